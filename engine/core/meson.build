@@ -1,0 +1,1 @@
+engine_sources += files('tsl-error.c', 'tsl-palette.c')

@@ -1,0 +1,12 @@
+/* The stated limits. Input past one of them is refused before any work is done. */
+#pragma once
+
+#include <stddef.h>
+
+#define TSL_MAX_CHANNELS 512
+#define TSL_MAX_SOURCES 128
+#define TSL_MAX_CLASSES 8
+#define TSL_MAX_JOINT_CLASSES 1024
+
+/* Channels times sites. */
+#define TSL_MAX_VALUES ((size_t)1 << 30)

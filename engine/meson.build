@@ -1,0 +1,28 @@
+engine_public_deps = [
+  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('gsl', version: '>= 2.7', include_type: 'system'),
+  cc.find_library('m'),
+]
+engine_private_deps = [dependency('openmp')]
+engine_includes = include_directories('.')
+engine_sources = []
+engine_kernels = []
+
+subdir('core')
+subdir('data')
+subdir('examples')
+subdir('formats')
+subdir('kernels')
+subdir('model')
+subdir('estimators')
+subdir('scores')
+subdir('run')
+
+engine_dep = declare_dependency(
+  link_with: static_library('teasel-engine', engine_sources,
+    dependencies: engine_public_deps + engine_private_deps,
+    link_whole: engine_kernels,
+  ),
+  include_directories: engine_includes,
+  dependencies: engine_public_deps,
+)

@@ -1,0 +1,94 @@
+/* What a user chooses about a run, and the one table that describes each choice to the command
+ * line, the sidebar and the summary. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/tsl-limits.h"
+
+/* The value of a setting that Teasel chooses from the data. */
+#define TSL_AUTO (-1)
+
+/* In place of a source's index: every source. */
+#define TSL_ALL_SOURCES SIZE_MAX
+
+typedef enum {
+    TSL_PRIOR_IGM,
+    TSL_PRIOR_CGM,
+} TslPrior;
+
+typedef enum {
+    TSL_ESTIMATOR_VB,
+    TSL_ESTIMATOR_JMAP,
+    TSL_ESTIMATOR_GIBBS,
+    TSL_ESTIMATOR_FASTICA,
+} TslEstimator;
+
+/* A plain value: copy it by assignment. */
+typedef struct {
+    int n_sources;
+    TslPrior prior;
+    int n_classes[TSL_MAX_SOURCES];
+    double alpha[TSL_MAX_SOURCES];
+    TslEstimator estimator;
+    int max_iterations;
+    int seed;
+    int n_threads;
+    size_t n_listed; /* the length of the per-source lists that were parsed; 0 if none was */
+} TslSettings;
+
+typedef enum {
+    TSL_SETTING_SOURCES,
+    TSL_SETTING_PRIOR,
+    TSL_SETTING_CLASSES,
+    TSL_SETTING_ALPHA,
+    TSL_SETTING_ESTIMATOR,
+    TSL_SETTING_ITERATIONS,
+    TSL_SETTING_SEED,
+    TSL_SETTING_THREADS,
+    TSL_N_SETTINGS,
+} TslSettingId;
+
+typedef enum {
+    TSL_VALUE_CHOICE, /* an index into `choices` */
+    TSL_VALUE_INTEGER,
+    TSL_VALUE_REAL,
+} TslValueType;
+
+/* `name` is fixed. Pass `label` and `help`, here and below, through gettext. */
+typedef struct {
+    const char *name;
+    const char *label;
+    const char *help;
+} TslChoice;
+
+typedef struct {
+    const char *name; /* of the option, and of the key in a summary */
+    const char *label;
+    const char *help;
+    TslValueType type;
+    const TslChoice *choices; /* `max` + 1 of them */
+    double min, max;
+    bool allows_auto;
+    bool per_source;
+    bool advanced;
+    size_t offset; /* of the field in TslSettings */
+} TslSettingInfo;
+
+TslSettings tsl_settings_default(void);
+const TslSettingInfo *tsl_setting_info(TslSettingId id);
+
+/* Whether the setting has any effect, given the others. */
+bool tsl_settings_applies(const TslSettings *settings, TslSettingId id);
+
+/* Any setting as a number, or TSL_AUTO. `source` counts only for a per-source setting. */
+double tsl_settings_get(const TslSettings *settings, TslSettingId id, size_t source);
+void tsl_settings_set(TslSettings *settings, TslSettingId id, size_t source, double value);
+
+/* Reads a value as the command line spells it: "cgm", "auto", "0.8", "2,3,3". */
+bool tsl_settings_parse(TslSettings *settings, TslSettingId id, const char *text, GError **error);
+
+/* The alpha above which an image's labels form regions. */
+double tsl_critical_alpha(size_t n_classes);

@@ -1,0 +1,44 @@
+/* One separation in progress. The caller owns the loop:
+ *
+ *     while (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
+ *         tsl_solver_iterate(solver);
+ *
+ * A solver belongs to one thread at a time, and spreads each sweep over the cores itself. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/tsl-result.h"
+
+typedef struct TslSolver TslSolver;
+
+/* What a result holds, and how it is arranged. */
+typedef enum {
+    TSL_DETAIL_NONE = 0,
+    TSL_DETAIL_PROBABILITIES = 1 << 0,
+    /* Sort and sign the sources afresh, instead of holding them as they were earlier in the run. */
+    TSL_DETAIL_SORTED = 1 << 1,
+} TslDetail;
+
+/* Fails when the data cannot be separated with these settings. Once `cancellable` (which may be
+ * NULL) is cancelled, every call returns promptly and the solver is fit only to be freed. */
+TslSolver *tsl_solver_new(TslDataset *dataset, const TslSettings *settings,
+                          GCancellable *cancellable, GError **error);
+void tsl_solver_free(TslSolver *solver);
+
+/* Goes on from the present state with other settings. On failure nothing has changed. */
+bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error);
+
+void tsl_solver_iterate(TslSolver *solver);
+TslStatus tsl_solver_status(const TslSolver *solver);
+
+/* The parameters now; cheap. Returns a new reference. */
+TslEstimate *tsl_solver_estimate(TslSolver *solver);
+
+/* The sources and labels now; costs about one iteration. Returns a new reference. */
+TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail);
+
+/* How many of the data channels are linearly independent. */
+size_t tsl_dataset_rank(const TslDataset *dataset);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslSolver, tsl_solver_free)

@@ -1,0 +1,14 @@
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'LC_ALL': 'C.UTF-8',
+})
+test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
+
+subdir('engine')
+subdir('examples')
+subdir('formats')
+subdir('cli')
+subdir('ui')
+subdir('bench')
