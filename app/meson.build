@@ -1,1 +1,2 @@
 subdir('cli')
+teasel_cli = executable('teasel-cli', cli_sources, dependencies: cli_deps, install: true)

@@ -1,0 +1,2 @@
+cli_sources = files('tsl-cli.c')
+cli_deps = [engine_dep]

@@ -1,0 +1,56 @@
+/* Values to files.
+ *
+ * A file appears whole or not at all: after a failure or a cancellation, whatever was at `path` is
+ * as it was. An error names the file and the cause. `cancellable` may be NULL. Any thread may call
+ * these. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "data/tsl-dataset.h"
+
+typedef enum {
+    TSL_ELEMENT_UINT8,
+    TSL_ELEMENT_FLOAT,
+    TSL_ELEMENT_DOUBLE,
+} TslElement;
+
+/* Planes of one type on one grid, each in its own block of memory. */
+typedef struct {
+    TslElement element;
+    TslGrid grid;
+    size_t n_planes;
+    const void *const *planes;
+} TslStack;
+
+bool tsl_write_bytes(const char *path, const void *bytes, size_t size, GCancellable *cancellable,
+                     GError **error);
+
+/* 16-bit grey, from black at the least value to white at the greatest. NaN is black. */
+bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
+                          GCancellable *cancellable, GError **error);
+
+/* A palette picture: a pixel's index is its label, and its colour is tsl_class_colour(). */
+bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
+                          GCancellable *cancellable, GError **error);
+
+/* Shaped planes x height x width for images, and planes x samples for signals. */
+bool tsl_write_npy(const char *path, const TslStack *stack, GCancellable *cancellable,
+                   GError **error);
+
+/* One column of a table: numbers, or text. */
+typedef struct {
+    const char *name;
+    TslElement element;
+    const void *values;       /* NULL for a column of text */
+    double origin;            /* added to each value */
+    const char *const *texts; /* used where `values` is NULL */
+} TslColumn;
+
+/* Commas and decimal points in any locale, with a header row. NaN is an empty cell. */
+bool tsl_write_csv(const char *path, const TslColumn *columns, size_t n_columns, size_t n_rows,
+                   GCancellable *cancellable, GError **error);
+
+/* One channel of 32-bit floats, scaled to peak just under full scale. NaN is silence. */
+bool tsl_write_wav(const char *path, const float *values, size_t n_samples, double rate,
+                   GCancellable *cancellable, GError **error);
