@@ -23,7 +23,7 @@ typedef struct {
     bool has_channel_axis; /* if not, the shorter end axis holds the channels */
     size_t channel_axis;   /* from 0; a table's rows are axis 0 */
     TslDecimalMark decimal;
-    char separator;       /* between a table's cells; ' ' is any run of blanks, 0 is automatic */
+    char separator; /* of a table's cells: ' ' for runs of blanks, '\n' for none, 0 to detect */
     const char *encoding; /* of a table, as iconv names it; NULL for UTF-8 */
 } TslReadOptions;
 

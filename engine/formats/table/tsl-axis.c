@@ -1,0 +1,117 @@
+#include "formats/table/tsl-axis.h"
+
+#include <math.h>
+
+/* Seconds since 1970 passed this in 2001; finer clocks count higher still. */
+#define LEAST_TIMESTAMP 1e9
+
+/* Noise seldom keeps to one direction for this many steps. */
+#define CONVINCING_STEPS 8
+
+#define TIME_NAMES "(elapsed[ _]?)?time([ _]?stamp)?([ _][mun]?s(ec)?)?|zeit|temps|seconds?|secs?"
+
+/* The steps between neighbouring values that are both present. */
+typedef struct {
+    size_t count, up, down, by_one;
+} Steps;
+
+static Steps count_steps(const TslSeries *series)
+{
+    Steps steps = {0};
+
+    for (size_t i = 1; i < series->length; i++) {
+        const double step = series->values[i] - series->values[i - 1];
+
+        steps.count += isnan(step) ? 0 : 1;
+        steps.up += step > 0;
+        steps.down += step < 0;
+        steps.by_one += step == 1;
+    }
+    return steps;
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+/* The step of the line through the end values, if no value is half a step off it; else 0. */
+static double find_even_step(const TslSeries *series)
+{
+    const double *values = series->values;
+    size_t first = 0;
+    size_t last = series->length - 1;
+
+    while (first < last && isnan(values[first]))
+        first++;
+    while (first < last && isnan(values[last]))
+        last--;
+    if (first == last)
+        return 0;
+
+    const double step = (values[last] - values[first]) / (double)(last - first);
+    for (size_t i = first; i < last; i++)
+        if (fabs(values[i] - values[first] - (double)(i - first) * step) > fabs(step) / 2)
+            return 0;
+    return step;
+}
+
+bool tsl_series_is_axis(const TslSeries *series)
+{
+    const Steps steps = count_steps(series);
+    const size_t n_moves = steps.up + steps.down;
+    const bool is_one_way = n_moves > 0 && MIN(steps.up, steps.down) == 0;
+
+    if (series->is_clock ||
+        matches("^(" TIME_NAMES "|date(time)?|(sample[ _]?)?index)$", series->name))
+        return true;
+    if (is_one_way &&
+        matches("^(t|n|id|sample|frame|wave(length|number)?|freq(uency)?)$", series->name))
+        return true;
+    /* Clocks that are set now and then step back, but seldom. */
+    if (series->values[0] > LEAST_TIMESTAMP && steps.up >= CONVINCING_STEPS &&
+        steps.down <= steps.up / 10 &&
+        (is_one_way || matches("time", series->name) || steps.down <= steps.count / 100))
+        return true;
+    if (!series->leads || steps.count < 2)
+        return false;
+    /* Packet counters wrap round. */
+    if (steps.by_one >= steps.count - steps.count / 10)
+        return true;
+    return is_one_way && ((n_moves >= CONVINCING_STEPS && n_moves > steps.count / 10) ||
+                          (steps.count > 2 && find_even_step(series) != 0));
+}
+
+/* 0 where the series is not known to hold times. */
+static double find_seconds_per_unit(const TslSeries *series, double step)
+{
+    static const struct {
+        const char *pattern;
+        double seconds;
+    } units[] = {
+        {"(^|[ _])(s|secs?|seconds?)$", 1},        {"(^|[ _])(ms|msec|milliseconds?)$", 1e-3},
+        {"(^|[ _])([uµμ]s|microseconds?)$", 1e-6}, {"(^|[ _])(ns|nanoseconds?)$", 1e-9},
+        {"(^|[ _])(min|minutes?)$", 60},
+    };
+
+    if (series->is_clock)
+        return 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (matches(units[i].pattern, *series->unit ? series->unit : series->name))
+            return units[i].seconds;
+    /* With no unit given, only fractional steps are likely to be seconds. */
+    const bool may_be_time = !series->is_named || matches("^(t|" TIME_NAMES ")$", series->name);
+    return *series->unit == '\0' && may_be_time && step < 1 ? 1 : 0;
+}
+
+double tsl_series_rate(const TslSeries *series)
+{
+    const double step = find_even_step(series);
+    const double seconds = step * find_seconds_per_unit(series, step);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    if (!isnormal(seconds) || seconds < 0)
+        return 0;
+    /* Times were rounded when printed, so 249.99999999 means 250. */
+    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.6g", 1 / seconds), NULL);
+}

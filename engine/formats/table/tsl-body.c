@@ -1,0 +1,254 @@
+#include "formats/table/tsl-body.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "formats/tsl-reader.h"
+
+#define MAX_QUOTED_CHARACTERS 40
+
+/* How many cells of each kind. */
+typedef struct {
+    size_t of[TSL_CELL_TEXT + 1];
+} Tally;
+
+static size_t count_values(const Tally *tally)
+{
+    return tally->of[TSL_CELL_NUMBER] + tally->of[TSL_CELL_TIME];
+}
+
+/* With a `body`, only the cells in its columns of values count. */
+static Tally tally_row(const TslSheet *sheet, const TslRow *row, const TslBody *body)
+{
+    const size_t length = row->is_comment ? 0 : MIN(row->n_cells, body ? body->width : SIZE_MAX);
+    Tally tally = {0};
+
+    for (size_t column = 0; column < length; column++)
+        if (!body || tsl_body_has_values(body, column))
+            tally.of[tsl_sheet_cell(sheet, row, column)->kind]++;
+    return tally;
+}
+
+/* The length of the rows that hold most of the values, or 0. */
+static size_t find_width(const TslSheet *sheet)
+{
+    g_autoptr(GArray) n_values = g_array_new(FALSE, TRUE, sizeof(size_t));
+    size_t width = 0;
+
+    for (size_t index = 0; index < sheet->rows->len; index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+        const Tally tally = tally_row(sheet, row, NULL);
+
+        g_array_set_size(n_values, MAX(n_values->len, (guint)row->n_cells + 1));
+        size_t *totals = &g_array_index(n_values, size_t, 0);
+        totals[row->n_cells] += count_values(&tally);
+        if (totals[row->n_cells] > totals[width])
+            width = row->n_cells;
+    }
+    return width;
+}
+
+static void find_kinds(TslBody *body)
+{
+    const TslSheet *sheet = body->sheet;
+    g_autofree Tally *tallies = g_new0(Tally, body->width);
+
+    for (size_t index = 0; index < sheet->rows->len; index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+        const Tally whole = tally_row(sheet, row, NULL);
+
+        if (row->n_cells == body->width && count_values(&whole) > 0)
+            for (size_t column = 0; column < body->width; column++)
+                tallies[column].of[tsl_sheet_cell(sheet, row, column)->kind]++;
+    }
+    for (size_t column = 0; column < body->width; column++) {
+        const size_t *n = tallies[column].of;
+        const size_t n_values = count_values(&tallies[column]);
+
+        if (n[TSL_CELL_TEXT] > n_values)
+            body->kinds[column] = TSL_CELL_TEXT;
+        else if (n[TSL_CELL_TIME] > n[TSL_CELL_NUMBER])
+            body->kinds[column] = TSL_CELL_TIME;
+        else
+            body->kinds[column] = n_values + n[TSL_CELL_MISSING] ? TSL_CELL_NUMBER : TSL_CELL_EMPTY;
+    }
+    /* Some programs end every row with a separator. */
+    while (body->kinds[body->width - 1] == TSL_CELL_EMPTY)
+        body->width--;
+}
+
+static bool is_summary_label(const char *text)
+{
+    return g_regex_match_simple("^((grand |sub)?totals?|sum|mean|average|avg|median|min|max|count|"
+                                "std|sd|stdev):?$",
+                                text, G_REGEX_CASELESS, 0);
+}
+
+/* Errs towards yes: a damaged first or last row must be reported, not dropped as a title. */
+static bool looks_like_data(const TslBody *body, const TslRow *row)
+{
+    const Tally tally = tally_row(body->sheet, row, body);
+    const size_t n_values = count_values(&tally);
+    size_t key = 0;
+
+    while (key + 1 < body->width && !tsl_body_has_values(body, key))
+        key++;
+    const TslCell *cell = tsl_sheet_cell(body->sheet, row, key);
+
+    if (n_values + tally.of[TSL_CELL_MISSING] == 0 ||
+        (key > 0 && row->n_cells < body->width / 2 + 1) ||
+        is_summary_label(tsl_sheet_cell(body->sheet, row, 0)->text))
+        return false;
+    if (cell->kind == body->kinds[key])
+        return true;
+    if (cell->kind == TSL_CELL_TEXT)
+        return n_values > 0 && g_ascii_isdigit(cell->text[strspn(cell->text, "+-.<>~")]);
+    return row->n_cells >= body->width && tally.of[TSL_CELL_TEXT] == 0;
+}
+
+static bool is_void(const TslSheet *sheet, const TslRow *row)
+{
+    const Tally tally = tally_row(sheet, row, NULL);
+
+    return row->is_comment || (tally.of[TSL_CELL_EMPTY] == row->n_cells && !row->is_malformed);
+}
+
+/* Titles hold stray numbers, so start from a row as full as those of the middle, and go up. */
+static size_t find_first_row(const TslBody *body, size_t last)
+{
+    const TslSheet *sheet = body->sheet;
+    const Tally typical = tally_row(sheet, tsl_sheet_row(sheet, (last + 1) / 2), body);
+    size_t first = 0;
+
+    for (; first < last; first++) {
+        const TslRow *row = tsl_sheet_row(sheet, first);
+        const Tally tally = tally_row(sheet, row, body);
+
+        if (row->n_cells >= body->width && count_values(&tally) >= count_values(&typical) &&
+            looks_like_data(body, row))
+            break;
+    }
+    for (size_t above = first; above-- > 0;) {
+        const TslRow *row = tsl_sheet_row(sheet, above);
+
+        if (is_void(sheet, row))
+            continue;
+        if ((row->n_cells == 1 && body->width > 1) || !looks_like_data(body, row))
+            break;
+        first = above;
+    }
+    return first;
+}
+
+/* pandas heads unnamed columns with 0, 1, 2, after an empty cell if there is an index. */
+static bool is_numbered_header(const TslBody *body, const TslRow *row, const TslRow *next)
+{
+    const size_t start = tsl_sheet_cell(body->sheet, row, 0)->kind == TSL_CELL_EMPTY;
+    const double base = tsl_sheet_cell(body->sheet, row, start)->value;
+    bool next_has_fraction = false;
+
+    if (body->width < 3 || !(base == 0 || base == 1))
+        return false;
+    for (size_t column = start; column < body->width; column++) {
+        const TslCell *cell = tsl_sheet_cell(body->sheet, row, column);
+
+        if (cell->value != base + (double)(column - start) || strpbrk(cell->text, ".,"))
+            return false;
+        next_has_fraction |= strpbrk(tsl_sheet_cell(body->sheet, next, column)->text, ".,") != NULL;
+    }
+    return start == 1 || next_has_fraction;
+}
+
+bool tsl_body_refuse_cell(const TslBody *body, const TslRow *row, size_t column, GError **error)
+{
+    const char *text = tsl_sheet_cell(body->sheet, row, column)->text;
+    g_autofree char *start =
+        g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_QUOTED_CHARACTERS));
+
+    return tsl_refuse(error,
+                      _("On line %zu, “%s” in column %zu is not a plain number like the others; "
+                        "correct it, or leave the cell empty."),
+                      row->line, start, column + 1);
+}
+
+static bool check_row(const TslBody *body, const TslRow *row, GError **error)
+{
+    size_t n_used = row->n_cells;
+
+    while (n_used > body->width &&
+           tsl_sheet_cell(body->sheet, row, n_used - 1)->kind == TSL_CELL_EMPTY)
+        n_used--;
+    if (row->is_malformed)
+        return tsl_refuse(error, _("Line %zu has a stray quote; remove it."), row->line);
+    if (n_used != body->width && !is_void(body->sheet, row))
+        return tsl_refuse(error,
+                          _("Line %zu does not have the %zu cells of the other rows, but %zu; "
+                            "correct or remove it."),
+                          row->line, body->width, n_used);
+    for (size_t column = 0; column < body->width; column++) {
+        const TslCell *cell = tsl_sheet_cell(body->sheet, row, column);
+        const bool is_filled = cell->kind == TSL_CELL_TEXT || tsl_cell_has_value(cell);
+
+        if (is_filled && tsl_body_has_values(body, column) && cell->kind != body->kinds[column])
+            return tsl_body_refuse_cell(body, row, column, error);
+    }
+    return true;
+}
+
+static bool collect_rows(TslBody *body, GError **error)
+{
+    const TslSheet *sheet = body->sheet;
+    size_t end = sheet->rows->len;
+
+    while (end > 0 && !looks_like_data(body, tsl_sheet_row(sheet, end - 1)))
+        end--;
+    if (end == 0)
+        return true;
+
+    body->first_row = find_first_row(body, end - 1);
+    const TslRow *first = tsl_sheet_row(sheet, body->first_row);
+    const bool is_headed =
+        body->first_row > 0 && !is_void(sheet, first - 1) && first[-1].n_cells >= body->width;
+    if (!is_headed && body->first_row + 1 < end && is_numbered_header(body, first, first + 1))
+        body->first_row++;
+
+    for (size_t index = body->first_row; index < end; index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+
+        /* In a single column, a blank line is how an empty cell is saved. */
+        if (row->is_comment || (row->n_cells == 0 && !row->is_malformed && body->width > 1))
+            continue;
+        if (!check_row(body, row, error))
+            return false;
+        g_ptr_array_add(body->rows, (gpointer)row);
+    }
+    return true;
+}
+
+TslBody *tsl_body_find(const TslSheet *sheet, GError **error)
+{
+    const size_t width = find_width(sheet);
+    g_autoptr(TslBody) body = g_new(TslBody, 1);
+
+    *body = (TslBody){.sheet = sheet,
+                      .width = width,
+                      .kinds = g_new(TslCellKind, width),
+                      .rows = g_ptr_array_new()};
+    if (width > 0) {
+        find_kinds(body);
+        if (!collect_rows(body, error))
+            return NULL;
+    }
+    if (body->rows->len == 0) {
+        tsl_refuse(error, _("It is text, but holds no rows of plain numbers."));
+        return NULL;
+    }
+    return g_steal_pointer(&body);
+}
+
+void tsl_body_free(TslBody *body)
+{
+    g_free(body->kinds);
+    g_ptr_array_unref(body->rows);
+    g_free(body);
+}

@@ -1,0 +1,31 @@
+/* The rows of a sheet that hold data, told from the titles above them and the footers below. */
+#pragma once
+
+#include "formats/table/tsl-sheet.h"
+
+typedef struct {
+    const TslSheet *sheet;
+    size_t width;
+    TslCellKind *kinds; /* for each column: what most of its cells are, or empty if all are */
+    GPtrArray *rows;    /* TslRow, borrowed from the sheet; never empty */
+    size_t first_row;   /* the index in the sheet of the first of them */
+} TslBody;
+
+/* Fails, naming the line, where a row among the data does not fit the others. */
+TslBody *tsl_body_find(const TslSheet *sheet, GError **error);
+void tsl_body_free(TslBody *body);
+
+static inline const TslCell *tsl_body_cell(const TslBody *body, size_t row, size_t column)
+{
+    return tsl_sheet_cell(body->sheet, body->rows->pdata[row], column);
+}
+
+static inline bool tsl_body_has_values(const TslBody *body, size_t column)
+{
+    return body->kinds[column] == TSL_CELL_NUMBER || body->kinds[column] == TSL_CELL_TIME;
+}
+
+/* Reports that a cell should have been a number. Returns false. */
+bool tsl_body_refuse_cell(const TslBody *body, const TslRow *row, size_t column, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslBody, tsl_body_free)

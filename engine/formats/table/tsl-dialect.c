@@ -1,0 +1,158 @@
+#include "formats/table/tsl-dialect.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* Bytes to try each separator on. */
+#define SAMPLE_SIZE 32768
+
+/* How many cells are numbers with one decimal mark only, and a cell that is one with either. */
+typedef struct {
+    size_t n_point, n_comma;
+    const TslRow *doubtful_row;
+    const char *doubtful_text;
+} Votes;
+
+/* The middle of a file is the part least likely to be titles or footers. */
+static const char *take_sample(const char *text, size_t *length)
+{
+    if (*length <= SAMPLE_SIZE)
+        return text;
+
+    const char *start = text + (*length - SAMPLE_SIZE) / 2;
+    const char *end = start + SAMPLE_SIZE;
+    while (start > text && start[-1] != '\n' && start[-1] != '\r')
+        start--;
+    end += strcspn(end, "\r\n");
+    *length = (size_t)(end - start);
+    return start;
+}
+
+/* The right separator leaves the most text inside values, in rows of several cells. */
+static size_t score_separator(const char *text, size_t length, char separator)
+{
+    g_autoptr(TslSheet) sheet = tsl_sheet_new(text, length, separator, NULL, NULL);
+    size_t score = 0;
+    size_t n_split = 0;
+    size_t n_whole = 0;
+
+    for (size_t index = 0; sheet && index < sheet->rows->len; index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+        size_t covered = 0;
+
+        for (size_t column = 0; column < row->n_cells && !row->is_comment; column++) {
+            const TslCell cell = tsl_cell_parse(tsl_sheet_cell(sheet, row, column)->text, '.');
+            if (tsl_cell_has_value(&cell) || tsl_text_is_number(cell.text, ','))
+                covered += strlen(cell.text);
+        }
+        if (covered > 0)
+            *(row->n_cells > 1 ? &n_split : &n_whole) += 1;
+        score += covered;
+    }
+    return n_split >= n_whole ? score : 0;
+}
+
+/* 0 for a single column. */
+static char choose_separator(const char *text, size_t length)
+{
+    char best = 0;
+    size_t best_score = 0;
+
+    text = take_sample(text, &length);
+    for (const char *separator = "\t;|, "; *separator; separator++) {
+        const size_t score = score_separator(text, length, *separator);
+
+        /* Blanks split wherever tabs do, but they would close up the empty cells. */
+        if (score > best_score && !(*separator == ' ' && best == '\t')) {
+            best = *separator;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static Votes count_votes(const TslSheet *sheet)
+{
+    Votes votes = {0};
+
+    for (size_t index = 0; index < sheet->rows->len; index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+
+        for (size_t column = 0; column < row->n_cells && !row->is_comment; column++) {
+            const char *text = tsl_sheet_cell(sheet, row, column)->text;
+            if (!strpbrk(text, ".,"))
+                continue;
+
+            const bool with_point = tsl_text_is_number(text, '.');
+            const bool with_comma = tsl_text_is_number(text, ',');
+            votes.n_point += with_point && !with_comma;
+            votes.n_comma += with_comma && !with_point;
+            /* 1.234 is in doubt only among semicolons, the separator of decimal-comma locales. */
+            if (with_point && with_comma && !votes.doubtful_row &&
+                (sheet->separator == ';' || strchr(text, ','))) {
+                votes.doubtful_row = row;
+                votes.doubtful_text = text;
+            }
+        }
+    }
+    return votes;
+}
+
+static bool choose_decimal_mark(const TslSheet *sheet, TslDecimalMark given, char *mark,
+                                GError **error)
+{
+    if (given != TSL_DECIMAL_AUTO) {
+        *mark = given == TSL_DECIMAL_COMMA ? ',' : '.';
+        return true;
+    }
+    const Votes votes = count_votes(sheet);
+    *mark = votes.n_comma > votes.n_point ? ',' : '.';
+    if (votes.n_comma == votes.n_point && votes.doubtful_row)
+        return tsl_refuse(error,
+                          _("On line %zu, “%s” could be a fraction or thousands; give the decimal "
+                            "mark with --decimal point or --decimal comma."),
+                          votes.doubtful_row->line, votes.doubtful_text);
+    return true;
+}
+
+/* One column with decimal commas looks like two of whole numbers, until "3,05" or "-0,5". */
+static bool check_commas_separate(const TslSheet *sheet, GError **error)
+{
+    const TslRow *suspect = NULL;
+
+    for (size_t index = 0; index < sheet->rows->len; index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+        const char *whole = tsl_sheet_cell(sheet, row, 0)->text;
+        const char *fraction = tsl_sheet_cell(sheet, row, 1)->text;
+
+        if (row->is_comment || row->n_cells < 2 || !tsl_text_is_number(whole, '.'))
+            continue;
+        if (row->n_cells > 2 || strchr(whole, '.') || strchr(fraction, '.') ||
+            !g_ascii_isdigit(*fraction))
+            return true;
+        if (!suspect && (g_str_equal(whole, "-0") || (fraction[0] == '0' && fraction[1] != '\0')))
+            suspect = row;
+    }
+    return !suspect ||
+           tsl_refuse(error,
+                      _("On line %zu, “%s,%s” could be one number or two; use --separator none or "
+                        "--separator comma."),
+                      suspect->line, tsl_sheet_cell(sheet, suspect, 0)->text,
+                      tsl_sheet_cell(sheet, suspect, 1)->text);
+}
+
+TslSheet *tsl_dialect_read(const char *text, size_t length, const TslInput *input, GError **error)
+{
+    const TslReadOptions *options = input->options;
+    const char chosen = options->separator ? options->separator : choose_separator(text, length);
+    const char separator = chosen == '\n' ? '\0' : chosen;
+    g_autoptr(TslSheet) sheet = tsl_sheet_new(text, length, separator, input->cancellable, error);
+    char decimal_mark;
+
+    if (!sheet ||
+        (separator == ',' && !options->separator && !check_commas_separate(sheet, error)) ||
+        !choose_decimal_mark(sheet, options->decimal, &decimal_mark, error) ||
+        !tsl_sheet_parse_cells(sheet, decimal_mark, input->cancellable, error))
+        return NULL;
+    return g_steal_pointer(&sheet);
+}

@@ -1,0 +1,146 @@
+#include "formats/table/tsl-heading.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "formats/tsl-reader.h"
+
+#define UNIT                                               \
+    "[pnuµμmckM]?(?:s|V|A|m|g|Hz|Pa|T|W|N|K|Ohm|Ω)(?:/" \
+    "\\w+|\\^?-?\\d)?|%|°[CF]?|dB\\w?|a\\.?u\\.?|"        \
+    "(?i:(?:milli|micro)?(?:sec|second|volt|amp|ampere)s?|min|counts?|deg|rad|bpm|mmHg)"
+
+static bool is_bracketed(const char *text)
+{
+    return (text[0] == '[' && g_str_has_suffix(text, "]")) ||
+           (text[0] == '(' && g_str_has_suffix(text, ")"));
+}
+
+static bool is_unit(const char *text)
+{
+    return is_bracketed(text) || g_regex_match_simple("^(?:" UNIT ")$", text, 0, 0);
+}
+
+static bool is_filled(const char *text)
+{
+    return *text != '\0';
+}
+
+/* The first column is often left unnamed, so it counts only where it is the only one. */
+static bool most_cells_are(const TslBody *body, const TslRow *row, bool (*test)(const char *))
+{
+    const size_t first = body->width > 1;
+    size_t count = 0;
+
+    for (size_t column = first; column < body->width; column++)
+        count += test(tsl_sheet_cell(body->sheet, row, column)->text);
+    return 2 * count >= body->width - first;
+}
+
+static bool is_heading(const TslBody *body, const TslRow *row)
+{
+    /* Between blanks, any sentence has many cells. */
+    if (!row || row->is_malformed || (body->sheet->separator == ' ' && row->n_cells != body->width))
+        return false;
+    return most_cells_are(body, row, is_filled);
+}
+
+/* Moves `index` to the nearest row above it that says something. NULL when there is none. */
+static const TslRow *step_up(const TslSheet *sheet, size_t *index)
+{
+    while (*index > 0) {
+        const TslRow *row = tsl_sheet_row(sheet, --*index);
+
+        for (size_t column = 0; column < row->n_cells; column++) {
+            const char *text = tsl_sheet_cell(sheet, row, column)->text;
+            if (text[strspn(text, "-=_:")] != '\0')
+                return row;
+        }
+    }
+    return NULL;
+}
+
+static double find_rate(const TslBody *body)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new("sampl(?:e|ing)[ _]?(?:rate|frequency)\\W+(\\d+(?:\\.\\d+)?) ?(k?)Hz",
+                    G_REGEX_CASELESS, 0, NULL);
+
+    for (size_t index = 0; index < body->first_row; index++) {
+        const TslRow *row = tsl_sheet_row(body->sheet, index);
+        g_autoptr(GString) line = g_string_new(NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+
+        for (size_t column = 0; column < row->n_cells; column++)
+            g_string_append_printf(line, "%s ", tsl_sheet_cell(body->sheet, row, column)->text);
+        if (g_regex_match(regex, line->str, 0, &match)) {
+            g_autofree char *number = g_match_info_fetch(match, 1);
+            g_autofree char *prefix = g_match_info_fetch(match, 2);
+            return g_ascii_strtod(number, NULL) * (*prefix ? 1000 : 1);
+        }
+    }
+    return 0;
+}
+
+/* With decimal commas left unquoted, "a,b" heads rows such as "1,5,2,25". */
+static bool check_names_suffice(const TslBody *body, const TslRow *names, GError **error)
+{
+    if (!names || names->is_comment || body->sheet->separator != ',' ||
+        names->n_cells >= body->width || 2 * names->n_cells < body->width)
+        return true;
+    for (size_t row = 0; row < body->rows->len; row++)
+        for (size_t column = 0; column < body->width; column++)
+            if (strchr(tsl_body_cell(body, row, column)->text, '.'))
+                return true;
+    return tsl_refuse(error,
+                      _("Line %zu names fewer columns than the %zu below it; if the commas are "
+                        "decimal marks, save it with semicolons, or else name every column."),
+                      names->line, body->width);
+}
+
+static bool is_number(const char *text)
+{
+    return tsl_text_is_number(text, '.') || tsl_text_is_number(text, ',');
+}
+
+bool tsl_heading_find(const TslBody *body, TslHeading *heading, GError **error)
+{
+    size_t index = body->first_row;
+    const TslRow *lower = step_up(body->sheet, &index);
+    const TslRow *upper = step_up(body->sheet, &index);
+
+    *heading = (TslHeading){.rate = find_rate(body)};
+    if (!check_names_suffice(body, lower, error))
+        return false;
+    if (!is_heading(body, lower))
+        return true;
+    heading->names = lower;
+    if (!is_heading(body, upper))
+        return true;
+    if (most_cells_are(body, lower, is_unit)) {
+        heading->names = upper;
+        heading->units = lower;
+    } else if (!lower->is_comment && body->width > 2 && most_cells_are(body, lower, is_number) &&
+               !most_cells_are(body, upper, is_number) && upper->n_cells >= body->width &&
+               tsl_sheet_cell(body->sheet, lower, 0)->kind == TSL_CELL_TEXT) {
+        /* Numbers under a row of names are data, spoilt by their first cell. */
+        return tsl_body_refuse_cell(body, lower, 0, error);
+    }
+    return true;
+}
+
+void tsl_heading_split(const char *name_text, const char *unit_text, char **name, char **unit)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new("^(.+?)\\s*(?|\\[(\\D.*)\\]|\\((" UNIT ")\\))$", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (*unit_text == '\0' && g_regex_match(regex, name_text, 0, &match)) {
+        *name = g_match_info_fetch(match, 1);
+        *unit = g_match_info_fetch(match, 2);
+        return;
+    }
+    *name = g_strdup(name_text);
+    *unit = is_bracketed(unit_text) ? g_strndup(unit_text + 1, strlen(unit_text) - 2)
+                                    : g_strdup(unit_text);
+}

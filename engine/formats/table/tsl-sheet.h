@@ -1,0 +1,39 @@
+/* Text cut into rows of cells, with no opinion yet on which rows are data. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "formats/table/tsl-cell.h"
+
+typedef struct {
+    size_t first_cell;
+    size_t n_cells;    /* 0 for a blank line */
+    size_t line;       /* from 1 */
+    bool is_comment;   /* starts with # or %, which the cells leave out */
+    bool is_malformed; /* has a stray quote; its cells stop there */
+} TslRow;
+
+typedef struct {
+    char separator;
+    GStringChunk *texts;
+    GArray *cells; /* TslCell; all are text until tsl_sheet_parse_cells() */
+    GArray *rows;  /* TslRow */
+} TslSheet;
+
+/* A `separator` of ' ' is any run of blanks, and 0 leaves each line whole. */
+TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancellable *cancellable,
+                        GError **error);
+void tsl_sheet_free(TslSheet *sheet);
+
+bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *cancellable,
+                           GError **error);
+
+static inline const TslRow *tsl_sheet_row(const TslSheet *sheet, size_t index)
+{
+    return &g_array_index(sheet->rows, TslRow, index);
+}
+
+/* Past the end of the row, an empty cell. */
+const TslCell *tsl_sheet_cell(const TslSheet *sheet, const TslRow *row, size_t column);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslSheet, tsl_sheet_free)

@@ -1,0 +1,94 @@
+#include "formats/tsl-join.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "formats/tsl-reader.h"
+
+/* Rates worked out from rounded time columns differ slightly. */
+#define RATE_TOLERANCE 1e-3
+
+static size_t count_data(const TslDataset *dataset)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < dataset->channels->len; i++)
+        count += ((const TslChannel *)dataset->channels->pdata[i])->role == TSL_ROLE_DATA;
+    return count;
+}
+
+static bool is_grey_as_colour(const TslDataset *dataset)
+{
+    TslChannel *const *channels = (TslChannel *const *)dataset->channels->pdata;
+    const size_t size = tsl_grid_sites(dataset->grid) * sizeof(float);
+
+    if (dataset->grid.kind != TSL_KIND_IMAGE || count_data(dataset) != 3)
+        return false;
+    for (size_t i = 1; i < 3; i++)
+        if (channels[i]->origin != channels[0]->origin ||
+            memcmp(channels[i]->values, channels[0]->values, size) != 0)
+            return false;
+    return true;
+}
+
+void tsl_join_prepare(TslDataset *part)
+{
+    const char *dot = strrchr(part->name, '.');
+    g_autofree char *stem = dot && dot > part->name
+                                ? g_strndup(part->name, (size_t)(dot - part->name))
+                                : g_strdup(part->name);
+
+    if (is_grey_as_colour(part))
+        g_ptr_array_remove_range(part->channels, 1, 2);
+
+    const bool is_single = count_data(part) == 1;
+    for (size_t i = 0; i < part->channels->len; i++) {
+        TslChannel *channel = g_ptr_array_index(part->channels, i);
+        g_autofree char *own_name = channel->name;
+
+        channel->name = is_single && channel->role == TSL_ROLE_DATA
+                            ? g_strdup(stem)
+                            : g_strdup_printf("%s: %s", stem, own_name);
+    }
+}
+
+static bool check_match(const TslDataset *whole, const TslDataset *part, GError **error)
+{
+    if (whole->grid.kind != part->grid.kind || whole->grid.height != part->grid.height ||
+        whole->grid.width != part->grid.width) {
+        g_autofree char *size = tsl_grid_describe(part->grid);
+        g_autofree char *whole_size = tsl_grid_describe(whole->grid);
+        return tsl_refuse(error, _("It has %s, but %s has %s; files opened together must match."),
+                          size, whole->name, whole_size);
+    }
+    if (whole->rate > 0 && part->rate > 0 && fabs(part->rate / whole->rate - 1) > RATE_TOLERANCE)
+        return tsl_refuse(error,
+                          _("It is sampled at %g Hz, but %s at %g Hz; files opened together must "
+                            "match."),
+                          part->rate, whole->name, whole->rate);
+    return tsl_grid_check(whole->grid, whole->channels->len + part->channels->len, error);
+}
+
+bool tsl_join(TslDataset *whole, TslDataset *part, GError **error)
+{
+    if (!check_match(whole, part, error)) {
+        g_prefix_error(error, "%s: ", part->name);
+        return false;
+    }
+    while (part->channels->len > 0)
+        g_ptr_array_add(whole->channels, g_ptr_array_steal_index(part->channels, 0));
+    if (whole->rate == 0)
+        whole->rate = part->rate;
+    whole->is_sound = whole->is_sound && part->is_sound;
+    return true;
+}
+
+void tsl_join_finish(TslDataset *whole, size_t n_files)
+{
+    g_autofree char *first = whole->name;
+
+    whole->name = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s and %zu other file",
+                                              "%s and %zu other files", n_files - 1),
+                                  first, n_files - 1);
+}

@@ -1,0 +1,120 @@
+#include "formats/tsl-output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#include "formats/tsl-write.h"
+
+/* Bytes written between two looks at the cancellable. */
+#define CHUNK_SIZE ((size_t)1 << 22)
+
+struct TslOutput {
+    char *path;
+    char *hidden_path; /* NULL when there is nothing to remove */
+    FILE *file;
+    GCancellable *cancellable; /* borrowed */
+    int error_number;          /* of the first failure */
+};
+
+static bool report(const char *path, int error_number, GError **error)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+
+    g_set_error(error, G_IO_ERROR, (int)g_io_error_from_errno(error_number),
+                _("%s cannot be written: %s."), name, g_strerror(error_number));
+    return false;
+}
+
+TslOutput *tsl_output_new(const char *path, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *hidden_path = g_build_filename(folder, ".teasel-XXXXXX", NULL);
+    const int descriptor = g_mkstemp_full(hidden_path, O_RDWR | O_CLOEXEC, 0666);
+
+    if (descriptor < 0) {
+        report(path, errno, error);
+        return NULL;
+    }
+    TslOutput *output = g_new(TslOutput, 1);
+    *output = (TslOutput){.path = g_strdup(path),
+                          .hidden_path = g_steal_pointer(&hidden_path),
+                          .file = fdopen(descriptor, "wb"),
+                          .cancellable = cancellable};
+    g_assert(output->file);
+    return output;
+}
+
+void tsl_output_free(TslOutput *output)
+{
+    if (output->file)
+        fclose(output->file);
+    if (output->hidden_path)
+        g_unlink(output->hidden_path);
+    g_free(output->hidden_path);
+    g_free(output->path);
+    g_free(output);
+}
+
+int tsl_output_descriptor(const TslOutput *output)
+{
+    return fileno(output->file);
+}
+
+void tsl_output_fail(TslOutput *output, int error_number)
+{
+    if (output->error_number == 0)
+        output->error_number = error_number ? error_number : EIO;
+}
+
+bool tsl_output_is_good(const TslOutput *output)
+{
+    return output->error_number == 0 && !g_cancellable_is_cancelled(output->cancellable);
+}
+
+bool tsl_output_write(TslOutput *output, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size && tsl_output_is_good(output); done += CHUNK_SIZE)
+        if (fwrite((const char *)bytes + done, MIN(CHUNK_SIZE, size - done), 1, output->file) != 1)
+            tsl_output_fail(output, errno);
+    return tsl_output_is_good(output);
+}
+
+/* A replacement keeps the earlier file's permissions, and reaches the disk before it takes over. */
+static bool prepare_to_replace(const TslOutput *output)
+{
+    const int descriptor = tsl_output_descriptor(output);
+    GStatBuf earlier;
+
+    if (g_stat(output->path, &earlier) != 0)
+        return true;
+    (void)fchmod(descriptor, earlier.st_mode & 0777); /* not every file system has permissions */
+    return g_fsync(descriptor) == 0;
+}
+
+bool tsl_output_commit(TslOutput *output, GError **error)
+{
+    if (g_cancellable_set_error_if_cancelled(output->cancellable, error))
+        return false;
+    if (output->error_number)
+        return report(output->path, output->error_number, error);
+    if (fflush(output->file) != 0 || !prepare_to_replace(output) ||
+        fclose(g_steal_pointer(&output->file)) != 0 ||
+        g_rename(output->hidden_path, output->path) != 0)
+        return report(output->path, errno, error);
+    g_clear_pointer(&output->hidden_path, g_free);
+    return true;
+}
+
+bool tsl_write_bytes(const char *path, const void *bytes, size_t size, GCancellable *cancellable,
+                     GError **error)
+{
+    g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
+
+    if (!output)
+        return false;
+    tsl_output_write(output, bytes, size);
+    return tsl_output_commit(output, error);
+}

@@ -1,0 +1,104 @@
+/* JPEG, as grey, RGB or CMYK. */
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "formats/tsl-reader.h"
+#include "formats/tsl-samples.h"
+
+/* libjpeg leaves by longjmp, so everything to be freed lives here, in the caller's frame. */
+typedef struct {
+    const TslInput *input;
+    GError **error;
+    struct jpeg_decompress_struct jpeg;
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf escape;
+    uint8_t *pixels;
+    TslGrid grid;
+} Decoder;
+
+static void on_error(j_common_ptr jpeg)
+{
+    Decoder *decoder = jpeg->client_data;
+    char message[JMSG_LENGTH_MAX];
+
+    jpeg->err->format_message(jpeg, message);
+    tsl_refuse_damaged(decoder->error, message);
+    longjmp(decoder->escape, 1);
+}
+
+/* After most warnings, truncation among them, libjpeg goes on with made-up pixels. */
+static void on_message(j_common_ptr jpeg, int level)
+{
+    const int code = jpeg->err->msg_code;
+
+    if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
+        on_error(jpeg);
+}
+
+static void on_progress(j_common_ptr jpeg)
+{
+    Decoder *decoder = jpeg->client_data;
+
+    if (g_cancellable_set_error_if_cancelled(decoder->input->cancellable, decoder->error))
+        longjmp(decoder->escape, 1);
+}
+
+static bool decode(Decoder *decoder)
+{
+    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &decoder->progress;
+    jpeg_mem_src(jpeg, decoder->input->bytes, decoder->input->size);
+    jpeg_read_header(jpeg, TRUE);
+    decoder->grid = (TslGrid){TSL_KIND_IMAGE, jpeg->image_height, jpeg->image_width};
+    if (!tsl_grid_check(decoder->grid, (size_t)jpeg->num_components, decoder->error))
+        return false;
+
+    jpeg_start_decompress(jpeg);
+    const size_t row_size = decoder->grid.width * (size_t)jpeg->output_components;
+    decoder->pixels = tsl_reader_alloc(decoder->grid.height, row_size, decoder->error);
+    if (!decoder->pixels)
+        return false;
+    while (jpeg->output_scanline < jpeg->output_height) {
+        JSAMPROW row = decoder->pixels + jpeg->output_scanline * row_size;
+        jpeg_read_scanlines(jpeg, &row, 1);
+    }
+    return true;
+}
+
+static bool try_decode(Decoder *decoder)
+{
+    if (setjmp(decoder->escape))
+        return false;
+    return decode(decoder);
+}
+
+TslDataset *tsl_read_jpeg(const TslInput *input, GError **error)
+{
+    Decoder decoder = {.input = input, .error = error, .progress.progress_monitor = on_progress};
+    TslDataset *dataset = NULL;
+
+    decoder.jpeg.err = jpeg_std_error(&decoder.errors);
+    decoder.jpeg.client_data = &decoder;
+    decoder.errors.error_exit = on_error;
+    decoder.errors.emit_message = on_message;
+
+    if (try_decode(&decoder)) {
+        const TslSampleType type = {.class = TSL_SAMPLE_UNSIGNED, .size = 1};
+        const TslSamples samples = tsl_samples_interleaved(decoder.pixels, type, decoder.grid,
+                                                           (size_t)decoder.jpeg.output_components);
+        dataset =
+            tsl_samples_to_dataset(&samples, input->name, decoder.grid, input->cancellable, error);
+    }
+    if (dataset)
+        tsl_name_colours(dataset, 0, dataset->channels->len);
+    jpeg_destroy_decompress(&decoder.jpeg);
+    g_free(decoder.pixels);
+    return dataset;
+}

@@ -1,0 +1,115 @@
+/* PNG, as stored: palettes are expanded, but there is no gamma and no rescaling. */
+#include <png.h>
+#include <string.h>
+
+#include "formats/tsl-reader.h"
+#include "formats/tsl-samples.h"
+
+/* libpng leaves by longjmp, so everything to be freed lives here, in the caller's frame. */
+typedef struct {
+    const TslInput *input;
+    GError **error;
+    size_t position;
+    png_structp png;
+    png_infop info;
+    uint8_t *pixels;
+    TslGrid grid;
+} Decoder;
+
+static void on_error(png_structp png, const char *message)
+{
+    const Decoder *decoder = png_get_error_ptr(png);
+
+    tsl_refuse_damaged(decoder->error, message);
+    png_longjmp(png, 1);
+}
+
+/* Warnings concern colour profiles and other chunks that do not touch the values. */
+static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message)
+{
+}
+
+static void on_read(png_structp png, png_bytep bytes, size_t size)
+{
+    Decoder *decoder = png_get_io_ptr(png);
+
+    if (size > decoder->input->size - decoder->position)
+        png_error(png, NULL);
+    memcpy(bytes, decoder->input->bytes + decoder->position, size);
+    decoder->position += size;
+}
+
+static bool decode(Decoder *decoder)
+{
+    png_structp png = decoder->png;
+    png_infop info = decoder->info;
+
+    png_set_read_fn(png, decoder, on_read);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, info);
+    const TslGrid grid = {TSL_KIND_IMAGE, png_get_image_height(png, info),
+                          png_get_image_width(png, info)};
+    if (!tsl_grid_check(grid, png_get_channels(png, info), decoder->error))
+        return false;
+    decoder->grid = grid;
+
+    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE)
+        png_set_palette_to_rgb(png);
+    png_set_packing(png);
+    const int n_passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+
+    const size_t row_size = png_get_rowbytes(png, info);
+    decoder->pixels = tsl_reader_alloc(grid.height, row_size, decoder->error);
+    if (!decoder->pixels)
+        return false;
+    for (int pass = 0; pass < n_passes; pass++) {
+        for (size_t row = 0; row < grid.height; row++) {
+            if (g_cancellable_set_error_if_cancelled(decoder->input->cancellable, decoder->error))
+                return false;
+            png_read_row(png, decoder->pixels + row * row_size, NULL);
+        }
+    }
+    png_read_end(png, NULL);
+    return true;
+}
+
+static bool try_decode(Decoder *decoder)
+{
+    if (setjmp(png_jmpbuf(decoder->png)))
+        return false;
+    return decode(decoder);
+}
+
+static TslDataset *make_dataset(const Decoder *decoder)
+{
+    const size_t n_channels = png_get_channels(decoder->png, decoder->info);
+    const bool has_alpha = png_get_color_type(decoder->png, decoder->info) & PNG_COLOR_MASK_ALPHA;
+    const bool is_wide = png_get_bit_depth(decoder->png, decoder->info) == 16;
+    const TslSampleType type = {TSL_SAMPLE_UNSIGNED, is_wide ? 2 : 1,
+                                .swapped = is_wide && G_BYTE_ORDER == G_LITTLE_ENDIAN};
+    const TslSamples samples =
+        tsl_samples_interleaved(decoder->pixels, type, decoder->grid, n_channels);
+    TslDataset *dataset = tsl_samples_to_dataset(&samples, decoder->input->name, decoder->grid,
+                                                 decoder->input->cancellable, decoder->error);
+
+    if (dataset)
+        tsl_name_colours(dataset, 0, n_channels - has_alpha);
+    if (dataset && has_alpha)
+        tsl_name_alpha(dataset, n_channels - 1);
+    return dataset;
+}
+
+TslDataset *tsl_read_png(const TslInput *input, GError **error)
+{
+    Decoder decoder = {.input = input, .error = error};
+
+    decoder.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning);
+    decoder.info = png_create_info_struct(decoder.png);
+    g_assert(decoder.info);
+
+    TslDataset *dataset = try_decode(&decoder) ? make_dataset(&decoder) : NULL;
+    png_destroy_read_struct(&decoder.png, &decoder.info, NULL);
+    g_free(decoder.pixels);
+    return dataset;
+}

@@ -1,0 +1,236 @@
+/* Delimited text. The steps are in table/: text to cells, cells to a body and its heading, and
+ * here the body to channels. */
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-error.h"
+#include "formats/table/tsl-axis.h"
+#include "formats/table/tsl-dialect.h"
+#include "formats/table/tsl-heading.h"
+#include "formats/tsl-samples.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MAX_TABLE_SIZE ((size_t)1 << 30)
+
+/* Up to this many named columns are channels even where there are fewer rows. */
+#define MAX_CHANNELS_OF_SHORT_TABLE 32
+
+typedef struct {
+    const TslInput *input;
+    const TslBody *body;
+    TslHeading heading;
+    size_t n_labels; /* leading columns of text, which name the rows */
+    bool channels_in_rows;
+} Table;
+
+static char *decode_text(const TslInput *input, size_t *length, GError **error)
+{
+    const char *encoding = input->options->encoding ? input->options->encoding : "UTF-8";
+    g_autoptr(GError) failure = NULL;
+
+    if (input->size > MAX_TABLE_SIZE) {
+        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
+                    _("It has %zu bytes, and the limit for text is %zu; save it as NPY."),
+                    input->size, MAX_TABLE_SIZE);
+        return NULL;
+    }
+    g_autofree char *text = g_convert((const char *)input->bytes, (gssize)input->size, "UTF-8",
+                                      encoding, NULL, length, &failure);
+    if (g_error_matches(failure, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
+        tsl_refuse(error, _("--encoding does not know “%s”."), encoding);
+    else if (!text || !g_utf8_validate_len(text, *length, NULL))
+        tsl_refuse(error,
+                   _("It is not PNG, JPEG, TIFF, WAV, FLAC, NPY or %s text; if it is a table, save "
+                     "it as CSV in UTF-8, or give its --encoding, such as cp1252 or utf-16."),
+                   encoding);
+    else
+        return g_steal_pointer(&text);
+    return NULL;
+}
+
+/* A column of "12 mV" is data that would otherwise be passed over as text. */
+static bool check_no_quantities(const TslBody *body, GError **error)
+{
+    const TslRow *row = body->rows->pdata[body->rows->len / 2];
+
+    for (size_t column = 0; column < body->width; column++) {
+        const TslCell *cell = tsl_sheet_cell(body->sheet, row, column);
+
+        if (cell->kind == TSL_CELL_TEXT && tsl_text_is_quantity(cell->text))
+            return tsl_body_refuse_cell(body, row, column, error);
+    }
+    return true;
+}
+
+/* In a picture, or along a row that is a channel, a column of text would leave a hole. */
+static bool check_all_values(const Table *table, GError **error)
+{
+    const TslBody *body = table->body;
+
+    for (size_t row = 0; row < body->rows->len; row++)
+        for (size_t column = table->n_labels; column < body->width; column++)
+            if (tsl_body_cell(body, row, column)->kind == TSL_CELL_TEXT)
+                return tsl_body_refuse_cell(body, body->rows->pdata[row], column, error);
+    return true;
+}
+
+static bool choose_orientation(Table *table, GError **error)
+{
+    const TslReadOptions *options = table->input->options;
+    const size_t n_columns = table->body->width - table->n_labels;
+
+    if (options->has_channel_axis && options->channel_axis > 1)
+        return tsl_refuse(error, _("Its axes are 0 to %zu, so --channel-axis cannot be %zu."),
+                          (size_t)1, options->channel_axis);
+    if (options->has_channel_axis)
+        table->channels_in_rows = options->channel_axis == 0;
+    else
+        table->channels_in_rows =
+            n_columns > table->body->rows->len &&
+            (!table->heading.names || n_columns > MAX_CHANNELS_OF_SHORT_TABLE);
+    return !table->channels_in_rows || check_all_values(table, error);
+}
+
+static const TslCell *get_cell(const Table *table, size_t channel, size_t site)
+{
+    return table->channels_in_rows ? tsl_body_cell(table->body, channel, table->n_labels + site)
+                                   : tsl_body_cell(table->body, site, channel);
+}
+
+/* The text of a channel's name cell (0) or unit cell (1), or "". */
+static const char *get_label(const Table *table, size_t channel, size_t which)
+{
+    const TslRow *row = which == 0 ? table->heading.names : table->heading.units;
+
+    if (table->channels_in_rows)
+        return which < table->n_labels ? tsl_body_cell(table->body, channel, which)->text : "";
+    return row ? tsl_sheet_cell(table->body->sheet, row, channel)->text : "";
+}
+
+static void name_channel(const Table *table, size_t index, TslChannel *channel)
+{
+    g_free(channel->name);
+    g_free(channel->unit);
+    tsl_heading_split(get_label(table, index, 0), get_label(table, index, 1), &channel->name,
+                      &channel->unit);
+    if (*channel->name == '\0') {
+        g_free(channel->name);
+        channel->name = g_strdup_printf(table->channels_in_rows ? _("Row %zu") : "%zu", index + 1);
+    }
+}
+
+/* Appends one channel. `values` is room for its sites. */
+static bool append_series(const Table *table, size_t index, bool leads, double *values,
+                          TslDataset *dataset, GError **error)
+{
+    const size_t length = dataset->grid.width;
+    const bool is_text = !table->channels_in_rows && table->body->kinds[index] == TSL_CELL_TEXT;
+    const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, dataset->grid, 1);
+    size_t n_values = 0;
+    size_t n_times = 0;
+
+    for (size_t site = 0; site < length; site++) {
+        const TslCell *cell = get_cell(table, index, site);
+
+        values[site] = is_text ? (double)NAN : cell->value;
+        n_values += !is_text && tsl_cell_has_value(cell);
+        n_times += cell->kind == TSL_CELL_TIME;
+    }
+    const bool is_named = *get_label(table, index, 0) != '\0';
+    if (n_values == 0 && !is_text && !is_named)
+        return true;
+    if (!tsl_samples_append(&samples, dataset, table->input->cancellable, error))
+        return false;
+
+    TslChannel *channel = g_ptr_array_index(dataset->channels, dataset->channels->len - 1);
+    name_channel(table, index, channel);
+    const TslSeries series = {.name = channel->name,
+                              .unit = channel->unit,
+                              .is_named = is_named,
+                              .is_clock = 2 * n_times > n_values,
+                              .leads = leads,
+                              .values = values,
+                              .length = length};
+    if (n_values < MIN(length, 2)) {
+        channel->role = TSL_ROLE_OTHER;
+    } else if (tsl_series_is_axis(&series)) {
+        channel->role = TSL_ROLE_AXIS;
+        if (dataset->rate == 0)
+            dataset->rate = tsl_series_rate(&series);
+    }
+    return true;
+}
+
+static TslDataset *make_signals(const Table *table, GError **error)
+{
+    const TslBody *body = table->body;
+    const size_t n_channels = table->channels_in_rows ? body->rows->len : body->width;
+    const TslGrid grid = {TSL_KIND_SIGNAL, 1,
+                          table->channels_in_rows ? body->width - table->n_labels
+                                                  : body->rows->len};
+
+    if (!tsl_grid_check(grid, n_channels, error))
+        return NULL;
+
+    g_autoptr(TslDataset) dataset = tsl_dataset_new(table->input->name, grid);
+    g_autofree double *values = g_new(double, grid.width);
+    bool leads = true;
+    for (size_t index = 0; index < n_channels; index++) {
+        GPtrArray *channels = dataset->channels;
+
+        if (!append_series(table, index, leads && index + 1 < n_channels, values, dataset, error))
+            return NULL;
+        if (channels->len > 0)
+            leads &= ((TslChannel *)channels->pdata[channels->len - 1])->role != TSL_ROLE_DATA;
+    }
+    if (dataset->rate == 0)
+        dataset->rate = table->heading.rate;
+    return tsl_grid_check(grid, dataset->channels->len, error) ? g_steal_pointer(&dataset) : NULL;
+}
+
+static TslDataset *make_picture(const Table *table, GError **error)
+{
+    const TslBody *body = table->body;
+    const TslGrid grid = {TSL_KIND_IMAGE, body->rows->len, body->width - table->n_labels};
+
+    if (!check_all_values(table, error))
+        return NULL;
+
+    g_autofree double *values = g_new(double, tsl_grid_sites(grid));
+    for (size_t row = 0; row < grid.height; row++)
+        for (size_t column = 0; column < grid.width; column++)
+            values[row * grid.width + column] =
+                tsl_body_cell(body, row, table->n_labels + column)->value;
+    const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, grid, 1);
+    return tsl_samples_to_dataset(&samples, table->input->name, grid, table->input->cancellable,
+                                  error);
+}
+
+static TslSheet *read_sheet(const TslInput *input, GError **error)
+{
+    size_t length = 0;
+    g_autofree char *text = decode_text(input, &length, error);
+
+    if (!text)
+        return NULL;
+    const size_t start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    return tsl_dialect_read(text + start, length - start, input, error);
+}
+
+TslDataset *tsl_read_table(const TslInput *input, GError **error)
+{
+    g_autoptr(TslSheet) sheet = read_sheet(input, error);
+    g_autoptr(TslBody) body = sheet ? tsl_body_find(sheet, error) : NULL;
+    Table table = {.input = input, .body = body};
+
+    if (!body || !check_no_quantities(body, error) ||
+        !tsl_heading_find(body, &table.heading, error))
+        return NULL;
+    while (table.n_labels < body->width && body->kinds[table.n_labels] == TSL_CELL_TEXT)
+        table.n_labels++;
+
+    if (input->options->as == TSL_READ_AS_IMAGE)
+        return make_picture(&table, error);
+    return choose_orientation(&table, error) ? make_signals(&table, error) : NULL;
+}

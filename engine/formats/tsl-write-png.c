@@ -1,0 +1,134 @@
+#include <errno.h>
+#include <math.h>
+#include <png.h>
+#include <zlib.h>
+
+#include "core/tsl-palette.h"
+#include "formats/tsl-output.h"
+#include "formats/tsl-write.h"
+
+typedef struct {
+    TslGrid grid;
+    const uint8_t *labels; /* or else `values` */
+    size_t n_classes;
+    const float *values;
+    double black, gain; /* a grey level is (value - black) gain */
+} Picture;
+
+static void on_error(png_structp png, G_GNUC_UNUSED const char *message)
+{
+    tsl_output_fail(png_get_error_ptr(png), EINVAL);
+    png_longjmp(png, 1);
+}
+
+static void on_write(png_structp png, png_bytep bytes, size_t size)
+{
+    tsl_output_write(png_get_io_ptr(png), bytes, size);
+}
+
+static void on_flush(G_GNUC_UNUSED png_structp png)
+{
+}
+
+static void set_palette(png_structp png, png_infop info, size_t n_classes)
+{
+    png_color palette[PNG_MAX_PALETTE_LENGTH];
+
+    for (size_t i = 0; i < n_classes; i++) {
+        const TslRgb colour = tsl_class_colour(i);
+        palette[i] = (png_color){colour.red, colour.green, colour.blue};
+    }
+    png_set_PLTE(png, info, palette, (int)n_classes);
+}
+
+static const uint8_t *make_row(const Picture *picture, size_t row, uint16_t *levels)
+{
+    const size_t first = row * picture->grid.width;
+
+    if (picture->labels)
+        return picture->labels + first;
+    for (size_t i = 0; i < picture->grid.width; i++) {
+        const double value = (double)picture->values[first + i];
+        const uint16_t level =
+            isfinite(value) ? (uint16_t)((value - picture->black) * picture->gain + 0.5) : 0;
+        levels[i] = GUINT16_TO_BE(level);
+    }
+    return (const uint8_t *)levels;
+}
+
+static void encode(png_structp png, png_infop info, const Picture *picture, uint16_t *levels)
+{
+    TslOutput *output = png_get_error_ptr(png);
+
+    png_set_write_fn(png, output, on_write, on_flush);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_IHDR(png, info, (uint32_t)picture->grid.width, (uint32_t)picture->grid.height,
+                 picture->labels ? 8 : 16,
+                 picture->labels ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (picture->labels)
+        set_palette(png, info, picture->n_classes);
+    /* Noisy values have no repeats to search for, and labels come in runs. */
+    png_set_compression_strategy(png, Z_RLE);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_write_info(png, info);
+    for (size_t row = 0; row < picture->grid.height; row++) {
+        if (!tsl_output_is_good(output))
+            return;
+        png_write_row(png, make_row(picture, row, levels));
+    }
+    png_write_end(png, NULL);
+}
+
+static void try_encode(png_structp png, png_infop info, const Picture *picture, uint16_t *levels)
+{
+    if (!setjmp(png_jmpbuf(png)))
+        encode(png, info, picture, levels);
+}
+
+static bool write_picture(const char *path, const Picture *picture, GCancellable *cancellable,
+                          GError **error)
+{
+    g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
+
+    if (!output)
+        return false;
+
+    g_autofree uint16_t *levels = g_new(uint16_t, picture->grid.width);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, output, on_error, NULL);
+    png_infop info = png_create_info_struct(png);
+    g_assert(info);
+    try_encode(png, info, picture, levels);
+    png_destroy_write_struct(&png, &info);
+    return tsl_output_commit(output, error);
+}
+
+bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
+                          GCancellable *cancellable, GError **error)
+{
+    float min = INFINITY;
+    float max = -INFINITY;
+
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++) {
+        if (isfinite(values[site])) {
+            min = MIN(min, values[site]);
+            max = MAX(max, values[site]);
+        }
+    }
+    const Picture picture = {.grid = grid,
+                             .values = values,
+                             .black = (double)min,
+                             .gain = max > min ? UINT16_MAX / ((double)max - (double)min) : 0};
+    return write_picture(path, &picture, cancellable, error);
+}
+
+bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
+                          GCancellable *cancellable, GError **error)
+{
+    uint8_t highest = 0;
+
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        highest = MAX(highest, labels[site]);
+    const Picture picture = {.grid = grid, .labels = labels, .n_classes = highest + 1U};
+    return write_picture(path, &picture, cancellable, error);
+}
