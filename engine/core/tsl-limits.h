@@ -6,6 +6,9 @@
 #define TSL_MAX_CHANNELS 512
 #define TSL_MAX_SOURCES 128
 #define TSL_MAX_CLASSES 8
+
+/* Where the labels of all sources are enumerated together. */
+#define TSL_MAX_JOINT_SOURCES 16
 #define TSL_MAX_JOINT_CLASSES 1024
 
 /* Channels times sites. */

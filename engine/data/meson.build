@@ -1,1 +1,7 @@
-engine_sources += files('tsl-dataset.c')
+engine_sources += files(
+  'tsl-channels.c',
+  'tsl-dataset.c',
+  'tsl-factors.c',
+  'tsl-planes.c',
+  'tsl-space.c',
+)

@@ -1,1 +1,9 @@
-engine_sources += files('tsl-settings.c')
+engine_sources += files(
+  'tsl-arrangement.c',
+  'tsl-class-table.c',
+  'tsl-estimate.c',
+  'tsl-label-field.c',
+  'tsl-model.c',
+  'tsl-result.c',
+  'tsl-settings.c',
+)

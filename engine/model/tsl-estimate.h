@@ -6,6 +6,8 @@
 
 #include "core/tsl-limits.h"
 
+typedef struct TslModel TslModel;
+
 typedef struct {
     double mean;
     double variance;
@@ -39,8 +41,8 @@ typedef struct {
     double angle; /* mean over the columns, in degrees */
 } TslEstimate;
 
-/* Zero-filled, for the solver to fill in. */
-TslEstimate *tsl_estimate_new(size_t n_channels, size_t n_sources);
+/* Describes a normalised model. The solver then fills in the iteration, objective and scores. */
+TslEstimate *tsl_estimate_new(const TslModel *model);
 TslEstimate *tsl_estimate_ref(TslEstimate *estimate);
 void tsl_estimate_unref(TslEstimate *estimate);
 

@@ -13,6 +13,14 @@ typedef enum {
     TSL_STATUS_LIMIT,     /* the iteration limit came first */
 } TslStatus;
 
+/* What a result holds, and how it is arranged. */
+typedef enum {
+    TSL_DETAIL_NONE = 0,
+    TSL_DETAIL_PROBABILITIES = 1 << 0,
+    /* Sort and sign the sources afresh, instead of holding them as they were earlier in the run. */
+    TSL_DETAIL_SORTED = 1 << 1,
+} TslDetail;
+
 /* Each plane holds one value for each site of the data set's grid. */
 typedef struct {
     float *values;   /* NaN where a channel is missing and no label tells more */
@@ -37,6 +45,8 @@ typedef struct {
     GStrv warnings;     /* translated sentences; never NULL */
 } TslResult;
 
+/* Takes the estimate and the sources; the solver fills in the rest. */
+TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource *sources);
 TslResult *tsl_result_ref(TslResult *result);
 void tsl_result_unref(TslResult *result);
 

@@ -12,14 +12,6 @@
 
 typedef struct TslSolver TslSolver;
 
-/* What a result holds, and how it is arranged. */
-typedef enum {
-    TSL_DETAIL_NONE = 0,
-    TSL_DETAIL_PROBABILITIES = 1 << 0,
-    /* Sort and sign the sources afresh, instead of holding them as they were earlier in the run. */
-    TSL_DETAIL_SORTED = 1 << 1,
-} TslDetail;
-
 /* Fails when the data cannot be separated with these settings. Once `cancellable` (which may be
  * NULL) is cancelled, every call returns promptly and the solver is fit only to be freed. */
 TslSolver *tsl_solver_new(TslDataset *dataset, const TslSettings *settings,
@@ -28,6 +20,10 @@ void tsl_solver_free(TslSolver *solver);
 
 /* Goes on from the present state with other settings. On failure nothing has changed. */
 bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error);
+
+/* Makes the next iterations show the steps by which the start was found, from the principal
+ * components on. They change nothing in the result. Call it before the first iteration. */
+void tsl_solver_replay_start(TslSolver *solver);
 
 void tsl_solver_iterate(TslSolver *solver);
 TslStatus tsl_solver_status(const TslSolver *solver);

@@ -1,0 +1,1 @@
+engine_sources += files('tsl-assignment.c', 'tsl-scores.c')

@@ -1,0 +1,125 @@
+#include "core/tsl-matrix.h"
+
+#include <glib.h>
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_eigen.h>
+#include <gsl/gsl_linalg.h>
+#include <math.h>
+
+/* GSL aborts on any failure unless told otherwise; here each status is checked instead. */
+__attribute__((constructor)) static void keep_gsl_from_aborting(void)
+{
+    gsl_set_error_handler_off();
+}
+
+double *tsl_matrix_new(size_t rows, size_t columns)
+{
+    return g_malloc0_n(rows * columns, sizeof(double));
+}
+
+double *tsl_matrix_copy(size_t rows, size_t columns, const double *matrix)
+{
+    return g_memdup2(matrix, rows * columns * sizeof(double));
+}
+
+void tsl_matrix_multiply(TslProduct form, size_t rows, size_t inner, size_t columns,
+                         const double *a, const double *b, double *product)
+{
+    cblas_dgemm(CblasRowMajor, form == TSL_ATB ? CblasTrans : CblasNoTrans,
+                form == TSL_ABT ? CblasTrans : CblasNoTrans, (int)rows, (int)columns, (int)inner, 1,
+                a, (int)(form == TSL_ATB ? rows : inner), b,
+                (int)(form == TSL_ABT ? inner : columns), 0, product, (int)columns);
+}
+
+void tsl_matrix_identity(size_t rows, size_t columns, double *matrix)
+{
+    gsl_matrix_view view = gsl_matrix_view_array(matrix, rows, columns);
+
+    gsl_matrix_set_identity(&view.matrix);
+}
+
+bool tsl_matrix_cholesky(size_t n, double *matrix, double *log_determinant)
+{
+    gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
+    double sum = 0;
+
+    if (gsl_linalg_cholesky_decomp1(&view.matrix) != GSL_SUCCESS)
+        return false;
+    for (size_t i = 0; i < n; i++)
+        sum += 2 * log(matrix[i * n + i]);
+    if (log_determinant)
+        *log_determinant = sum;
+    return isfinite(sum);
+}
+
+void tsl_matrix_cholesky_solve(size_t n, const double *factor, double *vector)
+{
+    const gsl_matrix_const_view matrix = gsl_matrix_const_view_array(factor, n, n);
+    gsl_vector_view view = gsl_vector_view_array(vector, n);
+
+    gsl_linalg_cholesky_svx(&matrix.matrix, &view.vector);
+}
+
+bool tsl_matrix_invert_symmetric(size_t n, double *matrix, double *log_determinant)
+{
+    gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
+
+    return tsl_matrix_cholesky(n, matrix, log_determinant) &&
+           gsl_linalg_cholesky_invert(&view.matrix) == GSL_SUCCESS;
+}
+
+void tsl_matrix_eigen(size_t n, const double *matrix, double *values, double *vectors)
+{
+    g_autofree double *copy = tsl_matrix_copy(n, n, matrix);
+    gsl_matrix_view input = gsl_matrix_view_array(copy, n, n);
+    gsl_vector_view value_view = gsl_vector_view_array(values, n);
+    gsl_matrix_view vector_view = gsl_matrix_view_array(vectors, n, n);
+    gsl_eigen_symmv_workspace *workspace = gsl_eigen_symmv_alloc(n);
+
+    /* GSL's iteration never ends on a NaN. */
+    for (size_t i = 0; i < n * n; i++)
+        copy[i] = isfinite(copy[i]) ? copy[i] : 0;
+    gsl_eigen_symmv(&input.matrix, &value_view.vector, &vector_view.matrix, workspace);
+    gsl_eigen_symmv_sort(&value_view.vector, &vector_view.matrix, GSL_EIGEN_SORT_VAL_DESC);
+    gsl_eigen_symmv_free(workspace);
+}
+
+void tsl_matrix_power(size_t n, const double *matrix, double exponent, double *power)
+{
+    g_autofree double *values = tsl_matrix_new(n, 1);
+    g_autofree double *vectors = tsl_matrix_new(n, n);
+
+    tsl_matrix_eigen(n, matrix, values, vectors);
+    const double least = fmax(1e-14 * values[0], 1e-100);
+    for (size_t column = 0; column < n; column++) {
+        const double root = pow(fmax(values[column], least), exponent / 2);
+        for (size_t row = 0; row < n; row++)
+            vectors[row * n + column] *= root;
+    }
+    tsl_matrix_multiply(TSL_ABT, n, n, n, vectors, vectors, power);
+}
+
+void tsl_matrix_pseudo_inverse(size_t rows, size_t columns, const double *matrix, double *inverse)
+{
+    const size_t n = MIN(rows, columns);
+    const bool is_tall = rows >= columns;
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    g_autofree double *gram_inverse = tsl_matrix_new(n, n);
+
+    tsl_matrix_multiply(is_tall ? TSL_ATB : TSL_ABT, n, MAX(rows, columns), n, matrix, matrix,
+                        gram);
+    tsl_matrix_power(n, gram, -1, gram_inverse);
+    if (is_tall)
+        tsl_matrix_multiply(TSL_ABT, columns, n, rows, gram_inverse, matrix, inverse);
+    else
+        tsl_matrix_multiply(TSL_ATB, columns, n, rows, matrix, gram_inverse, inverse);
+}
+
+float *tsl_matrix_to_floats(size_t n_entries, const double *matrix)
+{
+    float *floats = g_new(float, n_entries);
+
+    for (size_t i = 0; i < n_entries; i++)
+        floats[i] = (float)matrix[i];
+    return floats;
+}

@@ -1,0 +1,65 @@
+#include "core/tsl-parallel.h"
+
+#include <omp.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "core/tsl-matrix.h"
+
+#define MAX_GROUPS 64
+#define HUGE_PAGE ((size_t)2 << 20)
+
+void tsl_parallel_run(const TslTasks *tasks, double *totals)
+{
+    const size_t n_groups = MIN(tasks->n_tasks, MAX_GROUPS);
+    /* Whole cache lines, so that threads do not write to each other's. */
+    const size_t stride = tsl_round_up(tasks->n_totals + 8, 8);
+    g_autofree double *group_totals = tsl_matrix_new(n_groups, stride);
+
+#pragma omp parallel if (n_groups > 1)
+    {
+        void *scratch = g_aligned_alloc(1, tasks->scratch_size, TSL_ALIGNMENT);
+#pragma omp for schedule(dynamic) nowait
+        for (size_t group = 0; group < n_groups; group++) {
+            const size_t end = (group + 1) * tasks->n_tasks / n_groups;
+            for (size_t index = group * tasks->n_tasks / n_groups;
+                 index < end && !g_cancellable_is_cancelled(tasks->cancellable); index++)
+                tasks->run(tasks->data, index, scratch, group_totals + group * stride);
+        }
+        g_aligned_free(scratch);
+    }
+    for (size_t group = 0; group < n_groups; group++)
+        for (size_t i = 0; i < tasks->n_totals; i++)
+            totals[i] += group_totals[group * stride + i];
+}
+
+int tsl_parallel_set_threads(int n_threads)
+{
+    const int count = n_threads > 0 ? n_threads : omp_get_num_procs();
+
+    omp_set_num_threads(count);
+    return count;
+}
+
+void *tsl_buffer_new(size_t count, size_t size)
+{
+    const size_t bytes = count * size;
+
+    if (bytes < HUGE_PAGE)
+        return g_aligned_alloc0(count, size, TSL_ALIGNMENT);
+
+    /* Faulting a large buffer in by small pages costs more than a sweep over it. */
+    char *buffer = g_aligned_alloc(count, size, HUGE_PAGE);
+#ifdef MADV_HUGEPAGE
+    madvise(buffer, bytes, MADV_HUGEPAGE);
+#endif
+#pragma omp parallel for
+    for (size_t first = 0; first < bytes; first += HUGE_PAGE)
+        memset(buffer + first, 0, MIN(HUGE_PAGE, bytes - first));
+    return buffer;
+}
+
+void tsl_buffer_free(void *buffer)
+{
+    g_aligned_free(buffer);
+}

@@ -1,0 +1,39 @@
+/* Work on all cores whose sums do not depend on how many there are. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* Of every buffer that a kernel reads or writes. */
+#define TSL_ALIGNMENT 64
+
+/* Does task `index` and adds what it finds to `totals`. `scratch` is the thread's own. */
+typedef void (*TslTaskFunc)(const void *data, size_t index, void *scratch, double *totals);
+
+typedef struct {
+    TslTaskFunc run;
+    const void *data;
+    size_t n_tasks;
+    size_t scratch_size; /* bytes */
+    size_t n_totals;
+    GCancellable *cancellable; /* may be NULL; once cancelled, the remaining tasks are skipped */
+} TslTasks;
+
+/* Runs the tasks and adds their totals, in a fixed order, to `totals`. */
+void tsl_parallel_run(const TslTasks *tasks, double *totals);
+
+/* For the calling thread's later work; a count below 1 means every core. Returns the count. */
+int tsl_parallel_set_threads(int n_threads);
+
+/* Zeros, aligned for the kernels; free with tsl_buffer_free(). */
+void *tsl_buffer_new(size_t count, size_t size);
+void tsl_buffer_free(void *buffer);
+
+static inline size_t tsl_divide_up(size_t count, size_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+static inline size_t tsl_round_up(size_t count, size_t unit)
+{
+    return tsl_divide_up(count, unit) * unit;
+}

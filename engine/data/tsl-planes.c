@@ -1,0 +1,194 @@
+#include "data/tsl-planes.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
+
+#define IMAGE_TILE_SIDE ((size_t)48)
+#define SIGNAL_TILE_LENGTH ((size_t)1024)
+
+TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes)
+{
+    TslPlanes *planes = g_atomic_rc_box_new0(TslPlanes);
+
+    planes->grid = grid;
+    planes->n_planes = n_planes;
+    planes->n_observed = tsl_grid_sites(grid);
+    /* An odd multiple, so that the planes do not compete for the same cache sets. */
+    planes->stride = (tsl_divide_up(planes->n_observed, TSL_PADDING) | 1) * TSL_PADDING;
+    planes->values = tsl_buffer_new(n_planes * planes->stride, sizeof(float));
+    return planes;
+}
+
+TslPlanes *tsl_planes_ref(TslPlanes *planes)
+{
+    return g_atomic_rc_box_acquire(planes);
+}
+
+static void planes_clear(gpointer data)
+{
+    TslPlanes *planes = data;
+
+    tsl_buffer_free(planes->values);
+    g_free(planes->missing);
+}
+
+void tsl_planes_unref(TslPlanes *planes)
+{
+    g_atomic_rc_box_release_full(planes, planes_clear);
+}
+
+size_t tsl_count_spans(TslGrid grid)
+{
+    return tsl_divide_up(tsl_grid_sites(grid), TSL_SPAN_LENGTH);
+}
+
+size_t tsl_span_length(TslGrid grid, size_t span)
+{
+    const size_t padded = tsl_round_up(tsl_grid_sites(grid), TSL_PADDING);
+
+    return MIN(TSL_SPAN_LENGTH, padded - span * TSL_SPAN_LENGTH);
+}
+
+TslPlaneView tsl_planes_view(const TslPlanes *planes, size_t n_planes, size_t span)
+{
+    return (TslPlaneView){planes->values + span * TSL_SPAN_LENGTH, n_planes, planes->stride};
+}
+
+void tsl_planes_take_missing(TslPlanes *planes, uint8_t *missing)
+{
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+
+    planes->missing = missing;
+    for (size_t site = 0; missing && site < n_sites; site++) {
+        if (!missing[site])
+            continue;
+        planes->n_observed--;
+        for (size_t p = 0; p < planes->n_planes; p++)
+            tsl_plane(planes, p)[site] = 0;
+    }
+}
+
+static void copy_missing(TslPlanes *planes, const TslPlanes *like)
+{
+    tsl_planes_take_missing(planes, g_memdup2(like->missing, tsl_grid_sites(like->grid)));
+}
+
+typedef struct {
+    const TslPlanes *input;
+    size_t n_inputs;
+    const float *matrix;
+    TslPlanes *output;
+} Product;
+
+static void moments_task(const void *data, size_t span, G_GNUC_UNUSED void *scratch, double *totals)
+{
+    const Product *product = data;
+    const TslPlaneView view = tsl_planes_view(product->input, product->n_inputs, span);
+
+    tsl_kernels()->correlate(view, view, tsl_span_length(product->input->grid, span), totals);
+}
+
+void tsl_planes_moments(const TslPlanes *planes, size_t n, double *moments)
+{
+    const Product product = {.input = planes, .n_inputs = n};
+
+    memset(moments, 0, n * n * sizeof *moments);
+    tsl_parallel_run(
+        &(TslTasks){moments_task, &product, tsl_count_spans(planes->grid), .n_totals = n * n},
+        moments);
+    for (size_t i = 0; i < n * n; i++)
+        moments[i] /= (double)MAX(planes->n_observed, 1);
+}
+
+TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n_columns,
+                                const double *matrix)
+{
+    g_autofree float *floats = tsl_matrix_to_floats(n_rows * n_columns, matrix);
+    TslPlanes *output = tsl_planes_new(planes->grid, n_rows);
+    const size_t n_spans = tsl_count_spans(planes->grid);
+
+#pragma omp parallel for schedule(dynamic, 8) if (n_spans > 8)
+    for (size_t span = 0; span < n_spans; span++)
+        tsl_kernels()->transform(floats, n_rows, tsl_planes_view(planes, n_columns, span),
+                                 tsl_span_length(planes->grid, span),
+                                 output->values + span * TSL_SPAN_LENGTH, output->stride);
+    copy_missing(output, planes);
+    return output;
+}
+
+/* Where position `at` of a sample lies on an axis of `length`, when the sample's `size` positions
+ * are evenly spread tiles. */
+static size_t sampled_position(size_t at, size_t size, size_t length, size_t tile)
+{
+    const size_t n_tiles = tsl_divide_up(size, tile);
+
+    return at + (length - size) * (2 * (at / tile) + 1) / (2 * n_tiles);
+}
+
+TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
+{
+    const TslGrid whole = planes->grid;
+
+    if (tsl_grid_sites(whole) <= max_sites)
+        return tsl_planes_ref(planes);
+
+    const size_t tile = whole.height > 1 ? IMAGE_TILE_SIDE : SIGNAL_TILE_LENGTH;
+    const size_t side = (size_t)sqrt((double)max_sites);
+    TslGrid grid = {whole.kind, MIN(whole.height, MAX(side, max_sites / whole.width)), 0};
+    grid.width = MIN(whole.width, max_sites / grid.height);
+
+    TslPlanes *sample = tsl_planes_new(grid, planes->n_planes);
+    uint8_t *missing = planes->missing ? g_new0(uint8_t, tsl_grid_sites(grid)) : NULL;
+    for (size_t row = 0; row < grid.height; row++) {
+        for (size_t column = 0; column < grid.width; column += tile) {
+            const size_t to = row * grid.width + column;
+            const size_t from =
+                sampled_position(row, grid.height, whole.height, tile) * whole.width +
+                sampled_position(column, grid.width, whole.width, tile);
+            const size_t count = MIN(tile, grid.width - column);
+            for (size_t p = 0; p < planes->n_planes; p++)
+                memcpy(tsl_plane(sample, p) + to, tsl_plane(planes, p) + from,
+                       count * sizeof(float));
+            if (missing)
+                memcpy(missing + to, planes->missing + from, count);
+        }
+    }
+    tsl_planes_take_missing(sample, missing);
+    return sample;
+}
+
+/* Averages each of `length` runs of `run` values with the runs up to `radius` before and after. */
+static void average_runs(const float *from, size_t length, size_t run, size_t radius, float *to)
+{
+    for (size_t at = 0; at < length; at++) {
+        const size_t first = at - MIN(at, radius);
+        const size_t end = MIN(at + radius + 1, length);
+        const float weight = 1 / (float)(end - first);
+        for (size_t i = 0; i < run; i++) {
+            float sum = 0;
+            for (size_t other = first; other < end; other++)
+                sum += from[other * run + i];
+            to[at * run + i] = weight * sum;
+        }
+    }
+}
+
+TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
+{
+    const TslGrid grid = planes->grid;
+    TslPlanes *smooth = tsl_planes_new(grid, planes->n_planes);
+
+#pragma omp parallel for schedule(dynamic)
+    for (size_t p = 0; p < planes->n_planes; p++) {
+        g_autofree float *along_rows = g_new(float, tsl_grid_sites(grid));
+        for (size_t row = 0; row < grid.height; row++)
+            average_runs(tsl_plane(planes, p) + row * grid.width, grid.width, 1, radius,
+                         along_rows + row * grid.width);
+        average_runs(along_rows, grid.height, grid.width, radius, tsl_plane(smooth, p));
+    }
+    copy_missing(smooth, planes);
+    return smooth;
+}

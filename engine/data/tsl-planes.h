@@ -1,0 +1,56 @@
+/* Values on a grid, one plane for each dimension, laid out for the kernels. Reference-counted, and
+ * immutable once filled. */
+#pragma once
+
+#include "data/tsl-dataset.h"
+#include "kernels/tsl-kernels.h"
+
+typedef struct {
+    TslGrid grid;
+    size_t n_planes;
+    size_t stride;
+    float *values;    /* zero at a missing site and in the padding */
+    uint8_t *missing; /* for each site; NULL when none is */
+    size_t n_observed;
+} TslPlanes;
+
+/* Zeros, with no site missing. */
+TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes);
+TslPlanes *tsl_planes_ref(TslPlanes *planes);
+void tsl_planes_unref(TslPlanes *planes);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslPlanes, tsl_planes_unref)
+
+static inline float *tsl_plane(const TslPlanes *planes, size_t index)
+{
+    return planes->values + index * planes->stride;
+}
+
+static inline bool tsl_planes_observes(const TslPlanes *planes, size_t site)
+{
+    return !planes->missing || !planes->missing[site];
+}
+
+/* Sites in natural order are worked on in spans of TSL_SPAN_LENGTH; lengths include padding. */
+size_t tsl_count_spans(TslGrid grid);
+size_t tsl_span_length(TslGrid grid, size_t span);
+
+/* The first `n_planes` planes, from a span's first site on. */
+TslPlaneView tsl_planes_view(const TslPlanes *planes, size_t n_planes, size_t span);
+
+/* Takes `missing`, zeroes those sites and counts the others. */
+void tsl_planes_take_missing(TslPlanes *planes, uint8_t *missing);
+
+/* The mean of x x' over the observed sites, for the first `n` planes. */
+void tsl_planes_moments(const TslPlanes *planes, size_t n, double *moments);
+
+/* matrix x, for a matrix of `n_rows` x the first `n_columns` planes. */
+TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n_columns,
+                                const double *matrix);
+
+/* Tiles from all over the grid, joined into one of at most `max_sites`; or the planes themselves,
+ * when they are that small. */
+TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites);
+
+/* The mean of the sites up to `radius` away along each axis. */
+TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius);

@@ -1,0 +1,27 @@
+/* The space that estimators work in: x = projection g, for centred, standardised channels g.
+ *
+ * x is white, and its first dimensions span the sources. Where there are so many channels that
+ * their covariance fixes the noise, the other dimensions hold nothing more and are dropped. */
+#pragma once
+
+#include "data/tsl-channels.h"
+
+typedef struct {
+    const TslChannels *channels; /* borrowed */
+    size_t n_dims;
+    size_t n_channels;  /* the used ones */
+    double *projection; /* dims x channels */
+    double *lifting;    /* channels x dims: takes a column of the mixing matrix back */
+    /* Variances on the standardised channels. */
+    double *noise;   /* by factor analysis; zero with no more channels than sources */
+    double *ceiling; /* what the other channels leave unexplained */
+    bool noise_is_fixed;
+} TslSpace;
+
+TslSpace *tsl_space_new(const TslChannels *channels, size_t n_sources);
+void tsl_space_free(TslSpace *space);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslSpace, tsl_space_free)
+
+/* x at every site. */
+TslPlanes *tsl_space_project(const TslSpace *space, GCancellable *cancellable);

@@ -1,0 +1,175 @@
+/* Labels of an image, one colour of the checkerboard at a time, and independent labels.
+ *
+ * A neighbour that gives class k the probability p multiplies that class's prior by
+ * 1 + (e^alpha - 1) p. When it sends its belief without this site's own message, that is belief
+ * propagation; when it sends one label, it is the Potts conditional itself. */
+#include "kernels/tsl-class-tile.h"
+#include "kernels/tsl-kernel-table.h"
+
+#define DIRECTIONS ((size_t)4)
+
+typedef struct {
+    Floats log_likelihood;
+    Floats agreements[TSL_MAX_JOINT_SOURCES];
+    Floats alpha_slope[TSL_MAX_JOINT_SOURCES];
+    Floats alpha_information[TSL_MAX_JOINT_SOURCES];
+    Floats predicted[TSL_MAX_MARGINALS];
+} LaneTotals;
+
+/* The probability that the neighbours in `direction` give to a marginal. */
+static inline Floats receive(const Tile *tile, size_t u, size_t marginal, size_t direction)
+{
+    const TslSpan *span = tile->span;
+    const Ints words =
+        load_ints(span->received[direction] + marginal * span->stride + tile_slot(tile, u));
+
+    return to_floats((words >> (int)(8 * (direction ^ 1))) & 0xff) * (1.0F / 255);
+}
+
+/* Each marginal's probability before the site's own values are seen. */
+static void predict(const Tile *tile, Row *priors)
+{
+    const TslClassTable *table = tile->table;
+
+    for (size_t j = 0, first = 0; j < table->n_sources; first += table->n_classes[j++]) {
+        for (size_t u = 0; u < TILE; u++) {
+            for (size_t m = first; m < first + table->n_classes[j]; m++) {
+                Floats prior = splat(table->weights[m]);
+                for (size_t d = 0; d < DIRECTIONS && tile->span->sent; d++)
+                    prior *= 1 + table->coupling[j] * receive(tile, u, m, d);
+                priors[m][u] = prior;
+            }
+            normalise(&priors[first][u], table->n_classes[j], TILE);
+        }
+    }
+}
+
+/* Fills the weights with each joint class's log-prior, putting one source in front at a time. */
+static void expand_priors(const Tile *tile, Row *priors)
+{
+    const TslClassTable *table = tile->table;
+    Row *weights = tile->weights;
+    size_t count = 1;
+
+    memset(weights, 0, sizeof(Row));
+    for (size_t j = table->n_sources, m = table->n_marginals; j-- > 0;) {
+        for (size_t k = table->n_classes[j]; k-- > 0;) {
+            Row log_prior;
+            m--;
+            for (size_t u = 0; u < TILE; u++)
+                log_prior[u] = logarithm(priors[m][u]);
+            for (size_t c = 0; c < count; c++)
+                for (size_t u = 0; u < TILE; u++)
+                    weights[k * count + c][u] = weights[c][u] + log_prior[u];
+        }
+        count *= table->n_classes[j];
+    }
+}
+
+/* Sends one source's messages from vector `u`, and gathers what learning alpha needs. `beliefs` are
+ * the marginals before any decision. */
+static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors, Row *beliefs,
+                 LaneTotals *totals)
+{
+    const size_t n_classes = tile->table->n_classes[j];
+    const float coupling = tile->table->coupling[j];
+    const bool is_weighed = tile->sweep->decision == TSL_LABELS_WEIGHED;
+    const TslSpan *span = tile->span;
+    Floats messages[TSL_MAX_CLASSES][DIRECTIONS];
+    Floats scales[DIRECTIONS] = {{0}};
+    Floats slope = {0};
+
+    for (size_t k = 0, m = first; k < n_classes; k++, m++) {
+        const Floats marginal = tile->marginals[m][u];
+        Floats votes = {0};
+        Floats sensitivity = {0};
+        for (size_t d = 0; d < DIRECTIONS; d++) {
+            const Floats vote = receive(tile, u, m, d);
+            const Floats undo = 1 / (1 + coupling * vote);
+            scales[d] += messages[k][d] = is_weighed ? marginal * undo : marginal;
+            votes += vote;
+            sensitivity += vote * undo;
+        }
+        slope += (beliefs[m][u] - priors[m][u]) * sensitivity * (1 + coupling);
+        totals->agreements[j] += marginal * votes;
+        totals->predicted[m] += priors[m][u] * tile->features[0][u];
+    }
+    totals->alpha_slope[j] += slope;
+    totals->alpha_information[j] += slope * slope;
+
+    const Ints present = load_ints(span->sites + tile_slot(tile, u)) != TSL_NO_SITE;
+    for (size_t d = 0; d < DIRECTIONS; d++)
+        scales[d] = keep(present, 255 / scales[d]);
+    for (size_t k = 0; k < n_classes; k++) {
+        typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
+        Words words = {0};
+        for (size_t d = 0; d < DIRECTIONS; d++)
+            words |= (Words)to_ints(messages[k][d] * scales[d] + 0.5F) << (8 * d);
+        memcpy(span->sent + (first + k) * span->stride + tile_slot(tile, u), &words, sizeof words);
+    }
+}
+
+static void decide(const Tile *tile)
+{
+    for (size_t u = 0; u < TILE; u++)
+        tile_decide(tile, u);
+    tile_marginalise(tile);
+}
+
+static void update_tile(const Tile *tile, LaneTotals *totals)
+{
+    const TslClassTable *table = tile->table;
+    const TslDecision decision = tile->sweep->decision;
+    Row *priors = (Row *)tile->spare;
+    Row *beliefs = tile->marginals;
+    Row peak;
+
+    tile_load(tile);
+    predict(tile, priors);
+    expand_priors(tile, priors);
+    tile_weigh(tile, tile->weights, peak);
+    for (size_t u = 0; u < TILE; u++)
+        totals->log_likelihood +=
+            peak[u] + logarithm(normalise(&tile->weights[0][u], table->n_joint, TILE));
+    tile_marginalise(tile);
+
+    /* A sampler's means are better read before the draw, and a mode after the choice. */
+    if (tile->span->outputs && decision != TSL_LABELS_BEST)
+        tile_read_out(tile);
+    if (decision != TSL_LABELS_WEIGHED) {
+        beliefs = memcpy(priors + table->n_marginals, beliefs, table->n_marginals * sizeof(Row));
+        decide(tile);
+    }
+    if (tile->span->outputs && decision == TSL_LABELS_BEST)
+        tile_read_out(tile);
+
+    if (tile->span->sent && !tile->sweep->read_only)
+        for (size_t j = 0, first = 0; j < table->n_sources; first += table->n_classes[j++])
+            for (size_t u = 0; u < TILE; u++)
+                send(tile, u, j, first, priors, beliefs, totals);
+}
+
+void TSL_KERNEL(sweep_grid)(const TslSweep *sweep, const TslSpan *span, void *scratch,
+                            TslSweepTotals *totals)
+{
+    Tile tile = tile_begin(sweep, span, LANES, scratch);
+    LaneTotals lanes = {0};
+
+    for (; tile.slot < span->length; tile.slot += TILE * LANES) {
+        update_tile(&tile, &lanes);
+        if (totals)
+            tile_accumulate(&tile);
+    }
+    if (!totals)
+        return;
+
+    tile_end(&tile, totals);
+    totals->log_likelihood += sum_lanes(lanes.log_likelihood);
+    for (size_t j = 0; j < sweep->table->n_sources; j++) {
+        totals->agreements[j] += sum_lanes(lanes.agreements[j]);
+        totals->alpha_slope[j] += sum_lanes(lanes.alpha_slope[j]);
+        totals->alpha_information[j] += sum_lanes(lanes.alpha_information[j]);
+    }
+    for (size_t m = 0; m < sweep->table->n_marginals; m++)
+        totals->predicted[m] += sum_lanes(lanes.predicted[m]);
+}

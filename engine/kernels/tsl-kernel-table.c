@@ -1,0 +1,10 @@
+#include "kernels/tsl-kernel-table.h"
+
+const TslKernels TSL_KERNEL(kernels) = {
+    .name = G_STRINGIFY(TSL_INSTRUCTION_SET),
+    .sweep_grid = TSL_KERNEL(sweep_grid),
+    .sweep_chain = TSL_KERNEL(sweep_chain),
+    .transform = TSL_KERNEL(transform),
+    .correlate = TSL_KERNEL(correlate),
+    .squash = TSL_KERNEL(squash),
+};

@@ -1,0 +1,37 @@
+/* The vector kernels: one source, built for each instruction set and chosen at run time.
+ *
+ * A kernel works on one span of sites on one thread. Data lie in planes of floats, `stride` apart,
+ * aligned to TSL_ALIGNMENT and padded with zeros to a multiple of TSL_PADDING. */
+#pragma once
+
+#include "kernels/tsl-sweep.h"
+
+typedef struct {
+    const float *values;
+    size_t n_planes;
+    size_t stride;
+} TslPlaneView;
+
+typedef struct {
+    const char *name;
+
+    /* Label updates; see tsl-sweep.h. `totals` may be NULL. */
+    void (*sweep_grid)(const TslSweep *sweep, const TslSpan *span, void *scratch,
+                       TslSweepTotals *totals);
+    void (*sweep_chain)(const TslSweep *sweep, const TslSpan *span, void *scratch,
+                        TslSweepTotals *totals);
+
+    /* output = matrix input, for a matrix of `n_rows` x the input's planes. */
+    void (*transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,
+                      float *output, size_t output_stride);
+    /* Adds left right' to `sums`. */
+    void (*correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums);
+    /* Replaces values by their tanh, and adds the sums of 1 - tanh^2 and of ln cosh. */
+    void (*squash)(float *values, size_t length, double *slope, double *contrast);
+} TslKernels;
+
+/* The fastest that this processor runs. */
+const TslKernels *tsl_kernels(void);
+
+/* All that this processor runs, fastest first; NULL past the last. */
+const TslKernels *tsl_kernels_nth(size_t index);

@@ -1,0 +1,73 @@
+/* Thin matrix products over planes, and FastICA's nonlinearity. */
+#include "kernels/tsl-kernel-table.h"
+#include "kernels/tsl-vector.h"
+
+/* Rows that are worked on together; ROWS x TILE sums must fit in the registers. A block that runs
+ * past the last row repeats it. */
+#define ROWS (LANES == 16 ? (size_t)4 : (size_t)2)
+
+void TSL_KERNEL(transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,
+                           float *output, size_t output_stride)
+{
+    for (size_t at = 0; at < length; at += TILE * LANES) {
+        for (size_t first = 0; first < n_rows; first += ROWS) {
+            Floats sums[ROWS][TILE] = {{{0}}};
+            size_t rows[ROWS];
+            for (size_t r = 0; r < ROWS; r++)
+                rows[r] = MIN(first + r, n_rows - 1);
+            for (size_t p = 0; p < input.n_planes; p++)
+                for (size_t r = 0; r < ROWS; r++)
+                    for (size_t u = 0; u < TILE; u++)
+                        sums[r][u] += matrix[rows[r] * input.n_planes + p] *
+                                      load(input.values + p * input.stride + at + u * LANES);
+            for (size_t r = 0; r < ROWS; r++)
+                for (size_t u = 0; u < TILE; u++)
+                    store(output + rows[r] * output_stride + at + u * LANES, sums[r][u]);
+        }
+    }
+}
+
+static inline const float *plane(TslPlaneView view, size_t index)
+{
+    return view.values + MIN(index, view.n_planes - 1) * view.stride;
+}
+
+void TSL_KERNEL(correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums)
+{
+    for (size_t row = 0; row < left.n_planes; row += ROWS) {
+        for (size_t column = 0; column < right.n_planes; column += TILE) {
+            Floats block[ROWS][TILE] = {{{0}}};
+            for (size_t at = 0; at < length; at += LANES)
+                for (size_t r = 0; r < ROWS; r++)
+                    for (size_t u = 0; u < TILE; u++)
+                        block[r][u] +=
+                            load(plane(left, row + r) + at) * load(plane(right, column + u) + at);
+            for (size_t r = 0; r < ROWS; r++)
+                for (size_t u = 0; u < TILE; u++)
+                    if (row + r < left.n_planes && column + u < right.n_planes)
+                        sums[(row + r) * right.n_planes + column + u] += sum_lanes(block[r][u]);
+        }
+    }
+}
+
+void TSL_KERNEL(squash)(float *values, size_t length, double *slope, double *contrast)
+{
+    Floats slopes = {0};
+    Floats contrasts = {0};
+
+    for (size_t at = 0; at < length; at += TILE * LANES) {
+        Floats product = splat(1);
+        for (size_t u = 0; u < TILE; u++) {
+            const Floats value = load(values + at + u * LANES);
+            const Floats decay = exponential(-2 * magnitude(value));
+            const Floats size = (1 - decay) / (1 + decay);
+            store(values + at + u * LANES, choose(value < 0, -size, size));
+            slopes += 1 - size * size;
+            contrasts += magnitude(value);
+            product *= (1 + decay) / 2;
+        }
+        contrasts += logarithm(product);
+    }
+    *slope += sum_lanes(slopes);
+    *contrast += sum_lanes(contrasts);
+}

@@ -1,0 +1,118 @@
+#include "model/tsl-arrangement.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-matrix.h"
+#include "scores/tsl-assignment.h"
+
+static void sort_classes(const TslModel *model, TslPlacement *placement)
+{
+    const TslSourceModel *source = &model->sources[placement->source];
+    double keys[TSL_MAX_CLASSES];
+
+    /* The variance only breaks ties. */
+    for (size_t k = 0; k < source->n_classes; k++)
+        keys[k] = placement->sign * source->mean[k] + 1e-9 * source->variance[k];
+    gsl_sort_index(placement->classes, keys, 1, source->n_classes);
+}
+
+TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_order)
+{
+    const size_t m = model->space->n_channels;
+    const size_t n = model->n_sources;
+    g_autofree double *columns = tsl_matrix_new(m, n);
+    g_autofree double *keys = tsl_matrix_new(n, 1);
+    g_autofree size_t *order = g_new(size_t, n);
+    TslPlacement *arrangement = g_new0(TslPlacement, n);
+
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->space->lifting, model->mixing, columns);
+    for (size_t i = 0; i < m * n; i++)
+        keys[i % n] -= columns[i] * columns[i];
+    gsl_sort_index(order, keys, 1, n);
+    for (size_t j = 0; j < n; j++) {
+        const size_t source = keep_order ? j : order[j];
+        double largest = 0;
+        for (size_t i = 0; i < m; i++)
+            if (fabs(columns[i * n + source]) > fabs(largest))
+                largest = columns[i * n + source];
+        arrangement[j] = (TslPlacement){.source = source, .sign = largest < 0 ? -1 : 1};
+        sort_classes(model, &arrangement[j]);
+    }
+    return arrangement;
+}
+
+TslPlacement *tsl_arrangement_matching(const TslModel *model, const TslModel *reference)
+{
+    const size_t n = model->n_sources;
+    g_autofree double *cosines = tsl_matrix_new(n, n);
+    g_autofree size_t *matches = g_new(size_t, n);
+    TslPlacement *arrangement = g_new0(TslPlacement, n);
+
+    tsl_match_columns(model->n_dims, n, reference->mixing, model->mixing, cosines, matches);
+    for (size_t j = 0; j < n; j++) {
+        const int sign = cosines[j * n + matches[j]] < 0 ? -1 : 1;
+        arrangement[j] = (TslPlacement){.source = matches[j], .sign = sign};
+        sort_classes(model, &arrangement[j]);
+    }
+    return arrangement;
+}
+
+void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model)
+{
+    g_autoptr(TslModel) before = tsl_model_copy(model);
+    const size_t n = model->n_sources;
+
+    for (size_t j = 0; j < n; j++) {
+        const TslPlacement *placement = &arrangement[j];
+        const TslSourceModel *from = &before->sources[placement->source];
+        TslSourceModel *to = &model->sources[j];
+        for (size_t d = 0; d < model->n_dims; d++)
+            model->mixing[d * n + j] = before->mixing[d * n + placement->source];
+        *to = *from;
+        for (size_t k = 0; k < from->n_classes; k++) {
+            to->mean[k] = from->mean[placement->classes[k]];
+            to->variance[k] = from->variance[placement->classes[k]];
+            to->weight[k] = from->weight[placement->classes[k]];
+            to->share[k] = from->share[placement->classes[k]];
+        }
+        tsl_model_rescale(model, j, 0, placement->sign);
+    }
+}
+
+static void arrange_source(const TslPlacement *placement, size_t n_classes, size_t n_sites,
+                           TslSource *source)
+{
+    uint8_t new_labels[TSL_MAX_CLASSES] = {0};
+    bool labels_move = false;
+
+    for (size_t site = 0; placement->sign < 0 && site < n_sites; site++)
+        source->values[site] = -source->values[site];
+    for (size_t k = 0; k < n_classes; k++) {
+        new_labels[placement->classes[k]] = (uint8_t)k;
+        labels_move |= placement->classes[k] != k;
+    }
+    if (!labels_move || !source->labels)
+        return;
+    for (size_t site = 0; site < n_sites; site++)
+        source->labels[site] = new_labels[source->labels[site]];
+    if (source->probabilities) {
+        g_autofree uint8_t *before = g_memdup2(source->probabilities, n_classes * n_sites);
+        for (size_t k = 0; k < n_classes; k++)
+            memcpy(source->probabilities + k * n_sites, before + placement->classes[k] * n_sites,
+                   n_sites);
+    }
+}
+
+void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model, size_t n_sites,
+                         TslSource *sources)
+{
+    g_autofree TslSource *before = g_memdup2(sources, model->n_sources * sizeof *sources);
+
+    for (size_t j = 0; j < model->n_sources; j++) {
+        const size_t from = arrangement[j].source;
+        sources[j] = before[from];
+        arrange_source(&arrangement[j], model->sources[from].n_classes, n_sites, &sources[j]);
+    }
+}

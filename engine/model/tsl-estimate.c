@@ -1,0 +1,91 @@
+#include "model/tsl-estimate.h"
+
+#include <math.h>
+
+#include "core/tsl-matrix.h"
+#include "model/tsl-model.h"
+
+static void describe_channels(const TslModel *model, TslEstimate *estimate)
+{
+    const TslSpace *space = model->space;
+    const TslChannels *channels = space->channels;
+    const size_t m = space->n_channels;
+    const size_t n = model->n_sources;
+    g_autofree double *working_unmixing = tsl_model_unmixing(model);
+    g_autofree double *unmixing = tsl_matrix_new(n, m);
+    g_autofree double *mixing = tsl_matrix_new(m, n);
+    g_autofree double *offset = tsl_matrix_new(m, 1);
+
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, space->lifting, model->mixing, mixing);
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, 1, space->lifting, model->offset, offset);
+    tsl_matrix_multiply(TSL_AB, n, model->n_dims, m, working_unmixing, space->projection, unmixing);
+    for (size_t row = 0; row < estimate->n_channels; row++) {
+        const double mean = channels->dataset->data[row]->mean;
+        estimate->offset[row] = isnan(mean) ? 0 : mean;
+    }
+    for (size_t i = 0; i < m; i++) {
+        const size_t row = channels->used[i];
+        const double scale = channels->dataset->data[row]->deviation;
+        estimate->offset[row] += scale * (channels->mean[i] + offset[i]);
+        estimate->noise[row] = scale * scale * model->noise[i];
+        for (size_t j = 0; j < n; j++) {
+            estimate->mixing[row * n + j] = scale * mixing[i * n + j];
+            estimate->unmixing[j * estimate->n_channels + row] = unmixing[j * m + i] / scale;
+            estimate->sources[j].explained += pow(mixing[i * n + j], 2) / (double)m;
+        }
+    }
+}
+
+TslEstimate *tsl_estimate_new(const TslModel *model)
+{
+    const size_t m = model->space->channels->dataset->n_data;
+    const size_t n = model->n_sources;
+    g_autofree double *source_noise = tsl_model_source_noise(model);
+    TslEstimate *estimate = g_atomic_rc_box_new(TslEstimate);
+
+    *estimate = (TslEstimate){
+        .n_channels = m,
+        .n_sources = n,
+        .mixing = tsl_matrix_new(m, n),
+        .unmixing = tsl_matrix_new(n, m),
+        .offset = tsl_matrix_new(m, 1),
+        .noise = tsl_matrix_new(m, 1),
+        .sources = g_new0(TslSourceEstimate, n),
+        .objective = NAN,
+        .amari = NAN,
+        .angle = NAN,
+    };
+    describe_channels(model, estimate);
+    for (size_t j = 0; j < n; j++) {
+        const TslSourceModel *source = &model->sources[j];
+        TslSourceEstimate *described = &estimate->sources[j];
+        described->n_classes = source->n_classes;
+        described->alpha = source->alpha;
+        described->noise = source_noise[j];
+        for (size_t k = 0; k < source->n_classes; k++)
+            described->classes[k] =
+                (TslClass){source->mean[k], source->variance[k], source->share[k]};
+    }
+    return estimate;
+}
+
+TslEstimate *tsl_estimate_ref(TslEstimate *estimate)
+{
+    return g_atomic_rc_box_acquire(estimate);
+}
+
+static void estimate_clear(gpointer data)
+{
+    TslEstimate *estimate = data;
+
+    g_free(estimate->mixing);
+    g_free(estimate->unmixing);
+    g_free(estimate->offset);
+    g_free(estimate->noise);
+    g_free(estimate->sources);
+}
+
+void tsl_estimate_unref(TslEstimate *estimate)
+{
+    g_atomic_rc_box_release_full(estimate, estimate_clear);
+}

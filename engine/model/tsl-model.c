@@ -1,0 +1,173 @@
+#include "model/tsl-model.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-matrix.h"
+
+TslModel *tsl_model_new(const TslSpace *space, size_t n_sources)
+{
+    TslModel *model = g_new(TslModel, 1);
+
+    *model = (TslModel){
+        .space = space,
+        .n_dims = space->n_dims,
+        .n_sources = n_sources,
+        .mixing = tsl_matrix_new(space->n_dims, n_sources),
+        .offset = tsl_matrix_new(space->n_dims, 1),
+        .noise = tsl_matrix_copy(space->n_channels, 1, space->noise),
+        .sources = g_new0(TslSourceModel, n_sources),
+    };
+    tsl_matrix_identity(model->n_dims, n_sources, model->mixing);
+    return model;
+}
+
+void tsl_model_assign(TslModel *model, const TslModel *other)
+{
+    memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
+    memcpy(model->offset, other->offset, model->n_dims * sizeof(double));
+    memcpy(model->noise, other->noise, model->space->n_channels * sizeof(double));
+    memcpy(model->sources, other->sources, model->n_sources * sizeof(TslSourceModel));
+}
+
+TslModel *tsl_model_copy(const TslModel *model)
+{
+    TslModel *copy = tsl_model_new(model->space, model->n_sources);
+
+    tsl_model_assign(copy, model);
+    return copy;
+}
+
+void tsl_model_free(TslModel *model)
+{
+    g_free(model->mixing);
+    g_free(model->offset);
+    g_free(model->noise);
+    g_free(model->sources);
+    g_free(model);
+}
+
+static void blend(size_t count, double *values, const double *others, double share)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] += share * (others[i] - values[i]);
+}
+
+void tsl_model_blend(TslModel *model, const TslModel *other, double share)
+{
+    blend(model->n_dims * model->n_sources, model->mixing, other->mixing, share);
+    blend(model->n_dims, model->offset, other->offset, share);
+    blend(model->space->n_channels, model->noise, other->noise, share);
+    for (size_t j = 0; j < model->n_sources; j++) {
+        TslSourceModel *source = &model->sources[j];
+        blend(source->n_classes, source->mean, other->sources[j].mean, share);
+        blend(source->n_classes, source->variance, other->sources[j].variance, share);
+        blend(source->n_classes, source->weight, other->sources[j].weight, share);
+        blend(source->n_classes, source->share, other->sources[j].share, share);
+        blend(1, &source->alpha, &other->sources[j].alpha, share);
+    }
+}
+
+size_t tsl_model_count_joint(const TslModel *model)
+{
+    size_t count = 1;
+
+    for (size_t j = 0; j < model->n_sources; j++)
+        count *= model->sources[j].n_classes;
+    return count;
+}
+
+void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *labels)
+{
+    for (size_t j = model->n_sources; j-- > 0;) {
+        labels[j] = joint_class % model->sources[j].n_classes;
+        joint_class /= model->sources[j].n_classes;
+    }
+}
+
+double *tsl_model_noise_covariance(const TslModel *model)
+{
+    const size_t d = model->n_dims;
+    const size_t m = model->space->n_channels;
+    g_autofree double *weighted = tsl_matrix_copy(d, m, model->space->projection);
+    double *covariance = tsl_matrix_new(d, d);
+
+    for (size_t i = 0; i < d * m; i++)
+        weighted[i] *= model->noise[i % m];
+    tsl_matrix_multiply(TSL_ABT, d, m, d, weighted, model->space->projection, covariance);
+    return covariance;
+}
+
+double *tsl_model_unmixing(const TslModel *model)
+{
+    double *unmixing = tsl_matrix_new(model->n_sources, model->n_dims);
+
+    /* As x is white, this already weighs each channel by its noise. */
+    tsl_matrix_pseudo_inverse(model->n_dims, model->n_sources, model->mixing, unmixing);
+    return unmixing;
+}
+
+double *tsl_model_source_noise(const TslModel *model)
+{
+    const size_t m = model->space->n_channels;
+    g_autofree double *unmixing = tsl_model_unmixing(model);
+    g_autofree double *gains = tsl_matrix_new(model->n_sources, m);
+    double *noise = tsl_matrix_new(model->n_sources, 1);
+
+    tsl_matrix_multiply(TSL_AB, model->n_sources, model->n_dims, m, unmixing,
+                        model->space->projection, gains);
+    for (size_t i = 0; i < model->n_sources * m; i++)
+        noise[i / m] += gains[i] * gains[i] * model->noise[i % m];
+    return noise;
+}
+
+bool tsl_model_class_law(const TslModel *model, const double *noise_covariance, size_t joint_class,
+                         TslClassLaw *law)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+
+    tsl_model_split_class(model, joint_class, law->labels);
+    memcpy(law->mean, model->offset, d * sizeof(double));
+    memcpy(law->precision, noise_covariance, d * d * sizeof(double));
+    for (size_t j = 0; j < n; j++) {
+        const TslSourceModel *source = &model->sources[j];
+        for (size_t a = 0; a < d; a++) {
+            const double entry = model->mixing[a * n + j];
+            law->mean[a] += entry * source->mean[law->labels[j]];
+            for (size_t b = 0; b < d; b++)
+                law->precision[a * d + b] +=
+                    entry * source->variance[law->labels[j]] * model->mixing[b * n + j];
+        }
+    }
+    return tsl_matrix_invert_symmetric(d, law->precision, &law->log_determinant);
+}
+
+void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale)
+{
+    TslSourceModel *source = &model->sources[j];
+
+    for (size_t d = 0; d < model->n_dims; d++) {
+        model->offset[d] += model->mixing[d * model->n_sources + j] * shift;
+        model->mixing[d * model->n_sources + j] *= scale;
+    }
+    for (size_t k = 0; k < source->n_classes; k++) {
+        source->mean[k] = (source->mean[k] - shift) / scale;
+        source->variance[k] /= scale * scale;
+    }
+}
+
+void tsl_model_normalise(TslModel *model)
+{
+    for (size_t j = 0; j < model->n_sources; j++) {
+        const TslSourceModel *source = &model->sources[j];
+        double mean = 0;
+        double variance = 0;
+        for (size_t k = 0; k < source->n_classes; k++)
+            mean += source->share[k] * source->mean[k];
+        for (size_t k = 0; k < source->n_classes; k++)
+            variance += source->share[k] * (source->variance[k] + pow(source->mean[k] - mean, 2));
+        if (variance > 0)
+            tsl_model_rescale(model, j, mean, sqrt(variance));
+    }
+}

@@ -1,0 +1,71 @@
+/* The parameters as estimators see them, in the working space:
+ *
+ *     x = mixing f + offset + projection e,    e_i ~ N(0, noise_i)
+ *     f_j given its label k ~ N(mean_jk, variance_jk)
+ *
+ * The scale of each source is free here; tsl_model_normalise() fixes it for output. */
+#pragma once
+
+#include "data/tsl-space.h"
+
+typedef struct {
+    size_t n_classes; /* 0 for a source without a prior */
+    double mean[TSL_MAX_CLASSES];
+    double variance[TSL_MAX_CLASSES];
+    double weight[TSL_MAX_CLASSES]; /* a class's prior probability before the neighbours' votes */
+    double share[TSL_MAX_CLASSES];  /* of the sites, at the last sweep */
+    double alpha;
+} TslSourceModel;
+
+typedef struct TslModel {
+    const TslSpace *space; /* borrowed */
+    size_t n_dims;
+    size_t n_sources;
+    double *mixing; /* dims x sources */
+    double *offset;
+    double *noise; /* for each of the space's channels */
+    TslSourceModel *sources;
+} TslModel;
+
+/* The law of x given one joint class. */
+typedef struct {
+    size_t labels[TSL_MAX_JOINT_SOURCES];
+    double mean[TSL_MAX_DIMS];
+    double precision[TSL_MAX_DIMS * TSL_MAX_DIMS];
+    double log_determinant; /* of the covariance */
+} TslClassLaw;
+
+/* The first dimensions as sources, without classes, and with the space's noise. */
+TslModel *tsl_model_new(const TslSpace *space, size_t n_sources);
+TslModel *tsl_model_copy(const TslModel *model);
+void tsl_model_assign(TslModel *model, const TslModel *other);
+void tsl_model_free(TslModel *model);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslModel, tsl_model_free)
+
+/* Moves every parameter `share` of the way to the other model's. */
+void tsl_model_blend(TslModel *model, const TslModel *other, double share);
+
+size_t tsl_model_count_joint(const TslModel *model);
+
+/* Each source's label in a joint class; the last source counts fastest. */
+void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *labels);
+
+/* Newly allocated: the covariance of the noise in x, dims x dims. */
+double *tsl_model_noise_covariance(const TslModel *model);
+
+/* Newly allocated: the linear estimate of the sources from x, sources x dims. */
+double *tsl_model_unmixing(const TslModel *model);
+
+/* Newly allocated: the variance of the noise that is left in each linear estimate. */
+double *tsl_model_source_noise(const TslModel *model);
+
+/* False when the covariance is not positive definite. */
+bool tsl_model_class_law(const TslModel *model, const double *noise_covariance, size_t joint_class,
+                         TslClassLaw *law);
+
+/* Replaces source `j` by (f - shift) / scale; the law of x stays the same. */
+void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale);
+
+/* Gives each source that has classes zero mean and unit variance. */
+void tsl_model_normalise(TslModel *model);

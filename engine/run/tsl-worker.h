@@ -1,0 +1,40 @@
+/* The background side of a TslRun. The two threads share only what is under the lock. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "run/tsl-run.h"
+
+typedef enum {
+    TSL_COMMAND_PLAY,
+    TSL_COMMAND_PAUSE,
+    TSL_COMMAND_STEP,
+    TSL_COMMAND_RESTART,
+    TSL_COMMAND_CONFIGURE,
+    TSL_COMMAND_SET_PACE,
+    TSL_COMMAND_QUIT,
+} TslCommandKind;
+
+typedef struct {
+    TslCommandKind kind;
+    TslSettings settings;
+    double pace;
+} TslCommand;
+
+/* Reference-counted. */
+typedef struct {
+    GAsyncQueue *commands; /* of TslCommand */
+    GCancellable *cancellable;
+    GSource *wake_up; /* made ready when there is news */
+
+    GMutex lock;
+    TslSnapshot *snapshot; /* the latest that was not yet taken */
+    GError *refusal;       /* likewise */
+} TslMailbox;
+
+/* Starts a thread that works until it is told to quit. Returns a reference to its mailbox. */
+TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, GSource *wake_up);
+void tsl_mailbox_unref(TslMailbox *mailbox);
+
+/* Takes `result`, which may be NULL, and copies `history`, which may be too. */
+TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *history);
