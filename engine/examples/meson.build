@@ -1,0 +1,1 @@
+engine_sources += files('tsl-example.c', 'tsl-lettering.c', 'tsl-mix.c', 'tsl-patterns.c')

@@ -1,0 +1,3 @@
+test('examples', executable('test-examples', 'test-examples.c', dependencies: engine_dep),
+  kwargs: test_options,
+)

@@ -1,0 +1,35 @@
+/* Built-in mixtures whose truth is known. They are made by code, the same each time. */
+#pragma once
+
+#include "data/tsl-dataset.h"
+#include "examples/tsl-patterns.h"
+#include "model/tsl-settings.h"
+
+/* `id` is fixed. Pass `title` and `description` through gettext. */
+typedef struct {
+    const char *id;
+    const char *title;
+    const char *description;
+    TslGrid grid;
+    double rate; /* samples a second; 0 for an image */
+    size_t n_sources;
+    size_t n_classes;
+    TslPattern pattern;
+    size_t n_channels;
+    const double *mixing; /* channels x sources */
+    double noise;         /* standard deviation in each channel */
+} TslExample;
+
+size_t tsl_example_count(void);
+const TslExample *tsl_example_at(size_t index);
+
+/* The error lists the ids that exist. */
+const TslExample *tsl_example_find(const char *id, GError **error);
+
+/* The sources before mixing, with zero mean and unit variance: a truth without a matrix. */
+TslTruth *tsl_example_sources(const TslExample *example);
+
+/* The sealed mixture. Fails when memory is short. */
+TslDataset *tsl_example_dataset(const TslExample *example, GError **error);
+
+TslSettings tsl_example_settings(const TslExample *example);

@@ -1,0 +1,108 @@
+#include "examples/tsl-patterns.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "core/tsl-limits.h"
+
+#define POTTS_ALPHA 2.0
+#define POTTS_SWEEPS 60
+
+#define SHORTEST_STAY 15
+#define MEAN_EXTRA_STAY 35.0
+
+static uint8_t draw_potts_label(const TslLabelMap *map, size_t x, size_t y, gsl_rng *random)
+{
+    const size_t width = map->grid.width;
+    const uint8_t *site = map->labels + y * width + x;
+    const double vote = exp(POTTS_ALPHA);
+    double weights[TSL_MAX_CLASSES];
+    double total = 0;
+
+    for (size_t k = 0; k < TSL_MAX_CLASSES; k++)
+        weights[k] = 1;
+    if (x > 0)
+        weights[*(site - 1)] *= vote;
+    if (x + 1 < width)
+        weights[*(site + 1)] *= vote;
+    if (y > 0)
+        weights[*(site - width)] *= vote;
+    if (y + 1 < map->grid.height)
+        weights[*(site + width)] *= vote;
+    for (size_t k = 0; k < map->n_classes; k++)
+        total += weights[k];
+
+    double rest = total * gsl_rng_uniform(random);
+    uint8_t label = 0;
+    for (; label + 1U < map->n_classes && rest >= weights[label]; label++)
+        rest -= weights[label];
+    return label;
+}
+
+void tsl_pattern_potts(const TslLabelMap *map, size_t variant G_GNUC_UNUSED, gsl_rng *random)
+{
+    for (size_t site = 0; site < tsl_grid_sites(map->grid); site++)
+        map->labels[site] = (uint8_t)gsl_rng_uniform_int(random, map->n_classes);
+
+    for (size_t sweep = 0; sweep < POTTS_SWEEPS; sweep++)
+        for (size_t y = 0; y < map->grid.height; y++)
+            for (size_t x = 0; x < map->grid.width; x++)
+                map->labels[y * map->grid.width + x] = draw_potts_label(map, x, y, random);
+}
+
+/* A shape gives the class at a point of the square from -1 to 1, with y downward. */
+typedef uint8_t (*Shape)(double x, double y);
+
+static uint8_t rings(double x, double y)
+{
+    return (uint8_t)(2 - (int)(hypot(x + 0.35, y + 0.3) * 6) % 3);
+}
+
+static uint8_t tiles(double x, double y)
+{
+    const double across = (x + 1) * 2;
+    const double down = (y + 1) * 2;
+    const double dx = across - floor(across) - 0.5;
+    const double dy = down - floor(down) - 0.5;
+
+    if (((int)across + (int)down) % 2 == 0)
+        return fabs(dx) + fabs(dy) < 0.48 ? 2 : 0;
+    return fmax(fabs(dx), fabs(dy)) < 0.38 ? 1 : 0;
+}
+
+static uint8_t star(double x, double y)
+{
+    /* Fold the plane onto half of one of the five points, where the outline is a straight line. */
+    const double angle = fabs(remainder(atan2(x, 0.08 - y), 2 * G_PI / 5));
+    const double reach = hypot(x, 0.08 - y) * sin(angle + G_PI / 9) / sin(G_PI / 9);
+
+    if (reach < 0.98)
+        return 2;
+    return (uint8_t)((int)((atan2(x, 0.08 - y) + G_PI) * 10 / G_PI + 0.5) % 2);
+}
+
+void tsl_pattern_shapes(const TslLabelMap *map, size_t variant, gsl_rng *random G_GNUC_UNUSED)
+{
+    static const Shape shapes[] = {star, rings, tiles};
+    const Shape shape = shapes[variant % G_N_ELEMENTS(shapes)];
+    const TslGrid grid = map->grid;
+
+    for (size_t y = 0; y < grid.height; y++)
+        for (size_t x = 0; x < grid.width; x++)
+            map->labels[y * grid.width + x] = shape((double)(2 * x + 1) / (double)grid.width - 1,
+                                                    (double)(2 * y + 1) / (double)grid.height - 1);
+}
+
+void tsl_pattern_switching(const TslLabelMap *map, size_t variant, gsl_rng *random)
+{
+    size_t label = variant;
+    size_t next_switch = 0;
+
+    for (size_t site = 0; site < map->grid.width; site++) {
+        if (site == next_switch) {
+            label = (label + 1 + gsl_rng_uniform_int(random, map->n_classes - 1)) % map->n_classes;
+            next_switch += SHORTEST_STAY + (size_t)gsl_ran_exponential(random, MEAN_EXTRA_STAY);
+        }
+        map->labels[site] = (uint8_t)label;
+    }
+}
