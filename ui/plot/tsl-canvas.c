@@ -1,0 +1,154 @@
+#include "plot/tsl-canvas.h"
+
+#include <math.h>
+
+static const struct {
+    double size;
+    PangoWeight weight;
+    double opacity;
+} roles[] = {
+    [TSL_TEXT_PLAIN] = {12, PANGO_WEIGHT_NORMAL, 1},
+    [TSL_TEXT_DIM] = {12, PANGO_WEIGHT_NORMAL, 0.68},
+    [TSL_TEXT_SMALL] = {10, PANGO_WEIGHT_NORMAL, 0.68},
+    [TSL_TEXT_HEADING] = {14, PANGO_WEIGHT_BOLD, 1},
+};
+
+TslCanvas *tsl_canvas_new(cairo_t *cr, const TslTheme *theme)
+{
+    TslCanvas *canvas = g_new(TslCanvas, 1);
+    cairo_font_options_t *options = cairo_font_options_create();
+
+    canvas->cr = cairo_reference(cr);
+    canvas->theme = *theme;
+    /* Coloured fringes would be wrong on a clear background and in a file. */
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_set_font_options(canvas->cr, options);
+    cairo_font_options_destroy(options);
+    cairo_set_line_join(canvas->cr, CAIRO_LINE_JOIN_ROUND);
+
+    canvas->layout = pango_cairo_create_layout(canvas->cr);
+    pango_layout_set_ellipsize(canvas->layout, PANGO_ELLIPSIZE_END);
+    pango_layout_set_single_paragraph_mode(canvas->layout, TRUE);
+    pango_layout_set_auto_dir(canvas->layout, FALSE);
+    return canvas;
+}
+
+TslCanvas *tsl_canvas_new_image(double width, double height, double scale, const TslTheme *theme)
+{
+    g_autoptr(cairo_surface_t) image = cairo_image_surface_create(
+        CAIRO_FORMAT_ARGB32, (int)ceil(width * scale), (int)ceil(height * scale));
+
+    cairo_surface_set_device_scale(image, scale, scale);
+
+    g_autoptr(cairo_t) cr = cairo_create(image);
+    return tsl_canvas_new(cr, theme);
+}
+
+void tsl_canvas_free(TslCanvas *canvas)
+{
+    g_object_unref(canvas->layout);
+    cairo_destroy(canvas->cr);
+    g_free(canvas);
+}
+
+double tsl_canvas_scale(const TslCanvas *canvas)
+{
+    double x = 1;
+    double y = 0;
+
+    cairo_user_to_device_distance(canvas->cr, &x, &y);
+    return x;
+}
+
+bool tsl_canvas_shows(const TslCanvas *canvas, TslRect rect)
+{
+    TslPoint from;
+    TslPoint to;
+
+    cairo_clip_extents(canvas->cr, &from.x, &from.y, &to.x, &to.y);
+    return rect.x < to.x && rect.x + rect.width > from.x && rect.y < to.y &&
+           rect.y + rect.height > from.y;
+}
+
+void tsl_canvas_push_clip(TslCanvas *canvas, TslRect rect)
+{
+    cairo_save(canvas->cr);
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_clip(canvas->cr);
+}
+
+void tsl_canvas_set_colour(TslCanvas *canvas, TslColour colour)
+{
+    cairo_set_source_rgba(canvas->cr, colour.red, colour.green, colour.blue, colour.alpha);
+}
+
+void tsl_canvas_fill(TslCanvas *canvas, TslRect rect, TslColour colour)
+{
+    tsl_canvas_set_colour(canvas, colour);
+    cairo_rectangle(canvas->cr, rect.x, rect.y, rect.width, rect.height);
+    cairo_fill(canvas->cr);
+}
+
+void tsl_canvas_stroke(TslCanvas *canvas, TslColour colour, double width)
+{
+    tsl_canvas_set_colour(canvas, colour);
+    cairo_set_line_width(canvas->cr, width);
+    cairo_stroke(canvas->cr);
+}
+
+void tsl_canvas_line(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour colour, double width)
+{
+    cairo_move_to(canvas->cr, from.x, from.y);
+    cairo_line_to(canvas->cr, to.x, to.y);
+    tsl_canvas_stroke(canvas, colour, width);
+}
+
+void tsl_canvas_true_line(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour colour)
+{
+    const double dash = 3;
+
+    cairo_set_dash(canvas->cr, &dash, 1, 0);
+    tsl_canvas_line(canvas, from, to, colour, 1);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+}
+
+static PangoRectangle set_text(TslCanvas *canvas, TslTextStyle style, const char *text)
+{
+    PangoFontDescription *font = pango_font_description_new();
+    PangoRectangle extents;
+
+    pango_font_description_set_family_static(font, canvas->theme.font_family);
+    pango_font_description_set_absolute_size(font, roles[style.role].size * PANGO_SCALE);
+    pango_font_description_set_weight(font, roles[style.role].weight);
+    pango_layout_set_font_description(canvas->layout, font);
+    pango_font_description_free(font);
+
+    pango_layout_set_width(canvas->layout,
+                           style.max_width > 0 ? pango_units_from_double(style.max_width) : -1);
+    pango_layout_set_text(canvas->layout, text, -1);
+    pango_layout_get_pixel_extents(canvas->layout, NULL, &extents);
+    return extents;
+}
+
+double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text)
+{
+    const PangoRectangle extents = set_text(canvas, style, text);
+    const TslColour ink = tsl_colour_fade(canvas->theme.ink, roles[style.role].opacity);
+
+    cairo_save(canvas->cr);
+    cairo_translate(canvas->cr, round(at.x), round(at.y));
+    if (style.upward)
+        cairo_rotate(canvas->cr, -G_PI / 2);
+    cairo_move_to(canvas->cr, -round(extents.width * (double)style.align / TSL_ALIGN_END),
+                  -round(extents.height / 2.0));
+    tsl_canvas_set_colour(canvas, style.colour ? *style.colour : ink);
+    pango_cairo_show_layout(canvas->cr, canvas->layout);
+    cairo_new_path(canvas->cr);
+    cairo_restore(canvas->cr);
+    return extents.width;
+}
+
+double tsl_canvas_text_width(TslCanvas *canvas, const char *text)
+{
+    return set_text(canvas, (TslTextStyle){0}, text).width;
+}

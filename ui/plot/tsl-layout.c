@@ -1,0 +1,288 @@
+#include "plot/tsl-layout.h"
+
+#include <math.h>
+
+#include "plot/tsl-axes.h"
+
+#define MARGIN 12.0
+#define TILE_GAP 10.0
+#define LANE_GAP 4.0
+
+/* Below these sizes the area scrolls. */
+#define SMALLEST_TILE 84.0
+#define LOWEST_LANE 32.0
+
+/* More channels than this would push the results out of sight, so they go last. */
+#define FEW_CHANNELS 12
+
+/* The fewest sites that zooming leaves along the longer axis. */
+#define CLOSEST_VIEW 12.0
+
+typedef struct {
+    TslRowId row;
+    size_t first, count;
+} Group;
+
+typedef struct {
+    Group items[TSL_N_ROWS];
+    size_t n;
+    size_t longest, total;
+} Groups;
+
+/* Groups lie one under another and wrap at `n_columns`, or else stand side by side. */
+typedef struct {
+    bool side_by_side;
+    size_t n_columns, n_lines;
+    double text_height;   /* of all headings and captions */
+    double width, height; /* the most that a tile can take */
+    double fit;           /* pixels for each site that show a whole image */
+} Arrangement;
+
+static void add_group(Groups *groups, Group group)
+{
+    if (group.count == 0)
+        return;
+    groups->items[groups->n++] = group;
+    groups->longest = MAX(groups->longest, group.count);
+    groups->total += group.count;
+}
+
+static Groups find_groups(const TslScene *scene)
+{
+    const TslView *view = &scene->view;
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const size_t first_row = dataset->n_data > FEW_CHANNELS ? TSL_ROW_OBSERVED + 1 : 0;
+    Groups groups = {0};
+
+    if (view->has_solo && view->solo.index < tsl_row(view->solo.row)->count(scene)) {
+        add_group(&groups, (Group){view->solo.row, view->solo.index, 1});
+        return groups;
+    }
+    for (size_t i = 0; i < TSL_N_ROWS; i++) {
+        const TslRowId row = (first_row + i) % TSL_N_ROWS;
+        const bool lies_behind = dataset->grid.kind == TSL_KIND_SIGNAL &&
+                                 tsl_row(row)->is_backdrop &&
+                                 tsl_view_shows_row(view, TSL_ROW_SOURCES);
+
+        if (tsl_view_shows_row(view, row) && !lies_behind)
+            add_group(&groups, (Group){row, 0, tsl_row(row)->count(scene)});
+    }
+    return groups;
+}
+
+static size_t lines_for(size_t count, size_t n_columns)
+{
+    return (count + n_columns - 1) / n_columns;
+}
+
+/* `n_columns` is 0 for side by side. */
+static Arrangement arrange(const Groups *groups, TslGrid grid, TslRect room, size_t n_columns)
+{
+    Arrangement plan = {.side_by_side = true, .n_columns = groups->n, .n_lines = groups->longest};
+
+    if (n_columns > 0) {
+        plan = (Arrangement){.n_columns = n_columns};
+        for (size_t i = 0; i < groups->n; i++)
+            plan.n_lines += lines_for(groups->items[i].count, n_columns);
+    }
+    plan.text_height = TSL_HEADING_HEIGHT * (double)(plan.side_by_side ? 1 : groups->n) +
+                       TSL_CAPTION_HEIGHT * (double)plan.n_lines;
+    plan.width = fmax((room.width + TILE_GAP) / (double)plan.n_columns - TILE_GAP, 1);
+    plan.height = fmax((room.height - plan.text_height) / (double)plan.n_lines, 1);
+    plan.fit = fmin(plan.width / (double)grid.width, plan.height / (double)grid.height);
+    return plan;
+}
+
+static Arrangement choose_arrangement(const Groups *groups, TslGrid grid, TslRect room)
+{
+    const double longer_side = (double)MAX(grid.width, grid.height);
+    Arrangement best = arrange(groups, grid, room, groups->longest);
+
+    /* Whole rows are the easiest to read, so another arrangement has to be clearly larger. */
+    double fit_to_beat = 1.15 * best.fit;
+    for (size_t n_columns = 0; n_columns < groups->longest; n_columns++) {
+        const Arrangement plan = arrange(groups, grid, room, n_columns);
+        if (plan.fit > fit_to_beat * (plan.side_by_side ? 1 : 1.1)) {
+            best = plan;
+            fit_to_beat = plan.fit;
+        }
+    }
+    if (best.fit * longer_side >= SMALLEST_TILE)
+        return best;
+
+    const size_t n_columns = (size_t)fmax(room.width / (1.6 * SMALLEST_TILE), 1);
+    best = arrange(groups, grid, room, MIN(n_columns, groups->longest));
+    best.fit = best.width / longer_side;
+    best.height = fmax(best.fit * (double)grid.height, 1);
+    return best;
+}
+
+/* The start of `length` sites about `centre`, kept within the `total`. */
+static double window_start(double centre, double length, size_t total)
+{
+    return fmax(fmin(centre * (double)total - length / 2, (double)total - length), 0);
+}
+
+static void set_window(TslLayout *layout, const TslView *view, double width, double height)
+{
+    layout->window =
+        (TslRect){window_start(view->centre.x, width, layout->grid.width),
+                  window_start(view->centre.y, height, layout->grid.height), width, height};
+}
+
+/* Puts a heading at `first` and cells of its size under it. Returns the bottom of the last. */
+static double place_group(TslLayout *layout, Group group, TslRect first, size_t n_columns,
+                          double line_gap)
+{
+    const double span = (first.width + TILE_GAP) * (double)n_columns - TILE_GAP;
+    const double top = first.y + TSL_HEADING_HEIGHT;
+
+    layout->headings[layout->n_headings++] =
+        (TslHeading){group.row, {first.x, first.y, span, TSL_HEADING_HEIGHT}};
+    for (size_t i = 0; i < group.count; i++) {
+        const size_t line = i / n_columns;
+        const TslCell cell = {
+            {group.row, group.first + i},
+            {first.x + (first.width + TILE_GAP) * (double)(i % n_columns),
+             top + (first.height + line_gap) * (double)line, first.width, first.height},
+        };
+        g_array_append_val(layout->cells, cell);
+    }
+    return top + (first.height + line_gap) * (double)lines_for(group.count, n_columns);
+}
+
+/* Returns the top of content that is `height` tall. */
+static double scroll_to(TslLayout *layout, const TslView *view, TslRect room, double height)
+{
+    layout->overflow = fmax(height - room.height, 0);
+    return round(room.y - CLAMP(view->scroll, 0, layout->overflow));
+}
+
+static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
+{
+    const TslGrid grid = layout->grid;
+    const Arrangement plan = choose_arrangement(groups, grid, room);
+    const double scale = plan.fit * view->zoom;
+    /* A tile hugs its image, and grows into the room beside it on zooming in. */
+    const double width = fmax(floor(fmin(plan.width, scale * (double)grid.width)), 1);
+    const double height = fmax(floor(fmin(plan.height, scale * (double)grid.height)), 1);
+    const double total_width = (width + TILE_GAP) * (double)plan.n_columns - TILE_GAP;
+    const double total_height = plan.text_height + height * (double)plan.n_lines;
+    TslRect next = {room.x + round((room.width - total_width) / 2),
+                    scroll_to(layout, view, room, total_height) +
+                        round(fmax(room.height - total_height, 0) / 2),
+                    width, height};
+
+    set_window(layout, view, fmin((width + 1) / scale, (double)grid.width),
+               fmin((height + 1) / scale, (double)grid.height));
+    for (size_t i = 0; i < groups->n; i++) {
+        const double bottom =
+            place_group(layout, groups->items[i], next, plan.side_by_side ? 1 : plan.n_columns,
+                        TSL_CAPTION_HEIGHT);
+        if (plan.side_by_side)
+            next.x += width + TILE_GAP;
+        else
+            next.y = bottom;
+    }
+}
+
+static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
+{
+    const double headings = TSL_HEADING_HEIGHT * (double)groups->n;
+
+    layout->page.height -= TSL_X_AXIS_HEIGHT + MARGIN / 2;
+    room.height -= TSL_X_AXIS_HEIGHT;
+
+    const double pitch = fmax(floor((room.height - headings) / (double)groups->total), LOWEST_LANE);
+    const double total_height = headings + pitch * (double)groups->total;
+    TslRect next = {room.x + TSL_LANE_TITLE_WIDTH, scroll_to(layout, view, room, total_height),
+                    fmax(room.width - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1),
+                    pitch - LANE_GAP};
+
+    layout->page.height -= fmax(room.height - total_height, 0);
+    set_window(layout, view, (double)layout->grid.width / view->zoom, 1);
+    for (size_t i = 0; i < groups->n; i++)
+        next.y = place_group(layout, groups->items[i], next, 1, LANE_GAP);
+}
+
+TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
+{
+    const Groups groups = find_groups(scene);
+    const TslRect room = {area.x + MARGIN, area.y + MARGIN / 2, area.width - 2 * MARGIN,
+                          area.height - MARGIN};
+    TslLayout layout = {
+        .grid = tsl_scene_dataset(scene)->grid,
+        .cells = g_array_new(FALSE, FALSE, sizeof(TslCell)),
+        .page = area,
+    };
+
+    if (groups.n > 0 && layout.grid.kind == TSL_KIND_IMAGE)
+        place_tiles(&layout, &groups, &scene->view, room);
+    else if (groups.n > 0)
+        place_lanes(&layout, &groups, &scene->view, room);
+    return layout;
+}
+
+void tsl_layout_clear(TslLayout *layout)
+{
+    g_array_unref(layout->cells);
+}
+
+const TslCell *tsl_layout_cell_at(const TslLayout *layout, TslPoint point)
+{
+    for (size_t i = 0; i < layout->cells->len; i++) {
+        const TslCell *cell = &g_array_index(layout->cells, TslCell, i);
+        if (tsl_rect_contains(cell->rect, point) && tsl_rect_contains(layout->page, point))
+            return cell;
+    }
+    return NULL;
+}
+
+static TslPoint map_point(TslPoint point, TslRect from, TslRect to)
+{
+    return (TslPoint){to.x + (point.x - from.x) * to.width / from.width,
+                      to.y + (point.y - from.y) * to.height / from.height};
+}
+
+TslPoint tsl_layout_to_grid(const TslLayout *layout, const TslCell *cell, TslPoint point)
+{
+    return map_point(point, cell->rect, layout->window);
+}
+
+TslPoint tsl_layout_from_grid(const TslLayout *layout, const TslCell *cell, TslPoint place)
+{
+    return map_point(place, layout->window, cell->rect);
+}
+
+static void move_centre(const TslLayout *layout, TslView *view, TslPoint sites)
+{
+    const TslPoint centre = tsl_rect_centre(layout->window);
+
+    view->centre = (TslPoint){(centre.x + sites.x) / (double)layout->grid.width,
+                              (centre.y + sites.y) / (double)layout->grid.height};
+}
+
+void tsl_layout_zoom(const TslLayout *layout, TslView *view, double factor, TslPoint point)
+{
+    const double closest = (double)MAX(layout->grid.width, layout->grid.height) / CLOSEST_VIEW;
+    const double zoom = fmax(fmin(view->zoom * factor, closest), 1);
+    const TslCell *cell = tsl_layout_cell_at(layout, point);
+    const TslPoint centre = tsl_rect_centre(layout->window);
+    const TslPoint anchor = cell ? tsl_layout_to_grid(layout, cell, point) : centre;
+    const double pull = 1 - view->zoom / zoom;
+
+    move_centre(layout, view,
+                (TslPoint){pull * (anchor.x - centre.x), pull * (anchor.y - centre.y)});
+    view->zoom = zoom;
+}
+
+void tsl_layout_pan(const TslLayout *layout, TslView *view, TslPoint distance)
+{
+    if (layout->cells->len == 0)
+        return;
+
+    const TslRect cell = g_array_index(layout->cells, TslCell, 0).rect;
+    move_centre(layout, view,
+                (TslPoint){-distance.x * layout->window.width / cell.width,
+                           -distance.y * layout->window.height / cell.height});
+}

@@ -1,0 +1,48 @@
+/* Where the tiles or lanes of the picture area go, and which sites they show. It is cheap and
+ * needs no canvas, so drawing and pointing both work it out afresh. */
+#pragma once
+
+#include "plot/tsl-rows.h"
+
+#define TSL_HEADING_HEIGHT 26.0
+#define TSL_CAPTION_HEIGHT 22.0   /* under a tile */
+#define TSL_LANE_TITLE_WIDTH 84.0 /* left of a lane */
+#define TSL_LANE_SCALE_WIDTH 36.0 /* right of it */
+
+typedef struct {
+    TslPlaneId id;
+    TslRect rect;
+} TslCell;
+
+typedef struct {
+    TslRowId row;
+    TslRect rect;
+} TslHeading;
+
+typedef struct {
+    TslGrid grid;
+    GArray *cells; /* of TslCell, all of one size */
+    TslHeading headings[TSL_N_ROWS];
+    size_t n_headings;
+    TslRect window;  /* the sites that each cell shows */
+    TslRect page;    /* the part of the area that scrolls; a signal's time axis lies under it */
+    double overflow; /* how far the page can scroll */
+} TslLayout;
+
+TslLayout tsl_layout_make(const TslScene *scene, TslRect area);
+void tsl_layout_clear(TslLayout *layout);
+
+/* NULL where there is none. */
+const TslCell *tsl_layout_cell_at(const TslLayout *layout, TslPoint point);
+
+/* From a point in `cell` to a place on the grid, measured in sites, and back. */
+TslPoint tsl_layout_to_grid(const TslLayout *layout, const TslCell *cell, TslPoint point);
+TslPoint tsl_layout_from_grid(const TslLayout *layout, const TslCell *cell, TslPoint place);
+
+/* Zooms `view` by `factor`, about `point` if that is in a cell. */
+void tsl_layout_zoom(const TslLayout *layout, TslView *view, double factor, TslPoint point);
+
+/* Moves the data in `view` by a distance in logical pixels. */
+void tsl_layout_pan(const TslLayout *layout, TslView *view, TslPoint distance);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslLayout, tsl_layout_clear)

@@ -1,0 +1,176 @@
+#include "plot/tsl-pictures.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "plot/tsl-axes.h"
+#include "plot/tsl-lane.h"
+#include "plot/tsl-tile.h"
+
+#define LOCATOR_SIZE 36.0
+
+static TslColour colour_of(const TslCanvas *canvas, const TslPlane *plane, const TslCell *cell)
+{
+    return plane->is_source ? tsl_theme_source(&canvas->theme, cell->id.index)
+                            : tsl_colour_fade(canvas->theme.ink, 0.85);
+}
+
+static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
+                           const TslPlane *plane)
+{
+    const TslRect rect = cell->rect;
+    const TslColour colour = colour_of(canvas, plane, cell);
+    const TslTextStyle style = {.max_width = rect.width, .colour = &colour};
+    const double caption_y = rect.y + rect.height + 2 + TSL_LINE / 2;
+
+    tsl_canvas_fill(canvas, (TslRect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},
+                    tsl_colour_fade(canvas->theme.ink, 0.07));
+    if (plane->values || plane->labels)
+        tsl_tile_draw(canvas, plane, layout->window, rect, 1);
+    else
+        tsl_canvas_text(canvas, tsl_rect_centre(rect),
+                        (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = rect.width},
+                        _("After the start"));
+
+    const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style, plane->title);
+    if (used + 8 + tsl_canvas_text_width(canvas, plane->note) <= rect.width)
+        tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width, caption_y},
+                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END}, plane->note);
+}
+
+static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
+                           const TslPlane *plane)
+{
+    const TslColour colour = colour_of(canvas, plane, cell);
+    const double room = TSL_LANE_TITLE_WIDTH - 6;
+    const double shift = *plane->note ? TSL_LINE / 2 - 1 : 0;
+    const TslPoint at = {cell->rect.x - TSL_LANE_TITLE_WIDTH, tsl_rect_centre(cell->rect).y};
+
+    tsl_lane_draw(canvas, plane, layout->window, cell->rect, colour);
+    if (plane->values)
+        tsl_lane_draw_scale(canvas, plane, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
+    tsl_canvas_text(canvas, (TslPoint){at.x, at.y - shift},
+                    (TslTextStyle){.max_width = room, .colour = &colour}, plane->title);
+    tsl_canvas_text(canvas, (TslPoint){at.x, at.y + shift},
+                    (TslTextStyle){TSL_TEXT_DIM, .max_width = room}, plane->note);
+}
+
+static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslHeading *heading)
+{
+    const bool is_signal = tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL;
+    const double indent = is_signal ? TSL_LANE_TITLE_WIDTH : 0;
+    const TslRect rect = heading->rect;
+    const TslPoint at = {rect.x - indent, tsl_rect_centre(rect).y};
+    const double used = tsl_canvas_text(
+        canvas, at, (TslTextStyle){TSL_TEXT_HEADING, .max_width = rect.width + indent},
+        _(tsl_row(heading->row)->title));
+    const double left = fmax(at.x + used + 10, rect.x);
+    TslRect room = {left, rect.y, rect.x + rect.width - left, rect.height};
+    const TslPlane first = tsl_row(heading->row)->plane(scene, 0);
+
+    if (first.labels && (is_signal || !first.values))
+        tsl_legend_add_classes(canvas, scene, &room);
+}
+
+/* A small map of where the enlarged part lies in the whole image. */
+static void draw_locator(TslCanvas *canvas, const TslLayout *layout, TslRect tile)
+{
+    const TslGrid grid = layout->grid;
+    const TslRect window = layout->window;
+    const double scale = LOCATOR_SIZE / (double)MAX(grid.width, grid.height);
+    const TslRect whole = {tile.x + 5, tile.y + 5, scale * (double)grid.width,
+                           scale * (double)grid.height};
+
+    tsl_canvas_fill(canvas, (TslRect){whole.x - 1, whole.y - 1, whole.width + 2, whole.height + 2},
+                    (TslColour){0, 0, 0, 0.6});
+    tsl_canvas_fill(canvas,
+                    (TslRect){whole.x + scale * window.x, whole.y + scale * window.y,
+                              fmax(scale * window.width, 2), fmax(scale * window.height, 2)},
+                    (TslColour){1, 1, 1, 0.9});
+}
+
+static void draw_time_axis(TslCanvas *canvas, const TslLayout *layout, TslRect lane, double rate)
+{
+    const double per_sample = rate > 0 ? 1 / rate : 1;
+    /* Sample 0 is drawn half a sample in from the edge. */
+    const double start = (layout->window.x - 0.5) * per_sample;
+    const TslAxes axes = {
+        .x = {{start, start + layout->window.width * per_sample},
+              rate > 0 ? _("Time (s)") : _("Sample"),
+              .whole = rate <= 0},
+        .frame = {lane.x, layout->page.y, lane.width, layout->page.height},
+    };
+
+    tsl_axes_draw_x(canvas, &axes);
+}
+
+void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    g_auto(TslLayout) layout = tsl_layout_make(scene, area);
+    const bool is_image = layout.grid.kind == TSL_KIND_IMAGE;
+
+    if (layout.cells->len == 0) {
+        tsl_canvas_text(canvas, tsl_rect_centre(area),
+                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_CENTRE},
+                        _("Every row is hidden"));
+        return;
+    }
+    tsl_canvas_push_clip(canvas, layout.page);
+    for (size_t i = 0; i < layout.n_headings; i++)
+        draw_heading(canvas, scene, &layout.headings[i]);
+    for (size_t i = 0; i < layout.cells->len; i++) {
+        const TslCell *cell = &g_array_index(layout.cells, TslCell, i);
+        TslRect with_caption = cell->rect;
+
+        with_caption.height += TSL_CAPTION_HEIGHT;
+        if (!tsl_canvas_shows(canvas, with_caption))
+            continue;
+        const TslPlane plane = tsl_row(cell->id.row)->plane(scene, cell->id.index);
+        (is_image ? draw_tile_cell : draw_lane_cell)(canvas, &layout, cell, &plane);
+    }
+
+    const TslRect first = g_array_index(layout.cells, TslCell, 0).rect;
+    if (is_image && scene->view.zoom > 1)
+        draw_locator(canvas, &layout, first);
+    cairo_restore(canvas->cr);
+    if (!is_image)
+        draw_time_axis(canvas, &layout, first, tsl_scene_dataset(scene)->rate);
+}
+
+static void draw_glimpse(TslCanvas *canvas, const TslPlane *plane, TslRect area, TslColour colour)
+{
+    const double width = (double)plane->grid.width;
+    const double height = width * area.height / area.width;
+
+    if (plane->grid.kind == TSL_KIND_IMAGE) {
+        const double top = ((double)plane->grid.height - height) / 2;
+        tsl_tile_draw(canvas, plane, (TslRect){0, top, width, height}, area, 1);
+        return;
+    }
+    tsl_canvas_fill(canvas, area, canvas->theme.paper);
+    tsl_lane_draw(canvas, plane, (TslRect){0, 0, fmin(width, 2 * area.width), 1}, area, colour);
+}
+
+void tsl_thumbnail_draw(TslCanvas *canvas, const TslDataset *dataset, TslRect area)
+{
+    const TslPlane observed = tsl_plane_of_channel(dataset, 0);
+    const TslPlane truth = {
+        .grid = dataset->grid,
+        .values = dataset->grid.kind == TSL_KIND_SIGNAL ? dataset->truth->sources : NULL,
+        .range = {-2, 2},
+        .labels = dataset->truth->labels,
+    };
+    const TslPoint top = {area.x + 0.58 * area.width, area.y};
+    const TslPoint bottom = {area.x + 0.42 * area.width, area.y + area.height};
+
+    draw_glimpse(canvas, &observed, area, canvas->theme.ink);
+    cairo_save(canvas->cr);
+    cairo_move_to(canvas->cr, top.x, top.y);
+    cairo_line_to(canvas->cr, area.x + area.width, top.y);
+    cairo_line_to(canvas->cr, area.x + area.width, bottom.y);
+    cairo_line_to(canvas->cr, bottom.x, bottom.y);
+    cairo_clip(canvas->cr);
+    draw_glimpse(canvas, &truth, area, tsl_theme_source(&canvas->theme, 0));
+    cairo_restore(canvas->cr);
+    tsl_canvas_line(canvas, top, bottom, canvas->theme.paper, 3);
+}

@@ -1,0 +1,153 @@
+/* The histograms are of the linear estimate, which owes nothing to the classes. Those of the
+ * sources themselves are pulled toward the class means, and would flatter any fit. */
+#include "plot/tsl-plots.h"
+
+#include <glib/gi18n-lib.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "plot/tsl-axes.h"
+
+#define N_SAMPLES 12000
+#define N_BINS 56
+#define MOST_PANELS 16
+#define PANEL_HEIGHT 84.0
+
+static size_t count_panels(const TslScene *scene)
+{
+    return MIN(tsl_scene_estimate(scene)->n_sources, MOST_PANELS);
+}
+
+static double histograms_height(const TslScene *scene)
+{
+    return 2 * TSL_LINE + PANEL_HEIGHT * (double)count_panels(scene);
+}
+
+static double linear_estimate(const TslScene *scene, size_t source, size_t site)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const double *weights = estimate->unmixing + source * estimate->n_channels;
+    double sum = 0;
+
+    for (size_t i = 0; i < estimate->n_channels; i++) {
+        const TslChannel *channel = tsl_scene_dataset(scene)->data[i];
+        if (weights[i] != 0)
+            sum += weights[i] *
+                   (channel->origin - estimate->offset[i] + (double)channel->values[site]);
+    }
+    return sum;
+}
+
+/* Returns the greatest of the densities. */
+static double measure_density(const TslScene *scene, size_t source, TslRange range, double *density)
+{
+    const TslGrid grid = tsl_scene_dataset(scene)->grid;
+    const size_t step = tsl_sampling_step(grid, N_SAMPLES);
+    size_t n_present = 0;
+    double peak = 0;
+
+    for (size_t site = 0; site < tsl_grid_sites(grid); site += step) {
+        const double part = tsl_range_part(range, linear_estimate(scene, source, site));
+
+        if (!isnan(part))
+            n_present++;
+        if (part >= 0 && part < 1)
+            density[(size_t)(part * N_BINS)]++;
+    }
+    for (size_t bin = 0; bin < N_BINS; bin++) {
+        density[bin] *= N_BINS / (range.high - range.low) / (double)MAX(n_present, 1);
+        peak = fmax(peak, density[bin]);
+    }
+    return peak;
+}
+
+/* The density of classes `first` up to `end`, each widened by the noise. */
+static void trace_classes(TslCanvas *canvas, const TslAxes *axes, const TslSourceEstimate *source,
+                          size_t first, size_t end)
+{
+    const TslRange range = axes->x.range;
+    const size_t n_steps = (size_t)fmax(axes->frame.width, 1);
+
+    for (size_t step = 0; step <= n_steps; step++) {
+        const double value = range.low + (range.high - range.low) * (double)step / (double)n_steps;
+        double density = 0;
+
+        for (size_t k = first; k < end; k++) {
+            const TslClass *class = &source->classes[k];
+            density += class->share * gsl_ran_gaussian_pdf(value - class->mean,
+                                                           sqrt(class->variance + source->noise));
+        }
+        const TslPoint point = tsl_axes_point(axes, value, fmin(density, 2 * axes->y.range.high));
+        cairo_line_to(canvas->cr, point.x, point.y);
+    }
+}
+
+static void draw_mixture(TslCanvas *canvas, const TslAxes *axes, const TslSourceEstimate *source)
+{
+    const TslRect frame = axes->frame;
+
+    if (source->n_classes == 0)
+        return;
+    for (size_t k = 0; k < source->n_classes; k++) {
+        trace_classes(canvas, axes, source, k, k + 1);
+        cairo_line_to(canvas->cr, frame.x + frame.width, frame.y + frame.height);
+        cairo_line_to(canvas->cr, frame.x, frame.y + frame.height);
+        tsl_canvas_set_colour(canvas, tsl_colour_fade(tsl_colour_of_class(k), 0.55));
+        cairo_fill(canvas->cr);
+    }
+    trace_classes(canvas, axes, source, 0, source->n_classes);
+    tsl_canvas_stroke(canvas, canvas->theme.ink, 1.2);
+}
+
+static void draw_panel(TslCanvas *canvas, const TslScene *scene, size_t source, TslRect area,
+                       const char *x_title)
+{
+    const TslRange shown = tsl_range_pad(scene->view.source_ranges[source], 0.3);
+    const TslRange range = {fmax(shown.low, -6), fmin(shown.high, 6)};
+    const TslColour colour = tsl_theme_source(&canvas->theme, source);
+    g_autofree char *symbol = tsl_source_symbol(source);
+    double density[N_BINS] = {0};
+    const double peak = measure_density(scene, source, range, density);
+    const TslAxes axes =
+        tsl_axes_draw(canvas, area, (TslAxis){range, .title = x_title},
+                      (TslAxis){{0, fmax(1.15 * peak, 0.1)}, .title = _("Density")});
+    const double bin_width = axes.frame.width / N_BINS;
+
+    tsl_canvas_push_clip(canvas, axes.frame);
+    for (size_t bin = 0; bin < N_BINS; bin++)
+        cairo_rectangle(canvas->cr, axes.frame.x + bin_width * (double)bin,
+                        tsl_axes_point(&axes, 0, density[bin]).y, bin_width, axes.frame.height);
+    tsl_canvas_set_colour(canvas, tsl_colour_fade(canvas->theme.ink, 0.22));
+    cairo_fill(canvas->cr);
+    draw_mixture(canvas, &axes, &tsl_scene_estimate(scene)->sources[source]);
+    cairo_restore(canvas->cr);
+    tsl_canvas_text(canvas, (TslPoint){axes.frame.x + axes.frame.width, axes.frame.y + 4},
+                    (TslTextStyle){.align = TSL_ALIGN_END, .colour = &colour}, symbol);
+}
+
+static void draw_histograms(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    const size_t n_panels = count_panels(scene);
+    const double height = floor((area.height - 2 * TSL_LINE) / (double)n_panels);
+    TslRect legend = {area.x, area.y, area.width, TSL_LINE};
+
+    tsl_legend_add(canvas, &legend, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.22),
+                   _("data"));
+    if (tsl_scene_estimate(scene)->sources[0].n_classes > 0)
+        tsl_legend_add(canvas, &legend, TSL_KEY_LINE, canvas->theme.ink, _("fit"));
+    tsl_legend_add_classes(canvas, scene, &legend);
+
+    for (size_t source = 0; source < n_panels; source++) {
+        const bool is_last = source + 1 == n_panels;
+        const TslRect panel = {area.x, area.y + TSL_LINE + height * (double)source, area.width,
+                               height + (is_last ? TSL_LINE : 0)};
+        draw_panel(canvas, scene, source, panel, is_last ? _("Unmixed value") : NULL);
+    }
+}
+
+const TslPlot tsl_plot_histograms = {
+    .title = N_("Histograms and Classes"),
+    .help = N_("Each source after plain unmixing, under the classes that were fitted to it"),
+    .height = histograms_height,
+    .draw = draw_histograms,
+};

@@ -1,0 +1,85 @@
+#include "plot/tsl-plots.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "plot/tsl-axes.h"
+
+#define CELL_HEIGHT 22.0
+#define TALLEST_GRID 264.0
+#define NARROWEST_NUMBER 42.0
+
+static double matrix_height(const TslScene *scene)
+{
+    const double n_channels = (double)tsl_scene_estimate(scene)->n_channels;
+
+    return TSL_LINE + 2 + fmin(CELL_HEIGHT * n_channels, TALLEST_GRID);
+}
+
+static void draw_cell(TslCanvas *canvas, TslRect cell, double value, double deviation)
+{
+    /* In its channel's standard deviations, so that channels in different units compare. */
+    const double strength = deviation > 0 ? value / deviation : 0;
+    const TslColour white = {1, 1, 1, 1};
+    const double gap = cell.height >= TSL_LINE ? 1 : 0;
+
+    tsl_canvas_fill(canvas, (TslRect){cell.x, cell.y, cell.width - 1, cell.height - gap},
+                    tsl_theme_diverging(&canvas->theme, strength));
+    if (cell.height < TSL_LINE || cell.width < NARROWEST_NUMBER)
+        return;
+
+    g_autofree char *number = tsl_format_number(value);
+    tsl_canvas_text(canvas, tsl_rect_centre(cell),
+                    (TslTextStyle){.align = TSL_ALIGN_CENTRE,
+                                   .max_width = cell.width,
+                                   .colour = fabs(strength) > 0.68 ? &white : NULL},
+                    number);
+}
+
+/* The whole pixels that part `index` of `count` takes of a length. */
+static TslRange share_of(double start, double length, size_t index, size_t count)
+{
+    return (TslRange){round(start + length * (double)index / (double)count),
+                      round(start + length * (double)(index + 1) / (double)count)};
+}
+
+static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const size_t n_channels = estimate->n_channels;
+    const size_t n_sources = estimate->n_sources;
+    const double names = 0.26 * area.width;
+    const TslRect grid = {area.x + names, area.y + TSL_LINE + 2, area.width - names,
+                          area.height - TSL_LINE - 2};
+    const size_t row_step = (size_t)ceil(TSL_LINE * (double)n_channels / grid.height);
+    const size_t column_step = (size_t)ceil(1.5 * TSL_LINE * (double)n_sources / grid.width);
+
+    for (size_t source = 0; source < n_sources; source += column_step) {
+        const TslRange x = share_of(grid.x, grid.width, source, n_sources);
+        const TslColour colour = tsl_theme_source(&canvas->theme, source);
+        g_autofree char *symbol = tsl_source_symbol(source);
+
+        tsl_canvas_text(canvas, (TslPoint){(x.low + x.high) / 2, area.y + TSL_LINE / 2},
+                        (TslTextStyle){.align = TSL_ALIGN_CENTRE, .colour = &colour}, symbol);
+    }
+    for (size_t row = 0; row < n_channels; row++) {
+        const TslChannel *channel = tsl_scene_dataset(scene)->data[row];
+        const TslRange y = share_of(grid.y, grid.height, row, n_channels);
+
+        if (row % row_step == 0 && row + row_step / 2 < n_channels)
+            tsl_canvas_text(canvas, (TslPoint){area.x, (y.low + y.high) / 2},
+                            (TslTextStyle){TSL_TEXT_DIM, .max_width = names - 4}, channel->name);
+        for (size_t source = 0; source < n_sources; source++) {
+            const TslRange x = share_of(grid.x, grid.width, source, n_sources);
+            draw_cell(canvas, (TslRect){x.low, y.low, x.high - x.low, y.high - y.low},
+                      estimate->mixing[row * n_sources + source], channel->deviation);
+        }
+    }
+}
+
+const TslPlot tsl_plot_matrix = {
+    .title = N_("Mixing Matrix A"),
+    .help = N_("How much of each source is in each channel: red is positive, blue is negative"),
+    .height = matrix_height,
+    .draw = draw_matrix,
+};

@@ -1,0 +1,24 @@
+/* The plots beside the pictures. The pane and the exported sheet both follow this table. */
+#pragma once
+
+#include "plot/tsl-scene.h"
+
+/* Pass `title` and `help` through gettext. */
+typedef struct {
+    const char *title;
+    const char *help;
+    /* The height that suits it, or 0 where it has nothing to show. */
+    double (*height)(const TslScene *scene);
+    TslDrawFunc draw;
+    bool uses_channel_pair;
+} TslPlot;
+
+extern const TslPlot tsl_plot_entries;
+extern const TslPlot tsl_plot_histograms;
+extern const TslPlot tsl_plot_matrix;
+extern const TslPlot tsl_plot_objective;
+extern const TslPlot tsl_plot_scatter;
+extern const TslPlot tsl_plot_scores;
+
+size_t tsl_plot_count(void);
+const TslPlot *tsl_plot_at(size_t index);

@@ -1,0 +1,113 @@
+#include "plot/tsl-readout.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "plot/tsl-axes.h"
+
+#define MOST_PLANES 8
+
+static void append_place(GString *text, const TslDataset *dataset, size_t site)
+{
+    const size_t width = dataset->grid.width;
+
+    if (dataset->grid.kind == TSL_KIND_IMAGE)
+        g_string_append_printf(text, _("Pixel x = %zu, y = %zu"), site % width, site / width);
+    else if (dataset->rate > 0)
+        g_string_append_printf(text, _("Sample %zu, at %.7g s"), site,
+                               (double)site / dataset->rate);
+    else
+        g_string_append_printf(text, _("Sample %zu"), site);
+}
+
+static void append_label(GString *text, const TslPlane *plane, size_t site)
+{
+    g_string_append_printf(text, "\n%s:  ", plane->title);
+    g_string_append_printf(text, _("class %zu"), (size_t)plane->labels[site] + 1);
+    if (!plane->probabilities)
+        return;
+    for (size_t k = 0; k < plane->n_classes; k++) {
+        const double share = plane->probabilities[k * tsl_grid_sites(plane->grid) + site] / 255.0;
+        g_string_append_printf(text, "%s%.0f%%", k ? " · " : "  (", 100 * share);
+    }
+    g_string_append_c(text, ')');
+}
+
+static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t site,
+                       size_t pointed)
+{
+    const TslRow *row = tsl_row(id);
+    const size_t count = row->count(scene);
+    const size_t end = MIN(MAX(pointed + MOST_PLANES / 2, MOST_PLANES), count);
+    const size_t first = end - MIN(end, MOST_PLANES);
+
+    for (size_t index = first; index < end; index++) {
+        const TslPlane plane = row->plane(scene, index);
+
+        if (plane.values) {
+            g_autofree char *number =
+                tsl_format_number(plane.origin + plane.gain * (double)plane.values[site]);
+            if (index == first && count > MOST_PLANES)
+                g_string_append_printf(text, "\n%s %zu–%zu:", _(row->title), first + 1, end);
+            else if (index == first)
+                g_string_append_printf(text, "\n%s:", _(row->title));
+            g_string_append_printf(text, "  %s", number);
+        } else if (plane.labels) {
+            append_label(text, &plane, site);
+        }
+    }
+}
+
+char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPoint pointer)
+{
+    const TslCell *cell = tsl_layout_cell_at(layout, pointer);
+
+    if (!cell)
+        return NULL;
+
+    const TslGrid grid = layout->grid;
+    const TslPoint place = tsl_layout_to_grid(layout, cell, pointer);
+    const size_t site =
+        MIN((size_t)place.y, grid.height - 1) * grid.width + MIN((size_t)place.x, grid.width - 1);
+    GString *text = g_string_new(NULL);
+
+    append_place(text, tsl_scene_dataset(scene), site);
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        if (tsl_view_shows_row(&scene->view, row))
+            append_row(text, scene, row, site, row == cell->id.row ? cell->id.index : 0);
+    return g_string_free(text, FALSE);
+}
+
+static void draw_mark(TslCanvas *canvas, TslKind kind, TslRect cell, TslPoint at)
+{
+    if (kind == TSL_KIND_SIGNAL) {
+        tsl_canvas_fill(canvas, (TslRect){floor(at.x), cell.y, 1, cell.height}, canvas->theme.ink);
+        return;
+    }
+    /* Black around white shows on any picture. */
+    cairo_arc(canvas->cr, at.x, at.y, 5, 0, 2 * G_PI);
+    tsl_canvas_stroke(canvas, (TslColour){0, 0, 0, 0.7}, 3.5);
+    cairo_arc(canvas->cr, at.x, at.y, 5, 0, 2 * G_PI);
+    tsl_canvas_stroke(canvas, (TslColour){1, 1, 1, 1}, 1.5);
+}
+
+void tsl_readout_draw_marks(TslCanvas *canvas, const TslLayout *layout, TslPoint pointer)
+{
+    const TslCell *pointed = tsl_layout_cell_at(layout, pointer);
+
+    if (!pointed)
+        return;
+
+    const TslPoint place = tsl_layout_to_grid(layout, pointed, pointer);
+    const TslPoint site = {floor(place.x) + 0.5, floor(place.y) + 0.5};
+
+    tsl_canvas_push_clip(canvas, layout->page);
+    for (size_t i = 0; i < layout->cells->len; i++) {
+        const TslCell *cell = &g_array_index(layout->cells, TslCell, i);
+        const TslPoint at = tsl_layout_from_grid(layout, cell, site);
+
+        if (tsl_rect_contains(cell->rect, at))
+            draw_mark(canvas, layout->grid.kind, cell->rect, at);
+    }
+    cairo_restore(canvas->cr);
+}

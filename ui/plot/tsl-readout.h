@@ -1,0 +1,11 @@
+/* What the data and the result hold at the site under the pointer. */
+#pragma once
+
+#include "plot/tsl-layout.h"
+
+/* Lines of plain text: the place, then each row that is shown. Of a long row it gives the planes
+ * around the one that is pointed at. NULL where the pointer is over no cell. */
+char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPoint pointer);
+
+/* Marks that site in every cell. */
+void tsl_readout_draw_marks(TslCanvas *canvas, const TslLayout *layout, TslPoint pointer);

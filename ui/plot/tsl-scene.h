@@ -1,0 +1,86 @@
+/* Everything that a picture or plot is drawn from: a moment of a run, and how it is looked at. */
+#pragma once
+
+#include "plot/tsl-canvas.h"
+#include "run/tsl-run.h"
+
+typedef struct {
+    double low, high;
+} TslRange;
+
+/* One picture of the picture area: a row of the table in tsl-rows.h, and a channel or source. */
+typedef struct {
+    size_t row;
+    size_t index;
+} TslPlaneId;
+
+/* A plain value. */
+typedef struct {
+    double zoom;          /* 1 shows all of the data */
+    TslPoint centre;      /* the middle of what is shown, from 0 to 1 along each axis */
+    double scroll;        /* logical pixels from the top of the picture area */
+    uint32_t hidden_rows; /* a bit for each row */
+    bool has_solo;        /* whether `solo` is shown alone */
+    TslPlaneId solo;
+    size_t scatter_channels[2];
+    TslRange source_ranges[TSL_MAX_SOURCES]; /* black to white, or a lane's bottom to top */
+} TslView;
+
+/* Any thread may draw a copy. */
+typedef struct {
+    TslSnapshot *snapshot; /* always has a result */
+    TslView view;
+} TslScene;
+
+typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect area);
+
+TslScene *tsl_scene_new(TslSnapshot *snapshot);
+TslScene *tsl_scene_copy(const TslScene *scene);
+void tsl_scene_free(TslScene *scene);
+
+/* Moves on to a later snapshot. The sources' contrast holds still, except where a run starts,
+ * finds its first labels or ends. */
+void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot);
+
+/* The step between sites that visits at most about `n_wanted` of them, evenly over the grid. */
+size_t tsl_sampling_step(TslGrid grid, size_t n_wanted);
+
+static inline const TslResult *tsl_scene_result(const TslScene *scene)
+{
+    return scene->snapshot->result;
+}
+
+static inline const TslDataset *tsl_scene_dataset(const TslScene *scene)
+{
+    return scene->snapshot->result->dataset;
+}
+
+static inline const TslEstimate *tsl_scene_estimate(const TslScene *scene)
+{
+    return scene->snapshot->result->estimate;
+}
+
+/* Whether each source is matched with a true one. */
+static inline bool tsl_scene_has_truth(const TslScene *scene)
+{
+    return tsl_scene_result(scene)->sources[0].truth_sign != 0;
+}
+
+/* The true value of an entry of the mixing matrix, in the estimate's order and sign. */
+double tsl_scene_true_mixing(const TslScene *scene, size_t channel, size_t source);
+
+/* Where `value` lies in `range`: 0 at its low end, 1 at its high end. */
+static inline double tsl_range_part(TslRange range, double value)
+{
+    return (value - range.low) / (range.high - range.low);
+}
+
+#define TSL_RANGE_EMPTY ((TslRange){G_MAXDOUBLE, -G_MAXDOUBLE})
+
+/* Ignores a value that is not finite. */
+void tsl_range_include(TslRange *range, double value);
+
+/* Wider by `part` of its length at each end; an empty range or a single value gets some length. */
+TslRange tsl_range_pad(TslRange range, double part);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslScene, tsl_scene_free)
