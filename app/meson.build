@@ -1,2 +1,4 @@
 subdir('cli')
 teasel_cli = executable('teasel-cli', cli_sources, dependencies: cli_deps, install: true)
+
+teasel = executable('teasel', 'tsl-main.c', 'tsl-application.c', dependencies: ui_dep, install: true)

@@ -1,0 +1,46 @@
+ui_includes = include_directories('.')
+
+subdir('plot')
+
+ui_deps = [
+  plot_dep,
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  declare_dependency(compile_args: [
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+    '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+    '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  ]),
+]
+
+ui_sources = files(
+  'tsl-activity.c',
+  'tsl-document.c',
+  'tsl-exporter.c',
+  'tsl-gallery.c',
+  'tsl-open.c',
+  'tsl-picture-area.c',
+  'tsl-plot-pane.c',
+  'tsl-run-bar.c',
+  'tsl-scene-view.c',
+  'tsl-separate-page.c',
+  'tsl-setting-row.c',
+  'tsl-sidebar.c',
+  'tsl-value-control.c',
+  'tsl-widgets.c',
+  'tsl-window.c',
+)
+
+# Nothing refers to the resources by name, so only linking them whole keeps them.
+ui_resources = static_library('teasel-resources',
+  gnome.compile_resources('tsl-templates', 'templates.gresource.xml', c_name: 'tsl_templates'),
+  data_resources,
+  dependencies: dependency('gio-2.0', include_type: 'system'),
+  c_args: '-Wno-conversion',
+)
+
+ui_dep = declare_dependency(
+  link_with: static_library('teasel-ui', ui_sources, dependencies: ui_deps),
+  link_whole: ui_resources,
+  dependencies: ui_deps,
+)

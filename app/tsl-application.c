@@ -1,0 +1,120 @@
+#include "tsl-application.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdlib.h>
+
+#include "tsl-window.h"
+
+/* What handle_local_options() returns to let the application run. */
+#define CARRY_ON (-1)
+
+struct _TslApplication {
+    AdwApplication parent_instance;
+    const TslExample *example; /* from the command line, or NULL */
+};
+
+G_DEFINE_FINAL_TYPE(TslApplication, tsl_application, ADW_TYPE_APPLICATION)
+
+static TslWindow *present_window(GApplication *application)
+{
+    TslWindow *window = tsl_window_new(GTK_APPLICATION(application));
+
+    gtk_window_present(GTK_WINDOW(window));
+    return window;
+}
+
+static void tsl_application_activate(GApplication *application)
+{
+    const TslExample *example = TSL_APPLICATION(application)->example;
+    TslWindow *window = present_window(application);
+
+    if (example)
+        tsl_window_open_example(window, example);
+}
+
+static void tsl_application_open(GApplication *application, GFile **files, int n_files,
+                                 const char *hint G_GNUC_UNUSED)
+{
+    g_autoptr(GListStore) list = g_list_store_new(G_TYPE_FILE);
+
+    g_list_store_splice(list, 0, 0, (gpointer *)files, (guint)n_files);
+    tsl_window_open_files(present_window(application), G_LIST_MODEL(list));
+}
+
+static int tsl_application_handle_local_options(GApplication *application, GVariantDict *options)
+{
+    TslApplication *self = TSL_APPLICATION(application);
+    g_autoptr(GError) error = NULL;
+    const char *id = NULL;
+
+    if (g_variant_dict_contains(options, "version")) {
+        g_print("teasel %s\n", TSL_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (g_variant_dict_lookup(options, "example", "&s", &id))
+        self->example = tsl_example_find(id, &error);
+    if (error) {
+        g_printerr("%s\n", error->message);
+        return EXIT_FAILURE;
+    }
+    return CARRY_ON;
+}
+
+/* Closing the windows, rather than just leaving the main loop, stops their runs. */
+static void on_quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                    gpointer application)
+{
+    g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
+
+    for (const GList *item = windows; item; item = item->next)
+        gtk_window_close(item->data);
+}
+
+static void tsl_application_startup(GApplication *application)
+{
+    static const GActionEntry actions[] = {{.name = "quit", .activate = on_quit}};
+    static const char *const keys[][2] = {
+        {"app.quit", "<Control>q"},
+        {"window.close", "<Control>w"},
+        {"win.open", "<Control>o"},
+        {"export.view", "<Control>e"},
+    };
+
+    G_APPLICATION_CLASS(tsl_application_parent_class)->startup(application);
+    gtk_window_set_default_icon_name(TSL_APP_ID);
+    g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
+                                    application);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        gtk_application_set_accels_for_action(GTK_APPLICATION(application), keys[i][0],
+                                              (const char *[]){keys[i][1], NULL});
+}
+
+static void tsl_application_class_init(TslApplicationClass *klass)
+{
+    GApplicationClass *application_class = G_APPLICATION_CLASS(klass);
+
+    application_class->startup = tsl_application_startup;
+    application_class->activate = tsl_application_activate;
+    application_class->open = tsl_application_open;
+    application_class->handle_local_options = tsl_application_handle_local_options;
+}
+
+static void tsl_application_init(TslApplication *self)
+{
+    GApplication *application = G_APPLICATION(self);
+
+    g_application_set_option_context_parameter_string(application, _("[FILE…]"));
+    g_application_set_option_context_summary(
+        application, _("Separate mixed pictures or signals. The files are the channels."));
+    g_application_add_main_option(application, "example", 0, G_OPTION_FLAG_NONE,
+                                  G_OPTION_ARG_STRING, _("Open a built-in example"), _("ID"));
+    g_application_add_main_option(application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
+                                  _("Print the version"), NULL);
+}
+
+TslApplication *tsl_application_new(void)
+{
+    /* A process for each start: a run's memory goes back to the system with its window. */
+    return g_object_new(TSL_TYPE_APPLICATION, "application-id", TSL_APP_ID, "flags",
+                        G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
+}

@@ -1,0 +1,242 @@
+#include <math.h>
+
+#include "core/tsl-palette.h"
+#include "examples/tsl-example.h"
+#include "plot/tsl-axes.h"
+#include "plot/tsl-lane.h"
+#include "plot/tsl-pictures.h"
+#include "plot/tsl-plots.h"
+#include "plot/tsl-readout.h"
+#include "plot/tsl-tile.h"
+
+static const TslRect screen = {0, 0, 700, 600};
+
+static TslCanvas *make_canvas(TslRect area)
+{
+    const TslTheme theme = tsl_theme_default(false);
+
+    return tsl_canvas_new_image(area.width, area.height, 1, &theme);
+}
+
+static uint32_t pixel_at(const TslCanvas *canvas, size_t x, size_t y)
+{
+    cairo_surface_t *image = cairo_get_target(canvas->cr);
+
+    cairo_surface_flush(image);
+    return ((const uint32_t *)cairo_image_surface_get_data(
+        image))[y * (size_t)cairo_image_surface_get_width(image) + x];
+}
+
+static size_t count_inked(const TslCanvas *canvas, TslRect area)
+{
+    size_t count = 0;
+
+    for (size_t y = (size_t)area.y; y < (size_t)(area.y + area.height); y++)
+        for (size_t x = (size_t)area.x; x < (size_t)(area.x + area.width); x++)
+            count += pixel_at(canvas, x, y) >> 24 > 0x40 ? 1 : 0;
+    return count;
+}
+
+static TslSnapshot *wait_for_state(TslRun *run, TslRunState state)
+{
+    while (!tsl_run_get_snapshot(run)->result || tsl_run_get_snapshot(run)->state != state)
+        g_main_context_iteration(NULL, TRUE);
+    return tsl_run_get_snapshot(run);
+}
+
+static TslRun *start(const TslExample *example)
+{
+    const TslSettings settings = tsl_example_settings(example);
+    g_autoptr(TslDataset) dataset = tsl_example_dataset(example, NULL);
+
+    return tsl_run_new(dataset, &settings);
+}
+
+static TslScene *first_scene(const TslExample *example)
+{
+    g_autoptr(TslRun) run = start(example);
+
+    return tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
+}
+
+static void test_ticks_are_round(void)
+{
+    const TslTicks ticks = tsl_axis_ticks(&(TslAxis){.range = {-0.43, 0.61}}, 6);
+    const TslTicks whole = tsl_axis_ticks(&(TslAxis){{0, 2}, .whole = true}, 10);
+    g_autofree char *first = tsl_ticks_label(ticks, 0);
+    g_autofree char *zero = tsl_ticks_label(ticks, 2);
+
+    g_assert_cmpuint(ticks.count, ==, 6);
+    g_assert_cmpstr(first, ==, "−0.4");
+    g_assert_cmpstr(zero, ==, "0.0");
+    g_assert_cmpuint(whole.count, ==, 3);
+}
+
+static void test_ticks_differ_at_any_scale(void)
+{
+    const TslRange ranges[] = {{1e-9, 4e-9}, {10000.001, 10000.004}, {-3e12, 8e12}, {5, 5}, {0, 0}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
+        const TslTicks ticks = tsl_axis_ticks(&(TslAxis){.range = tsl_range_pad(ranges[i], 0)}, 6);
+        g_autofree char *first = tsl_ticks_label(ticks, 0);
+        g_autofree char *second = tsl_ticks_label(ticks, 1);
+
+        g_assert_cmpuint(ticks.count, >=, 2);
+        g_assert_cmpuint(ticks.count, <=, 7);
+        g_assert_cmpstr(first, !=, second);
+    }
+}
+
+static void test_enlarged_tile_has_square_pixels(void)
+{
+    const TslRect area = {0, 0, 30, 10};
+    const TslPlane plane = {{TSL_KIND_IMAGE, 1, 3}, (const float[]){0, 1, NAN}, .range = {0, 1}};
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+
+    tsl_tile_draw(canvas, &plane, (TslRect){0, 0, 3, 1}, area, 1);
+    g_assert_cmphex(pixel_at(canvas, 9, 5), ==, 0xff000000);
+    g_assert_cmphex(pixel_at(canvas, 10, 5), ==, 0xffffffff);
+    /* A missing value is no grey. */
+    g_assert_cmphex(pixel_at(canvas, 25, 5) & 0xff, !=, pixel_at(canvas, 25, 5) >> 8 & 0xff);
+}
+
+static void test_reduced_tile_is_averaged(void)
+{
+    const size_t side = 400;
+    const TslRect area = {0, 0, 23, 23};
+    g_autofree float *stripes = g_malloc_n(side * side, sizeof(float));
+    const TslPlane plane = {{TSL_KIND_IMAGE, side, side}, stripes, .range = {0, 1}};
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+
+    for (size_t site = 0; site < side * side; site++)
+        stripes[site] = (float)(site % 2);
+    tsl_tile_draw(canvas, &plane, (TslRect){0, 0, (double)side, (double)side}, area, 1);
+    for (size_t x = 0; x < (size_t)area.width; x++)
+        g_assert_cmpfloat_with_epsilon((double)(pixel_at(canvas, x, 11) & 0xff), 127.5, 16);
+}
+
+static void test_labels_have_the_palette_of_the_files(void)
+{
+    const TslRect area = {0, 0, 2, 1};
+    const TslPlane plane = {{TSL_KIND_IMAGE, 1, 2}, .labels = (const uint8_t[]){0, 2}};
+    const TslRgb colour = tsl_class_colour(2);
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+
+    tsl_tile_draw(canvas, &plane, area, area, 1);
+    g_assert_cmphex(pixel_at(canvas, 1, 0) & 0xffffff, ==,
+                    (uint32_t)(colour.red << 16 | colour.green << 8 | colour.blue));
+}
+
+static void test_lane_keeps_a_lone_peak(void)
+{
+    const size_t length = 1000000;
+    const TslRect area = {0, 0, 100, 40};
+    g_autofree float *values = g_new0(float, length);
+    const TslPlane plane = {{TSL_KIND_SIGNAL, 1, length}, values, .range = {0, 1}};
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+
+    values[634567] = 1;
+    values[634568] = NAN;
+    tsl_lane_draw(canvas, &plane, (TslRect){0, 0, (double)length, 1}, area, canvas->theme.ink);
+    g_assert_cmpuint(count_inked(canvas, (TslRect){0, 3, 100, 1}), ==, 1);
+    g_assert_cmpuint(count_inked(canvas, (TslRect){63, 3, 1, 1}), ==, 1);
+}
+
+static void assert_everything_draws(const TslScene *scene)
+{
+    g_autoptr(TslCanvas) pictures = make_canvas(screen);
+
+    tsl_pictures_draw(pictures, scene, screen);
+    g_assert_cmpint(cairo_status(pictures->cr), ==, CAIRO_STATUS_SUCCESS);
+    g_assert_cmpuint(count_inked(pictures, screen), >, 10000);
+    for (size_t i = 0; i < tsl_plot_count(); i++) {
+        const TslRect area = {0, 0, 260, tsl_plot_at(i)->height(scene)};
+        g_autoptr(TslCanvas) canvas = make_canvas(area);
+
+        tsl_plot_at(i)->draw(canvas, scene, area);
+        g_assert_cmpint(cairo_status(canvas->cr), ==, CAIRO_STATUS_SUCCESS);
+        g_assert_cmpuint(count_inked(canvas, area), >, 300);
+    }
+}
+
+static void test_run_draws_in_a_still_layout(gconstpointer id)
+{
+    g_autoptr(TslRun) run = start(tsl_example_find(id, NULL));
+    g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
+    g_auto(TslLayout) before = tsl_layout_make(scene, screen);
+
+    assert_everything_draws(scene);
+    tsl_run_play(run);
+    tsl_scene_advance(scene, wait_for_state(run, TSL_RUN_FINISHED));
+    assert_everything_draws(scene);
+
+    g_auto(TslLayout) after = tsl_layout_make(scene, screen);
+    g_assert_cmpfloat(after.overflow, ==, 0);
+    g_assert_cmpuint(after.cells->len, ==, before.cells->len);
+    for (size_t i = 0; i < after.cells->len; i++) {
+        const TslRect rect = g_array_index(before.cells, TslCell, i).rect;
+        const TslCell *cell = tsl_layout_cell_at(&after, tsl_rect_centre(rect));
+
+        g_assert_true(cell == &g_array_index(after.cells, TslCell, i));
+        g_assert_cmpfloat(cell->rect.y, ==, rect.y);
+        g_assert_cmpfloat(cell->rect.width, ==, rect.width);
+    }
+}
+
+static void test_many_channels_scroll(gconstpointer id)
+{
+    TslExample example = *tsl_example_find(id, NULL);
+    double mixing[200 * 3];
+
+    for (size_t i = 0; i < G_N_ELEMENTS(mixing); i++)
+        mixing[i] = sin((double)(i * i));
+    example.n_channels = 200;
+    example.mixing = mixing;
+
+    g_autoptr(TslScene) scene = first_scene(&example);
+    g_auto(TslLayout) top = tsl_layout_make(scene, screen);
+    g_assert_cmpfloat(top.overflow, >, screen.height);
+    g_assert_cmpuint(g_array_index(top.cells, TslCell, 0).id.row, ==, TSL_ROW_SOURCES);
+    assert_everything_draws(scene);
+
+    scene->view.scroll = top.overflow;
+    g_auto(TslLayout) bottom = tsl_layout_make(scene, screen);
+    const TslCell *last = &g_array_index(bottom.cells, TslCell, bottom.cells->len - 1);
+    g_assert_cmpuint(last->id.index, ==, 199);
+    g_assert_true(tsl_layout_cell_at(&bottom, tsl_rect_centre(last->rect)) == last);
+}
+
+static void test_zoom_keeps_the_site_under_the_pointer(void)
+{
+    g_autoptr(TslScene) scene = first_scene(tsl_example_find("switching", NULL));
+    g_auto(TslLayout) whole = tsl_layout_make(scene, screen);
+    const TslRect lane = g_array_index(whole.cells, TslCell, 0).rect;
+    const TslPoint pointer = {lane.x + lane.width * 500.5 / 2000, lane.y + 5};
+    g_autofree char *before = tsl_readout_describe(scene, &whole, pointer);
+
+    tsl_layout_zoom(&whole, &scene->view, 8, pointer);
+    g_auto(TslLayout) close = tsl_layout_make(scene, screen);
+    g_autofree char *after = tsl_readout_describe(scene, &close, pointer);
+
+    g_assert_cmpfloat(close.window.width, ==, 250);
+    g_assert_true(g_pattern_match_simple("Sample 500, at 5 s\nObserved:*\nSources:*", before));
+    g_assert_cmpstr(after, ==, before);
+    g_assert_null(tsl_readout_describe(scene, &close, (TslPoint){1, 1}));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/plots/ticks/round", test_ticks_are_round);
+    g_test_add_func("/plots/ticks/any-scale", test_ticks_differ_at_any_scale);
+    g_test_add_func("/plots/tile/enlarged", test_enlarged_tile_has_square_pixels);
+    g_test_add_func("/plots/tile/reduced", test_reduced_tile_is_averaged);
+    g_test_add_func("/plots/tile/labels", test_labels_have_the_palette_of_the_files);
+    g_test_add_func("/plots/lane/peak", test_lane_keeps_a_lone_peak);
+    g_test_add_data_func("/plots/run/image", "regions", test_run_draws_in_a_still_layout);
+    g_test_add_data_func("/plots/run/signal", "switching", test_run_draws_in_a_still_layout);
+    g_test_add_data_func("/plots/many-channels/image", "regions", test_many_channels_scroll);
+    g_test_add_data_func("/plots/many-channels/signal", "switching", test_many_channels_scroll);
+    g_test_add_func("/plots/zoom", test_zoom_keeps_the_site_under_the_pointer);
+    return g_test_run();
+}

@@ -1,0 +1,137 @@
+#include "tsl-document.h"
+
+struct _TslDocument {
+    GObject parent_instance;
+    TslRun *run;
+    TslScene *scene;
+    TslSettings settings;
+    TslSettings accepted; /* the last that a result was seen to follow */
+    size_t n_unanswered;  /* changes since then */
+};
+
+G_DEFINE_FINAL_TYPE(TslDocument, tsl_document, G_TYPE_OBJECT)
+
+static bool follows(const TslResult *result, const TslSettings *settings)
+{
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
+        if (!tsl_settings_applies(settings, id))
+            continue;
+        for (size_t source = 0; source < result->estimate->n_sources; source++) {
+            const double asked = tsl_settings_get(settings, id, source);
+            if (asked != TSL_AUTO && asked != tsl_settings_get(&result->settings, id, source))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void on_run_changed(TslDocument *self)
+{
+    TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
+
+    if (snapshot->result) {
+        tsl_scene_advance(self->scene, snapshot);
+        if (follows(snapshot->result, &self->settings)) {
+            self->accepted = self->settings;
+            self->n_unanswered = 0;
+        }
+    }
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void on_run_refused(TslDocument *self, const GError *error)
+{
+    /* After several quick changes the run may hold one of those in between. */
+    if (self->n_unanswered > 1)
+        tsl_run_configure(self->run, &self->accepted);
+    self->settings = self->accepted;
+    self->n_unanswered = 0;
+    g_signal_emit_by_name(self, "changed");
+    g_signal_emit_by_name(self, "refused", error->message);
+}
+
+static void tsl_document_finalize(GObject *object)
+{
+    TslDocument *self = TSL_DOCUMENT(object);
+
+    g_object_unref(self->run);
+    tsl_scene_free(self->scene);
+    G_OBJECT_CLASS(tsl_document_parent_class)->finalize(object);
+}
+
+static void tsl_document_class_init(TslDocumentClass *klass)
+{
+    const GType type = G_TYPE_FROM_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_document_finalize;
+    g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("view-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("refused", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
+}
+
+static void tsl_document_init(TslDocument *self G_GNUC_UNUSED)
+{
+}
+
+TslDocument *tsl_document_new(TslRun *run, const TslSettings *settings)
+{
+    TslDocument *self = g_object_new(TSL_TYPE_DOCUMENT, NULL);
+
+    self->run = g_object_ref(run);
+    self->scene = tsl_scene_new(tsl_run_get_snapshot(run));
+    self->settings = self->accepted = *settings;
+    g_signal_connect_object(run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(run, "refused", G_CALLBACK(on_run_refused), self, G_CONNECT_SWAPPED);
+    return self;
+}
+
+TslRun *tsl_document_get_run(TslDocument *self)
+{
+    return self->run;
+}
+
+const TslScene *tsl_document_get_scene(TslDocument *self)
+{
+    return self->scene;
+}
+
+void tsl_document_set_view(TslDocument *self, const TslView *view)
+{
+    self->scene->view = *view;
+    g_signal_emit_by_name(self, "view-changed");
+}
+
+const TslSettings *tsl_document_get_settings(TslDocument *self)
+{
+    return &self->settings;
+}
+
+void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
+{
+    tsl_settings_set(&self->settings, id, source, value);
+    self->n_unanswered++;
+    tsl_run_configure(self->run, &self->settings);
+    g_signal_emit_by_name(self, "changed");
+}
+
+double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source)
+{
+    const TslResult *result = tsl_scene_result(self->scene);
+    const double asked = tsl_settings_get(&self->settings, id, source);
+    double sum = 0;
+
+    if (asked != TSL_AUTO)
+        return asked;
+    if (source != TSL_ALL_SOURCES)
+        return tsl_settings_get(&result->settings, id, source);
+    for (size_t each = 0; each < result->estimate->n_sources; each++)
+        sum += tsl_settings_get(&result->settings, id, each);
+    return sum / (double)result->estimate->n_sources;
+}
+
+void tsl_document_watch(TslDocument *self, GCallback update, gpointer object)
+{
+    g_signal_connect_object(self, "changed", update, object, G_CONNECT_SWAPPED);
+    ((void (*)(gpointer))update)(object);
+}

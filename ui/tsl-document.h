@@ -1,0 +1,33 @@
+/* What is open in a window: a run, the settings that were asked of it, and the scene on screen.
+ * Widgets watch it and change it, and need not know of each other. A page owns its document, and
+ * the widgets inside the page borrow it. Main thread only. */
+#pragma once
+
+#include "plot/tsl-scene.h"
+
+#define TSL_TYPE_DOCUMENT (tsl_document_get_type())
+G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
+
+/* Signals:
+ *   "changed" ()                 the snapshot or the settings are new.
+ *   "view-changed" ()            only the view is.
+ *   "refused" (const char *)     why the settings went back to what they were. */
+
+/* `run` was made with `settings`, and has a result. */
+TslDocument *tsl_document_new(TslRun *run, const TslSettings *settings);
+
+TslRun *tsl_document_get_run(TslDocument *self);
+
+/* Borrowed until the next signal. */
+const TslScene *tsl_document_get_scene(TslDocument *self);
+void tsl_document_set_view(TslDocument *self, const TslView *view);
+
+/* As asked for, so they may hold TSL_AUTO. */
+const TslSettings *tsl_document_get_settings(TslDocument *self);
+void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value);
+
+/* The value in force: for TSL_AUTO, what was chosen; for TSL_ALL_SOURCES, the mean of that. */
+double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source);
+
+/* Calls `update(object)` now, and on "changed" for as long as `object` lives. */
+void tsl_document_watch(TslDocument *self, GCallback update, gpointer object);

@@ -1,0 +1,176 @@
+#include "tsl-separate-page.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "plot/tsl-rows.h"
+#include "tsl-picture-area.h"
+#include "tsl-plot-pane.h"
+#include "tsl-run-bar.h"
+#include "tsl-sidebar.h"
+#include "tsl-widgets.h"
+
+#define ZOOM_STEP 1.5
+
+struct _TslSeparatePage {
+    GtkBox parent_instance;
+    TslSidebar *sidebar;
+    TslPictureArea *pictures;
+    TslPlotPane *plots;
+    TslRunBar *run_bar;
+    GtkRevealer *warning_bar;
+    GtkLabel *warnings;
+    GMenu *rows_menu;
+    GSimpleActionGroup *row_actions;
+    TslDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE(TslSeparatePage, tsl_separate_page, GTK_TYPE_BOX)
+
+static void on_run_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslRun *run = tsl_document_get_run(TSL_SEPARATE_PAGE(widget)->document);
+    const TslRunState state = tsl_run_get_snapshot(run)->state;
+
+    if (g_str_equal(name, "run.step")) {
+        tsl_run_step(run);
+    } else if (g_str_equal(name, "run.restart") || state == TSL_RUN_FINISHED) {
+        tsl_run_restart(run);
+    } else if (state == TSL_RUN_PLAYING) {
+        tsl_run_pause(run);
+    } else {
+        tsl_run_play(run);
+    }
+}
+
+static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    tsl_picture_area_zoom(TSL_SEPARATE_PAGE(widget)->pictures,
+                          g_str_equal(name, "view.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+}
+
+static void on_show_all(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                        GVariant *parameter G_GNUC_UNUSED)
+{
+    TslDocument *document = TSL_SEPARATE_PAGE(widget)->document;
+    TslView view = tsl_document_get_scene(document)->view;
+
+    view.zoom = 1;
+    view.has_solo = false;
+    tsl_document_set_view(document, &view);
+}
+
+static void on_row_toggled(TslSeparatePage *self)
+{
+    TslView view = tsl_document_get_scene(self->document)->view;
+
+    view.hidden_rows = 0;
+    view.has_solo = false;
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
+        g_autoptr(GVariant) shown =
+            g_action_group_get_action_state(G_ACTION_GROUP(self->row_actions), tsl_row(row)->name);
+        if (!g_variant_get_boolean(shown))
+            view.hidden_rows |= 1U << row;
+    }
+    tsl_document_set_view(self->document, &view);
+}
+
+static void add_row_action(TslSeparatePage *self, const TslRow *row)
+{
+    g_autoptr(GSimpleAction) action =
+        g_simple_action_new_stateful(row->name, NULL, g_variant_new_boolean(TRUE));
+    g_autofree char *name = g_strconcat("rows.", row->name, NULL);
+    g_autoptr(GMenuItem) item = g_menu_item_new(_(row->title), name);
+
+    g_signal_connect_object(action, "notify::state", G_CALLBACK(on_row_toggled), self,
+                            G_CONNECT_SWAPPED);
+    g_action_map_add_action(G_ACTION_MAP(self->row_actions), G_ACTION(action));
+    g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
+    g_menu_append_item(self->rows_menu, item);
+}
+
+static void update(TslSeparatePage *self)
+{
+    const TslScene *scene = tsl_document_get_scene(self->document);
+    g_autofree char *warnings = g_strjoinv("\n", tsl_scene_result(scene)->warnings);
+
+    if (*warnings)
+        gtk_label_set_text(self->warnings, warnings);
+    gtk_revealer_set_reveal_child(self->warning_bar, *warnings != '\0');
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step",
+                                  scene->snapshot->state != TSL_RUN_FINISHED);
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
+        GAction *action =
+            g_action_map_lookup_action(G_ACTION_MAP(self->row_actions), tsl_row(row)->name);
+        g_simple_action_set_enabled(G_SIMPLE_ACTION(action), tsl_row(row)->count(scene) > 0);
+    }
+}
+
+static gboolean tsl_separate_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(TSL_SEPARATE_PAGE(widget)->pictures));
+}
+
+/* The widgets that borrow the document are gone by now. */
+static void tsl_separate_page_finalize(GObject *object)
+{
+    TslSeparatePage *self = TSL_SEPARATE_PAGE(object);
+
+    g_object_unref(self->row_actions);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(tsl_separate_page_parent_class)->finalize(object);
+}
+
+static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_separate_page_finalize;
+    widget_class->grab_focus = tsl_separate_page_grab_focus;
+
+    gtk_widget_class_install_action(widget_class, "run.toggle", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.step", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.restart", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "view.zoom-in", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_show_all);
+
+    g_type_ensure(TSL_TYPE_PICTURE_AREA);
+    g_type_ensure(TSL_TYPE_PLOT_PANE);
+    g_type_ensure(TSL_TYPE_RUN_BAR);
+    g_type_ensure(TSL_TYPE_SIDEBAR);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-separate-page"));
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, sidebar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, pictures);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, plots);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, run_bar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warning_bar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warnings);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, rows_menu);
+}
+
+static void tsl_separate_page_init(TslSeparatePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->row_actions = g_simple_action_group_new();
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        add_row_action(self, tsl_row(row));
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "rows", G_ACTION_GROUP(self->row_actions));
+}
+
+GtkWidget *tsl_separate_page_new(TslDocument *document)
+{
+    TslSeparatePage *self = g_object_new(TSL_TYPE_SEPARATE_PAGE, NULL);
+
+    self->document = g_object_ref(document);
+    tsl_sidebar_bind(self->sidebar, document);
+    tsl_picture_area_bind(self->pictures, document);
+    tsl_plot_pane_bind(self->plots, document);
+    tsl_run_bar_bind(self->run_bar, document);
+    tsl_document_watch(document, G_CALLBACK(update), self);
+    return GTK_WIDGET(self);
+}
+
+TslDocument *tsl_separate_page_get_document(TslSeparatePage *self)
+{
+    return self->document;
+}

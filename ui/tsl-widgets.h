@@ -1,0 +1,21 @@
+/* Small things that several widgets need. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "plot/tsl-canvas.h"
+
+#define TSL_TEMPLATE(name) "/app/teasel/Teasel/ui/" name ".ui"
+
+/* The plots' theme that matches the desktop's style and the widget's font. */
+TslTheme tsl_widget_theme(GtkWidget *widget);
+
+/* Sets the accessible label. */
+void tsl_widget_set_label(gpointer widget, const char *label);
+
+/* Shows plain text, wrapped so that none of it is lost. */
+void tsl_toast_show(AdwToastOverlay *overlay, const char *text);
+
+/* Of a canvas on an image, on which nothing may be drawn afterwards; NULL if Cairo could not make
+ * the image. Any thread may call this. */
+GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas);
