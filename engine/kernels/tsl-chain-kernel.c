@@ -141,7 +141,7 @@ static void filter(Chain *chain, const Axis *axes)
             for (size_t c = 0; c < n_joint; c++)
                 likelihoods[c] = tile->weights[c][u];
             for (size_t j = 0; j < tile->table->n_sources; j++, previous = filtered)
-                carry_forward(axes[j], n_joint, best_path, previous, filtered);
+                carry_forward(axes[j], n_joint, best_path && step + u > 0, previous, filtered);
             const Floats total = combine(filtered, likelihoods, n_joint, filtered);
             chain->log_likelihood += (peak[u] + logarithm(total)) * tile->features[0][u];
         }
@@ -192,10 +192,14 @@ static void smooth_step(Chain *chain, const Axis *axes, size_t step, size_t u, b
     }
     if (counting)
         count_stays(chain, axes, u, belief);
-    if (is_weighed)
+    if (is_weighed) {
         combine(chain->likelihoods + step * n_joint, chain->partials, n_joint, chain->ahead);
-    else
-        memcpy(chain->ahead, belief, n_joint * sizeof(Floats));
+        return;
+    }
+    /* What is decided in the padding must not bind the last sample. */
+    const Ints present = load_ints(tile->span->sites + tile_slot(tile, u)) != TSL_NO_SITE;
+    for (size_t c = 0; c < n_joint; c++)
+        chain->ahead[c] = choose(present, belief[c], splat(1));
 }
 
 static void smooth(Chain *chain, const Axis *axes, bool counting)

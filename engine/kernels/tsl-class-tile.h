@@ -210,12 +210,12 @@ static inline void tile_read_out(const Tile *tile)
 
     for (size_t o = 0; o < table->n_outputs; o++, output += TSL_SPAN_LENGTH) {
         Row mean = {{0}};
-        for (size_t c = 0; c < table->n_joint; c++, readout += table->n_terms) {
-            /* The constant stands apart, since unobserved sites need it too. */
+        for (size_t c = 0; c < table->n_joint; c++, readout += 1 + table->n_terms) {
+
             Row value;
             for (size_t u = 0; u < TILE; u++)
                 value[u] = splat(readout[0]);
-            add_combination(readout + 1, tile->features + 1, table->n_terms - 1, value);
+            add_combination(readout + 1, tile->features, table->n_terms, value);
             for (size_t u = 0; u < TILE; u++)
                 mean[u] += tile->weights[c][u] * value[u];
         }

@@ -75,6 +75,7 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
     const float coupling = tile->table->coupling[j];
     const bool is_weighed = tile->sweep->decision == TSL_LABELS_WEIGHED;
     const TslSpan *span = tile->span;
+    const Ints present = load_ints(span->sites + tile_slot(tile, u)) != TSL_NO_SITE;
     Floats messages[TSL_MAX_CLASSES][DIRECTIONS];
     Floats scales[DIRECTIONS] = {{0}};
     Floats slope = {0};
@@ -91,13 +92,12 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
             sensitivity += vote * undo;
         }
         slope += (beliefs[m][u] - priors[m][u]) * sensitivity * (1 + coupling);
-        totals->agreements[j] += marginal * votes;
+        totals->agreements[j] += keep(present, marginal * votes);
         totals->predicted[m] += priors[m][u] * tile->features[0][u];
     }
     totals->alpha_slope[j] += slope;
     totals->alpha_information[j] += slope * slope;
 
-    const Ints present = load_ints(span->sites + tile_slot(tile, u)) != TSL_NO_SITE;
     for (size_t d = 0; d < DIRECTIONS; d++)
         scales[d] = keep(present, 255 / scales[d]);
     for (size_t k = 0; k < n_classes; k++) {
@@ -106,6 +106,22 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
         for (size_t d = 0; d < DIRECTIONS; d++)
             words |= (Words)to_ints(messages[k][d] * scales[d] + 0.5F) << (8 * d);
         memcpy(span->sent + (first + k) * span->stride + tile_slot(tile, u), &words, sizeof words);
+    }
+}
+
+/* There are more planes than the processor follows by itself. */
+static void prefetch(const Tile *tile)
+{
+    const TslSpan *span = tile->span;
+    const size_t end = tile->slot + TILE * LANES + TSL_PADDING;
+
+    for (size_t slot = tile->slot + TSL_PADDING; slot < end; slot += TSL_MAX_LANES) {
+        for (size_t d = 0; d < tile->table->n_dims; d++)
+            __builtin_prefetch(span->values + d * span->stride + slot);
+        for (size_t m = 0; span->sent && m < tile->table->n_marginals; m++) {
+            __builtin_prefetch(span->received[3] + m * span->stride + slot);
+            __builtin_prefetch(span->sent + m * span->stride + slot, 1);
+        }
     }
 }
 
@@ -126,6 +142,7 @@ static void update_tile(const Tile *tile, LaneTotals *totals)
 
     tile_load(tile);
     predict(tile, priors);
+    prefetch(tile);
     expand_priors(tile, priors);
     tile_weigh(tile, tile->weights, peak);
     for (size_t u = 0; u < TILE; u++)

@@ -40,9 +40,10 @@ typedef struct {
     float weights[TSL_MAX_MARGINALS];      /* each source's sum to 1 */
     float *basis;                          /* dims x dims: y = basis x */
     float *coefficients;                   /* joint classes x features */
-    /* Each output is a posterior mean of something linear in the first `n_terms` features. */
+    /* Each output is the posterior mean of a class's value at an unobserved site, plus something
+     * linear in the first `n_terms` features. */
     size_t n_outputs, n_terms;
-    float *readout; /* outputs x joint classes x terms */
+    float *readout; /* outputs x joint classes x (1 + terms) */
 } TslClassTable;
 
 typedef struct {

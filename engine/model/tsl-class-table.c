@@ -69,7 +69,7 @@ static void fill_readout(const TslModel *model, const TslClassLaw *law, const do
 {
     const size_t d = model->n_dims;
     const double variance = model->sources[j].variance[law->labels[j]];
-    double constant = model->sources[j].mean[law->labels[j]];
+    double constant = 0;
 
     for (size_t b = 0; b < d; b++) {
         double slope = 0;
@@ -78,9 +78,10 @@ static void fill_readout(const TslModel *model, const TslClassLaw *law, const do
             slope += gain * pull[a * d + b];
             constant -= gain * law->precision[a * d + b] * law->mean[b];
         }
-        terms[1 + b] = (float)slope;
+        terms[2 + b] = (float)slope;
     }
-    terms[0] = (float)constant;
+    terms[0] = (float)model->sources[j].mean[law->labels[j]];
+    terms[1] = (float)constant;
 }
 
 TslClassTable *tsl_class_table_new(const TslModel *model)
@@ -98,7 +99,7 @@ TslClassTable *tsl_class_table_new(const TslModel *model)
     table->n_terms = 1 + d;
     table->basis = choose_basis(model);
     table->coefficients = g_malloc0_n(n_joint * table->n_features, sizeof(float));
-    table->readout = g_malloc0_n(table->n_outputs * n_joint * table->n_terms, sizeof(float));
+    table->readout = g_malloc0_n(table->n_outputs * n_joint * (1 + table->n_terms), sizeof(float));
     for (size_t j = 0; j < model->n_sources; j++) {
         const TslSourceModel *source = &model->sources[j];
         table->n_classes[j] = source->n_classes;
@@ -118,7 +119,8 @@ TslClassTable *tsl_class_table_new(const TslModel *model)
         tsl_matrix_multiply(TSL_AB, d, d, d, law.precision, inverse, pull);
         fill_coefficients(d, &law, inverse, pull, table->coefficients + c * table->n_features);
         for (size_t j = 0; j < model->n_sources; j++)
-            fill_readout(model, &law, pull, j, table->readout + (j * n_joint + c) * table->n_terms);
+            fill_readout(model, &law, pull, j,
+                         table->readout + (j * n_joint + c) * (1 + table->n_terms));
     }
     return table;
 }

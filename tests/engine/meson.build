@@ -1,0 +1,24 @@
+engine_support_dep = declare_dependency(
+  link_with: static_library('teasel-engine-support', 'tsl-plain-sweep.c', 'tsl-problems.c',
+    dependencies: engine_dep,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: engine_dep,
+)
+
+foreach name : [
+  'awkward',
+  'criterion',
+  'geweke',
+  'kernels',
+  'labels',
+  'run',
+  'scores',
+  'settings',
+  'solver',
+]
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),
+    suite: 'engine',
+    kwargs: test_options,
+  )
+endforeach

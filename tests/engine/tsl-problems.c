@@ -1,0 +1,196 @@
+#include "tsl-problems.h"
+
+#include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_float.h>
+#include <math.h>
+
+#include "core/tsl-matrix.h"
+
+#define POTTS_SWEEPS 25
+
+gsl_rng *tsl_test_random(unsigned seed)
+{
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+
+    gsl_rng_set(random, seed + 1);
+    return random;
+}
+
+static uint8_t draw_class(size_t n_classes, const double *weights, gsl_rng *random)
+{
+    double total = 0;
+    uint8_t k = 0;
+
+    for (size_t i = 0; i < n_classes; i++)
+        total += weights[i];
+    for (double rest = total * gsl_rng_uniform(random); k + 1U < n_classes && rest >= weights[k];)
+        rest -= weights[k++];
+    return k;
+}
+
+void tsl_test_draw_labels(TslGrid grid, size_t n_classes, double alpha, gsl_rng *random,
+                          uint8_t *labels)
+{
+    const size_t n_sites = tsl_grid_sites(grid);
+    const bool is_image = grid.kind == TSL_KIND_IMAGE;
+    const double pull = exp(alpha);
+
+    for (size_t site = 0; site < n_sites; site++)
+        labels[site] = (uint8_t)gsl_rng_uniform_int(random, n_classes);
+    for (int sweep = 0; sweep < (is_image ? POTTS_SWEEPS : 1); sweep++) {
+        for (size_t site = 0; site < n_sites; site++) {
+            double weights[TSL_MAX_CLASSES] = {1, 1, 1, 1, 1, 1, 1, 1};
+            if (site % grid.width > 0)
+                weights[labels[site - 1]] *= pull;
+            if (is_image && (site + 1) % grid.width > 0)
+                weights[labels[site + 1]] *= pull;
+            if (site >= grid.width)
+                weights[labels[site - grid.width]] *= pull;
+            if (site + grid.width < n_sites)
+                weights[labels[site + grid.width]] *= pull;
+            labels[site] = draw_class(n_classes, weights, random);
+        }
+    }
+}
+
+TslDataset *tsl_test_mix(TslProblem problem, float *sources, uint8_t *labels)
+{
+    const size_t n = problem.n_sources;
+    const size_t n_sites = tsl_grid_sites(problem.grid);
+    g_autoptr(gsl_rng) random = tsl_test_random(problem.seed + 1000);
+    TslDataset *dataset = tsl_dataset_new("test", problem.grid);
+    TslTruth *truth = dataset->truth = g_new(TslTruth, 1);
+
+    *truth = (TslTruth){n, tsl_matrix_new(problem.n_channels, n), sources, labels};
+    for (size_t i = 0; i < problem.n_channels; i++) {
+        g_autofree char *name = g_strdup_printf("%zu", i + 1);
+        float *values = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, NULL)->values;
+        double *row = truth->mixing + i * n;
+        for (size_t j = 0; j < n; j++)
+            row[j] = (i % n == j ? 0.8 : 0) + gsl_ran_flat(random, -0.9, 0.9) / sqrt((double)n);
+        for (size_t site = 0; site < n_sites; site++) {
+            double value = gsl_ran_gaussian_ziggurat(random, pow(10, -problem.snr / 20));
+            for (size_t j = 0; j < n; j++)
+                value += row[j] * (double)sources[j * n_sites + site];
+            values[site] = (float)value;
+        }
+    }
+    tsl_dataset_seal(dataset);
+    return dataset;
+}
+
+TslDataset *tsl_test_dataset(TslProblem problem)
+{
+    const size_t n_sites = tsl_grid_sites(problem.grid);
+    const double middle = (double)(problem.n_classes - 1) / 2;
+    g_autoptr(gsl_rng) random = tsl_test_random(problem.seed);
+    float *sources = g_malloc_n(problem.n_sources * n_sites, sizeof(float));
+    uint8_t *labels = g_malloc_n(problem.n_sources, n_sites);
+
+    for (size_t first = 0; first < problem.n_sources * n_sites; first += n_sites) {
+        float *source = sources + first;
+        tsl_test_draw_labels(problem.grid, problem.n_classes, problem.alpha, random,
+                             labels + first);
+        for (size_t site = 0; site < n_sites; site++) {
+            const double k = labels[first + site];
+            source[site] = (float)(k - middle + gsl_ran_gaussian_ziggurat(random, 0.18 + 0.04 * k));
+        }
+        const double mean = gsl_stats_float_mean(source, 1, n_sites);
+        const double deviation = gsl_stats_float_sd_with_fixed_mean(source, 1, n_sites, mean);
+        for (size_t site = 0; deviation > 0 && site < n_sites; site++)
+            source[site] = (float)(((double)source[site] - mean) / deviation);
+    }
+    return tsl_test_mix(problem, sources, labels);
+}
+
+TslSettings tsl_test_settings(TslProblem problem)
+{
+    TslSettings settings = tsl_settings_default();
+
+    settings.n_sources = (int)problem.n_sources;
+    settings.prior = TSL_PRIOR_CGM;
+    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, (double)problem.n_classes);
+    return settings;
+}
+
+TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TslSolver) solver = tsl_solver_new(dataset, settings, NULL, &error);
+
+    g_assert_no_error(error);
+    while (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
+        tsl_solver_iterate(solver);
+    return tsl_solver_result(solver, TSL_DETAIL_SORTED | TSL_DETAIL_PROBABILITIES);
+}
+
+TslBench tsl_test_bench(TslProblem problem)
+{
+    TslProblem small = problem;
+    g_autoptr(gsl_rng) random = tsl_test_random(problem.seed);
+    TslBench bench;
+
+    small.grid = TSL_SIGNAL(500);
+    g_autoptr(TslDataset) dataset = tsl_test_dataset(small);
+    bench.channels = tsl_channels_new(dataset, NULL);
+    bench.space = tsl_space_new(bench.channels, problem.n_sources);
+    bench.model = tsl_model_new(bench.space, problem.n_sources);
+    bench.planes = tsl_planes_new(problem.grid, bench.space->n_dims);
+
+    TslModel *model = bench.model;
+    for (size_t i = 0; i < model->n_dims * model->n_sources; i++)
+        model->mixing[i] += gsl_ran_flat(random, -0.3, 0.3);
+    for (size_t i = 0; i < bench.space->n_channels; i++)
+        model->noise[i] = bench.space->ceiling[i] * gsl_ran_flat(random, 0.2, 0.4);
+    for (size_t j = 0; j < model->n_sources; j++) {
+        TslSourceModel *source = &model->sources[j];
+        /* The second source has one class fewer, so that nothing can rely on their being equal. */
+        source->n_classes = problem.n_classes - (j == 1 && problem.n_classes > 2);
+        source->alpha = problem.alpha * (1 + 0.1 * (double)j);
+        gsl_ran_dirichlet(random, source->n_classes, (double[]){9, 9, 9, 9, 9, 9, 9, 9},
+                          source->weight);
+        for (size_t k = 0; k < source->n_classes; k++) {
+            source->mean[k] = (double)k - (double)(source->n_classes - 1) / 2;
+            source->variance[k] = gsl_ran_flat(random, 0.1, 0.4);
+        }
+    }
+    for (size_t d = 0; d < model->n_dims; d++)
+        for (size_t site = 0; site < tsl_grid_sites(problem.grid); site++)
+            tsl_plane(bench.planes, d)[site] = (float)gsl_ran_gaussian_ziggurat(random, 1);
+    return bench;
+}
+
+void tsl_test_bench_clear(TslBench *bench)
+{
+    tsl_planes_unref(bench->planes);
+    tsl_model_free(bench->model);
+    tsl_space_free(bench->space);
+    tsl_channels_free(bench->channels);
+}
+
+typedef struct {
+    size_t n_planes, n_sites;
+    double *outputs;
+} Collector;
+
+static void collect(void *data, const int32_t *sites, size_t length, const float *outputs)
+{
+    const Collector *collector = data;
+
+    for (size_t p = 0; p < collector->n_planes; p++)
+        for (size_t i = 0; i < length; i++)
+            if (sites[i] != TSL_NO_SITE)
+                collector->outputs[p * collector->n_sites + (size_t)sites[i]] =
+                    (double)outputs[p * TSL_SPAN_LENGTH + i];
+}
+
+TslSweepTotals *tsl_test_sweep(TslLabelField *field, TslPass pass, size_t n_sites, double *outputs)
+{
+    Collector collector = {.n_planes = pass.sweep.table->n_outputs + pass.sweep.table->n_marginals,
+                           .n_sites = n_sites};
+
+    collector.outputs = outputs;
+    pass.take_outputs = collect;
+    pass.data = &collector;
+    return tsl_label_field_sweep(field, &pass);
+}

@@ -1,0 +1,55 @@
+/* Mixtures with a known truth, and models to hand to the parts of the engine. */
+#pragma once
+
+#include <gsl/gsl_rng.h>
+
+#include "model/tsl-class-table.h"
+#include "model/tsl-label-field.h"
+#include "run/tsl-solver.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_rng, gsl_rng_free)
+
+#define TSL_IMAGE(height, width) ((TslGrid){TSL_KIND_IMAGE, (height), (width)})
+#define TSL_SIGNAL(length) ((TslGrid){TSL_KIND_SIGNAL, 1, (length)})
+
+typedef struct {
+    TslGrid grid;
+    size_t n_channels, n_sources, n_classes;
+    double alpha;
+    double snr; /* dB */
+    unsigned seed;
+} TslProblem;
+
+gsl_rng *tsl_test_random(unsigned seed);
+
+/* Potts labels, by plain Gibbs sweeps in an image and exactly in a signal. */
+void tsl_test_draw_labels(TslGrid grid, size_t n_classes, double alpha, gsl_rng *random,
+                          uint8_t *labels);
+
+/* A sealed data set with its truth. Tests may change its values and seal it again. */
+TslDataset *tsl_test_dataset(TslProblem problem);
+
+/* Mixes unit-variance `sources`, which it takes along with `labels` (which may be NULL). */
+TslDataset *tsl_test_mix(TslProblem problem, float *sources, uint8_t *labels);
+
+/* The defaults, with the problem's numbers of sources and classes. */
+TslSettings tsl_test_settings(TslProblem problem);
+
+/* Runs to the end. */
+TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings);
+
+/* A model with arbitrary, unequal parameters, and planes that it could plausibly explain. */
+typedef struct {
+    TslChannels *channels;
+    TslSpace *space;
+    TslModel *model;
+    TslPlanes *planes;
+} TslBench;
+
+TslBench tsl_test_bench(TslProblem problem);
+void tsl_test_bench_clear(TslBench *bench);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslBench, tsl_test_bench_clear)
+
+/* Sweeps once. `outputs` receives planes in site order: the sources, then the marginals. */
+TslSweepTotals *tsl_test_sweep(TslLabelField *field, TslPass pass, size_t n_sites, double *outputs);
