@@ -6,6 +6,7 @@
 #include "formats/tsl-reader.h"
 
 #define MAX_QUOTED_CHARACTERS 40
+#define SURE_RUN_LENGTH 3
 
 /* How many cells of each kind. */
 typedef struct {
@@ -84,6 +85,16 @@ static bool is_summary_label(const char *text)
                                 text, G_REGEX_CASELESS, 0);
 }
 
+/* A row whose separator differs from the others' is one cell, such as "7 8". */
+static bool is_unsplit_numbers(const TslBody *body, const TslRow *row)
+{
+    const TslCell *cell = tsl_sheet_cell(body->sheet, row, 0);
+
+    return !row->is_comment && row->n_cells == 1 && cell->kind == TSL_CELL_TEXT &&
+           g_regex_match_simple("^[-+\\d.e]*\\d[\\s,;][-+\\d.e\\s,;]*\\d$", cell->text,
+                                G_REGEX_CASELESS, 0);
+}
+
 /* Errs towards yes: a damaged first or last row must be reported, not dropped as a title. */
 static bool looks_like_data(const TslBody *body, const TslRow *row)
 {
@@ -95,6 +106,8 @@ static bool looks_like_data(const TslBody *body, const TslRow *row)
         key++;
     const TslCell *cell = tsl_sheet_cell(body->sheet, row, key);
 
+    if (is_unsplit_numbers(body, row))
+        return true;
     if (n_values + tally.of[TSL_CELL_MISSING] == 0 ||
         (key > 0 && row->n_cells < body->width / 2 + 1) ||
         is_summary_label(tsl_sheet_cell(body->sheet, row, 0)->text))
@@ -102,7 +115,9 @@ static bool looks_like_data(const TslBody *body, const TslRow *row)
     if (cell->kind == body->kinds[key])
         return true;
     if (cell->kind == TSL_CELL_TEXT)
-        return n_values > 0 && g_ascii_isdigit(cell->text[strspn(cell->text, "+-.<>~")]);
+        return n_values > 0 &&
+               g_regex_match_simple(row->n_cells >= body->width ? "\\d" : "^\\W?\\d", cell->text, 0,
+                                    0);
     return row->n_cells >= body->width && tally.of[TSL_CELL_TEXT] == 0;
 }
 
@@ -113,27 +128,48 @@ static bool is_void(const TslSheet *sheet, const TslRow *row)
     return row->is_comment || (tally.of[TSL_CELL_EMPTY] == row->n_cells && !row->is_malformed);
 }
 
-/* Titles hold stray numbers, so start from a row as full as those of the middle, and go up. */
+/* "-,-,-" under the names is a rule, or says that there are no units. */
+static bool is_only_dashes(const TslSheet *sheet, const TslRow *row)
+{
+    for (size_t column = 0; column < row->n_cells; column++) {
+        const char *text = tsl_sheet_cell(sheet, row, column)->text;
+        if (text[strspn(text, "-")] != '\0')
+            return false;
+    }
+    return true;
+}
+
+/* Titles hold stray numbers, so trust only a row as full as the last, or several in a run. */
+static size_t find_sure_row(const TslBody *body, size_t last)
+{
+    const Tally full = tally_row(body->sheet, tsl_sheet_row(body->sheet, last), body);
+    size_t run = 0;
+
+    for (size_t index = 0; index < last; index++) {
+        const TslRow *row = tsl_sheet_row(body->sheet, index);
+        const Tally tally = tally_row(body->sheet, row, body);
+        const size_t n_values =
+            row->n_cells >= body->width && looks_like_data(body, row) ? count_values(&tally) : 0;
+
+        run = n_values >= 2 ? run + 1 : 0;
+        if (n_values >= MAX(count_values(&full), 1) || run == SURE_RUN_LENGTH)
+            return index;
+    }
+    return last;
+}
+
 static size_t find_first_row(const TslBody *body, size_t last)
 {
-    const TslSheet *sheet = body->sheet;
-    const Tally typical = tally_row(sheet, tsl_sheet_row(sheet, (last + 1) / 2), body);
-    size_t first = 0;
+    size_t first = find_sure_row(body, last);
 
-    for (; first < last; first++) {
-        const TslRow *row = tsl_sheet_row(sheet, first);
-        const Tally tally = tally_row(sheet, row, body);
-
-        if (row->n_cells >= body->width && count_values(&tally) >= count_values(&typical) &&
-            looks_like_data(body, row))
-            break;
-    }
     for (size_t above = first; above-- > 0;) {
-        const TslRow *row = tsl_sheet_row(sheet, above);
+        const TslRow *row = tsl_sheet_row(body->sheet, above);
+        const bool is_title =
+            row->n_cells == 1 && body->width > 1 && !is_unsplit_numbers(body, row);
 
-        if (is_void(sheet, row))
+        if (is_void(body->sheet, row) || is_only_dashes(body->sheet, row))
             continue;
-        if ((row->n_cells == 1 && body->width > 1) || !looks_like_data(body, row))
+        if (is_title || !looks_like_data(body, row))
             break;
         first = above;
     }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_NUMBER_LENGTH 80
+#define DIGITS "[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?"
 #define MINUS_SIGN "\u2212"
 
 static size_t count_digits(const char *text)
@@ -92,9 +93,11 @@ bool tsl_text_is_number(const char *text, char decimal_mark)
 
 bool tsl_text_is_quantity(const char *text)
 {
-    return g_regex_match_simple("^[-+(]?\\p{Sc}?\\s?[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?"
-                                "(\\s?[\\p{Sc}%°)]\\pL?|\\s\\pL{1,3}|[munµμk]?[VAs])?$",
-                                text, 0, 0);
+    static const char pattern[] = "^[-+(]?(\\p{Sc}\\s?" DIGITS "|" DIGITS
+                                  "(\\s?[\\p{Sc}%°)]\\pL?|\\s\\pL{1,3}|[munµμk]?[VAs]))$";
+
+    return tsl_text_is_number(text, '.') || tsl_text_is_number(text, ',') ||
+           g_regex_match_simple(pattern, text, 0, 0);
 }
 
 static bool means_missing(const char *text)

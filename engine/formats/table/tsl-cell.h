@@ -23,7 +23,7 @@ TslCell tsl_cell_parse(const char *text, char decimal_mark);
 /* Whether `text` is a number, at a fraction of the cost of reading it. */
 bool tsl_text_is_number(const char *text, char decimal_mark);
 
-/* Whether `text` is a number with a currency sign or a unit, as in "$5" or "12 mV". */
+/* Whether `text` is a number with either decimal mark, a currency sign or a unit: "12 mV". */
 bool tsl_text_is_quantity(const char *text);
 
 static inline bool tsl_cell_has_value(const TslCell *cell)

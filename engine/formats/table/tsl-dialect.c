@@ -62,8 +62,8 @@ static char choose_separator(const char *text, size_t length)
     for (const char *separator = "\t;|, "; *separator; separator++) {
         const size_t score = score_separator(text, length, *separator);
 
-        /* Blanks split wherever tabs do, but they would close up the empty cells. */
-        if (score > best_score && !(*separator == ' ' && best == '\t')) {
+        /* Blanks split wherever tabs do, but close up empty cells; they must do far better. */
+        if (score > best_score * (*separator == ' ' && best == '\t' ? 2 : 1)) {
             best = *separator;
             best_score = score;
         }

@@ -1,0 +1,156 @@
+#include <math.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "core/tsl-palette.h"
+#include "formats/tsl-write.h"
+#include "tsl-scratch.h"
+
+#define N_NOISY 20000
+
+static const TslGrid small = {TSL_KIND_IMAGE, 2, 3};
+static const float values[] = {-1, 0, 3, NAN, 1, 2};
+static const uint8_t labels[] = {0, 1, 2, 2, 1, 0};
+
+static void assert_values(const TslChannel *channel, const float *expected)
+{
+    for (size_t site = 0; site < tsl_grid_sites(small); site++)
+        g_assert_true(isnan(expected[site]) ? isnan(channel->values[site])
+                                            : channel->values[site] == expected[site]);
+}
+
+static void test_png_values(void)
+{
+    const char *path = tsl_scratch_path("a.png");
+
+    g_assert_true(tsl_write_png_values(path, small, values, NULL, NULL));
+    g_autoptr(TslDataset) dataset = tsl_must_read(path, NULL);
+    tsl_assert_size(dataset, 1, 2, 3);
+    const float expected[] = {0, 16384, 65535, 0, 32768, 49151};
+    assert_values(dataset->data[0], expected);
+}
+
+static void test_png_labels(void)
+{
+    const char *path = tsl_scratch_path("a.png");
+
+    g_assert_true(tsl_write_png_labels(path, small, labels, NULL, NULL));
+    g_autoptr(TslDataset) dataset = tsl_must_read(path, NULL);
+    for (size_t site = 0; site < G_N_ELEMENTS(labels); site++)
+        g_assert_cmpfloat(tsl_value_at(dataset, 1, site), ==, tsl_class_colour(labels[site]).green);
+}
+
+static void test_npy(void)
+{
+    const char *path = tsl_scratch_path("a.npy");
+    const TslStack stack = {TSL_ELEMENT_FLOAT, small, 2, (const void *[]){values, values}};
+
+    g_assert_true(tsl_write_npy(path, &stack, NULL, NULL));
+    g_autoptr(TslDataset) dataset = tsl_must_read(path, NULL);
+    tsl_assert_size(dataset, 2, 2, 3);
+    assert_values(dataset->data[1], values);
+}
+
+static void test_csv(void)
+{
+    const char *path = tsl_scratch_path("a.csv");
+    const TslColumn columns[] = {
+        {"=SUM(A1)", .texts = (const char *[]){"a, \"b\"", "<&>", "-c"}},
+        {"float", TSL_ELEMENT_FLOAT, .values = (const float[]){0.004F, NAN, 16777215}},
+        {"far", TSL_ELEMENT_UINT8, labels, .origin = 1e12},
+    };
+
+    g_assert_true(tsl_write_csv(path, columns, G_N_ELEMENTS(columns), 3, NULL, NULL));
+    g_autofree char *text = tsl_scratch_load(path);
+    g_assert_cmpstr(text, ==,
+                    "'=SUM(A1),float,far\n"
+                    "\"a, \"\"b\"\"\",0.004,1000000000000\n"
+                    "<&>,,1000000000001\n"
+                    "'-c,16777215,1000000000002\n");
+}
+
+static void test_wav(void)
+{
+    const char *path = tsl_scratch_path("a.wav");
+
+    g_assert_true(tsl_write_wav(path, values, G_N_ELEMENTS(values), 250, NULL, NULL));
+    g_autoptr(TslDataset) dataset = tsl_must_read(path, NULL);
+    tsl_assert_size(dataset, 1, 1, 6);
+    g_assert_cmpfloat(dataset->rate, ==, 250);
+    g_assert_cmpfloat_with_epsilon(tsl_value_at(dataset, 0, 0), -0.33, 1e-6);
+    g_assert_cmpfloat(tsl_value_at(dataset, 0, 3), ==, 0);
+}
+
+/* Every writer must fail on `path`, with `cause` in its message. */
+static void assert_writers_fail(const char *path, GCancellable *cancellable, const char *cause)
+{
+    const TslGrid grid = {TSL_KIND_IMAGE, 1, N_NOISY};
+    g_autofree float *noise = g_new(float, N_NOISY);
+    GError *errors[5] = {NULL};
+
+    for (size_t i = 0; i < N_NOISY; i++)
+        noise[i] = (float)g_test_rand_double();
+    const TslStack stack = {TSL_ELEMENT_FLOAT, grid, 1, (const void *[]){noise}};
+    const TslColumn column = {"a", TSL_ELEMENT_FLOAT, .values = noise};
+
+    g_assert_false(tsl_write_bytes(path, noise, N_NOISY, cancellable, &errors[0]));
+    g_assert_false(tsl_write_png_values(path, grid, noise, cancellable, &errors[1]));
+    g_assert_false(tsl_write_npy(path, &stack, cancellable, &errors[2]));
+    g_assert_false(tsl_write_csv(path, &column, 1, N_NOISY, cancellable, &errors[3]));
+    g_assert_false(tsl_write_wav(path, noise, N_NOISY, 8000, cancellable, &errors[4]));
+    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+        tsl_assert_contains(errors[i]->message, cause);
+        g_error_free(errors[i]);
+    }
+}
+
+static void assert_nothing_changes(GCancellable *cancellable, const char *cause)
+{
+    const char *earlier = tsl_scratch_write("earlier", "whole", -1);
+
+    assert_writers_fail(earlier, cancellable, cause);
+    assert_writers_fail(tsl_scratch_path("new"), cancellable, cause);
+    g_autofree char *text = tsl_scratch_load(earlier);
+    g_assert_cmpstr(text, ==, "whole");
+    tsl_assert_folder(tsl_scratch_path(""), "earlier");
+}
+
+static void test_cancelled(void)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+
+    g_cancellable_cancel(cancellable);
+    assert_nothing_changes(cancellable, "cancelled");
+}
+
+/* A limit on file size stands in for a full disk. It is set in a child, away from the test log. */
+static void test_full_disk(void)
+{
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+        g_test_trap_assert_passed();
+        return;
+    }
+    signal(SIGXFSZ, SIG_IGN);
+    g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &(struct rlimit){N_NOISY / 2, N_NOISY / 2}), ==, 0);
+    assert_nothing_changes(NULL, "cannot be written: File too large");
+}
+
+static void test_no_folder(void)
+{
+    assert_writers_fail(tsl_scratch_path("absent/file"), NULL, "file cannot be written");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/write/png-values", test_png_values);
+    g_test_add_func("/write/png-labels", test_png_labels);
+    g_test_add_func("/write/npy", test_npy);
+    g_test_add_func("/write/csv", test_csv);
+    g_test_add_func("/write/wav", test_wav);
+    g_test_add_func("/write/cancelled", test_cancelled);
+    g_test_add_func("/write/full-disk", test_full_disk);
+    g_test_add_func("/write/no-folder", test_no_folder);
+    return g_test_run();
+}
