@@ -1,7 +1,85 @@
-#include <glib.h>
+#include "tsl-cli.h"
 
-int main(void)
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "tsl-cli-interrupt.h"
+
+static const struct {
+    const char *name;
+    const char *help;
+    TslCommand *run;
+} commands[] = {
+    {"separate", N_("Separate a mixture into its sources"), tsl_cli_separate},
+    {"info", N_("Say how the input is understood"), tsl_cli_info},
+};
+
+gboolean tsl_cli_misuse(GError **error, const char *format, ...)
 {
-    g_print("teasel-cli %s\n", TSL_VERSION);
-    return 0;
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_propagate_error(error,
+                      g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_FAILED, format, arguments));
+    va_end(arguments);
+    return FALSE;
+}
+
+static void print_help(void)
+{
+    printf(_("Usage:\n  teasel-cli COMMAND INPUT… [OPTION…]\n\n"
+             "Bayesian blind source separation.\n\nCommands:\n"));
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  %-12s%s\n", commands[i].name, _(commands[i].help));
+    printf(_("\n“teasel-cli COMMAND --help” lists a command’s options, and\n"
+             "“teasel-cli --version” prints the version.\n"));
+}
+
+static TslExit dispatch(int argc, char **argv, GCancellable *cancellable, GError **error)
+{
+    if (argc < 2) {
+        tsl_cli_misuse(error, _("A command is needed; see “teasel-cli --help”."));
+        return TSL_EXIT_USAGE;
+    }
+    if (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h")) {
+        print_help();
+        return TSL_EXIT_DONE;
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        printf("teasel-cli %s\n", TSL_VERSION);
+        return TSL_EXIT_DONE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(argv[1], commands[i].name)) {
+            g_autofree char *full_name = g_strconcat("teasel-cli ", commands[i].name, NULL);
+            g_set_prgname(full_name);
+            return commands[i].run(argc - 1, argv + 1, cancellable, error);
+        }
+    }
+    tsl_cli_misuse(error, _("“%s” is not a command; see “teasel-cli --help”."), argv[1]);
+    return TSL_EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_autoptr(GError) error = NULL;
+    GThread *watcher = tsl_interrupt_watch(cancellable);
+
+    setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, TSL_LOCALE_DIR);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+
+    const TslExit status = dispatch(argc, argv, cancellable, &error);
+    tsl_interrupt_finish(watcher, cancellable);
+    if (error) {
+        fprintf(stderr, "teasel-cli: %s\n", error->message);
+    } else if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, _("teasel-cli: The output cannot be written: %s.\n"), g_strerror(errno));
+        return TSL_EXIT_FAILED;
+    }
+    return (int)status;
 }

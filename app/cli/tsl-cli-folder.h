@@ -1,0 +1,24 @@
+/* The output folder. A result is written to a hidden folder inside it and moved up when whole, so
+ * that a failure leaves an earlier result as it was. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct TslFolder TslFolder;
+
+/* Makes the folder if need be. Fails where it cannot be written, where it holds results and
+ * `replace` is false, or where a result would take the place of one of the `inputs`. */
+TslFolder *tsl_folder_open(const char *path, bool replace, const char *const *inputs,
+                           GError **error);
+
+/* Removes what was not published, and the folder too if it was made for nothing. */
+void tsl_folder_free(TslFolder *folder);
+
+/* Where to write the result's files. */
+const char *tsl_folder_stage(const TslFolder *folder);
+
+/* Puts the staged files in the place of all earlier results. */
+bool tsl_folder_publish(TslFolder *folder, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFolder, tsl_folder_free)

@@ -1,0 +1,24 @@
+/* The input files, and the options that say how to read them. */
+#pragma once
+
+#include "formats/tsl-read.h"
+
+typedef struct {
+    GStrv paths;
+    char *encoding;
+    TslReadOptions options;
+} TslCliInput;
+
+/* Parses the reading options, a subcommand's own NULL-terminated `lists` of options, and at least
+ * one path. `summary` heads the help. */
+bool tsl_cli_input_parse(TslCliInput *input, const char *summary, const GOptionEntry *const *lists,
+                         int argc, char **argv, GError **error);
+
+TslDataset *tsl_cli_input_read(const TslCliInput *input, GCancellable *cancellable, GError **error);
+void tsl_cli_input_clear(TslCliInput *input);
+
+/* Finds the value of `option` among the NULL-terminated `names`. */
+bool tsl_cli_choose(const char *option, const char *value, const char *const *names, size_t *index,
+                    GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslCliInput, tsl_cli_input_clear)

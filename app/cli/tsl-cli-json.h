@@ -1,0 +1,19 @@
+/* Small steps in building JSON. Where `key` is NULL, the value is the next item of an array. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "data/tsl-dataset.h"
+
+/* JSON has no NaN or infinity; they become null. */
+void tsl_json_add_real(JsonBuilder *builder, const char *key, double value);
+void tsl_json_add_count(JsonBuilder *builder, const char *key, size_t value);
+void tsl_json_add_text(JsonBuilder *builder, const char *key, const char *text);
+void tsl_json_begin_array(JsonBuilder *builder, const char *key);
+void tsl_json_begin_object(JsonBuilder *builder, const char *key);
+
+/* The members "kind", "shape" and "rate". */
+void tsl_json_add_grid(JsonBuilder *builder, const TslDataset *dataset);
+
+/* Indented, with a final newline. */
+char *tsl_json_to_text(JsonBuilder *builder);

@@ -1,0 +1,34 @@
+#include "tsl-cli-progress.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define BAR "##############################"
+#define BAR_LENGTH (sizeof BAR - 1)
+#define REDRAW_INTERVAL (G_USEC_PER_SEC / 10)
+#define ERASE_LINE "\r\033[K"
+
+TslProgress tsl_progress_start(void)
+{
+    return (TslProgress){.is_wanted = isatty(STDERR_FILENO)};
+}
+
+void tsl_progress_update(TslProgress *progress, size_t iteration, size_t limit)
+{
+    if (!progress->is_wanted || g_get_monotonic_time() < progress->next_time)
+        return;
+
+    g_autofree char *text = g_strdup_printf(_("Iteration %zu of at most %zu"), iteration, limit);
+    const size_t n_filled = MIN(iteration, limit) * BAR_LENGTH / limit;
+    fprintf(stderr, ERASE_LINE "[%-*.*s] %s", (int)BAR_LENGTH, (int)n_filled, BAR, text);
+    progress->is_drawn = true;
+    progress->next_time = g_get_monotonic_time() + REDRAW_INTERVAL;
+}
+
+void tsl_progress_clear(TslProgress *progress)
+{
+    if (progress->is_drawn)
+        fputs(ERASE_LINE, stderr);
+    progress->is_drawn = false;
+}

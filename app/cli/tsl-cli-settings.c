@@ -1,0 +1,66 @@
+#include "tsl-cli-settings.h"
+
+#include <glib/gi18n.h>
+
+static char *spell_value(const TslSettingInfo *info, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+    if (info->allows_auto && value == TSL_AUTO)
+        return g_strdup("auto");
+    if (info->type == TSL_VALUE_CHOICE)
+        return g_strdup(info->choices[(size_t)value].name);
+    return g_strdup(g_ascii_formatd(text, sizeof text, "%.10g", value));
+}
+
+static char *describe_setting(TslSettingId id)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    const TslSettings defaults = tsl_settings_default();
+    g_autofree char *value = spell_value(info, tsl_settings_get(&defaults, id, TSL_ALL_SOURCES));
+    g_autoptr(GString) help = g_string_new(_(info->help));
+
+    for (size_t i = 0; info->type == TSL_VALUE_CHOICE && i <= (size_t)info->max; i++)
+        g_string_append_printf(help, "%s %s", i == 0 ? ":" : ",", info->choices[i].name);
+    return g_strdup_printf(_("%s (default: %s)"), help->str, value);
+}
+
+static char *describe_argument(const TslSettingInfo *info)
+{
+    return g_strconcat(info->type == TSL_VALUE_CHOICE ? _("NAME") : _("NUMBER"),
+                       info->per_source ? ",…" : "", info->allows_auto ? "|auto" : "", NULL);
+}
+
+void tsl_cli_settings_init(TslCliSettings *options)
+{
+    *options = (TslCliSettings){.help = g_ptr_array_new_with_free_func(g_free)};
+
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
+        char *description = describe_setting(id);
+        char *argument = describe_argument(tsl_setting_info(id));
+
+        g_ptr_array_add(options->help, description);
+        g_ptr_array_add(options->help, argument);
+        options->entries[id] = (GOptionEntry){.long_name = tsl_setting_info(id)->name,
+                                              .arg = G_OPTION_ARG_STRING,
+                                              .arg_data = &options->texts[id],
+                                              .description = description,
+                                              .arg_description = argument};
+    }
+}
+
+void tsl_cli_settings_clear(TslCliSettings *options)
+{
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        g_free(options->texts[id]);
+    g_clear_pointer(&options->help, g_ptr_array_unref);
+}
+
+bool tsl_cli_settings_resolve(const TslCliSettings *options, TslSettings *settings, GError **error)
+{
+    *settings = tsl_settings_default();
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        if (options->texts[id] && !tsl_settings_parse(settings, id, options->texts[id], error))
+            return false;
+    return true;
+}

@@ -1,0 +1,19 @@
+/* What the subcommands share. A subcommand is one file, and one row in the table in tsl-cli.c. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef enum {
+    TSL_EXIT_DONE = 0,
+    TSL_EXIT_FAILED = 1, /* the input or the run */
+    TSL_EXIT_USAGE = 2,
+} TslExit;
+
+/* `argv[0]` is the subcommand's name. Sets `error` unless it returns TSL_EXIT_DONE. */
+typedef TslExit TslCommand(int argc, char **argv, GCancellable *cancellable, GError **error);
+
+TslCommand tsl_cli_info;
+TslCommand tsl_cli_separate;
+
+/* Sets a G_OPTION_ERROR and returns FALSE. */
+gboolean tsl_cli_misuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

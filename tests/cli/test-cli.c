@@ -1,0 +1,271 @@
+/* Runs the built teasel-cli in each test's own folder. */
+#include <json-glib/json-glib.h>
+#include <math.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "formats/tsl-write.h"
+#include "model/tsl-settings.h"
+#include "tsl-scratch.h"
+
+#define SIDE ((size_t)48)
+#define N_SITES (SIDE * SIDE)
+#define NPY_RESULTS "labels.npy mixing.npy sources.npy summary.json"
+
+static GSubprocess *start(const char *arguments, GSpawnChildSetupFunc set_up)
+{
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_autofree char *line = g_strconcat(TSL_CLI_PATH, "\n", arguments, NULL);
+    g_auto(GStrv) argv = NULL;
+
+    g_strdelimit(line + sizeof TSL_CLI_PATH, " ", '\n');
+    argv = g_strsplit(line, "\n", -1);
+    g_subprocess_launcher_set_cwd(launcher, tsl_scratch_path(""));
+    g_subprocess_launcher_set_child_setup(launcher, set_up, NULL, NULL);
+    GSubprocess *process = g_subprocess_launcher_spawnv(launcher, (const char **)argv, NULL);
+    g_assert_nonnull(process);
+    return process;
+}
+
+/* Returns standard output after a success, and standard error after a failure. */
+static char *finish(GSubprocess *process, int status)
+{
+    g_autofree char *out = NULL;
+    g_autofree char *err = NULL;
+
+    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &out, &err, NULL));
+    g_test_message("%s", g_strdelimit(err, "\n", ' '));
+    g_assert_true(g_subprocess_get_if_exited(process));
+    g_assert_cmpint(g_subprocess_get_exit_status(process), ==, status);
+    g_assert_null(strchr(err, '\r')); /* no progress bar off a terminal */
+    g_object_unref(process);
+    return status == 0 ? g_steal_pointer(&out) : g_steal_pointer(&err);
+}
+
+static void expect(const char *arguments, int status, const char *part)
+{
+    g_autofree char *text = finish(start(arguments, NULL), status);
+
+    tsl_assert_contains(text, part);
+}
+
+static JsonObject *run_for_json(const char *arguments)
+{
+    g_autofree char *text = finish(start(arguments, NULL), 0);
+    g_autoptr(JsonNode) root = json_from_string(text, NULL);
+
+    g_assert_nonnull(root);
+    return json_node_dup_object(root);
+}
+
+static JsonObject *get_item(JsonObject *object, const char *key, unsigned index)
+{
+    return json_array_get_object_element(json_object_get_array_member(object, key), index);
+}
+
+/* Stripes, upright in one source and level in the other. */
+static float get_source(size_t source, size_t site)
+{
+    return (source == 0 ? site % SIDE / 8 : site / SIDE / 6) % 2 ? 1 : -1;
+}
+
+/* One mixture, as mix.npy, mix.csv, left.png with right.png, and left.wav with right.wav. */
+static void write_inputs(void)
+{
+    const TslGrid grid = {TSL_KIND_IMAGE, SIDE, SIDE};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    float channels[2][N_SITES];
+
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t site = 0; site < N_SITES; site++)
+            channels[i][site] = get_source(i, site) + 0.5F * get_source(1 - i, site) +
+                                (float)g_rand_double_range(random, -0.1, 0.1);
+        g_assert_true(tsl_write_png_values(tsl_scratch_path(i ? "right.png" : "left.png"), grid,
+                                           channels[i], NULL, NULL));
+        g_assert_true(tsl_write_wav(tsl_scratch_path(i ? "right.wav" : "left.wav"), channels[i],
+                                    N_SITES, 8000, NULL, NULL));
+    }
+    const TslStack stack = {TSL_ELEMENT_FLOAT, grid, 2, (const void *[]){channels[0], channels[1]}};
+    const TslColumn columns[] = {{"a", TSL_ELEMENT_FLOAT, .values = channels[0]},
+                                 {"b", TSL_ELEMENT_FLOAT, .values = channels[1]}};
+    g_assert_true(tsl_write_npy(tsl_scratch_path("mix.npy"), &stack, NULL, NULL));
+    g_assert_true(tsl_write_csv(tsl_scratch_path("mix.csv"), columns, 2, N_SITES, NULL, NULL));
+}
+
+/* Each true source must correlate closely with one of those that were found. */
+static void assert_separated(const char *first, const char *second)
+{
+    const char *paths[] = {tsl_scratch_path(first), second ? tsl_scratch_path(second) : NULL, NULL};
+    g_autoptr(TslDataset) found = tsl_read(paths, NULL, NULL, NULL);
+
+    g_assert_nonnull(found);
+    g_assert_cmpuint(found->n_data, ==, 2);
+    for (size_t source = 0; source < 2; source++) {
+        double best = 0;
+
+        for (size_t i = 0; i < 2; i++) {
+            double sum = 0;
+            for (size_t site = 0; site < N_SITES; site++)
+                sum += tsl_value_at(found, i, site) * (double)get_source(source, site);
+            best = fmax(best, fabs(sum) / N_SITES / found->data[i]->deviation);
+        }
+        g_assert_cmpfloat(best, >, 0.99);
+    }
+}
+
+static void test_help(void)
+{
+    expect("--version", 0, TSL_VERSION);
+    expect("--help", 0, "separate");
+    expect("info --help", 0, "--channel-axis");
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        expect("separate --help", 0, tsl_setting_info(id)->name);
+}
+
+static void test_wrong_usage(void)
+{
+    write_inputs();
+    expect("unmix", 2, "“unmix” is not a command");
+    expect("info", 2, "input file");
+    expect("info mix.npy --as movie", 2, "--as takes");
+    expect("info mix.npy --channel-axis -1", 2, "--channel-axis takes");
+    expect("separate mix.npy", 2, "--output");
+    expect("separate mix.npy -o out --colour", 2, "--colour");
+    expect("separate mix.npy -o out --classes 99", 2, "--classes takes");
+    expect("separate mix.npy -o out --sources 2 --classes 2,2,2", 2, "lists 3");
+    expect("separate mix.npy -o out --format doc", 2, "--format takes");
+    expect("separate mix.npy -o out --format wav", 2, "sample rate");
+    expect("separate mix.csv -o out --format png", 2, "for images");
+    g_assert_false(g_file_test(tsl_scratch_path("out"), G_FILE_TEST_EXISTS));
+}
+
+static void test_bad_input(void)
+{
+    tsl_scratch_write("one.csv", "a,b\n1,2\n", -1);
+    expect("separate absent.png -o out", 1, "absent.png: No such file");
+    expect("separate one.csv -o out", 1, "one.csv");
+    expect("separate one.csv -o one.csv", 1, "one.csv cannot be written");
+    tsl_assert_folder(tsl_scratch_path(""), "one.csv");
+}
+
+static void test_info(void)
+{
+    tsl_scratch_write("a.csv", "time,\"<\"\"&\\\",note\n0,1,x\n0.5,,y\n1,4,z\n", -1);
+    g_autoptr(JsonObject) info = run_for_json("info a.csv --json");
+    JsonObject *lead = get_item(info, "channels", 1);
+
+    g_assert_cmpstr(json_object_get_string_member(info, "kind"), ==, "signal");
+    g_assert_cmpfloat(json_object_get_double_member(info, "rate"), ==, 2);
+    g_assert_cmpstr(json_object_get_string_member(lead, "name"), ==, "<\"&\\");
+    g_assert_cmpfloat(json_object_get_double_member(lead, "mean"), ==, 2.5);
+    g_assert_cmpint(json_object_get_int_member(lead, "missing"), ==, 1);
+    g_assert_true(json_object_get_null_member(get_item(info, "channels", 2), "mean"));
+    expect("info a.csv", 0, "1 data channel of 3 samples at 2 Hz");
+}
+
+static void test_npy_and_summary(void)
+{
+    write_inputs();
+    g_autoptr(JsonObject) summary = run_for_json("separate mix.npy -o out --classes 2 --json");
+    JsonObject *settings = json_object_get_object_member(summary, "settings");
+    JsonObject *class = get_item(get_item(summary, "sources", 1), "classes", 1);
+
+    tsl_assert_folder(tsl_scratch_path("out"), NPY_RESULTS);
+    assert_separated("out/sources.npy", NULL);
+    g_assert_cmpint(json_object_get_int_member(settings, "sources"), ==, 2);
+    g_assert_cmpstr(json_object_get_string_member(summary, "status"), ==, "converged");
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(class, "share"), 0.5, 0.01);
+
+    const TslReadOptions by_row = {.has_channel_axis = true};
+    g_autoptr(TslDataset) mixing = tsl_must_read(tsl_scratch_path("out/mixing.npy"), &by_row);
+    g_assert_cmpfloat_with_epsilon(
+        fabs(tsl_value_at(mixing, 0, 0)) + fabs(tsl_value_at(mixing, 0, 1)), 1.5, 0.02);
+}
+
+static void test_default_formats(void)
+{
+    write_inputs();
+    expect("separate left.png right.png -o png --classes 2", 0, "2 sources");
+    tsl_assert_folder(
+        tsl_scratch_path("png"),
+        "labels-1.png labels-2.png mixing.csv source-1.png source-2.png summary.json");
+    assert_separated("png/source-1.png", "png/source-2.png");
+
+    expect("separate left.wav right.wav -o wav --classes 2", 0, "2 sources");
+    assert_separated("wav/source-1.wav", "wav/source-2.wav");
+
+    expect("separate mix.csv -o csv --estimator fastica", 0, "2 sources");
+    tsl_assert_folder(tsl_scratch_path("csv"), "mixing.csv sources.csv summary.json");
+    assert_separated("csv/sources.csv", NULL);
+}
+
+static void test_force(void)
+{
+    write_inputs();
+    expect("separate left.png right.png -o out", 0, "out");
+    tsl_scratch_write("out/notes.txt", "mine", -1);
+    expect("separate mix.npy -o out", 1, "--force");
+    expect("separate out/source-1.png out/source-2.png -o ./out --force", 1, "is an input");
+    expect("separate mix.npy -o out --force", 0, "out");
+    tsl_assert_folder(tsl_scratch_path("out"),
+                      "labels.npy mixing.npy notes.txt sources.npy summary.json");
+}
+
+static void limit_file_size(G_GNUC_UNUSED gpointer data)
+{
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){N_SITES, N_SITES});
+}
+
+static void test_full_disk(void)
+{
+    write_inputs();
+    expect("separate mix.npy -o out --classes 2", 0, "out");
+    g_autofree char *message = finish(start("separate mix.csv -o out --force", limit_file_size), 1);
+    tsl_assert_contains(message, "sources.csv cannot be written");
+    tsl_assert_folder(tsl_scratch_path("out"), NPY_RESULTS);
+    assert_separated("out/sources.npy", NULL);
+}
+
+/* A shell ignores Ctrl+C for its background jobs, which these tests may be. */
+static void heed_interrupt(G_GNUC_UNUSED gpointer data)
+{
+    signal(SIGINT, SIG_DFL);
+}
+
+static void test_interrupt(void)
+{
+    const TslGrid grid = {TSL_KIND_IMAGE, 1024, 1024};
+    g_autofree float *noise = g_new(float, tsl_grid_sites(grid) + 1);
+
+    for (size_t i = 0; i <= tsl_grid_sites(grid); i++)
+        noise[i] = (float)g_test_rand_double();
+    const TslStack stack = {TSL_ELEMENT_FLOAT, grid, 2, (const void *[]){noise, noise + 1}};
+    g_assert_true(tsl_write_npy(tsl_scratch_path("big.npy"), &stack, NULL, NULL));
+
+    g_autoptr(GSubprocess) process =
+        start("separate big.npy -o out --estimator gibbs --classes 8", heed_interrupt);
+    while (g_subprocess_get_identifier(process) &&
+           !g_file_test(tsl_scratch_path("out"), G_FILE_TEST_EXISTS))
+        g_usleep(1000);
+    g_subprocess_send_signal(process, SIGINT);
+    g_assert_true(g_subprocess_wait(process, NULL, NULL));
+    g_assert_true(g_subprocess_get_if_signaled(process));
+    g_assert_cmpint(g_subprocess_get_term_sig(process), ==, SIGINT);
+    tsl_assert_folder(tsl_scratch_path(""), "big.npy");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/cli/help", test_help);
+    g_test_add_func("/cli/wrong-usage", test_wrong_usage);
+    g_test_add_func("/cli/bad-input", test_bad_input);
+    g_test_add_func("/cli/info", test_info);
+    g_test_add_func("/cli/npy-and-summary", test_npy_and_summary);
+    g_test_add_func("/cli/default-formats", test_default_formats);
+    g_test_add_func("/cli/force", test_force);
+    g_test_add_func("/cli/full-disk", test_full_disk);
+    g_test_add_func("/cli/interrupt", test_interrupt);
+    return g_test_run();
+}
