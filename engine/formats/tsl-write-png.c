@@ -9,10 +9,10 @@
 
 typedef struct {
     TslGrid grid;
-    const uint8_t *labels; /* or else `values` */
+    const uint8_t *labels;
     size_t n_classes;
-    const float *values;
-    double black, gain; /* a grey level is (value - black) gain */
+    const float *values; /* NULL in a picture of labels */
+    double black, gain;  /* a grey level is (value - black) gain */
 } Picture;
 
 static void on_error(png_structp png, G_GNUC_UNUSED const char *message)
@@ -45,12 +45,12 @@ static const uint8_t *make_row(const Picture *picture, size_t row, uint16_t *lev
 {
     const size_t first = row * picture->grid.width;
 
-    if (picture->labels)
+    if (!picture->values)
         return picture->labels + first;
     for (size_t i = 0; i < picture->grid.width; i++) {
         const double value = (double)picture->values[first + i];
         const uint16_t level =
-            isfinite(value) ? (uint16_t)((value - picture->black) * picture->gain + 0.5) : 0;
+            isfinite(value) ? (uint16_t)lrint((value - picture->black) * picture->gain) : 0;
         levels[i] = GUINT16_TO_BE(level);
     }
     return (const uint8_t *)levels;

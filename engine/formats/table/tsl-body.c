@@ -74,7 +74,7 @@ static void find_kinds(TslBody *body)
             body->kinds[column] = n_values + n[TSL_CELL_MISSING] ? TSL_CELL_NUMBER : TSL_CELL_EMPTY;
     }
     /* Some programs end every row with a separator. */
-    while (body->kinds[body->width - 1] == TSL_CELL_EMPTY)
+    while (body->width > 1 && body->kinds[body->width - 1] == TSL_CELL_EMPTY)
         body->width--;
 }
 
