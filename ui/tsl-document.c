@@ -7,6 +7,7 @@ struct _TslDocument {
     TslSettings settings;
     TslSettings accepted; /* the last that a result was seen to follow */
     size_t n_unanswered;  /* changes since then */
+    bool is_paused;       /* as asked for; the run says so only after its present iteration */
 };
 
 G_DEFINE_FINAL_TYPE(TslDocument, tsl_document, G_TYPE_OBJECT)
@@ -29,13 +30,8 @@ static void on_run_changed(TslDocument *self)
 {
     TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
 
-    if (snapshot->result) {
+    if (snapshot->result)
         tsl_scene_advance(self->scene, snapshot);
-        if (follows(snapshot->result, &self->settings)) {
-            self->accepted = self->settings;
-            self->n_unanswered = 0;
-        }
-    }
     g_signal_emit_by_name(self, "changed");
 }
 
@@ -81,14 +77,54 @@ TslDocument *tsl_document_new(TslRun *run, const TslSettings *settings)
     self->run = g_object_ref(run);
     self->scene = tsl_scene_new(tsl_run_get_snapshot(run));
     self->settings = self->accepted = *settings;
+    self->is_paused = true;
     g_signal_connect_object(run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(run, "refused", G_CALLBACK(on_run_refused), self, G_CONNECT_SWAPPED);
     return self;
 }
 
-TslRun *tsl_document_get_run(TslDocument *self)
+void tsl_document_set_pace(TslDocument *self, double iterations_per_second)
 {
-    return self->run;
+    tsl_run_set_pace(self->run, iterations_per_second);
+}
+
+TslRunState tsl_document_get_state(TslDocument *self)
+{
+    const TslRunState state = tsl_run_get_snapshot(self->run)->state;
+
+    if (state == TSL_RUN_FINISHED || state == TSL_RUN_FAILED)
+        return state;
+    return self->is_paused ? TSL_RUN_PAUSED : TSL_RUN_PLAYING;
+}
+
+static void set_paused(TslDocument *self, bool is_paused)
+{
+    self->is_paused = is_paused;
+    if (is_paused)
+        tsl_run_pause(self->run);
+    else
+        tsl_run_play(self->run);
+    g_signal_emit_by_name(self, "changed");
+}
+
+void tsl_document_toggle(TslDocument *self)
+{
+    if (tsl_document_get_state(self) == TSL_RUN_FINISHED)
+        tsl_document_restart(self);
+    else
+        set_paused(self, !self->is_paused);
+}
+
+void tsl_document_step(TslDocument *self)
+{
+    tsl_run_step(self->run);
+    set_paused(self, true);
+}
+
+void tsl_document_restart(TslDocument *self)
+{
+    tsl_run_restart(self->run);
+    set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
 }
 
 const TslScene *tsl_document_get_scene(TslDocument *self)
@@ -109,10 +145,14 @@ const TslSettings *tsl_document_get_settings(TslDocument *self)
 
 void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
 {
+    if (follows(tsl_scene_result(self->scene), &self->settings)) {
+        self->accepted = self->settings;
+        self->n_unanswered = 0;
+    }
     tsl_settings_set(&self->settings, id, source, value);
     self->n_unanswered++;
     tsl_run_configure(self->run, &self->settings);
-    g_signal_emit_by_name(self, "changed");
+    set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
 }
 
 double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source)

@@ -9,14 +9,21 @@
 G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
 
 /* Signals:
- *   "changed" ()                 the snapshot or the settings are new.
+ *   "changed" ()                 the snapshot, the state or the settings are new.
  *   "view-changed" ()            only the view is.
  *   "refused" (const char *)     why the settings went back to what they were. */
 
-/* `run` was made with `settings`, and has a result. */
+/* `run` was made with `settings`, is paused, and has a result. */
 TslDocument *tsl_document_new(TslRun *run, const TslSettings *settings);
 
-TslRun *tsl_document_get_run(TslDocument *self);
+/* Playing or paused as soon as that is asked for, however long an iteration takes. */
+TslRunState tsl_document_get_state(TslDocument *self);
+
+/* Plays or pauses; a finished run starts again. */
+void tsl_document_toggle(TslDocument *self);
+void tsl_document_step(TslDocument *self);
+void tsl_document_restart(TslDocument *self);
+void tsl_document_set_pace(TslDocument *self, double iterations_per_second);
 
 /* Borrowed until the next signal. */
 const TslScene *tsl_document_get_scene(TslDocument *self);

@@ -1,5 +1,6 @@
 #include "tsl-picture-area.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "plot/tsl-pictures.h"
@@ -62,7 +63,12 @@ static void update_readout(TslPictureArea *self)
     gtk_widget_set_visible(self->marks, text != NULL);
     if (!text)
         return;
-    gtk_label_set_text(self->readout, text);
+
+    g_autofree char *markup =
+        g_markup_printf_escaped("%s\n<span alpha='60%%'>%s</span>", text,
+                                get_view(self).has_solo ? _("Double-click to show all again")
+                                                        : _("Double-click to show this alone"));
+    gtk_label_set_markup(self->readout, markup);
     gtk_widget_set_halign(readout, self->pointer.x < middle.x ? GTK_ALIGN_END : GTK_ALIGN_START);
     gtk_widget_set_valign(readout, self->pointer.y < middle.y ? GTK_ALIGN_END : GTK_ALIGN_START);
     gtk_widget_queue_draw(self->marks);

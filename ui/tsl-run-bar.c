@@ -46,38 +46,37 @@ static char *describe_end(TslStatus status, size_t n)
                            n);
 }
 
-static char *describe_run(const TslSnapshot *snapshot)
+static char *describe_run(TslRunState state, const TslResult *result)
 {
-    if (snapshot->state == TSL_RUN_FAILED)
-        return g_strdup(_("Cannot run with these settings"));
-    if (!snapshot->result)
-        return g_strdup(_("Starting…"));
+    const size_t iteration = result->estimate->iteration;
 
-    const size_t iteration = snapshot->result->estimate->iteration;
-    if (snapshot->state == TSL_RUN_FINISHED)
-        return describe_end(snapshot->result->status, iteration);
-    if (snapshot->state == TSL_RUN_PAUSED)
+    if (state == TSL_RUN_FAILED)
+        return g_strdup(_("Cannot run with these settings"));
+    if (state == TSL_RUN_FINISHED)
+        return describe_end(result->status, iteration);
+    if (state == TSL_RUN_PAUSED)
         return g_strdup_printf(_("Stopped at iteration %zu"), iteration);
     return g_strdup_printf(_("Iteration %zu"), iteration);
 }
 
-static const char *style_of(const TslSnapshot *snapshot)
+static const char *style_of(TslRunState state, const TslResult *result)
 {
-    if (snapshot->state != TSL_RUN_FINISHED)
+    if (state != TSL_RUN_FINISHED)
         return NULL;
-    return snapshot->result->status == TSL_STATUS_CONVERGED ? "success" : "warning";
+    return result->status == TSL_STATUS_CONVERGED ? "success" : "warning";
 }
 
 static void update(TslRunBar *self)
 {
-    const TslSnapshot *snapshot = tsl_run_get_snapshot(tsl_document_get_run(self->document));
-    const bool is_playing = snapshot->state == TSL_RUN_PLAYING;
+    const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
+    const TslRunState state = tsl_document_get_state(self->document);
+    const bool is_playing = state == TSL_RUN_PLAYING;
     const char *action = is_playing ? _("Pause (Space)") : _("Run (Space)");
-    g_autofree char *status = describe_run(snapshot);
+    g_autofree char *status = describe_run(state, result);
 
     gtk_label_set_text(self->status, status);
     gtk_widget_set_css_classes(GTK_WIDGET(self->status),
-                               (const char *[]){"numeric", style_of(snapshot), NULL});
+                               (const char *[]){"numeric", style_of(state, result), NULL});
     if (g_strcmp0(action, gtk_widget_get_tooltip_text(GTK_WIDGET(self->play))) == 0)
         return;
     gtk_button_set_icon_name(self->play, is_playing ? "media-playback-pause-symbolic"
@@ -88,8 +87,7 @@ static void update(TslRunBar *self)
 
 static void apply_speed(TslRunBar *self)
 {
-    tsl_run_set_pace(tsl_document_get_run(self->document),
-                     speeds[gtk_drop_down_get_selected(self->speed)].pace);
+    tsl_document_set_pace(self->document, speeds[gtk_drop_down_get_selected(self->speed)].pace);
 }
 
 static void tsl_run_bar_class_init(TslRunBarClass *klass)

@@ -28,18 +28,14 @@ G_DEFINE_FINAL_TYPE(TslSeparatePage, tsl_separate_page, GTK_TYPE_BOX)
 
 static void on_run_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
 {
-    TslRun *run = tsl_document_get_run(TSL_SEPARATE_PAGE(widget)->document);
-    const TslRunState state = tsl_run_get_snapshot(run)->state;
+    TslDocument *document = TSL_SEPARATE_PAGE(widget)->document;
 
-    if (g_str_equal(name, "run.step")) {
-        tsl_run_step(run);
-    } else if (g_str_equal(name, "run.restart") || state == TSL_RUN_FINISHED) {
-        tsl_run_restart(run);
-    } else if (state == TSL_RUN_PLAYING) {
-        tsl_run_pause(run);
-    } else {
-        tsl_run_play(run);
-    }
+    if (g_str_equal(name, "run.step"))
+        tsl_document_step(document);
+    else if (g_str_equal(name, "run.restart"))
+        tsl_document_restart(document);
+    else
+        tsl_document_toggle(document);
 }
 
 static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
@@ -97,7 +93,7 @@ static void update(TslSeparatePage *self)
         gtk_label_set_text(self->warnings, warnings);
     gtk_revealer_set_reveal_child(self->warning_bar, *warnings != '\0');
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step",
-                                  scene->snapshot->state != TSL_RUN_FINISHED);
+                                  tsl_document_get_state(self->document) != TSL_RUN_FINISHED);
     for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
         GAction *action =
             g_action_map_lookup_action(G_ACTION_MAP(self->row_actions), tsl_row(row)->name);

@@ -75,7 +75,7 @@ static void show_document(TslWindow *self, TslDocument *document)
     tsl_document_watch(document, G_CALLBACK(update_export_actions), self);
     g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
                             G_CONNECT_SWAPPED);
-    tsl_run_play(tsl_document_get_run(document));
+    tsl_document_toggle(document);
 }
 
 static void on_opened(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)

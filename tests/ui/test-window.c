@@ -84,7 +84,7 @@ static void open_file(const Fixture *fixture, GFile *file)
 
 static void run_to_the_end(const Fixture *fixture)
 {
-    tsl_run_set_pace(tsl_document_get_run(tsl_window_get_document(fixture->window)), 0);
+    tsl_document_set_pace(tsl_window_get_document(fixture->window), 0);
     WAIT_UNTIL(scene_of(fixture)->snapshot->state == TSL_RUN_FINISHED);
 }
 
@@ -122,7 +122,7 @@ static void test_stops_steps_and_restarts(Fixture *fixture, gconstpointer data G
     open_example(fixture, "switching");
     WAIT_UNTIL(tsl_scene_estimate(scene_of(fixture))->iteration > 0);
     activate(fixture, "run.toggle");
-    WAIT_UNTIL(find(fixture->window, "Stopped at iteration *"));
+    g_assert_nonnull(find(fixture->window, "Stopped at iteration *"));
     activate(fixture, "run.restart");
     WAIT_UNTIL(find(fixture->window, "Stopped at iteration 0"));
     activate(fixture, "run.step");
@@ -237,15 +237,15 @@ static void test_export_asks_before_replacing(Fixture *fixture, gconstpointer da
 
 static void test_closing_ends_the_work(Fixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
-    TslRun *run = NULL;
+    TslDocument *document = NULL;
 
     open_example(fixture, "shapes");
-    g_set_weak_pointer(&run, tsl_document_get_run(tsl_window_get_document(fixture->window)));
+    g_set_weak_pointer(&document, tsl_window_get_document(fixture->window));
     WAIT_UNTIL(tsl_scene_estimate(scene_of(fixture))->iteration > 1);
     tsl_window_open_example(fixture->window, tsl_example_find("pages", NULL));
 
     gtk_window_destroy(GTK_WINDOW(g_steal_pointer(&fixture->window)));
-    g_assert_null(run);
+    g_assert_null(document);
 }
 
 static void skip(void)

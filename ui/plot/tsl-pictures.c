@@ -30,7 +30,7 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     else
         tsl_canvas_text(canvas, tsl_rect_centre(rect),
                         (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = rect.width},
-                        _("After the start"));
+                        _("Not found yet"));
 
     const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style, plane->title);
     if (used + 8 + tsl_canvas_text_width(canvas, plane->note) <= rect.width)
