@@ -4,14 +4,6 @@
 
 #include "plot/tsl-scene.h"
 
-typedef enum {
-    TSL_ROW_OBSERVED,
-    TSL_ROW_SOURCES,
-    TSL_ROW_LABELS,
-    TSL_ROW_TRUTH,
-    TSL_N_ROWS,
-} TslRowId;
-
 /* One picture or trace; it borrows from its scene. A tile shows the values, or else the labels. A
  * lane shows the values over the labels. With neither, the place is kept for what is to come. */
 typedef struct {

@@ -13,7 +13,7 @@ static TslRange measure_source(const TslResult *result, size_t source)
     const TslGrid grid = result->dataset->grid;
     const size_t step = tsl_sampling_step(grid, CONTRAST_SAMPLES);
     const float *values = result->sources[source].values;
-    g_autofree double *sample = g_new(double, tsl_grid_sites(grid) / step + 1);
+    g_autofree double *sample = g_new(double, CONTRAST_SAMPLES);
     size_t n = 0;
 
     for (size_t site = 0; site < tsl_grid_sites(grid); site += step)

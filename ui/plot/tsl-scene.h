@@ -8,9 +8,18 @@ typedef struct {
     double low, high;
 } TslRange;
 
-/* One picture of the picture area: a row of the table in tsl-rows.h, and a channel or source. */
+/* The rows of the picture area; tsl-rows.h has their table. */
+typedef enum {
+    TSL_ROW_OBSERVED,
+    TSL_ROW_SOURCES,
+    TSL_ROW_LABELS,
+    TSL_ROW_TRUTH,
+    TSL_N_ROWS,
+} TslRowId;
+
+/* One picture of a row: that of a channel or a source. */
 typedef struct {
-    size_t row;
+    TslRowId row;
     size_t index;
 } TslPlaneId;
 
@@ -42,7 +51,7 @@ void tsl_scene_free(TslScene *scene);
  * finds its first labels or ends. */
 void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot);
 
-/* The step between sites that visits at most about `n_wanted` of them, evenly over the grid. */
+/* The step between sites that visits at most `n_wanted` of them, evenly over the grid. */
 size_t tsl_sampling_step(TslGrid grid, size_t n_wanted);
 
 static inline const TslResult *tsl_scene_result(const TslScene *scene)

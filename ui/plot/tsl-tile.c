@@ -92,7 +92,7 @@ static cairo_surface_t *average_blocks(const TslPlane *plane, Span across, Span 
         for (size_t row = 0; row < block_length(down, y); row++)
             add_row(sums, plane, down.first + y * down.block + row, across);
         for (size_t x = 0; x < across.n_blocks; x++) {
-            const size_t n = block_length(across, x) * block_length(down, y);
+            const size_t n = MAX(block_length(across, x) * block_length(down, y), 1);
             *pixel++ =
                 (uint32_t)(sums[x].red / n << 16 | sums[x].green / n << 8 | sums[x].blue / n);
         }
