@@ -74,12 +74,18 @@ static void open_example(const Fixture *fixture, const char *id)
     WAIT_UNTIL(tsl_window_get_document(fixture->window));
 }
 
-static void open_file(const Fixture *fixture, GFile *file)
+static void drop_file(const Fixture *fixture, GFile *file)
 {
-    g_autoptr(GListStore) files = g_list_store_new(G_TYPE_FILE);
+    g_autoptr(GListModel) controllers =
+        gtk_widget_observe_controllers(find(fixture->window, "AdwToastOverlay"));
+    g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
+    g_auto(GValue) files = G_VALUE_INIT;
+    gboolean is_accepted = FALSE;
 
-    g_list_store_append(files, file);
-    tsl_window_open_files(fixture->window, G_LIST_MODEL(files));
+    g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST),
+                       gdk_file_list_new_from_array(&file, 1));
+    g_signal_emit_by_name(target, "drop", &files, 0.0, 0.0, &is_accepted);
+    g_assert_true(is_accepted);
 }
 
 static void run_to_the_end(const Fixture *fixture)
@@ -109,7 +115,7 @@ static void test_opens_a_table(Fixture *fixture, gconstpointer data G_GNUC_UNUSE
 
     g_assert_true(tsl_write_csv(g_file_peek_path(file), columns, G_N_ELEMENTS(columns),
                                 mixture->grid.width, NULL, NULL));
-    open_file(fixture, file);
+    drop_file(fixture, file);
     WAIT_UNTIL(find(fixture->window, "2000 samples\n2 channels*"));
     WAIT_UNTIL(tsl_scene_result(scene_of(fixture))->sources[0].labels);
     g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(fixture->window)), ==, "<b>&.csv");
@@ -171,7 +177,7 @@ static void test_bad_file_keeps_what_was_open(Fixture *fixture, gconstpointer co
     open_example(fixture, "switching");
     const TslDocument *document = tsl_window_get_document(fixture->window);
     g_assert_true(g_file_set_contents(g_file_peek_path(file), contents, -1, NULL));
-    open_file(fixture, file);
+    drop_file(fixture, file);
     WAIT_UNTIL(find(fixture->window, "AdwToastWidget"));
     g_assert_nonnull(find(find(fixture->window, "AdwToastWidget"), "*<bad> & worse*"));
     g_assert_true(tsl_window_get_document(fixture->window) == document);

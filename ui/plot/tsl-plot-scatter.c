@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "plot/tsl-axes.h"
+#include "plot/tsl-rows.h"
 
 #define N_POINTS 4000
 
@@ -18,10 +19,13 @@ static double scatter_height(const TslScene *scene)
     return tsl_scene_dataset(scene)->n_data > 1 ? 232 : 0;
 }
 
-static char *title_of(const TslChannel *channel)
+static char *title_of(const TslScene *scene, size_t axis)
 {
-    return *channel->unit ? g_strdup_printf("%s (%s)", channel->name, channel->unit)
-                          : g_strdup(channel->name);
+    const TslPlane plane =
+        tsl_plane_of_channel(tsl_scene_dataset(scene), scene->view.scatter_channels[axis]);
+
+    return *plane.note ? g_strdup_printf("%s (%s)", plane.title, plane.note)
+                       : g_strdup(plane.title);
 }
 
 static TslRange range_of(const TslChannel *channel)
@@ -101,8 +105,8 @@ static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const TslDataset *dataset = tsl_scene_dataset(scene);
     const TslChannel *x = dataset->data[scene->view.scatter_channels[0]];
     const TslChannel *y = dataset->data[scene->view.scatter_channels[1]];
-    g_autofree char *x_title = title_of(x);
-    g_autofree char *y_title = title_of(y);
+    g_autofree char *x_title = title_of(scene, 0);
+    g_autofree char *y_title = title_of(scene, 1);
     const TslAxes axes = tsl_axes_draw(canvas, tsl_legend_draw_sources(canvas, scene, area),
                                        (TslAxis){range_of(x), .title = x_title},
                                        (TslAxis){range_of(y), .title = y_title});

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 /* Standard deviations from an image's mean to black or white. */
 #define IMAGE_REACH 3.0
@@ -30,8 +31,11 @@ TslPlane tsl_plane_of_channel(const TslDataset *dataset, size_t index)
         .origin = channel->origin,
         .gain = 1,
     };
+    /* Beside an axis, a bare number would read as a tick. */
+    const bool is_number = channel->name[strspn(channel->name, "0123456789")] == '\0';
+    g_autofree char *title = g_strdup_printf(is_number ? _("Channel %s") : "%s", channel->name);
 
-    copy_text(plane.title, sizeof plane.title, channel->name);
+    copy_text(plane.title, sizeof plane.title, title);
     copy_text(plane.note, sizeof plane.note, channel->unit);
     return plane;
 }
