@@ -1,6 +1,7 @@
 #include "tsl-cli-input.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "tsl-cli.h"
 
@@ -15,91 +16,50 @@ bool tsl_cli_choose(const char *option, const char *value, const char *const *na
     return tsl_cli_misuse(error, _("%s takes %s, not “%s”."), option, list, value);
 }
 
-static gboolean on_as(const char *option, const char *value, gpointer options, GError **error)
+/* GOption passes the name with its dashes. */
+static gboolean on_read_option(const char *name, const char *value, gpointer options,
+                               GError **error)
 {
-    static const char *const names[] = {[TSL_READ_AS_AUTO] = "auto",
-                                        [TSL_READ_AS_SIGNAL] = "signal",
-                                        [TSL_READ_AS_IMAGE] = "image",
-                                        NULL};
-    size_t index;
+    TslReadOption option = 0;
 
-    if (!tsl_cli_choose(option, value, names, &index, error))
-        return FALSE;
-    ((TslReadOptions *)options)->as = (TslReadAs)index;
-    return TRUE;
+    while (!g_str_equal(name + strlen("--"), tsl_read_option_info(option)->name))
+        option++;
+    return tsl_read_options_parse(options, option, value, error);
 }
 
-static gboolean on_channel_axis(const char *option, const char *value, gpointer data,
-                                GError **error)
+const char *tsl_cli_describe_argument(const TslOptionInfo *info)
 {
-    TslReadOptions *options = data;
-    guint64 axis = 0;
+    g_autofree char *choices = info->choices ? g_strjoinv("|", (GStrv)info->choices) : NULL;
 
-    if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT, &axis, NULL))
-        return tsl_cli_misuse(error, _("%s takes a whole number from 0, not “%s”."), option, value);
-    options->has_channel_axis = true;
-    options->channel_axis = axis;
-    return TRUE;
-}
-
-static gboolean on_separator(const char *option, const char *value, gpointer options,
-                             GError **error)
-{
-    static const char *const names[] = {"auto",  "comma", "semicolon", "tab",
-                                        "space", "bar",   "none",      NULL};
-    static const char separators[] = {0, ',', ';', '\t', ' ', '|', '\n'};
-    G_STATIC_ASSERT(G_N_ELEMENTS(names) == G_N_ELEMENTS(separators) + 1);
-    size_t index;
-
-    if (!tsl_cli_choose(option, value, names, &index, error))
-        return FALSE;
-    ((TslReadOptions *)options)->separator = separators[index];
-    return TRUE;
-}
-
-static gboolean on_decimal(const char *option, const char *value, gpointer options, GError **error)
-{
-    static const char *const names[] = {[TSL_DECIMAL_AUTO] = "auto",
-                                        [TSL_DECIMAL_POINT] = "point",
-                                        [TSL_DECIMAL_COMMA] = "comma",
-                                        NULL};
-    size_t index;
-
-    if (!tsl_cli_choose(option, value, names, &index, error))
-        return FALSE;
-    ((TslReadOptions *)options)->decimal = (TslDecimalMark)index;
-    return TRUE;
+    return choices ? g_intern_string(choices) : _(info->argument);
 }
 
 bool tsl_cli_input_parse(TslCliInput *input, const char *summary, const GOptionEntry *const *lists,
                          int argc, char **argv, GError **error)
 {
-    const GOptionEntry entries[] = {
-        {"as", 0, 0, G_OPTION_ARG_CALLBACK, on_as, _("What an array or a table holds"),
-         "image|signal"},
-        {"channel-axis", 0, 0, G_OPTION_ARG_CALLBACK, on_channel_axis,
-         _("The axis of the channels, from 0 (default: the shorter end)"), _("AXIS")},
-        {"separator", 0, 0, G_OPTION_ARG_CALLBACK, on_separator,
-         _("Between cells: comma, semicolon, tab, space, bar or none"), _("NAME")},
-        {"decimal", 0, 0, G_OPTION_ARG_CALLBACK, on_decimal, _("A table’s decimal mark"),
-         "point|comma"},
-        {"encoding", 0, 0, G_OPTION_ARG_STRING, &input->encoding,
-         _("A table’s encoding (default: UTF-8)"), _("NAME")},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->paths, NULL, _("INPUT…")},
-        G_OPTION_ENTRY_NULL,
+    GOptionEntry entries[TSL_N_READ_OPTIONS + 2] = {
+        [TSL_N_READ_OPTIONS] = {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
+                                &input->paths, NULL, _("INPUT…")},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, &input->options, NULL);
 
+    for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++) {
+        const TslOptionInfo *info = tsl_read_option_info(option);
+
+        entries[option] = (GOptionEntry){.long_name = info->name,
+                                         .arg = G_OPTION_ARG_CALLBACK,
+                                         .arg_data = on_read_option,
+                                         .description = _(info->help),
+                                         .arg_description = tsl_cli_describe_argument(info)};
+    }
     g_option_context_set_summary(context, summary);
     g_option_context_set_main_group(context, group);
     for (; *lists; lists++)
         g_option_group_add_entries(group, *lists);
     g_option_group_add_entries(group, entries);
-    if (!g_option_context_parse(context, &argc, &argv, error))
-        return false;
-    input->options.encoding = input->encoding;
-    return input->paths || tsl_cli_misuse(error, _("At least one input file is needed."));
+    return g_option_context_parse(context, &argc, &argv, error) &&
+           (input->paths || tsl_cli_misuse(error, _("At least one input file is needed.")));
 }
 
 TslDataset *tsl_cli_input_read(const TslCliInput *input, GCancellable *cancellable, GError **error)
@@ -110,5 +70,4 @@ TslDataset *tsl_cli_input_read(const TslCliInput *input, GCancellable *cancellab
 void tsl_cli_input_clear(TslCliInput *input)
 {
     g_strfreev(input->paths);
-    g_free(input->encoding);
 }

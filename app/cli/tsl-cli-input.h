@@ -5,7 +5,6 @@
 
 typedef struct {
     GStrv paths;
-    char *encoding;
     TslReadOptions options;
 } TslCliInput;
 
@@ -16,6 +15,9 @@ bool tsl_cli_input_parse(TslCliInput *input, const char *summary, const GOptionE
 
 TslDataset *tsl_cli_input_read(const TslCliInput *input, GCancellable *cancellable, GError **error);
 void tsl_cli_input_clear(TslCliInput *input);
+
+/* What the help shows after the option's name. */
+const char *tsl_cli_describe_argument(const TslOptionInfo *info);
 
 /* Finds the value of `option` among the NULL-terminated `names`. */
 bool tsl_cli_choose(const char *option, const char *value, const char *const *names, size_t *index,

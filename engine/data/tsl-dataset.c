@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-error.h"
 #include "core/tsl-limits.h"
@@ -35,13 +36,50 @@ bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error)
     return true;
 }
 
+TslPixelSize tsl_pixel_size(TslPixelUnit unit, double width, double height)
+{
+    const bool is_known = width > 0 && height > 0 && isfinite(width * height);
+
+    return is_known ? (TslPixelSize){unit, width, height} : (TslPixelSize){TSL_PIXEL_UNKNOWN, 0, 0};
+}
+
+TslProvenance *tsl_provenance_new(void)
+{
+    return g_atomic_rc_box_new0(TslProvenance);
+}
+
+TslProvenance *tsl_provenance_ref(TslProvenance *provenance)
+{
+    return g_atomic_rc_box_acquire(provenance);
+}
+
+static void provenance_clear(gpointer data)
+{
+    TslProvenance *provenance = data;
+
+    g_strfreev(provenance->paths);
+    g_strfreev(provenance->variables);
+    g_free(provenance->variable);
+}
+
+void tsl_provenance_unref(TslProvenance *provenance)
+{
+    g_atomic_rc_box_release_full(provenance, provenance_clear);
+}
+
+static void event_clear(gpointer event)
+{
+    g_free(((TslEvent *)event)->text);
+}
+
 static void channel_free(gpointer data)
 {
     TslChannel *channel = data;
 
     g_free(channel->name);
     g_free(channel->unit);
-    g_free(channel->values);
+    g_bytes_unref(channel->texts);
+    g_bytes_unref(channel->storage);
     g_free(channel);
 }
 
@@ -49,12 +87,19 @@ static void dataset_clear(gpointer data)
 {
     TslDataset *dataset = data;
 
-    if (dataset->truth) {
-        g_free(dataset->truth->mixing);
+    if (dataset->truth && !dataset->unswitched) {
         g_free(dataset->truth->sources);
         g_free(dataset->truth->labels);
-        g_free(dataset->truth);
     }
+    if (dataset->truth)
+        g_free(dataset->truth->mixing);
+    g_free(dataset->truth);
+    g_clear_pointer(&dataset->unswitched, tsl_dataset_unref);
+    g_clear_pointer(&dataset->provenance, tsl_provenance_unref);
+    g_clear_pointer(&dataset->start, g_date_time_unref);
+    g_array_unref(dataset->events);
+    g_bytes_unref(dataset->edf_file);
+    g_free(dataset->wavelength_unit);
     g_free(dataset->name);
     g_free(dataset->data);
     g_ptr_array_unref(dataset->channels);
@@ -67,6 +112,27 @@ TslDataset *tsl_dataset_new(const char *name, TslGrid grid)
     dataset->name = g_strdup(name);
     dataset->grid = grid;
     dataset->channels = g_ptr_array_new_with_free_func(channel_free);
+    dataset->events = g_array_new(FALSE, FALSE, sizeof(TslEvent));
+    g_array_set_clear_func(dataset->events, event_clear);
+    return dataset;
+}
+
+TslDataset *tsl_dataset_new_like(const TslDataset *model)
+{
+    TslDataset *dataset = tsl_dataset_new(model->name, model->grid);
+
+    dataset->rate = model->rate;
+    dataset->is_sound = model->is_sound;
+    dataset->start = model->start ? g_date_time_ref(model->start) : NULL;
+    dataset->wavelength_unit = g_strdup(model->wavelength_unit);
+    dataset->pixel_size = model->pixel_size;
+    dataset->provenance = model->provenance ? tsl_provenance_ref(model->provenance) : NULL;
+    dataset->edf_file = model->edf_file ? g_bytes_ref(model->edf_file) : NULL;
+    for (size_t i = 0; i < model->events->len; i++) {
+        TslEvent event = g_array_index(model->events, TslEvent, i);
+        event.text = g_strdup(event.text);
+        g_array_append_val(dataset->events, event);
+    }
     return dataset;
 }
 
@@ -83,21 +149,87 @@ void tsl_dataset_unref(TslDataset *dataset)
 TslChannel *tsl_dataset_add_channel(TslDataset *dataset, const char *name, const char *unit,
                                     TslRole role, GError **error)
 {
-    float *values = g_try_new(float, tsl_grid_sites(dataset->grid));
+    const size_t length = tsl_grid_sites(dataset->grid);
+    float *values = g_try_new(float, length);
 
     if (!values) {
         g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("There is not enough memory to hold it."));
         return NULL;
     }
     TslChannel *channel = g_new(TslChannel, 1);
-    *channel = (TslChannel){
-        .name = g_strdup(name), .unit = g_strdup(unit ? unit : ""), .role = role, .values = values};
+    *channel = (TslChannel){.name = g_strdup(name),
+                            .unit = g_strdup(unit ? unit : ""),
+                            .role = role,
+                            .length = length,
+                            .values = values,
+                            .storage = g_bytes_new_take(values, length * sizeof *values)};
     g_ptr_array_add(dataset->channels, channel);
     return channel;
 }
 
-static void channel_summarise(TslChannel *channel, size_t n_sites)
+TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *model,
+                                         GError **error)
 {
+    TslChannel *channel =
+        tsl_dataset_add_channel(dataset, model->name, model->unit, model->role, error);
+
+    if (!channel)
+        return NULL;
+    channel->primary = model->primary;
+    channel->white = model->white;
+    channel->wavelength = model->wavelength;
+    channel->origin = model->origin;
+    channel->is_altered = true;
+    return channel;
+}
+
+TslChannel *tsl_dataset_share_channel(TslDataset *dataset, const TslChannel *channel)
+{
+    TslChannel *copy = g_memdup2(channel, sizeof *channel);
+
+    copy->name = g_strdup(channel->name);
+    copy->unit = g_strdup(channel->unit);
+    copy->texts = channel->texts ? g_bytes_ref(channel->texts) : NULL;
+    copy->storage = g_bytes_ref(channel->storage);
+    copy->is_shared = true;
+    g_ptr_array_add(dataset->channels, copy);
+    return copy;
+}
+
+/* The truth of the unswitched data set, with only the rows of the channels that are on. */
+static TslTruth *borrow_truth(const TslDataset *dataset)
+{
+    const TslDataset *whole = dataset->unswitched;
+    const size_t n_sources = whole->truth->n_sources;
+    TslTruth *truth = g_memdup2(whole->truth, sizeof *truth);
+    size_t n_kept = 0;
+
+    truth->mixing = g_new(double, (whole->n_data * n_sources));
+    for (size_t row = 0; row < whole->n_data && n_kept < dataset->n_data; row++)
+        if (whole->data[row]->values == dataset->data[n_kept]->values)
+            memcpy(truth->mixing + n_kept++ * n_sources, whole->truth->mixing + row * n_sources,
+                   n_sources * sizeof(double));
+    return truth;
+}
+
+TslDataset *tsl_dataset_switch(TslDataset *dataset, const bool *is_off)
+{
+    TslDataset *switched = tsl_dataset_new_like(dataset);
+
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_share_channel(switched, tsl_dataset_channel(dataset, i));
+        channel->is_off = channel->role == TSL_ROLE_DATA && is_off[i];
+    }
+    tsl_dataset_seal(switched);
+    switched->unswitched = tsl_dataset_ref(dataset->unswitched ? dataset->unswitched : dataset);
+    if (switched->unswitched->truth)
+        switched->truth = borrow_truth(switched);
+    return switched;
+}
+
+static void channel_summarise(TslChannel *channel)
+{
+    const size_t n_sites = channel->length;
     float *values = channel->values;
     float min = INFINITY;
     float max = -INFINITY;
@@ -138,13 +270,14 @@ void tsl_dataset_seal(TslDataset *dataset)
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < channels->len; i++)
-        channel_summarise(channels->pdata[i], tsl_grid_sites(dataset->grid));
+        if (!tsl_dataset_channel(dataset, i)->is_shared)
+            channel_summarise(channels->pdata[i]);
 
     dataset->data = g_renew(const TslChannel *, dataset->data, channels->len);
     dataset->n_data = 0;
     for (size_t i = 0; i < channels->len; i++) {
         const TslChannel *channel = channels->pdata[i];
-        if (channel->role == TSL_ROLE_DATA)
+        if (channel->role == TSL_ROLE_DATA && !channel->is_off)
             dataset->data[dataset->n_data++] = channel;
     }
 }

@@ -24,13 +24,27 @@ typedef enum {
     TSL_ROLE_DATA,  /* the only role that is separated */
     TSL_ROLE_AXIS,  /* time, wavelength, a counter */
     TSL_ROLE_ALPHA, /* opacity */
-    TSL_ROLE_OTHER, /* text, status */
+    TSL_ROLE_OTHER, /* text, status, another sample rate */
 } TslRole;
+
+typedef enum {
+    TSL_PRIMARY_NONE,
+    TSL_PRIMARY_RED, /* the next two channels are then green and blue */
+    TSL_PRIMARY_GREEN,
+    TSL_PRIMARY_BLUE,
+} TslPrimary;
 
 typedef struct {
     char *name;
     char *unit; /* "" when unknown */
     TslRole role;
+    bool is_off;        /* a data channel that is not separated, but is kept in exports */
+    bool is_time;       /* the axis that gave the data set its rate */
+    TslPrimary primary; /* its place in a colour picture */
+    double white;       /* the greatest value that a picture of whole numbers can hold, or 0 */
+    double wavelength;  /* in the data set's `wavelength_unit`; 0 when unknown */
+    double own_rate;    /* 0 unless it differs from the data set's */
+    size_t length;      /* of `values`: one for each site, unless it has its own rate */
     /* A site's value is origin + values[site], so that floats keep the digits of data far from
      * zero. NaN marks a missing value. */
     double origin;
@@ -38,7 +52,42 @@ typedef struct {
     /* Set by sealing, over the values that are present; NaN when none is. */
     double min, max, mean, deviation;
     size_t n_missing;
+    /* A table's text or axis as it was written: a NUL-terminated string for each site. Or NULL. */
+    GBytes *texts;
+    GBytes *storage; /* owns `values` */
+    bool is_shared;  /* the values are another data set's too, so they must not be written */
+    bool is_altered; /* the values were computed from those that were read */
 } TslChannel;
+
+typedef struct {
+    double onset;    /* seconds from the first sample */
+    double duration; /* seconds; 0 for an instant */
+    char *text;
+} TslEvent;
+
+typedef enum {
+    TSL_PIXEL_UNKNOWN,
+    TSL_PIXEL_METRES,
+    TSL_PIXEL_DEGREES,
+} TslPixelUnit;
+
+typedef struct {
+    TslPixelUnit unit;
+    double width, height;
+} TslPixelSize;
+
+/* How the input was understood, for a user to check and correct. Reference-counted. Of several
+ * files, it describes the last that was read. */
+typedef struct {
+    GStrv paths;
+    const char *format; /* a static name such as "EDF", to pass through gettext */
+    unsigned options;   /* bit i is set where the TslReadOption i applies */
+    GStrv variables;    /* the arrays to choose from, or NULL */
+    char *variable;     /* the one that was read, or NULL */
+    size_t n_axes;      /* of an array or a table; otherwise 0 */
+    bool has_channel_axis;
+    size_t channel_axis;
+} TslProvenance;
 
 /* What a made-up mixture was made from. */
 typedef struct {
@@ -48,17 +97,27 @@ typedef struct {
     uint8_t *labels; /* sources x sites, or NULL */
 } TslTruth;
 
-typedef struct {
+typedef struct TslDataset TslDataset;
+
+struct TslDataset {
     char *name; /* for titles and messages */
     TslGrid grid;
     double rate;         /* samples a second; 0 when unknown */
     bool is_sound;       /* read from a sound file */
     GPtrArray *channels; /* every TslChannel, in the file's order */
     TslTruth *truth;     /* owned, with its arrays; NULL when unknown */
-    /* Set by sealing: the channels whose role is data. These are the rows of the mixing matrix. */
+    /* Of the first sample, or NULL. Recorders note no time zone, so their clock is kept as UTC. */
+    GDateTime *start;
+    GArray *events;        /* TslEvent, in the file's order; never NULL */
+    char *wavelength_unit; /* NULL when unknown */
+    TslPixelSize pixel_size;
+    TslProvenance *provenance; /* NULL unless the data came from files */
+    GBytes *edf_file;          /* whose ordinary signals the channels are, one for one; or NULL */
+    TslDataset *unswitched;    /* what tsl_dataset_switch() began with; it lends the truth */
+    /* Set by sealing: the data channels that are on. These are the rows of the mixing matrix. */
     size_t n_data;
     const TslChannel **data;
-} TslDataset;
+};
 
 static inline size_t tsl_grid_sites(TslGrid grid)
 {
@@ -80,7 +139,34 @@ void tsl_dataset_unref(TslDataset *dataset);
 TslChannel *tsl_dataset_add_channel(TslDataset *dataset, const char *name, const char *unit,
                                     TslRole role, GError **error);
 
+/* A data set with the name, grid and metadata of `model`, and no channels or truth yet. */
+TslDataset *tsl_dataset_new_like(const TslDataset *model);
+
+/* Appends a channel of a sealed data set, without copying its values. */
+TslChannel *tsl_dataset_share_channel(TslDataset *dataset, const TslChannel *channel);
+
+/* Appends a channel that is described as `model` is, but whose values the caller fills in. */
+TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *model,
+                                         GError **error);
+
+/* The same sealed data set with other channels off, at no cost in time or memory. `is_off` has an
+ * entry for each of `channels`; only those of data channels count. */
+TslDataset *tsl_dataset_switch(TslDataset *dataset, const bool *is_off);
+
+static inline TslChannel *tsl_dataset_channel(const TslDataset *dataset, size_t index)
+{
+    return g_ptr_array_index(dataset->channels, index);
+}
+
+/* Unknown unless both sides are positive and finite. */
+TslPixelSize tsl_pixel_size(TslPixelUnit unit, double width, double height);
+
+TslProvenance *tsl_provenance_new(void);
+TslProvenance *tsl_provenance_ref(TslProvenance *provenance);
+void tsl_provenance_unref(TslProvenance *provenance);
+
 /* Turns infinities into missing values and computes the fields marked above. */
 void tsl_dataset_seal(TslDataset *dataset);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslDataset, tsl_dataset_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslProvenance, tsl_provenance_unref)

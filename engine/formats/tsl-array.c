@@ -47,19 +47,54 @@ static bool find_channel_axis(const TslArray *array, TslKind kind, const TslRead
     return true;
 }
 
+bool tsl_shape_check(TslShape shape, size_t n_sites, GError **error)
+{
+    return shape.height * shape.width == n_sites ||
+           tsl_refuse(error, _("--shape %zux%zu makes %zu pixels, but its channels have %zu."),
+                      shape.height, shape.width, shape.height * shape.width, n_sites);
+}
+
+/* The image that the array holds flattened, or zeros. It shows which axis the channels are on. */
+static TslShape find_flattened_image(const TslArray *array, TslReadOptions *options)
+{
+    const bool is_given = options->shape.height > 0;
+    const TslShape image = is_given ? options->shape : array->image;
+    const size_t n_sites = image.height * image.width;
+
+    if (n_sites == 0 ||
+        (!is_given && (options->as != TSL_READ_AS_AUTO || options->has_channel_axis)))
+        return (TslShape){0};
+    if (!options->has_channel_axis && array->n_axes == 2 &&
+        (array->shape[0] == n_sites) != (array->shape[1] == n_sites)) {
+        options->has_channel_axis = true;
+        options->channel_axis = array->shape[0] == n_sites;
+    }
+    return image;
+}
+
 TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslInput *input,
                                  GError **error)
 {
-    const TslReadAs as = input->options->as;
-    const bool is_image = as == TSL_READ_AS_AUTO ? array->n_axes > 2 : as == TSL_READ_AS_IMAGE;
-    const TslKind kind = is_image ? TSL_KIND_IMAGE : TSL_KIND_SIGNAL;
+    TslReadOptions options = *input->options;
+    const TslShape image = find_flattened_image(array, &options);
+    const bool is_flattened = image.height > 0;
+    const bool is_image =
+        options.as == TSL_READ_AS_AUTO ? array->n_axes > 2 : options.as == TSL_READ_AS_IMAGE;
+    TslKind kind = is_image && !is_flattened ? TSL_KIND_IMAGE : TSL_KIND_SIGNAL;
     Axis channels = {1, 0};
     Axis rows = {1, 0};
     Axis columns = {1, 0};
     size_t channel_axis;
 
-    if (!find_channel_axis(array, kind, input->options, &channel_axis, error))
+    input->provenance->n_axes = array->n_axes;
+    if (is_flattened && array->n_axes > 2) {
+        tsl_refuse(error, _("It has %zu axes already, so --shape does not apply."), array->n_axes);
         return NULL;
+    }
+    if (!find_channel_axis(array, kind, &options, &channel_axis, error))
+        return NULL;
+    input->provenance->has_channel_axis = channel_axis != NO_AXIS;
+    input->provenance->channel_axis = channel_axis;
     for (size_t index = 0; index < array->n_axes; index++) {
         if (index == channel_axis) {
             channels = get_axis(array, index);
@@ -67,6 +102,14 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
             rows = columns;
             columns = get_axis(array, index);
         }
+    }
+    if (is_flattened) {
+        if (!tsl_shape_check(image, columns.length, error))
+            return NULL;
+        const size_t stride = columns.stride;
+        kind = TSL_KIND_IMAGE;
+        rows = (Axis){image.height, array->flattens_columns ? stride : stride * image.width};
+        columns = (Axis){image.width, array->flattens_columns ? stride * image.height : stride};
     }
 
     const TslGrid grid = {kind, rows.length, columns.length};

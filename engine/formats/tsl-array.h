@@ -12,7 +12,13 @@ typedef struct {
     size_t n_axes;
     size_t shape[TSL_ARRAY_MAX_AXES];
     bool column_major; /* the first axis varies fastest */
+    /* Where an axis is a flattened image: its height and width, or zeros. --shape overrides it. */
+    TslShape image;
+    bool flattens_columns; /* such an image runs down its columns, as in MATLAB */
 } TslArray;
+
+/* Fails unless an image of this shape has `n_sites` pixels. */
+bool tsl_shape_check(TslShape shape, size_t n_sites, GError **error);
 
 /* Reads the array as the input's options say. `size` is the number of bytes at `array->data`. */
 TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslInput *input,

@@ -39,8 +39,11 @@ void tsl_join_prepare(TslDataset *part)
                                 ? g_strndup(part->name, (size_t)(dot - part->name))
                                 : g_strdup(part->name);
 
-    if (is_grey_as_colour(part))
+    if (is_grey_as_colour(part)) {
         g_ptr_array_remove_range(part->channels, 1, 2);
+        tsl_dataset_channel(part, 0)->primary = TSL_PRIMARY_NONE;
+    }
+    g_clear_pointer(&part->edf_file, g_bytes_unref);
 
     const bool is_single = count_data(part) == 1;
     for (size_t i = 0; i < part->channels->len; i++) {
@@ -76,11 +79,19 @@ bool tsl_join(TslDataset *whole, TslDataset *part, GError **error)
         g_prefix_error(error, "%s: ", part->name);
         return false;
     }
+    /* A data set has one unit for all its wavelengths. */
+    if (whole->wavelength_unit && g_strcmp0(whole->wavelength_unit, part->wavelength_unit) != 0)
+        for (size_t i = 0; i < part->channels->len; i++)
+            tsl_dataset_channel(part, i)->wavelength = 0;
     while (part->channels->len > 0)
         g_ptr_array_add(whole->channels, g_ptr_array_steal_index(part->channels, 0));
     if (whole->rate == 0)
         whole->rate = part->rate;
     whole->is_sound = whole->is_sound && part->is_sound;
+    if (whole->pixel_size.unit == TSL_PIXEL_UNKNOWN)
+        whole->pixel_size = part->pixel_size;
+    if (!whole->wavelength_unit)
+        whole->wavelength_unit = g_steal_pointer(&part->wavelength_unit);
     return true;
 }
 

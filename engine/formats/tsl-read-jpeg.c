@@ -79,6 +79,15 @@ static bool try_decode(Decoder *decoder)
     return decode(decoder);
 }
 
+static TslPixelSize get_pixel_size(const struct jpeg_decompress_struct *jpeg)
+{
+    const double metres = jpeg->density_unit == 1   ? TSL_INCH
+                          : jpeg->density_unit == 2 ? TSL_CENTIMETRE
+                                                    : 0;
+
+    return tsl_pixel_size(TSL_PIXEL_METRES, metres / jpeg->X_density, metres / jpeg->Y_density);
+}
+
 TslDataset *tsl_read_jpeg(const TslInput *input, GError **error)
 {
     Decoder decoder = {.input = input, .error = error, .progress.progress_monitor = on_progress};
@@ -96,8 +105,10 @@ TslDataset *tsl_read_jpeg(const TslInput *input, GError **error)
         dataset =
             tsl_samples_to_dataset(&samples, input->name, decoder.grid, input->cancellable, error);
     }
-    if (dataset)
+    if (dataset) {
         tsl_name_colours(dataset, 0, dataset->channels->len);
+        dataset->pixel_size = get_pixel_size(&decoder.jpeg);
+    }
     jpeg_destroy_decompress(&decoder.jpeg);
     g_free(decoder.pixels);
     return dataset;

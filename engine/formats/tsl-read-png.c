@@ -14,6 +14,7 @@ typedef struct {
     png_infop info;
     uint8_t *pixels;
     TslGrid grid;
+    unsigned bits; /* of a sample in the file, or of a palette's entries */
 } Decoder;
 
 static void on_error(png_structp png, const char *message)
@@ -53,7 +54,9 @@ static bool decode(Decoder *decoder)
         return false;
     decoder->grid = grid;
 
-    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE)
+    const bool has_palette = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    decoder->bits = has_palette ? 8 : png_get_bit_depth(png, info);
+    if (has_palette)
         png_set_palette_to_rgb(png);
     png_set_packing(png);
     const int n_passes = png_set_interlace_handling(png);
@@ -88,15 +91,20 @@ static TslDataset *make_dataset(const Decoder *decoder)
     const bool is_wide = png_get_bit_depth(decoder->png, decoder->info) == 16;
     const TslSampleType type = {TSL_SAMPLE_UNSIGNED, is_wide ? 2 : 1,
                                 .swapped = is_wide && G_BYTE_ORDER == G_LITTLE_ENDIAN};
-    const TslSamples samples =
-        tsl_samples_interleaved(decoder->pixels, type, decoder->grid, n_channels);
+    TslSamples samples = tsl_samples_interleaved(decoder->pixels, type, decoder->grid, n_channels);
+
+    samples.bits = decoder->bits;
     TslDataset *dataset = tsl_samples_to_dataset(&samples, decoder->input->name, decoder->grid,
                                                  decoder->input->cancellable, decoder->error);
 
-    if (dataset)
-        tsl_name_colours(dataset, 0, n_channels - has_alpha);
-    if (dataset && has_alpha)
+    if (!dataset)
+        return NULL;
+    tsl_name_colours(dataset, 0, n_channels - has_alpha);
+    if (has_alpha)
         tsl_name_alpha(dataset, n_channels - 1);
+    dataset->pixel_size = tsl_pixel_size(
+        TSL_PIXEL_METRES, 1.0 / png_get_x_pixels_per_meter(decoder->png, decoder->info),
+        1.0 / png_get_y_pixels_per_meter(decoder->png, decoder->info));
     return dataset;
 }
 

@@ -4,14 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/tsl-error.h"
 #include "formats/table/tsl-axis.h"
 #include "formats/table/tsl-dialect.h"
 #include "formats/table/tsl-heading.h"
-#include "formats/tsl-samples.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define MAX_TABLE_SIZE ((size_t)1 << 30)
+#include "formats/table/tsl-text.h"
+#include "formats/tsl-array.h"
+#include "formats/tsl-number.h"
 
 /* Up to this many named columns are channels even where there are fewer rows. */
 #define MAX_CHANNELS_OF_SHORT_TABLE 32
@@ -24,35 +22,10 @@ typedef struct {
     bool channels_in_rows;
 } Table;
 
-static char *decode_text(const TslInput *input, size_t *length, GError **error)
-{
-    const char *encoding = input->options->encoding ? input->options->encoding : "UTF-8";
-    g_autoptr(GError) failure = NULL;
-
-    if (input->size > MAX_TABLE_SIZE) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                    _("It has %zu bytes, and the limit for text is %zu; save it as NPY."),
-                    input->size, MAX_TABLE_SIZE);
-        return NULL;
-    }
-    g_autofree char *text = g_convert((const char *)input->bytes, (gssize)input->size, "UTF-8",
-                                      encoding, NULL, length, &failure);
-    if (g_error_matches(failure, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
-        tsl_refuse(error, _("--encoding does not know “%s”."), encoding);
-    else if (!text || !g_utf8_validate_len(text, *length, NULL))
-        tsl_refuse(error,
-                   _("It is not PNG, JPEG, TIFF, WAV, FLAC, NPY or %s text; if it is a table, save "
-                     "it as CSV in UTF-8, or give its --encoding, such as cp1252 or utf-16."),
-                   encoding);
-    else
-        return g_steal_pointer(&text);
-    return NULL;
-}
-
 /* A column of "12 mV" is data that would otherwise be passed over as text. */
 static bool check_no_quantities(const TslBody *body, GError **error)
 {
-    const TslRow *row = body->rows->pdata[body->rows->len / 2];
+    const TslRow *row = body->rows[body->n_rows / 2];
 
     for (size_t column = 0; column < body->width; column++) {
         const TslCell *cell = tsl_sheet_cell(body->sheet, row, column);
@@ -68,10 +41,10 @@ static bool check_all_values(const Table *table, GError **error)
 {
     const TslBody *body = table->body;
 
-    for (size_t row = 0; row < body->rows->len; row++)
+    for (size_t row = 0; row < body->n_rows; row++)
         for (size_t column = table->n_labels; column < body->width; column++)
             if (tsl_body_cell(body, row, column)->kind == TSL_CELL_TEXT)
-                return tsl_body_refuse_cell(body, body->rows->pdata[row], column, error);
+                return tsl_body_refuse_cell(body, body->rows[row], column, error);
     return true;
 }
 
@@ -87,8 +60,10 @@ static bool choose_orientation(Table *table, GError **error)
         table->channels_in_rows = options->channel_axis == 0;
     else
         table->channels_in_rows =
-            n_columns > table->body->rows->len &&
+            n_columns > table->body->n_rows &&
             (!table->heading.names || n_columns > MAX_CHANNELS_OF_SHORT_TABLE);
+    table->input->provenance->has_channel_axis = true;
+    table->input->provenance->channel_axis = table->channels_in_rows ? 0 : 1;
     return !table->channels_in_rows || check_all_values(table, error);
 }
 
@@ -114,10 +89,51 @@ static void name_channel(const Table *table, size_t index, TslChannel *channel)
     g_free(channel->unit);
     tsl_heading_split(get_label(table, index, 0), get_label(table, index, 1), &channel->name,
                       &channel->unit);
-    if (*channel->name == '\0') {
-        g_free(channel->name);
-        channel->name = g_strdup_printf(table->channels_in_rows ? _("Row %zu") : "%zu", index + 1);
+}
+
+/* Data are numbered among themselves, as --channels counts them. */
+static void name_the_unnamed(TslDataset *dataset)
+{
+    size_t n_data = 0;
+
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, i);
+
+        n_data += channel->role == TSL_ROLE_DATA;
+        if (*channel->name != '\0')
+            continue;
+        if (channel->role == TSL_ROLE_DATA)
+            tsl_channel_rename(channel, g_strdup_printf("%zu", n_data));
+        else /* These stay in English, the language in which an exported axis is recognised. */
+            tsl_channel_rename(channel, g_strdup(channel->is_time                 ? "time"
+                                                 : channel->role == TSL_ROLE_AXIS ? "index"
+                                                                                  : "text"));
     }
+}
+
+/* Floats would round an axis and lose text, and exports should give both back as they were. */
+static bool keep_texts(const Table *table, size_t index, TslChannel *channel, GError **error)
+{
+    size_t size = 0;
+
+    for (size_t site = 0; site < channel->length; site++)
+        size += MAX(strlen(get_cell(table, index, site)->text) + 1, G_ASCII_DTOSTR_BUF_SIZE);
+
+    char *texts = tsl_reader_alloc(size, 1, error);
+    if (!texts)
+        return false;
+    size = 0;
+    for (size_t site = 0; site < channel->length; site++) {
+        const TslCell *cell = get_cell(table, index, site);
+
+        if (cell->kind == TSL_CELL_NUMBER && channel->role == TSL_ROLE_AXIS)
+            tsl_format_double(cell->value, texts + size);
+        else
+            g_stpcpy(texts + size, cell->text);
+        size += strlen(texts + size) + 1;
+    }
+    channel->texts = g_bytes_new_take(g_realloc(texts, size), size);
+    return true;
 }
 
 /* Appends one channel. `values` is room for its sites. */
@@ -156,25 +172,29 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
         channel->role = TSL_ROLE_OTHER;
     } else if (tsl_series_is_axis(&series)) {
         channel->role = TSL_ROLE_AXIS;
-        if (dataset->rate == 0)
+        if (dataset->rate == 0) {
             dataset->rate = tsl_series_rate(&series);
+            channel->is_time = dataset->rate > 0;
+        }
     }
-    return true;
+    return channel->role == TSL_ROLE_DATA || keep_texts(table, index, channel, error);
 }
 
 static TslDataset *make_signals(const Table *table, GError **error)
 {
     const TslBody *body = table->body;
-    const size_t n_channels = table->channels_in_rows ? body->rows->len : body->width;
+    const size_t n_channels = table->channels_in_rows ? body->n_rows : body->width;
     const TslGrid grid = {TSL_KIND_SIGNAL, 1,
-                          table->channels_in_rows ? body->width - table->n_labels
-                                                  : body->rows->len};
+                          table->channels_in_rows ? body->width - table->n_labels : body->n_rows};
 
     if (!tsl_grid_check(grid, n_channels, error))
         return NULL;
 
     g_autoptr(TslDataset) dataset = tsl_dataset_new(table->input->name, grid);
-    g_autofree double *values = g_new(double, grid.width);
+    g_autofree double *values = tsl_reader_alloc(grid.width, sizeof *values, error);
+    if (!values)
+        return NULL;
+
     bool leads = true;
     for (size_t index = 0; index < n_channels; index++) {
         GPtrArray *channels = dataset->channels;
@@ -186,18 +206,29 @@ static TslDataset *make_signals(const Table *table, GError **error)
     }
     if (dataset->rate == 0)
         dataset->rate = table->heading.rate;
+    name_the_unnamed(dataset);
+
+    const TslShape image = table->input->options->shape;
+    if (image.height > 0) {
+        if (!tsl_shape_check(image, grid.width, error))
+            return NULL;
+        dataset->grid = (TslGrid){TSL_KIND_IMAGE, image.height, image.width};
+        dataset->rate = 0;
+    }
     return tsl_grid_check(grid, dataset->channels->len, error) ? g_steal_pointer(&dataset) : NULL;
 }
 
 static TslDataset *make_picture(const Table *table, GError **error)
 {
     const TslBody *body = table->body;
-    const TslGrid grid = {TSL_KIND_IMAGE, body->rows->len, body->width - table->n_labels};
+    const TslGrid grid = {TSL_KIND_IMAGE, body->n_rows, body->width - table->n_labels};
 
     if (!check_all_values(table, error))
         return NULL;
 
-    g_autofree double *values = g_new(double, tsl_grid_sites(grid));
+    g_autofree double *values = tsl_reader_alloc(tsl_grid_sites(grid), sizeof *values, error);
+    if (!values)
+        return NULL;
     for (size_t row = 0; row < grid.height; row++)
         for (size_t column = 0; column < grid.width; column++)
             values[row * grid.width + column] =
@@ -210,12 +241,9 @@ static TslDataset *make_picture(const Table *table, GError **error)
 static TslSheet *read_sheet(const TslInput *input, GError **error)
 {
     size_t length = 0;
-    g_autofree char *text = decode_text(input, &length, error);
+    g_autofree char *text = tsl_text_decode(input, &length, error);
 
-    if (!text)
-        return NULL;
-    const size_t start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    return tsl_dialect_read(text + start, length - start, input, error);
+    return text ? tsl_dialect_read(text, length, input, error) : NULL;
 }
 
 TslDataset *tsl_read_table(const TslInput *input, GError **error)
@@ -230,7 +258,8 @@ TslDataset *tsl_read_table(const TslInput *input, GError **error)
     while (table.n_labels < body->width && body->kinds[table.n_labels] == TSL_CELL_TEXT)
         table.n_labels++;
 
-    if (input->options->as == TSL_READ_AS_IMAGE)
+    input->provenance->n_axes = 2;
+    if (input->options->as == TSL_READ_AS_IMAGE && input->options->shape.height == 0)
         return make_picture(&table, error);
     return choose_orientation(&table, error) ? make_signals(&table, error) : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "formats/tsl-reader.h"
 #include "formats/tsl-tiff-block.h"
+#include "formats/tsl-tiff-notes.h"
 
 typedef struct {
     const TslInput *input;
@@ -153,10 +154,11 @@ static bool expand_palette(uint16_t *const map[3], TslDataset *dataset, GError *
     TslChannel *indices = g_ptr_array_index(dataset->channels, first);
 
     for (size_t colour = 1; colour <= 3; colour++) {
-        const TslChannel *channel =
+        TslChannel *channel =
             colour == 3 ? indices : tsl_dataset_add_channel(dataset, "", "", TSL_ROLE_DATA, error);
         if (!channel)
             return false;
+        channel->white = UINT16_MAX;
         for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
             channel->values[site] = map[colour % 3][(size_t)indices->values[site]];
     }
@@ -200,15 +202,16 @@ static bool append_page(Decoder *decoder, const Page *page, TslDataset *dataset,
     const size_t n_interleaved = page->n_samples / page->n_planes;
     g_autofree uint8_t *pixels =
         tsl_reader_alloc(tsl_grid_sites(page->grid), n_interleaved * page->type.size, error);
-    const TslSamples samples =
-        tsl_samples_interleaved(pixels, page->type, page->grid, n_interleaved);
+    TslSamples samples = tsl_samples_interleaved(pixels, page->type, page->grid, n_interleaved);
 
     if (!pixels)
         return false;
+    samples.bits = page->bits;
     for (size_t plane = 0; plane < page->n_planes; plane++)
         if (!read_plane(decoder, page, (uint16_t)plane, pixels, error) ||
             !tsl_samples_append(&samples, dataset, decoder->input->cancellable, error))
             return false;
+    tsl_tiff_read_notes(decoder->tiff, dataset, first);
     return interpret_page(decoder->tiff, page, dataset, first, error);
 }
 

@@ -1,31 +1,53 @@
 #include "formats/tsl-read.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 #include "formats/tsl-join.h"
 #include "formats/tsl-reader.h"
+#include "formats/tsl-selection.h"
 
 #define MAX_PER_FORMAT 4
 
+#define OPTION(name) (1U << TSL_READ_OPTION_##name)
+#define COMMON_OPTIONS (OPTION(CHANNELS) | OPTION(EXCLUDE))
+#define ARRAY_OPTIONS (OPTION(AS) | OPTION(CHANNEL_AXIS) | OPTION(SHAPE))
+#define TEXT_OPTIONS (OPTION(SEPARATOR) | OPTION(DECIMAL) | OPTION(ENCODING))
+
+#ifndef TSL_HAVE_FITS
+#define tsl_read_fits NULL
+#endif
+#ifndef TSL_HAVE_MAT
+#define tsl_read_mat NULL
+#endif
+
 typedef struct {
-    TslReader *read;
+    const char *name;
+    TslReader *read;                        /* NULL where this build lacks the library */
     const char *signatures[MAX_PER_FORMAT]; /* what a file starts with */
     const char *suffixes[MAX_PER_FORMAT];
+    unsigned options;
+    bool (*confirm)(const TslInput *input); /* where a signature is not enough */
 } Format;
 
-/* The first match reads the file. Text has no signature, so tables come last. */
+/* The first match reads the file. Raw cubes and text have no signature, so they come last. */
 static const Format formats[] = {
-    {tsl_read_png, {"\x89PNG"}, {"png"}},
-    {tsl_read_jpeg, {"\xff\xd8\xff"}, {"jpg", "jpeg"}},
-    {tsl_read_tiff, {"II*", "II+", "MM?*", "MM?+"}, {"tif", "tiff", "lsm"}},
-    {tsl_read_sound, {"RIFF????WAVE", "RIFX????WAVE", "RF64????WAVE"}, {"wav"}},
-    {tsl_read_sound, {"fLaC"}, {"flac"}},
-    {tsl_read_npy, {"\x93NUMPY"}, {"npy"}},
-    {tsl_read_table, {""}, {"csv", "tsv", "txt", "dat"}},
+    {"PNG", tsl_read_png, {"\x89PNG"}, .suffixes = {"png"}},
+    {"JPEG", tsl_read_jpeg, {"\xff\xd8\xff"}, .suffixes = {"jpg", "jpeg"}},
+    {"TIFF", tsl_read_tiff, {"II*", "II+", "MM?*", "MM?+"}, .suffixes = {"tif", "tiff", "lsm"}},
+    {"WAV", tsl_read_sound, {"RIFF????WAVE", "RIFX????WAVE", "RF64????WAVE"}, .suffixes = {"wav"}},
+    {"FLAC", tsl_read_sound, {"fLaC"}, .suffixes = {"flac"}},
+    {"NPY", tsl_read_npy, {"\x93NUMPY"}, {"npy"}, .options = ARRAY_OPTIONS},
+    {"MAT", tsl_read_mat, {"MATLAB ?.? MAT"}, {"mat"}, .options = ARRAY_OPTIONS | OPTION(VARIABLE)},
+    {"FITS", tsl_read_fits, {"SIMPLE  ="}, {"fits", "fit", "fts"}, .options = OPTION(VARIABLE)},
+    {"BDF", tsl_read_edf, {"\377BIOSEMI"}, .suffixes = {"bdf"}},
+    {"EDF", tsl_read_edf, {"0       "}, {"edf"}, .confirm = tsl_is_edf},
+    {"ENVI", tsl_read_envi_header, {"ENVI\n", "ENVI\r"}, .suffixes = {"hdr"}},
+    {"ENVI", tsl_read_envi_raw, {""}, {"bsq", "bil", "bip", "img"}, .confirm = tsl_is_envi_raw},
+    {N_("Text"),
+     tsl_read_table,
+     {""},
+     {"csv", "tsv", "txt", "dat"},
+     .options = ARRAY_OPTIONS | TEXT_OPTIONS},
 };
 
 /* A question mark stands for any byte. */
@@ -37,41 +59,33 @@ static bool has_signature(const TslInput *input, const char *signature)
     return true;
 }
 
-static TslReader *find_reader(const TslInput *input)
+static const Format *find_format(const TslInput *input)
 {
     for (const Format *format = formats;; format++)
         for (size_t i = 0; i < MAX_PER_FORMAT && format->signatures[i]; i++)
-            if (has_signature(input, format->signatures[i]))
-                return format->read;
+            if (has_signature(input, format->signatures[i]) &&
+                (!format->confirm || format->confirm(input)))
+                return format;
 }
 
-static GMappedFile *map_file(const char *path, GError **error)
+static TslDataset *read_mapped(const TslInput *input, GError **error)
 {
-    /* Without O_NONBLOCK, opening a pipe waits for a writer. */
-    const int descriptor = g_open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
-    GMappedFile *file = NULL;
-    struct stat status;
+    const Format *format = find_format(input);
 
-    if (descriptor < 0) {
-        const int code = errno;
-        g_set_error(error, G_IO_ERROR, (int)g_io_error_from_errno(code), "%s.", g_strerror(code));
-        return NULL;
-    }
-    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
-        tsl_refuse(error, _("It is a folder, a pipe or a device, not a file."));
-    else if (status.st_size == 0)
-        tsl_refuse(error, _("It is empty."));
-    else
-        file = g_mapped_file_new_from_fd(descriptor, FALSE, error);
-    close(descriptor);
-    return file;
+    input->provenance->format = format->name;
+    input->provenance->options |= format->options;
+    if (format->read)
+        return format->read(input, error);
+    tsl_refuse(error, _("It is a %s file, and Teasel was built without the library for those."),
+               format->name);
+    return NULL;
 }
 
 static TslDataset *read_file(const char *path, const TslReadOptions *options,
-                             GCancellable *cancellable, GError **error)
+                             TslProvenance *provenance, GCancellable *cancellable, GError **error)
 {
     g_autofree char *name = g_filename_display_basename(path);
-    g_autoptr(GMappedFile) file = map_file(path, error);
+    g_autoptr(GMappedFile) file = tsl_map_file(path, error);
     TslDataset *dataset = NULL;
 
     if (file) {
@@ -80,25 +94,43 @@ static TslDataset *read_file(const char *path, const TslReadOptions *options,
                                 .bytes = (const uint8_t *)g_mapped_file_get_contents(file),
                                 .size = g_mapped_file_get_length(file),
                                 .options = options,
+                                .provenance = provenance,
                                 .cancellable = cancellable};
-        dataset = find_reader(&input)(&input, error);
+        dataset = read_mapped(&input, error);
     }
     if (!dataset)
         g_prefix_error(error, "%s: ", name);
     return dataset;
 }
 
-TslDataset *tsl_read(const char *const *paths, const TslReadOptions *options,
-                     GCancellable *cancellable, GError **error)
+/* These two ask for other data, so passing over one would give a wrong result in silence. */
+static bool check_heeded(const TslReadOptions *options, const TslDataset *dataset, GError **error)
+{
+    static const TslReadOption demands[] = {TSL_READ_OPTION_VARIABLE, TSL_READ_OPTION_SHAPE};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(demands); i++) {
+        g_autofree char *text = tsl_read_options_format(options, demands[i]);
+
+        if (text && !tsl_read_option_applies(dataset->provenance, demands[i]))
+            return tsl_refuse(error, _("%s: --%s does not apply to this kind of file."),
+                              dataset->name, tsl_read_option_info(demands[i])->name);
+    }
+    return true;
+}
+
+TslDataset *tsl_read_noting(const char *const *paths, const TslReadOptions *options,
+                            TslProvenance *provenance, GCancellable *cancellable, GError **error)
 {
     static const TslReadOptions defaults;
     g_autoptr(TslDataset) whole = NULL;
 
     g_return_val_if_fail(paths && paths[0], NULL);
 
+    options = options ? options : &defaults;
+    provenance->paths = g_strdupv((GStrv)paths);
+    provenance->options = COMMON_OPTIONS;
     for (size_t i = 0; paths[i]; i++) {
-        g_autoptr(TslDataset) part =
-            read_file(paths[i], options ? options : &defaults, cancellable, error);
+        g_autoptr(TslDataset) part = read_file(paths[i], options, provenance, cancellable, error);
 
         if (!part)
             return NULL;
@@ -111,8 +143,19 @@ TslDataset *tsl_read(const char *const *paths, const TslReadOptions *options,
     }
     if (paths[1])
         tsl_join_finish(whole, g_strv_length((GStrv)paths));
+    whole->provenance = tsl_provenance_ref(provenance);
+    if (!check_heeded(options, whole, error))
+        return NULL;
     tsl_dataset_seal(whole);
-    return g_steal_pointer(&whole);
+    return tsl_select_channels(whole, options->channels, options->exclude, error);
+}
+
+TslDataset *tsl_read(const char *const *paths, const TslReadOptions *options,
+                     GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslProvenance) provenance = tsl_provenance_new();
+
+    return tsl_read_noting(paths, options, provenance, cancellable, error);
 }
 
 GStrv tsl_read_suffixes(void)
@@ -120,7 +163,7 @@ GStrv tsl_read_suffixes(void)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
     for (size_t row = 0; row < G_N_ELEMENTS(formats); row++)
-        for (size_t i = 0; i < MAX_PER_FORMAT && formats[row].suffixes[i]; i++)
+        for (size_t i = 0; formats[row].read && i < MAX_PER_FORMAT && formats[row].suffixes[i]; i++)
             g_strv_builder_add(builder, formats[row].suffixes[i]);
     return g_strv_builder_end(builder);
 }

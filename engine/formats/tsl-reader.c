@@ -1,6 +1,10 @@
 #include "formats/tsl-reader.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
 
 #include "core/tsl-error.h"
 
@@ -24,20 +28,72 @@ bool tsl_refuse_damaged(GError **error, const char *detail)
 
 void *tsl_reader_alloc(size_t count, size_t item_size, GError **error)
 {
-    void *memory = g_try_malloc_n(MAX(count, 1), MAX(item_size, 1));
+    void *memory = g_try_malloc0_n(MAX(count, 1), MAX(item_size, 1));
 
     if (!memory)
         g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("There is not enough memory to hold it."));
     return memory;
 }
 
-static TslChannel *rename_channel(TslDataset *dataset, size_t index, const char *name)
+GMappedFile *tsl_map_file(const char *path, GError **error)
 {
-    TslChannel *channel = g_ptr_array_index(dataset->channels, index);
+    /* Without O_NONBLOCK, opening a pipe waits for a writer. */
+    const int descriptor = g_open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
+    GMappedFile *file = NULL;
+    struct stat status;
 
+    if (descriptor < 0) {
+        const int code = errno;
+        g_set_error(error, G_IO_ERROR, (int)g_io_error_from_errno(code), "%s.", g_strerror(code));
+        return NULL;
+    }
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        tsl_refuse(error, _("It is a folder, a pipe or a device, not a file."));
+    else if (status.st_size == 0)
+        tsl_refuse(error, _("It is empty."));
+    else
+        file = g_mapped_file_new_from_fd(descriptor, FALSE, error);
+    close(descriptor);
+    return file;
+}
+
+bool tsl_choose_variable(const TslInput *input, const char *const *names, size_t *index,
+                         GError **error)
+{
+    const char *wanted = input->options->variable;
+
+    g_strfreev(input->provenance->variables);
+    input->provenance->variables = g_strdupv((GStrv)names);
+    if (!wanted)
+        return true;
+    for (*index = 0; names[*index]; ++*index)
+        if (g_str_equal(names[*index], wanted))
+            return true;
+
+    g_autofree char *list = g_strjoinv(", ", (GStrv)names);
+    return tsl_refuse(error, _("It has no array of numbers called “%s”; --variable can be %s."),
+                      wanted, list);
+}
+
+void tsl_note_variable(const TslInput *input, const char *name)
+{
+    g_free(input->provenance->variable);
+    input->provenance->variable = g_strdup(name);
+}
+
+void tsl_channel_rename(TslChannel *channel, char *name)
+{
     g_free(channel->name);
-    channel->name = g_strdup(name);
-    return channel;
+    channel->name = name;
+}
+
+void tsl_name_wavelength(const TslDataset *dataset, TslChannel *channel, double wavelength)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    channel->wavelength = wavelength;
+    g_ascii_formatd(digits, sizeof digits, "%.7g", wavelength);
+    tsl_channel_rename(channel, g_strjoin(" ", digits, dataset->wavelength_unit, NULL));
 }
 
 void tsl_name_colours(TslDataset *dataset, size_t first, size_t n_colours)
@@ -50,11 +106,18 @@ void tsl_name_colours(TslDataset *dataset, size_t first, size_t n_colours)
 
     if (n_colours >= G_N_ELEMENTS(names))
         return;
-    for (size_t i = 0; i < n_colours && names[n_colours][i]; i++)
-        rename_channel(dataset, first + i, _(names[n_colours][i]));
+    for (size_t i = 0; i < n_colours && names[n_colours][i]; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, first + i);
+
+        tsl_channel_rename(channel, g_strdup(_(names[n_colours][i])));
+        channel->primary = n_colours == 3 ? (TslPrimary)(TSL_PRIMARY_RED + i) : TSL_PRIMARY_NONE;
+    }
 }
 
 void tsl_name_alpha(TslDataset *dataset, size_t index)
 {
-    rename_channel(dataset, index, _("Opacity"))->role = TSL_ROLE_ALPHA;
+    TslChannel *channel = tsl_dataset_channel(dataset, index);
+
+    tsl_channel_rename(channel, g_strdup(_("Opacity")));
+    channel->role = TSL_ROLE_ALPHA;
 }

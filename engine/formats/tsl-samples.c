@@ -131,6 +131,9 @@ static void decode(const Run *run, TslSampleType type, double origin, double *va
         decode_signed(&native, type.size, origin, values);
     else
         decode_float(&native, type.size, origin, values);
+    for (size_t i = 0; type.has_no_data && i < run->length; i++)
+        if (values[i] == type.no_data - origin)
+            values[i] = (double)NAN;
 }
 
 static bool visit_runs(const TslSamples *samples, TslGrid grid, RunVisitor *visit, void *data,
@@ -175,7 +178,7 @@ static void store_run(const Run *run, TslSampleType type, void *channels)
     double values[RUN_LENGTH];
 
     if (type.class == TSL_SAMPLE_FLOAT && type.size == sizeof(float) && !type.swapped &&
-        run->step == sizeof(float)) {
+        !type.has_no_data && run->step == sizeof(float)) {
         memcpy(floats, run->first, run->length * sizeof(float));
         return;
     }
@@ -218,6 +221,13 @@ static bool choose_origins(const TslSamples *samples, TslGrid grid, TslChannel *
     return true;
 }
 
+static double find_white(const TslSamples *samples)
+{
+    if (samples->type.class != TSL_SAMPLE_UNSIGNED || samples->type.size > sizeof(uint16_t))
+        return 0;
+    return ldexp(1, samples->bits ? (int)samples->bits : 8 * (int)samples->type.size) - 1;
+}
+
 bool tsl_samples_append(const TslSamples *samples, TslDataset *dataset, GCancellable *cancellable,
                         GError **error)
 {
@@ -228,8 +238,11 @@ bool tsl_samples_append(const TslSamples *samples, TslDataset *dataset, GCancell
         return false;
     for (size_t i = 0; i < samples->n_channels; i++) {
         g_autofree char *name = g_strdup_printf("%zu", first + i + 1);
-        if (!tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error))
+        TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
+
+        if (!channel)
             return false;
+        channel->white = find_white(samples);
     }
     TslChannel **channels = (TslChannel **)dataset->channels->pdata + first;
     if (samples->type.size > widest_exact &&

@@ -15,6 +15,8 @@ typedef struct {
     TslSampleClass class;
     size_t size;  /* 1, 2, 4 or 8 bytes; for floats 2, 4, 8 or that of a long double */
     bool swapped; /* in the other byte order than this machine's */
+    bool has_no_data;
+    double no_data; /* the value that marks a missing one */
 } TslSampleType;
 
 #define TSL_SAMPLE_DOUBLE ((TslSampleType){.class = TSL_SAMPLE_FLOAT, .size = sizeof(double)})
@@ -25,6 +27,7 @@ typedef struct {
     TslSampleType type;
     size_t n_channels;
     size_t channel_stride, row_stride, column_stride;
+    unsigned bits; /* of unsigned samples that do not fill their type; otherwise 0 */
 } TslSamples;
 
 bool tsl_sample_type_is_known(TslSampleType type);

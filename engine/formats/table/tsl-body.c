@@ -31,30 +31,35 @@ static Tally tally_row(const TslSheet *sheet, const TslRow *row, const TslBody *
 }
 
 /* The length of the rows that hold most of the values, or 0. */
-static size_t find_width(const TslSheet *sheet)
+static bool find_width(TslBody *body, GError **error)
 {
-    g_autoptr(GArray) n_values = g_array_new(FALSE, TRUE, sizeof(size_t));
-    size_t width = 0;
+    const TslSheet *sheet = body->sheet;
+    size_t longest = 0;
 
-    for (size_t index = 0; index < sheet->rows->len; index++) {
+    for (size_t index = 0; index < sheet->n_rows; index++)
+        longest = MAX(longest, tsl_sheet_row(sheet, index)->n_cells);
+
+    g_autofree size_t *totals = tsl_reader_alloc(longest + 1, sizeof *totals, error);
+    for (size_t index = 0; totals && index < sheet->n_rows; index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         const Tally tally = tally_row(sheet, row, NULL);
 
-        g_array_set_size(n_values, MAX(n_values->len, (guint)row->n_cells + 1));
-        size_t *totals = &g_array_index(n_values, size_t, 0);
         totals[row->n_cells] += count_values(&tally);
-        if (totals[row->n_cells] > totals[width])
-            width = row->n_cells;
+        if (totals[row->n_cells] > totals[body->width])
+            body->width = row->n_cells;
     }
-    return width;
+    return totals != NULL;
 }
 
-static void find_kinds(TslBody *body)
+static bool find_kinds(TslBody *body, GError **error)
 {
     const TslSheet *sheet = body->sheet;
-    g_autofree Tally *tallies = g_new0(Tally, body->width);
+    g_autofree Tally *tallies = tsl_reader_alloc(body->width, sizeof *tallies, error);
 
-    for (size_t index = 0; index < sheet->rows->len; index++) {
+    body->kinds = tallies ? tsl_reader_alloc(body->width, sizeof *body->kinds, error) : NULL;
+    if (!body->kinds)
+        return false;
+    for (size_t index = 0; index < sheet->n_rows; index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         const Tally whole = tally_row(sheet, row, NULL);
 
@@ -76,6 +81,7 @@ static void find_kinds(TslBody *body)
     /* Some programs end every row with a separator. */
     while (body->width > 1 && body->kinds[body->width - 1] == TSL_CELL_EMPTY)
         body->width--;
+    return true;
 }
 
 static bool is_summary_label(const char *text)
@@ -234,7 +240,7 @@ static bool check_row(const TslBody *body, const TslRow *row, GError **error)
 static bool collect_rows(TslBody *body, GError **error)
 {
     const TslSheet *sheet = body->sheet;
-    size_t end = sheet->rows->len;
+    size_t end = sheet->n_rows;
 
     while (end > 0 && !looks_like_data(body, tsl_sheet_row(sheet, end - 1)))
         end--;
@@ -256,26 +262,21 @@ static bool collect_rows(TslBody *body, GError **error)
             continue;
         if (!check_row(body, row, error))
             return false;
-        g_ptr_array_add(body->rows, (gpointer)row);
+        body->rows[body->n_rows++] = row;
     }
     return true;
 }
 
 TslBody *tsl_body_find(const TslSheet *sheet, GError **error)
 {
-    const size_t width = find_width(sheet);
-    g_autoptr(TslBody) body = g_new(TslBody, 1);
+    g_autoptr(TslBody) body = g_new0(TslBody, 1);
 
-    *body = (TslBody){.sheet = sheet,
-                      .width = width,
-                      .kinds = g_new(TslCellKind, width),
-                      .rows = g_ptr_array_new()};
-    if (width > 0) {
-        find_kinds(body);
-        if (!collect_rows(body, error))
-            return NULL;
-    }
-    if (body->rows->len == 0) {
+    body->sheet = sheet;
+    body->rows = tsl_reader_alloc(sheet->n_rows, sizeof *body->rows, error);
+    if (!body->rows || !find_width(body, error) ||
+        (body->width > 0 && (!find_kinds(body, error) || !collect_rows(body, error))))
+        return NULL;
+    if (body->n_rows == 0) {
         tsl_refuse(error, _("It is text, but holds no rows of plain numbers."));
         return NULL;
     }
@@ -285,6 +286,6 @@ TslBody *tsl_body_find(const TslSheet *sheet, GError **error)
 void tsl_body_free(TslBody *body)
 {
     g_free(body->kinds);
-    g_ptr_array_unref(body->rows);
+    g_free(body->rows);
     g_free(body);
 }

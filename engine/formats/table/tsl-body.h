@@ -6,9 +6,10 @@
 typedef struct {
     const TslSheet *sheet;
     size_t width;
-    TslCellKind *kinds; /* for each column: what most of its cells are, or empty if all are */
-    GPtrArray *rows;    /* TslRow, borrowed from the sheet; never empty */
-    size_t first_row;   /* the index in the sheet of the first of them */
+    TslCellKind *kinds;  /* for each column: what most of its cells are, or empty if all are */
+    const TslRow **rows; /* borrowed from the sheet */
+    size_t n_rows;       /* at least 1 */
+    size_t first_row;    /* the index in the sheet of the first of them */
 } TslBody;
 
 /* Fails, naming the line, where a row among the data does not fit the others. */
@@ -17,7 +18,7 @@ void tsl_body_free(TslBody *body);
 
 static inline const TslCell *tsl_body_cell(const TslBody *body, size_t row, size_t column)
 {
-    return tsl_sheet_cell(body->sheet, body->rows->pdata[row], column);
+    return tsl_sheet_cell(body->sheet, body->rows[row], column);
 }
 
 static inline bool tsl_body_has_values(const TslBody *body, size_t column)

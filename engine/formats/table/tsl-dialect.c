@@ -6,6 +6,9 @@
 /* Bytes to try each separator on. */
 #define SAMPLE_SIZE 32768
 
+/* The sample grows to whole lines, but no further than this. */
+#define MAX_SAMPLE_SIZE ((size_t)1 << 20)
+
 /* How many cells are numbers with one decimal mark only, and a cell that is one with either. */
 typedef struct {
     size_t n_point, n_comma;
@@ -24,6 +27,8 @@ static const char *take_sample(const char *text, size_t *length)
     while (start > text && start[-1] != '\n' && start[-1] != '\r')
         start--;
     end += strcspn(end, "\r\n");
+    if ((size_t)(end - start) > MAX_SAMPLE_SIZE)
+        end = g_utf8_find_prev_char(start, start + MAX_SAMPLE_SIZE);
     *length = (size_t)(end - start);
     return start;
 }
@@ -36,7 +41,7 @@ static size_t score_separator(const char *text, size_t length, char separator)
     size_t n_split = 0;
     size_t n_whole = 0;
 
-    for (size_t index = 0; sheet && index < sheet->rows->len; index++) {
+    for (size_t index = 0; sheet && index < sheet->n_rows; index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         size_t covered = 0;
 
@@ -75,7 +80,7 @@ static Votes count_votes(const TslSheet *sheet)
 {
     Votes votes = {0};
 
-    for (size_t index = 0; index < sheet->rows->len; index++) {
+    for (size_t index = 0; index < sheet->n_rows; index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
 
         for (size_t column = 0; column < row->n_cells && !row->is_comment; column++) {
@@ -120,7 +125,7 @@ static bool check_commas_separate(const TslSheet *sheet, GError **error)
 {
     const TslRow *suspect = NULL;
 
-    for (size_t index = 0; index < sheet->rows->len; index++) {
+    for (size_t index = 0; index < sheet->n_rows; index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         const char *whole = tsl_sheet_cell(sheet, row, 0)->text;
         const char *fraction = tsl_sheet_cell(sheet, row, 1)->text;

@@ -5,6 +5,9 @@
 
 #include "formats/tsl-reader.h"
 
+/* Of a title that gives the rate, in bytes. */
+#define MAX_TITLE_LENGTH 4096
+
 #define UNIT                                               \
     "[pnuµμmckM]?(?:s|V|A|m|g|Hz|Pa|T|W|N|K|Ohm|Ω)(?:/" \
     "\\w+|\\^?-?\\d)?|%|°[CF]?|dB\\w?|a\\.?u\\.?|"        \
@@ -64,15 +67,16 @@ static double find_rate(const TslBody *body)
 {
     g_autoptr(GRegex) regex =
         g_regex_new("sampl(?:e|ing)[ _]?(?:rate|frequency)\\W+(\\d+(?:\\.\\d+)?) ?(k?)Hz",
-                    G_REGEX_CASELESS, 0, NULL);
+                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 
     for (size_t index = 0; index < body->first_row; index++) {
         const TslRow *row = tsl_sheet_row(body->sheet, index);
         g_autoptr(GString) line = g_string_new(NULL);
         g_autoptr(GMatchInfo) match = NULL;
 
-        for (size_t column = 0; column < row->n_cells; column++)
-            g_string_append_printf(line, "%s ", tsl_sheet_cell(body->sheet, row, column)->text);
+        for (size_t column = 0; column < row->n_cells && line->len < MAX_TITLE_LENGTH; column++)
+            g_string_append_printf(line, "%.*s ", MAX_TITLE_LENGTH,
+                                   tsl_sheet_cell(body->sheet, row, column)->text);
         if (g_regex_match(regex, line->str, 0, &match)) {
             g_autofree char *number = g_match_info_fetch(match, 1);
             g_autofree char *prefix = g_match_info_fetch(match, 2);
@@ -88,7 +92,7 @@ static bool check_names_suffice(const TslBody *body, const TslRow *names, GError
     if (!names || names->is_comment || body->sheet->separator != ',' ||
         names->n_cells >= body->width || 2 * names->n_cells < body->width)
         return true;
-    for (size_t row = 0; row < body->rows->len; row++)
+    for (size_t row = 0; row < body->n_rows; row++)
         for (size_t column = 0; column < body->width; column++)
             if (strchr(tsl_body_cell(body, row, column)->text, '.'))
                 return true;

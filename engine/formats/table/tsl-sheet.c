@@ -9,15 +9,25 @@
 
 #define PARSER_OPTIONS (CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL | CSV_APPEND_NULL)
 
+/* No spreadsheet's word for an error is longer. */
+#define MAX_ERROR_LENGTH 32
+
+/* What a text can come to at most. GLib's growing arrays abort when memory runs out, so all room
+ * is asked for beforehand. */
+typedef struct {
+    size_t n_cells, n_rows, line_length;
+} Bounds;
+
 typedef struct {
     TslSheet *sheet;
+    char *free_text; /* where the next cell's text goes */
     struct csv_parser parser;
     TslRow row;
     bool row_is_open; /* a quoted cell runs on into the next line */
 } Splitter;
 
 /* libcsv trims ASCII blanks outside quotes; spreadsheets also leave others, and inside them. */
-static const char *store_trimmed(GStringChunk *texts, const char *start, size_t length)
+static const char *store_trimmed(Splitter *splitter, const char *start, size_t length)
 {
     const char *end = start + length;
 
@@ -25,7 +35,12 @@ static const char *store_trimmed(GStringChunk *texts, const char *start, size_t 
         start = g_utf8_next_char(start);
     while (start < end && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
         end = g_utf8_prev_char(end);
-    return g_string_chunk_insert_len(texts, start, end - start);
+
+    const size_t size = (size_t)(end - start);
+    char *text = memcpy(splitter->free_text, start, size);
+    text[size] = '\0';
+    splitter->free_text += size + 1;
+    return text;
 }
 
 static void on_cell(void *text, size_t length, void *data)
@@ -35,9 +50,8 @@ static void on_cell(void *text, size_t length, void *data)
 
     if (!text && sheet->separator == ' ')
         return;
-    const TslCell cell = {text ? store_trimmed(sheet->texts, text, length) : "", (double)NAN,
-                          TSL_CELL_TEXT};
-    g_array_append_val(sheet->cells, cell);
+    sheet->cells[sheet->n_cells++] =
+        (TslCell){text ? store_trimmed(splitter, text, length) : "", (double)NAN, TSL_CELL_TEXT};
     splitter->row.n_cells++;
 }
 
@@ -45,7 +59,7 @@ static void on_row_end(G_GNUC_UNUSED int terminator, void *data)
 {
     Splitter *splitter = data;
 
-    g_array_append_val(splitter->sheet->rows, splitter->row);
+    splitter->sheet->rows[splitter->sheet->n_rows++] = splitter->row;
     splitter->row_is_open = false;
 }
 
@@ -61,27 +75,26 @@ static bool is_comment(const char *line)
     if (*line != '#')
         return *line == '%';
 
-    g_autofree char *word = g_strndup(line, strcspn(line, ",;|\t \n"));
+    g_autofree char *word = g_strndup(line, MIN(strcspn(line, ",;|\t \n"), MAX_ERROR_LENGTH));
     return tsl_cell_parse(word, '.').kind != TSL_CELL_MISSING;
 }
 
 /* Lines go to libcsv one at a time, so that a stray quote in a title spoils only that title.
  * Returns false where one may have swallowed other lines. */
-static bool split_line(Splitter *splitter, GString *line, size_t number)
+static bool split_line(Splitter *splitter, char *line, size_t number)
 {
     size_t skipped = 0;
 
     if (splitter->sheet->separator == ' ')
-        g_strdelimit(line->str, "\t", ' ');
+        g_strdelimit(line, "\t", ' ');
     if (!splitter->row_is_open) {
-        splitter->row = (TslRow){.first_cell = splitter->sheet->cells->len,
-                                 .line = number,
-                                 .is_comment = is_comment(line->str)};
+        splitter->row = (TslRow){
+            .first_cell = splitter->sheet->n_cells, .line = number, .is_comment = is_comment(line)};
         splitter->row_is_open = true;
-        skipped = strspn(line->str, splitter->row.is_comment ? "#%" : "");
+        skipped = strspn(line, splitter->row.is_comment ? "#%" : "");
     }
-    const size_t length = line->len - skipped;
-    if (csv_parse(&splitter->parser, line->str + skipped, length, on_cell, on_row_end, splitter) ==
+    const size_t length = strlen(line) - skipped;
+    if (csv_parse(&splitter->parser, line + skipped, length, on_cell, on_row_end, splitter) ==
         length)
         return true;
     if (splitter->row.line != number)
@@ -95,15 +108,14 @@ static bool split_line(Splitter *splitter, GString *line, size_t number)
 
 /* Copies one line, ended by LF, and returns the next. Python's csv module on Windows often
  * writes CR CR LF. */
-static const char *take_line(const char *text, const char *end, GString *line)
+static const char *take_line(const char *text, const char *end, char *line)
 {
     const char *stop = text;
 
     while (stop < end && *stop != '\n' && *stop != '\r')
         stop++;
-    g_string_truncate(line, 0);
-    g_string_append_len(line, text, stop - text);
-    g_string_append_c(line, '\n');
+    memcpy(line, text, (size_t)(stop - text));
+    memcpy(line + (stop - text), "\n", sizeof "\n");
 
     for (const char *next = stop; next < MIN(end, stop + 3) && strchr("\r\n", *next); next++)
         if (*next == '\n')
@@ -111,19 +123,42 @@ static const char *take_line(const char *text, const char *end, GString *line)
     return MIN(stop + 1, end);
 }
 
+static Bounds measure(const char *text, size_t length, char separator)
+{
+    Bounds bounds = {.n_cells = 1, .n_rows = 1};
+    size_t line_start = 0;
+    char previous = '\0';
+
+    for (size_t i = 0; i < length; i++) {
+        const char byte = separator == ' ' && text[i] == '\t' ? ' ' : text[i];
+        const bool ends_line = byte == '\r' || (byte == '\n' && previous != '\r');
+
+        bounds.n_rows += ends_line;
+        bounds.n_cells += ends_line || (byte == separator && !(byte == ' ' && previous == ' '));
+        bounds.line_length = MAX(bounds.line_length, i + 1 - line_start);
+        line_start = ends_line ? i : line_start;
+        previous = byte;
+    }
+    return bounds;
+}
+
 TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancellable *cancellable,
                         GError **error)
 {
-    g_autoptr(TslSheet) sheet = g_new(TslSheet, 1);
-    g_autoptr(GString) line = g_string_new(NULL);
-    const char *end = text + length;
-    Splitter splitter = {.sheet = sheet};
-    bool good = true;
+    const Bounds bounds = measure(text, length, separator);
+    g_autoptr(TslSheet) sheet = g_new0(TslSheet, 1);
+    g_autofree char *line = tsl_reader_alloc(bounds.line_length + sizeof "\n", 1, error);
 
-    *sheet = (TslSheet){.separator = separator,
-                        .texts = g_string_chunk_new(1 << 16),
-                        .cells = g_array_new(FALSE, FALSE, sizeof(TslCell)),
-                        .rows = g_array_new(FALSE, FALSE, sizeof(TslRow))};
+    sheet->separator = separator;
+    sheet->texts = line ? tsl_reader_alloc(length + 1, 1, error) : NULL;
+    sheet->rows = sheet->texts ? tsl_reader_alloc(bounds.n_rows, sizeof(TslRow), error) : NULL;
+    sheet->cells = sheet->rows ? tsl_reader_alloc(bounds.n_cells, sizeof(TslCell), error) : NULL;
+    if (!sheet->cells)
+        return NULL;
+
+    const char *end = text + length;
+    Splitter splitter = {.sheet = sheet, .free_text = sheet->texts};
+    bool good = true;
     start_parser(&splitter);
     for (size_t number = 1; good && text < end; number++) {
         text = take_line(text, end, line);
@@ -142,17 +177,17 @@ TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancel
 
 void tsl_sheet_free(TslSheet *sheet)
 {
-    g_string_chunk_free(sheet->texts);
-    g_array_unref(sheet->cells);
-    g_array_unref(sheet->rows);
+    g_free(sheet->texts);
+    g_free(sheet->cells);
+    g_free(sheet->rows);
     g_free(sheet);
 }
 
 bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *cancellable,
                            GError **error)
 {
-    for (size_t i = 0; i < sheet->cells->len; i++) {
-        TslCell *cell = &g_array_index(sheet->cells, TslCell, i);
+    for (size_t i = 0; i < sheet->n_cells; i++) {
+        TslCell *cell = &sheet->cells[i];
 
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return false;
@@ -165,6 +200,5 @@ const TslCell *tsl_sheet_cell(const TslSheet *sheet, const TslRow *row, size_t c
 {
     static const TslCell empty = {"", (double)NAN, TSL_CELL_EMPTY};
 
-    return column < row->n_cells ? &g_array_index(sheet->cells, TslCell, row->first_cell + column)
-                                 : &empty;
+    return column < row->n_cells ? &sheet->cells[row->first_cell + column] : &empty;
 }

@@ -15,9 +15,10 @@ typedef struct {
 
 typedef struct {
     char separator;
-    GStringChunk *texts;
-    GArray *cells; /* TslCell; all are text until tsl_sheet_parse_cells() */
-    GArray *rows;  /* TslRow */
+    char *texts;    /* of the cells, one after another */
+    TslCell *cells; /* all are text until tsl_sheet_parse_cells() */
+    TslRow *rows;
+    size_t n_cells, n_rows;
 } TslSheet;
 
 /* A `separator` of ' ' is any run of blanks, and 0 leaves each line whole. */
@@ -30,7 +31,7 @@ bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *can
 
 static inline const TslRow *tsl_sheet_row(const TslSheet *sheet, size_t index)
 {
-    return &g_array_index(sheet->rows, TslRow, index);
+    return &sheet->rows[index];
 }
 
 /* Past the end of the row, an empty cell. */

@@ -1,0 +1,20 @@
+#include "formats/tsl-number.h"
+
+#include <math.h>
+#include <string.h>
+
+char *tsl_format_double(double value, char *text)
+{
+    g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", value);
+    if (g_ascii_strtod(text, NULL) != value)
+        g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, value);
+    return text;
+}
+
+bool tsl_parse_double(const char *text, double *value)
+{
+    char *end = NULL;
+
+    *value = g_ascii_strtod(text, &end);
+    return end > text && end[strspn(end, " \t\r\n")] == '\0' && isfinite(*value);
+}
