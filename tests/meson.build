@@ -9,6 +9,7 @@ test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 subdir('engine')
 subdir('examples')
 subdir('formats')
+subdir('prepare')
 subdir('cli')
 subdir('ui')
 subdir('bench')

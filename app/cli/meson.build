@@ -1,8 +1,6 @@
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 
 cli_sources = files(
-  'tsl-cli-export.c',
-  'tsl-cli-folder.c',
   'tsl-cli-info.c',
   'tsl-cli-input.c',
   'tsl-cli-interrupt.c',

@@ -5,17 +5,6 @@
 
 #include "tsl-cli.h"
 
-bool tsl_cli_choose(const char *option, const char *value, const char *const *names, size_t *index,
-                    GError **error)
-{
-    for (*index = 0; names[*index]; ++*index)
-        if (g_str_equal(value, names[*index]))
-            return true;
-
-    g_autofree char *list = g_strjoinv(", ", (GStrv)names);
-    return tsl_cli_misuse(error, _("%s takes %s, not “%s”."), option, list, value);
-}
-
 /* GOption passes the name with its dashes. */
 static gboolean on_read_option(const char *name, const char *value, gpointer options,
                                GError **error)

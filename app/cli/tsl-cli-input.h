@@ -19,8 +19,4 @@ void tsl_cli_input_clear(TslCliInput *input);
 /* What the help shows after the option's name. */
 const char *tsl_cli_describe_argument(const TslOptionInfo *info);
 
-/* Finds the value of `option` among the NULL-terminated `names`. */
-bool tsl_cli_choose(const char *option, const char *value, const char *const *names, size_t *index,
-                    GError **error);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslCliInput, tsl_cli_input_clear)

@@ -15,6 +15,11 @@ void tsl_json_add_real(JsonBuilder *builder, const char *key, double value)
         json_builder_add_null_value(at(builder, key));
 }
 
+void tsl_json_add_known(JsonBuilder *builder, const char *key, double value)
+{
+    tsl_json_add_real(builder, key, value != 0 ? value : (double)NAN);
+}
+
 void tsl_json_add_count(JsonBuilder *builder, const char *key, size_t value)
 {
     json_builder_add_int_value(at(builder, key), (gint64)value);
@@ -22,7 +27,10 @@ void tsl_json_add_count(JsonBuilder *builder, const char *key, size_t value)
 
 void tsl_json_add_text(JsonBuilder *builder, const char *key, const char *text)
 {
-    json_builder_add_string_value(at(builder, key), text);
+    if (text)
+        json_builder_add_string_value(at(builder, key), text);
+    else
+        json_builder_add_null_value(at(builder, key));
 }
 
 void tsl_json_begin_array(JsonBuilder *builder, const char *key)
@@ -45,7 +53,7 @@ void tsl_json_add_grid(JsonBuilder *builder, const TslDataset *dataset)
         tsl_json_add_count(builder, NULL, dataset->grid.height);
     tsl_json_add_count(builder, NULL, dataset->grid.width);
     json_builder_end_array(builder);
-    tsl_json_add_real(builder, "rate", dataset->rate > 0 ? dataset->rate : (double)NAN);
+    tsl_json_add_known(builder, "rate", dataset->rate);
 }
 
 char *tsl_json_to_text(JsonBuilder *builder)

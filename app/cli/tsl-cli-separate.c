@@ -1,13 +1,10 @@
 /* teasel-cli separate INPUT... --output DIR */
 #include <glib/gi18n.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "core/tsl-error.h"
-#include "formats/tsl-write.h"
+#include "formats/export/tsl-export-result.h"
+#include "formats/tsl-selection.h"
 #include "run/tsl-solver.h"
-#include "tsl-cli-export.h"
-#include "tsl-cli-folder.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli-progress.h"
 #include "tsl-cli-settings.h"
@@ -18,7 +15,9 @@ typedef struct {
     TslCliInput input;
     TslSettings settings;
     char *output;
-    const TslExportFormat *format; /* NULL for the one that suits the input */
+    size_t format;       /* a TslFormat, or TSL_N_FORMATS for the one that suits the input */
+    char *remove, *keep; /* lists of sources, or NULL */
+    gboolean with_residual;
     gboolean force;
     gboolean as_json;
 } Request;
@@ -27,21 +26,49 @@ static void request_clear(Request *request)
 {
     tsl_cli_input_clear(&request->input);
     g_free(request->output);
+    g_free(request->remove);
+    g_free(request->keep);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
+static bool pick_sources(const char *option, const char *list, size_t n_sources, bool *picked,
+                         GError **error)
+{
+    g_autofree char *stray = list ? tsl_list_pick(list, NULL, n_sources, picked) : NULL;
+
+    return !stray || tsl_cli_misuse(error, _("%s takes sources from 1 to %zu, not “%s”."), option,
+                                    n_sources, stray);
+}
+
+/* Which sources are removed and kept. */
+typedef struct {
+    bool removed[TSL_MAX_SOURCES], kept[TSL_MAX_SOURCES];
+} Picks;
+
+static bool make_picks(const Request *request, size_t n_sources, Picks *picks, GError **error)
+{
+    *picks = (Picks){0};
+    return pick_sources("--remove", request->remove, n_sources, picks->removed, error) &&
+           pick_sources("--keep", request->keep, n_sources, picks->kept, error);
+}
+
 static bool parse_request(Request *request, int argc, char **argv, GError **error)
 {
-    g_auto(GStrv) format_names = tsl_export_format_names();
-    g_autofree char *format_choices = g_strjoinv("|", format_names);
+    const TslOptionInfo *format = tsl_format_option();
     g_autofree char *format_name = NULL;
     g_auto(TslCliSettings) setting_options = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->output, _("The folder for the results"),
          _("DIR")},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
-         _("The results’ format (default: what suits the input)"), format_choices},
+        {format->name, 0, 0, G_OPTION_ARG_STRING, &format_name, _(format->help),
+         tsl_cli_describe_argument(format)},
+        {"remove", 0, 0, G_OPTION_ARG_STRING, &request->remove,
+         _("Take these sources, counted from 1, out of the input; writes cleaned.*"), _("LIST")},
+        {"keep", 0, 0, G_OPTION_ARG_STRING, &request->keep,
+         _("Project these sources back onto the channels; writes kept.*"), _("LIST")},
+        {"residual", 0, 0, G_OPTION_ARG_NONE, &request->with_residual,
+         _("Write what the sources leave unexplained, as residual.*"), NULL},
         {"force", 0, 0, G_OPTION_ARG_NONE, &request->force, _("Replace earlier results"), NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &request->as_json, _("Print the summary as JSON"), NULL},
         G_OPTION_ENTRY_NULL,
@@ -55,13 +82,10 @@ static bool parse_request(Request *request, int argc, char **argv, GError **erro
         return false;
     if (!request->output || *request->output == '\0')
         return tsl_cli_misuse(error, _("--output is needed, to name a folder for the results."));
-    if (format_name) {
-        size_t index;
-        if (!tsl_cli_choose("--format", format_name, (const char **)format_names, &index, error))
-            return false;
-        request->format = tsl_export_format_get(index);
-    }
-    return true;
+    request->format = TSL_N_FORMATS;
+    /* The number of sources may not be known until the run is over, but a slip should not wait. */
+    return (!format_name || tsl_option_choose(format, format_name, &request->format, error)) &&
+           make_picks(request, TSL_MAX_SOURCES, &(Picks){0}, error);
 }
 
 static TslResult *solve(TslDataset *dataset, const TslSettings *settings, GCancellable *cancellable,
@@ -84,14 +108,23 @@ static TslResult *solve(TslDataset *dataset, const TslSettings *settings, GCance
     return NULL;
 }
 
-static void print_outcome(const Request *request, const TslResult *result, const char *summary)
+static void warn(const char *sentence)
+{
+    fprintf(stderr, _("teasel-cli: warning: %s\n"), sentence);
+}
+
+static void print_outcome(const Request *request, const TslResult *result,
+                          const TslExportRequest *export)
 {
     const size_t n_sources = result->estimate->n_sources;
+    g_autofree char *losses = tsl_format_describe_losses(export->format, result->dataset);
 
     for (size_t i = 0; result->warnings[i]; i++)
-        fprintf(stderr, _("teasel-cli: warning: %s\n"), result->warnings[i]);
+        warn(result->warnings[i]);
+    if (losses && (export->removed || export->kept || export->with_residual))
+        warn(losses);
     if (request->as_json)
-        fputs(summary, stdout);
+        fputs(export->summary, stdout);
     else
         printf(ngettext("Wrote %zu source to %s after iteration %zu.\n",
                         "Wrote %zu sources to %s after iteration %zu.\n", n_sources),
@@ -107,24 +140,26 @@ static bool separate(const Request *request, GCancellable *cancellable, GError *
     if (!dataset)
         return false;
 
-    const TslExportFormat *format =
-        request->format ? request->format
-                        : tsl_export_format_default(dataset, request->input.paths[0]);
-    if (!tsl_export_check(format, dataset, error))
+    const TslFormat format =
+        request->format < TSL_N_FORMATS ? (TslFormat)request->format : tsl_format_default(dataset);
+    if (!tsl_format_check(format, dataset, error))
         return false;
 
     g_autoptr(TslResult) result = solve(dataset, &request->settings, cancellable, error);
-    if (!result || g_cancellable_set_error_if_cancelled(cancellable, error))
+    Picks picks;
+    if (!result || g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !make_picks(request, result->estimate->n_sources, &picks, error))
         return false;
 
-    const char *stage = tsl_folder_stage(folder);
     g_autofree char *summary = tsl_summary_to_json(result);
-    g_autofree char *summary_path = g_build_filename(stage, TSL_SUMMARY_NAME, NULL);
-    if (!tsl_export(format, result, stage, cancellable, error) ||
-        !tsl_write_bytes(summary_path, summary, strlen(summary), cancellable, error) ||
-        !tsl_folder_publish(folder, error))
+    const TslExportRequest export = {.format = format,
+                                     .removed = request->remove ? picks.removed : NULL,
+                                     .kept = request->keep ? picks.kept : NULL,
+                                     .with_residual = request->with_residual,
+                                     .summary = summary};
+    if (!tsl_export_result(result, &export, folder, cancellable, error))
         return false;
-    print_outcome(request, result, summary);
+    print_outcome(request, result, &export);
     return true;
 }
 
@@ -134,10 +169,5 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
 
     if (!parse_request(&request, argc, argv, error))
         return TSL_EXIT_USAGE;
-    if (separate(&request, cancellable, error))
-        return TSL_EXIT_DONE;
-
-    const bool is_misuse = (*error)->domain == G_OPTION_ERROR ||
-                           g_error_matches(*error, TSL_ERROR, TSL_ERROR_SETTINGS);
-    return is_misuse ? TSL_EXIT_USAGE : TSL_EXIT_FAILED;
+    return separate(&request, cancellable, error) ? TSL_EXIT_DONE : tsl_cli_exit_for(*error);
 }

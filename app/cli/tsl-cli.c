@@ -5,6 +5,7 @@
 #include <locale.h>
 #include <stdio.h>
 
+#include "core/tsl-error.h"
 #include "tsl-cli-interrupt.h"
 
 static const struct {
@@ -25,6 +26,14 @@ gboolean tsl_cli_misuse(GError **error, const char *format, ...)
                       g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_FAILED, format, arguments));
     va_end(arguments);
     return FALSE;
+}
+
+TslExit tsl_cli_exit_for(const GError *error)
+{
+    const bool is_misuse =
+        error->domain == G_OPTION_ERROR || g_error_matches(error, TSL_ERROR, TSL_ERROR_SETTINGS);
+
+    return is_misuse ? TSL_EXIT_USAGE : TSL_EXIT_FAILED;
 }
 
 static void print_help(void)

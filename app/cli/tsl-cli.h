@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <stdbool.h>
 
 typedef enum {
     TSL_EXIT_DONE = 0,
@@ -14,6 +15,9 @@ typedef TslExit TslCommand(int argc, char **argv, GCancellable *cancellable, GEr
 
 TslCommand tsl_cli_info;
 TslCommand tsl_cli_separate;
+
+/* Whether a failure was one of usage. */
+TslExit tsl_cli_exit_for(const GError *error);
 
 /* Sets a G_OPTION_ERROR and returns FALSE. */
 gboolean tsl_cli_misuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -36,6 +36,15 @@ bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error)
     return true;
 }
 
+void *tsl_try_alloc(size_t count, size_t item_size, GError **error)
+{
+    void *memory = g_try_malloc0_n(MAX(count, 1), MAX(item_size, 1));
+
+    if (!memory)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("There is not enough memory to hold it."));
+    return memory;
+}
+
 TslPixelSize tsl_pixel_size(TslPixelUnit unit, double width, double height)
 {
     const bool is_known = width > 0 && height > 0 && isfinite(width * height);
@@ -150,12 +159,11 @@ TslChannel *tsl_dataset_add_channel(TslDataset *dataset, const char *name, const
                                     TslRole role, GError **error)
 {
     const size_t length = tsl_grid_sites(dataset->grid);
-    float *values = g_try_new(float, length);
+    float *values = tsl_try_alloc(length, sizeof *values, error);
 
-    if (!values) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("There is not enough memory to hold it."));
+    if (!values)
         return NULL;
-    }
+
     TslChannel *channel = g_new(TslChannel, 1);
     *channel = (TslChannel){.name = g_strdup(name),
                             .unit = g_strdup(unit ? unit : ""),

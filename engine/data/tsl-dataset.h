@@ -131,6 +131,9 @@ char *tsl_grid_describe(TslGrid grid);
  * so a reader can call it on a header's claims. */
 bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error);
 
+/* Zeros for `count` items whose number the data gave. Fails, where g_malloc() would abort. */
+void *tsl_try_alloc(size_t count, size_t item_size, GError **error);
+
 TslDataset *tsl_dataset_new(const char *name, TslGrid grid);
 TslDataset *tsl_dataset_ref(TslDataset *dataset);
 void tsl_dataset_unref(TslDataset *dataset);

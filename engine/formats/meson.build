@@ -24,7 +24,11 @@ engine_private_deps += format_deps
 
 engine_sources += files(
   'edf/tsl-annotations.c',
+  'edf/tsl-edf-header.c',
   'edf/tsl-edf.c',
+  'export/tsl-export-dataset.c',
+  'export/tsl-export-result.c',
+  'export/tsl-folder.c',
   'table/tsl-axis.c',
   'table/tsl-body.c',
   'table/tsl-cell.c',
@@ -54,7 +58,9 @@ engine_sources += files(
   'tsl-tiff-block.c',
   'tsl-tiff-notes.c',
   'tsl-write-csv.c',
+  'tsl-write-edf.c',
   'tsl-write-npy.c',
   'tsl-write-png.c',
+  'tsl-write-tiff.c',
   'tsl-write-wav.c',
 )

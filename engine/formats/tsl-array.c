@@ -1,8 +1,14 @@
 #include "formats/tsl-array.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "core/tsl-limits.h"
 
 #define NO_AXIS SIZE_MAX
+
+/* An axis no longer than this is too short for the side of a picture. */
+#define FEW_CHANNELS 16
 
 typedef struct {
     size_t length, stride;
@@ -16,6 +22,24 @@ static Axis get_axis(const TslArray *array, size_t index)
         if (array->column_major ? other < index : other > index)
             axis.stride *= array->shape[other];
     return axis;
+}
+
+/* Whether the shorter end axis looks as much like a side of a picture as like channels: it is about
+ * as long as its neighbour, as in 83 x 86, or in 83 x 86 x 204. */
+static bool is_doubtful(const TslArray *array)
+{
+    const size_t first = array->shape[0];
+    const size_t last = array->shape[array->n_axes - 1];
+    const double shorter = (double)MIN(first, last);
+    const double longer = (double)MAX(first, last);
+    const double middle = (double)array->shape[1];
+
+    if (first == last)
+        return first > 1;
+    if (shorter <= FEW_CHANNELS || longer > TSL_MAX_CHANNELS)
+        return false;
+    return array->n_axes == 2 ? longer < 2 * shorter
+                              : fabs(log(shorter / middle)) < fabs(log(longer / middle));
 }
 
 /* Sets `axis` to NO_AXIS where the whole array is a single channel. */
@@ -36,14 +60,17 @@ static bool find_channel_axis(const TslArray *array, TslKind kind, const TslRead
     if (options->has_channel_axis && options->channel_axis > last)
         return tsl_refuse(error, _("Its axes are 0 to %zu, so --channel-axis cannot be %zu."), last,
                           options->channel_axis);
-    if (!options->has_channel_axis && array->shape[0] == array->shape[last] && array->shape[0] > 1)
+    if (options->has_channel_axis)
+        *axis = options->channel_axis;
+    else if (!is_doubtful(array))
+        *axis = array->shape[0] < array->shape[last] ? 0 : last;
+    else if (array->is_matlab && kind == TSL_KIND_IMAGE)
+        *axis = last;
+    else
         return tsl_refuse(error,
-                          _("Its first and last axes are both %zu long; say which holds the "
+                          _("Its first and last axes are %zu and %zu long; say which holds the "
                             "channels with --channel-axis, or use --as image for one picture."),
-                          array->shape[0]);
-    *axis = options->has_channel_axis              ? options->channel_axis
-            : array->shape[0] < array->shape[last] ? 0
-                                                   : last;
+                          array->shape[0], array->shape[last]);
     return true;
 }
 
@@ -108,8 +135,8 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
             return NULL;
         const size_t stride = columns.stride;
         kind = TSL_KIND_IMAGE;
-        rows = (Axis){image.height, array->flattens_columns ? stride : stride * image.width};
-        columns = (Axis){image.width, array->flattens_columns ? stride * image.height : stride};
+        rows = (Axis){image.height, array->is_matlab ? stride : stride * image.width};
+        columns = (Axis){image.width, array->is_matlab ? stride * image.height : stride};
     }
 
     const TslGrid grid = {kind, rows.length, columns.length};

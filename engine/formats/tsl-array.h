@@ -14,7 +14,8 @@ typedef struct {
     bool column_major; /* the first axis varies fastest */
     /* Where an axis is a flattened image: its height and width, or zeros. --shape overrides it. */
     TslShape image;
-    bool flattens_columns; /* such an image runs down its columns, as in MATLAB */
+    /* There a flattened image runs down its columns, and a cube has its bands last. */
+    bool is_matlab;
 } TslArray;
 
 /* Fails unless an image of this shape has `n_sites` pixels. */

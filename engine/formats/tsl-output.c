@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "formats/tsl-write.h"
 
@@ -117,4 +118,31 @@ bool tsl_write_bytes(const char *path, const void *bytes, size_t size, GCancella
         return false;
     tsl_output_write(output, bytes, size);
     return tsl_output_commit(output, error);
+}
+
+GPtrArray *tsl_output_channels(const TslDataset *dataset)
+{
+    GPtrArray *channels = g_ptr_array_new();
+
+    for (size_t i = 0; i < dataset->channels->len; i++)
+        if (tsl_dataset_channel(dataset, i)->role == TSL_ROLE_DATA)
+            g_ptr_array_add(channels, tsl_dataset_channel(dataset, i));
+    return channels;
+}
+
+size_t tsl_output_float_size(const GPtrArray *channels)
+{
+    for (size_t i = 0; i < channels->len; i++)
+        if (((const TslChannel *)channels->pdata[i])->origin != 0)
+            return sizeof(double);
+    return sizeof(float);
+}
+
+void tsl_output_fill(const TslChannel *channel, size_t first, size_t count, size_t float_size,
+                     void *row)
+{
+    if (float_size == sizeof(float))
+        memcpy(row, channel->values + first, count * sizeof(float));
+    for (size_t i = 0; float_size == sizeof(double) && i < count; i++)
+        ((double *)row)[i] = channel->origin + (double)channel->values[first + i];
 }

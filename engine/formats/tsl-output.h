@@ -3,7 +3,8 @@
 #pragma once
 
 #include <gio/gio.h>
-#include <stdbool.h>
+
+#include "data/tsl-dataset.h"
 
 typedef struct TslOutput TslOutput;
 
@@ -23,5 +24,15 @@ void tsl_output_fail(TslOutput *output, int error_number);
 bool tsl_output_is_good(const TslOutput *output);
 
 bool tsl_output_commit(TslOutput *output, GError **error);
+
+/* The data channels, on or off, borrowed. */
+GPtrArray *tsl_output_channels(const TslDataset *dataset);
+
+/* Bytes in a float that keeps the digits of them all: 4, or 8 where one has an origin. */
+size_t tsl_output_float_size(const GPtrArray *channels);
+
+/* Fills `row` with `count` of a channel's values from site `first`, as floats of that size. */
+void tsl_output_fill(const TslChannel *channel, size_t first, size_t count, size_t float_size,
+                     void *row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslOutput, tsl_output_free)

@@ -1,9 +1,11 @@
 /* EDF, BDF and their + variants, in physical units. The signals that share the main rate are data;
  * the others keep their own rate and length. */
+#include <float.h>
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "formats/edf/tsl-annotations.h"
+#include "formats/tsl-number.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
@@ -40,6 +42,11 @@ static size_t find_main_length(const TslEdf *edf)
     return best;
 }
 
+static double get_rate(const TslEdf *edf, size_t n_samples)
+{
+    return tsl_round_to_digits((double)n_samples / edf->duration, DBL_DIG);
+}
+
 static void decode_signal(const TslEdf *edf, const TslEdfSignal *signal, double *values)
 {
     const double gain = tsl_edf_gain(signal);
@@ -62,7 +69,7 @@ static bool append_signal(const TslEdf *edf, size_t index, TslDataset *dataset,
 {
     const TslEdfSignal *signal = &edf->signals[index];
     const TslGrid grid = {TSL_KIND_SIGNAL, 1, edf->n_records * signal->n_samples};
-    g_autofree double *values = tsl_reader_alloc(grid.width, sizeof *values, error);
+    g_autofree double *values = tsl_try_alloc(grid.width, sizeof *values, error);
 
     if (!values)
         return false;
@@ -81,7 +88,7 @@ static bool append_signal(const TslEdf *edf, size_t index, TslDataset *dataset,
     g_free(channel->unit);
     channel->unit = tsl_edf_get(edf, TSL_EDF_UNIT, index);
     if (grid.width != dataset->grid.width)
-        channel->own_rate = (double)signal->n_samples / edf->duration;
+        channel->own_rate = get_rate(edf, signal->n_samples);
     if (channel->own_rate > 0 || is_status(edf, index))
         channel->role = TSL_ROLE_OTHER;
     return true;
@@ -118,7 +125,7 @@ static bool check_signals(const TslEdf *edf, TslGrid grid, GError **error)
 /* A copy, for the file may change before a cleaned one is written from it. */
 static bool keep_file(const TslInput *input, TslDataset *dataset, GError **error)
 {
-    void *copy = tsl_reader_alloc(input->size, 1, error);
+    void *copy = tsl_try_alloc(input->size, 1, error);
 
     if (copy)
         dataset->edf_file = g_bytes_new_take(memcpy(copy, input->bytes, input->size), input->size);
@@ -139,7 +146,7 @@ TslDataset *tsl_read_edf(const TslInput *input, GError **error)
 
     g_autoptr(TslDataset) dataset = tsl_dataset_new(input->name, grid);
     double delay;
-    dataset->rate = (double)main_length / edf->duration;
+    dataset->rate = get_rate(edf, main_length);
     if (!tsl_annotations_read(edf, dataset, &delay, error) || !keep_file(input, dataset, error))
         return NULL;
     dataset->start = read_start(edf, delay);

@@ -1,6 +1,7 @@
 /* FITS images and cubes, in physical units and the right way up. */
 #include <fitsio.h>
 #include <glib/gi18n-lib.h>
+#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -194,7 +195,7 @@ static bool read_plane(fitsfile *file, TslGrid grid, size_t plane, double *value
     return check_status(status, error);
 }
 
-TslDataset *tsl_read_fits(const TslInput *input, GError **error)
+static TslDataset *read_image(const TslInput *input, GError **error)
 {
     g_autoptr(fitsfile) file = NULL;
     int status = 0;
@@ -205,7 +206,7 @@ TslDataset *tsl_read_fits(const TslInput *input, GError **error)
         !choose_image(file, input, error) || !measure_cube(file, input->size, &cube, error))
         return NULL;
 
-    g_autofree double *values = tsl_reader_alloc(tsl_grid_sites(cube.grid), sizeof *values, error);
+    g_autofree double *values = tsl_try_alloc(tsl_grid_sites(cube.grid), sizeof *values, error);
     g_autoptr(TslDataset) dataset = tsl_dataset_new(input->name, cube.grid);
     const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, cube.grid, 1);
     if (!values)
@@ -216,4 +217,18 @@ TslDataset *tsl_read_fits(const TslInput *input, GError **error)
             return NULL;
     describe(file, &cube, dataset);
     return g_steal_pointer(&dataset);
+}
+
+/* cfitsio looks the decimal mark up once and for all, and under any other it takes BSCALE for 1. So
+ * it only ever sees the C locale's. */
+TslDataset *tsl_read_fits(const TslInput *input, GError **error)
+{
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", duplocale(uselocale((locale_t)0)));
+    g_assert(plain);
+
+    locale_t previous = uselocale(plain);
+    TslDataset *dataset = read_image(input, error);
+    uselocale(previous);
+    freelocale(plain);
+    return dataset;
 }

@@ -114,7 +114,7 @@ static bool load_array(mat_t *file, const char *name, matvar_t **owner, TslArray
                                  .size = Mat_SizeOfClass((int)class)},
                         .n_axes = (size_t)variable->rank,
                         .column_major = true,
-                        .flattens_columns = true};
+                        .is_matlab = true};
     memcpy(array->shape, variable->dims, array->n_axes * sizeof *array->shape);
     *size = variable->nbytes;
     return true;

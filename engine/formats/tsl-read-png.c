@@ -63,7 +63,7 @@ static bool decode(Decoder *decoder)
     png_read_update_info(png, info);
 
     const size_t row_size = png_get_rowbytes(png, info);
-    decoder->pixels = tsl_reader_alloc(grid.height, row_size, decoder->error);
+    decoder->pixels = tsl_try_alloc(grid.height, row_size, decoder->error);
     if (!decoder->pixels)
         return false;
     for (int pass = 0; pass < n_passes; pass++) {

@@ -71,7 +71,7 @@ TslDataset *tsl_read_sound(const TslInput *input, GError **error)
     const bool is_wide = encoding == SF_FORMAT_DOUBLE || encoding == SF_FORMAT_PCM_32;
     const TslSampleType type = {.class = TSL_SAMPLE_FLOAT,
                                 .size = is_wide ? sizeof(double) : sizeof(float)};
-    g_autofree void *frames = tsl_reader_alloc(grid.width * n_channels, type.size, error);
+    g_autofree void *frames = tsl_try_alloc(grid.width * n_channels, type.size, error);
     if (!frames || !read_frames(file, &info, type.size, frames, input->cancellable, error))
         return NULL;
 

@@ -119,7 +119,7 @@ static bool keep_texts(const Table *table, size_t index, TslChannel *channel, GE
     for (size_t site = 0; site < channel->length; site++)
         size += MAX(strlen(get_cell(table, index, site)->text) + 1, G_ASCII_DTOSTR_BUF_SIZE);
 
-    char *texts = tsl_reader_alloc(size, 1, error);
+    char *texts = tsl_try_alloc(size, 1, error);
     if (!texts)
         return false;
     size = 0;
@@ -191,7 +191,7 @@ static TslDataset *make_signals(const Table *table, GError **error)
         return NULL;
 
     g_autoptr(TslDataset) dataset = tsl_dataset_new(table->input->name, grid);
-    g_autofree double *values = tsl_reader_alloc(grid.width, sizeof *values, error);
+    g_autofree double *values = tsl_try_alloc(grid.width, sizeof *values, error);
     if (!values)
         return NULL;
 
@@ -226,7 +226,7 @@ static TslDataset *make_picture(const Table *table, GError **error)
     if (!check_all_values(table, error))
         return NULL;
 
-    g_autofree double *values = tsl_reader_alloc(tsl_grid_sites(grid), sizeof *values, error);
+    g_autofree double *values = tsl_try_alloc(tsl_grid_sites(grid), sizeof *values, error);
     if (!values)
         return NULL;
     for (size_t row = 0; row < grid.height; row++)

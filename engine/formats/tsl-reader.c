@@ -26,15 +26,6 @@ bool tsl_refuse_damaged(GError **error, const char *detail)
     return tsl_refuse(error, _("It is damaged or cut short (%s)."), text);
 }
 
-void *tsl_reader_alloc(size_t count, size_t item_size, GError **error)
-{
-    void *memory = g_try_malloc0_n(MAX(count, 1), MAX(item_size, 1));
-
-    if (!memory)
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("There is not enough memory to hold it."));
-    return memory;
-}
-
 GMappedFile *tsl_map_file(const char *path, GError **error)
 {
     /* Without O_NONBLOCK, opening a pipe waits for a writer. */

@@ -52,9 +52,6 @@ bool tsl_refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same for a file that ends early or that a library found fault with. `detail` may be NULL. */
 bool tsl_refuse_damaged(GError **error, const char *detail);
 
-/* Zeros for `count` items whose number a file gave. Fails, where g_malloc() would abort. */
-void *tsl_reader_alloc(size_t count, size_t item_size, GError **error);
-
 /* Takes `name`. */
 void tsl_channel_rename(TslChannel *channel, char *name);
 

@@ -2,13 +2,16 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/tsl-number.h"
 #include "formats/tsl-output.h"
 #include "formats/tsl-write.h"
 
 static void append_text(GString *line, const char *text)
 {
+    double number;
     /* A spreadsheet would take these for the start of a formula, quoted or not. */
-    const bool is_risky = text[0] != '\0' && strchr("=+-@\t\r", text[0]);
+    const bool is_risky =
+        text[0] != '\0' && strchr("=+-@\t\r", text[0]) && !tsl_parse_double(text, &number);
     g_autofree char *safe = g_strconcat(is_risky ? "'" : "", text, NULL);
     const size_t start = line->len;
 
@@ -32,18 +35,30 @@ static double get_value(const TslColumn *column, size_t row)
     }
 }
 
+/* The short form where it reads back the same: 0.004, not 0.00400000019. */
+static void format_float(const TslColumn *column, size_t row, char *text)
+{
+    static const char *const forms[] = {"%.7g", "%.9g", "%.12g", "%.15g", "%.17g"};
+    const double stored = get_value(column, row);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, forms[i], column->origin + stored);
+        if ((float)(g_ascii_strtod(text, NULL) - column->origin) == (float)stored)
+            return;
+    }
+}
+
 static void append_number(GString *line, const TslColumn *column, size_t row)
 {
     const double value = column->origin + get_value(column, row);
-    const bool is_float = column->element == TSL_ELEMENT_FLOAT && column->origin == 0;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (!isfinite(value))
         return;
-    /* The short form where it reads back the same: 0.004, not 0.00400000019. */
-    g_ascii_formatd(text, sizeof text, is_float ? "%.7g" : "%.15g", value);
-    if (is_float && (float)g_ascii_strtod(text, NULL) != (float)value)
-        g_ascii_formatd(text, sizeof text, "%.9g", value);
+    if (column->element == TSL_ELEMENT_FLOAT)
+        format_float(column, row, text);
+    else
+        tsl_format_double(value, text);
     g_string_append(line, text);
 }
 
@@ -82,4 +97,64 @@ bool tsl_write_csv(const char *path, const TslColumn *columns, size_t n_columns,
         }
     }
     return tsl_output_commit(output, error);
+}
+
+/* A header of bare numbers would be read back as data. */
+static char *make_heading(const TslChannel *channel)
+{
+    double number;
+
+    if (*channel->unit)
+        return g_strdup_printf("%s [%s]", channel->name, channel->unit);
+    return g_strconcat(tsl_parse_double(channel->name, &number) ? "channel " : "", channel->name,
+                       NULL);
+}
+
+static const char **list_texts(const TslChannel *channel)
+{
+    const char **texts = g_new(const char *, channel->length);
+    const char *text = g_bytes_get_data(channel->texts, NULL);
+
+    for (size_t site = 0; site < channel->length; site++, text += strlen(text) + 1)
+        texts[site] = text;
+    return texts;
+}
+
+/* Seconds from the first sample; NULL where the rate is unknown or a channel gives it. */
+static double *make_times(const TslDataset *dataset)
+{
+    for (size_t i = 0; i < dataset->channels->len; i++)
+        if (tsl_dataset_channel(dataset, i)->is_time)
+            return NULL;
+
+    double *times = dataset->rate > 0 ? g_new(double, dataset->grid.width) : NULL;
+    for (size_t i = 0; times && i < dataset->grid.width; i++)
+        times[i] = (double)i / dataset->rate;
+    return times;
+}
+
+bool tsl_write_csv_dataset(const char *path, const TslDataset *dataset, GCancellable *cancellable,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    g_autofree TslColumn *columns = g_new(TslColumn, 1 + dataset->channels->len);
+    g_autofree double *times = make_times(dataset);
+    size_t n_columns = 0;
+
+    if (times)
+        columns[n_columns++] = (TslColumn){"time [s]", TSL_ELEMENT_DOUBLE, .values = times};
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        const TslChannel *channel = tsl_dataset_channel(dataset, i);
+
+        if (channel->own_rate > 0)
+            continue;
+        char *heading = make_heading(channel);
+        const char **texts = channel->texts ? list_texts(channel) : NULL;
+        columns[n_columns++] = (TslColumn){heading, TSL_ELEMENT_FLOAT,
+                                           texts ? NULL : channel->values, channel->origin, texts};
+        g_ptr_array_add(owned, heading);
+        g_ptr_array_add(owned, texts);
+    }
+    return tsl_write_csv(path, columns, n_columns, tsl_grid_sites(dataset->grid), cancellable,
+                         error);
 }

@@ -4,6 +4,7 @@
 #define MAGIC "\x93NUMPY\x01\x00"
 #define MAGIC_SIZE (sizeof MAGIC - 1)
 #define HEADER_ALIGNMENT 64
+#define VALUES_PER_WRITE 4096
 
 static const struct {
     char letter;
@@ -45,5 +46,30 @@ bool tsl_write_npy(const char *path, const TslStack *stack, GCancellable *cancel
     write_header(output, stack);
     for (size_t i = 0; i < stack->n_planes; i++)
         tsl_output_write(output, stack->planes[i], plane_size);
+    return tsl_output_commit(output, error);
+}
+
+bool tsl_write_npy_dataset(const char *path, const TslDataset *dataset, GCancellable *cancellable,
+                           GError **error)
+{
+    g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
+    g_autoptr(GPtrArray) channels = tsl_output_channels(dataset);
+    const size_t size = tsl_output_float_size(channels);
+    const size_t n_sites = tsl_grid_sites(dataset->grid);
+    double run[VALUES_PER_WRITE];
+
+    if (!output)
+        return false;
+    write_header(output, &(TslStack){size == sizeof(float) ? TSL_ELEMENT_FLOAT : TSL_ELEMENT_DOUBLE,
+                                     dataset->grid, .n_planes = channels->len});
+    for (size_t i = 0; i < channels->len; i++) {
+        for (size_t site = 0; site < n_sites && tsl_output_is_good(output);
+             site += VALUES_PER_WRITE) {
+            const size_t count = MIN(VALUES_PER_WRITE, n_sites - site);
+
+            tsl_output_fill(channels->pdata[i], site, count, size, run);
+            tsl_output_write(output, run, count * size);
+        }
+    }
     return tsl_output_commit(output, error);
 }

@@ -7,12 +7,17 @@
 #include "formats/tsl-output.h"
 #include "formats/tsl-write.h"
 
+#define MAX_PLANES 4
+
 typedef struct {
     TslGrid grid;
     const uint8_t *labels;
     size_t n_classes;
-    const float *values; /* NULL in a picture of labels */
-    double black, gain;  /* a grey level is (value - black) gain */
+    size_t n_planes; /* 0 in a picture of labels */
+    const float *planes[MAX_PLANES];
+    double blacks[MAX_PLANES], gains[MAX_PLANES]; /* a level is (value - black) gain */
+    int bits;
+    TslPixelSize pixel_size;
 } Picture;
 
 static void on_error(png_structp png, G_GNUC_UNUSED const char *message)
@@ -41,33 +46,52 @@ static void set_palette(png_structp png, png_infop info, size_t n_classes)
     png_set_PLTE(png, info, palette, (int)n_classes);
 }
 
-static const uint8_t *make_row(const Picture *picture, size_t row, uint16_t *levels)
+static const uint8_t *make_row(const Picture *picture, size_t row, uint8_t *levels)
 {
     const size_t first = row * picture->grid.width;
+    const double white = ldexp(1, picture->bits) - 1;
+    uint8_t *next = levels;
 
-    if (!picture->values)
+    if (picture->labels)
         return picture->labels + first;
-    for (size_t i = 0; i < picture->grid.width; i++) {
-        const double value = (double)picture->values[first + i];
-        const uint16_t level =
-            isfinite(value) ? (uint16_t)lrint((value - picture->black) * picture->gain) : 0;
-        levels[i] = GUINT16_TO_BE(level);
+    for (size_t site = first; site < first + picture->grid.width; site++) {
+        for (size_t i = 0; i < picture->n_planes; i++) {
+            const double exact =
+                ((double)picture->planes[i][site] - picture->blacks[i]) * picture->gains[i];
+            const long level = isfinite(exact) ? lrint(CLAMP(exact, 0, white)) : 0;
+
+            if (picture->bits == 16)
+                *next++ = (uint8_t)(level >> 8);
+            *next++ = (uint8_t)level;
+        }
     }
-    return (const uint8_t *)levels;
+    return levels;
 }
 
-static void encode(png_structp png, png_infop info, const Picture *picture, uint16_t *levels)
+static void set_pixel_size(png_structp png, png_infop info, TslPixelSize size)
 {
+    /* PNG counts whole pixels to the metre, which suits scans but not maps. */
+    if (size.unit == TSL_PIXEL_METRES && fmax(size.width, size.height) < 1e-2 &&
+        fmin(size.width, size.height) > 1.0 / PNG_UINT_31_MAX)
+        png_set_pHYs(png, info, (uint32_t)lrint(1 / size.width), (uint32_t)lrint(1 / size.height),
+                     PNG_RESOLUTION_METER);
+}
+
+static void encode(png_structp png, png_infop info, const Picture *picture, uint8_t *levels)
+{
+    static const int types[MAX_PLANES + 1] = {PNG_COLOR_TYPE_PALETTE, PNG_COLOR_TYPE_GRAY,
+                                              PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                              PNG_COLOR_TYPE_RGB_ALPHA};
     TslOutput *output = png_get_error_ptr(png);
 
     png_set_write_fn(png, output, on_write, on_flush);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png, info, (uint32_t)picture->grid.width, (uint32_t)picture->grid.height,
-                 picture->labels ? 8 : 16,
-                 picture->labels ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                 picture->bits, types[picture->n_planes], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (picture->labels)
         set_palette(png, info, picture->n_classes);
+    set_pixel_size(png, info, picture->pixel_size);
     /* Noisy values have no repeats to search for, and labels come in runs. */
     png_set_compression_strategy(png, Z_RLE);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
@@ -80,7 +104,7 @@ static void encode(png_structp png, png_infop info, const Picture *picture, uint
     png_write_end(png, NULL);
 }
 
-static void try_encode(png_structp png, png_infop info, const Picture *picture, uint16_t *levels)
+static void try_encode(png_structp png, png_infop info, const Picture *picture, uint8_t *levels)
 {
     if (!setjmp(png_jmpbuf(png)))
         encode(png, info, picture, levels);
@@ -94,7 +118,8 @@ static bool write_picture(const char *path, const Picture *picture, GCancellable
     if (!output)
         return false;
 
-    g_autofree uint16_t *levels = g_new(uint16_t, picture->grid.width);
+    g_autofree uint8_t *levels =
+        g_malloc_n(picture->grid.width, picture->n_planes * sizeof(uint16_t));
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, output, on_error, NULL);
     png_infop info = png_create_info_struct(png);
     g_assert(info);
@@ -116,9 +141,31 @@ bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
         }
     }
     const Picture picture = {.grid = grid,
-                             .values = values,
-                             .black = (double)min,
-                             .gain = max > min ? UINT16_MAX / ((double)max - (double)min) : 0};
+                             .n_planes = 1,
+                             .planes = {values},
+                             .blacks = {(double)min},
+                             .gains = {max > min ? UINT16_MAX / ((double)max - (double)min) : 0},
+                             .bits = 16};
+    return write_picture(path, &picture, cancellable, error);
+}
+
+bool tsl_write_png_channels(const char *path, const TslDataset *dataset, size_t first, size_t count,
+                            GCancellable *cancellable, GError **error)
+{
+    g_return_val_if_fail(count >= 1 && count <= MAX_PLANES, false);
+
+    Picture picture = {.grid = dataset->grid,
+                       .n_planes = count,
+                       .bits = tsl_dataset_channel(dataset, first)->white > UINT8_MAX ? 16 : 8,
+                       .pixel_size = dataset->pixel_size};
+
+    for (size_t i = 0; i < count; i++) {
+        const TslChannel *channel = tsl_dataset_channel(dataset, first + i);
+
+        picture.planes[i] = channel->values;
+        picture.blacks[i] = -channel->origin;
+        picture.gains[i] = (ldexp(1, picture.bits) - 1) / channel->white;
+    }
     return write_picture(path, &picture, cancellable, error);
 }
 
@@ -129,6 +176,6 @@ bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
 
     for (size_t site = 0; site < tsl_grid_sites(grid); site++)
         highest = MAX(highest, labels[site]);
-    const Picture picture = {.grid = grid, .labels = labels, .n_classes = highest + 1U};
+    const Picture picture = {.grid = grid, .labels = labels, .n_classes = highest + 1U, .bits = 8};
     return write_picture(path, &picture, cancellable, error);
 }

@@ -6,41 +6,59 @@
 #include "formats/tsl-write.h"
 
 #define PEAK 0.99
-#define SAMPLES_PER_WRITE 8192
+#define FRAMES_PER_WRITE 2048
 
-static double find_gain(const float *values, size_t n_samples)
+/* A plain WAV file counts its bytes in 32 bits. */
+#define MAX_PLAIN_SAMPLES (((size_t)1 << 30) - 4096)
+
+typedef struct {
+    const TslChannel *const *channels;
+    size_t n_channels, n_frames;
+    double rate, gain;
+} Sound;
+
+static double get_value(const TslChannel *channel, size_t frame)
 {
-    float peak = 0;
+    const double value = channel->origin + (double)channel->values[frame];
 
-    for (size_t i = 0; i < n_samples; i++)
-        if (isfinite(values[i]))
-            peak = MAX(peak, fabsf(values[i]));
-    return peak > 0 ? PEAK / (double)peak : 0;
+    return isfinite(value) ? value : 0;
 }
 
-static void write_samples(TslOutput *output, SNDFILE *file, const float *values, size_t n_samples)
+static double find_gain(const Sound *sound)
 {
-    const double gain = find_gain(values, n_samples);
-    float scaled[SAMPLES_PER_WRITE];
+    double peak = 0;
 
-    for (size_t done = 0; done < n_samples && tsl_output_is_good(output);
-         done += SAMPLES_PER_WRITE) {
-        const size_t length = MIN(SAMPLES_PER_WRITE, n_samples - done);
+    for (size_t i = 0; i < sound->n_channels; i++)
+        for (size_t frame = 0; frame < sound->n_frames; frame++)
+            peak = fmax(peak, fabs(get_value(sound->channels[i], frame)));
+    return peak > 0 ? PEAK / peak : 0;
+}
 
-        for (size_t i = 0; i < length; i++)
-            scaled[i] = isfinite(values[done + i]) ? (float)(gain * (double)values[done + i]) : 0;
-        if (sf_write_float(file, scaled, (sf_count_t)length) != (sf_count_t)length)
+static void write_frames(TslOutput *output, SNDFILE *file, const Sound *sound)
+{
+    g_autofree float *frames = g_new(float, (FRAMES_PER_WRITE * sound->n_channels));
+
+    for (size_t done = 0; done < sound->n_frames && tsl_output_is_good(output);
+         done += FRAMES_PER_WRITE) {
+        const size_t length = MIN(FRAMES_PER_WRITE, sound->n_frames - done);
+
+        for (size_t i = 0; i < sound->n_channels; i++)
+            for (size_t frame = 0; frame < length; frame++)
+                frames[frame * sound->n_channels + i] =
+                    (float)(sound->gain * get_value(sound->channels[i], done + frame));
+        if (sf_writef_float(file, frames, (sf_count_t)length) != (sf_count_t)length)
             tsl_output_fail(output, errno);
     }
 }
 
-bool tsl_write_wav(const char *path, const float *values, size_t n_samples, double rate,
-                   GCancellable *cancellable, GError **error)
+static bool write_sound(const char *path, const Sound *sound, GCancellable *cancellable,
+                        GError **error)
 {
     g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
-    SF_INFO info = {.samplerate = (int)lround(CLAMP(rate, 1, G_MAXINT)),
-                    .channels = 1,
-                    .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
+    const bool is_huge = sound->n_channels * sound->n_frames > MAX_PLAIN_SAMPLES;
+    SF_INFO info = {.samplerate = (int)lround(CLAMP(sound->rate, 1, G_MAXINT)),
+                    .channels = (int)sound->n_channels,
+                    .format = (is_huge ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | SF_FORMAT_FLOAT};
 
     if (!output)
         return false;
@@ -49,9 +67,30 @@ bool tsl_write_wav(const char *path, const float *values, size_t n_samples, doub
     if (file) {
         /* The peak chunk holds the time of day, and the same run should give the same bytes. */
         sf_command(file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
-        write_samples(output, file, values, n_samples);
+        write_frames(output, file, sound);
     }
     if (!file || sf_close(file) != SF_ERR_NO_ERROR)
         tsl_output_fail(output, errno);
     return tsl_output_commit(output, error);
+}
+
+bool tsl_write_wav(const char *path, const float *values, size_t n_samples, double rate,
+                   GCancellable *cancellable, GError **error)
+{
+    const TslChannel *channel = &(TslChannel){.values = (float *)values};
+    Sound sound = {&channel, 1, n_samples, .rate = rate};
+
+    sound.gain = find_gain(&sound);
+    return write_sound(path, &sound, cancellable, error);
+}
+
+bool tsl_write_wav_dataset(const char *path, const TslDataset *dataset, GCancellable *cancellable,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) channels = tsl_output_channels(dataset);
+    Sound sound = {(const TslChannel **)channels->pdata, channels->len, dataset->grid.width,
+                   .rate = dataset->rate};
+
+    sound.gain = dataset->is_sound ? 1 : find_gain(&sound);
+    return write_sound(path, &sound, cancellable, error);
 }

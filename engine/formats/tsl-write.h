@@ -23,12 +23,41 @@ typedef struct {
     const void *const *planes;
 } TslStack;
 
+/* Writes a sealed data set's data channels, on or off, with what else the format has room for. */
+typedef bool TslWriter(const char *path, const TslDataset *dataset, GCancellable *cancellable,
+                       GError **error);
+
+/* Every channel that lies on the grid, after the time where only the rate gives it. */
+TslWriter tsl_write_csv_dataset;
+
+/* A data set from one EDF or BDF file gives that file, with only its altered channels changed.
+ * Any other becomes EDF+, or BDF+ where tsl_edf_suffix() says so. */
+TslWriter tsl_write_edf;
+
+/* These two hold floats, or doubles where a channel has an origin. TIFF has a page for each. */
+TslWriter tsl_write_npy_dataset;
+TslWriter tsl_write_tiff;
+
+/* Floats. Sound keeps its level; other signals are scaled together as tsl_write_wav() scales. */
+TslWriter tsl_write_wav_dataset;
+
+/* "edf", or "bdf" for data that came from BDF. */
+const char *tsl_edf_suffix(const TslDataset *dataset);
+
+/* Fails where EDF cannot hold signals of this rate and length, or they have missing values. */
+bool tsl_edf_check(const TslDataset *dataset, GError **error);
+
 bool tsl_write_bytes(const char *path, const void *bytes, size_t size, GCancellable *cancellable,
                      GError **error);
 
 /* 16-bit grey, from black at the least value to white at the greatest. NaN is black. */
 bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
                           GCancellable *cancellable, GError **error);
+
+/* Grey or red, green and blue, then perhaps opacity, from 0 to the first channel's `white`: 8 bits
+ * where that is enough, else 16. Values past either end are clipped, and NaN is black. */
+bool tsl_write_png_channels(const char *path, const TslDataset *dataset, size_t first, size_t count,
+                            GCancellable *cancellable, GError **error);
 
 /* A palette picture: a pixel's index is its label, and its colour is tsl_class_colour(). */
 bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,

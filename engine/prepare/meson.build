@@ -1,1 +1,6 @@
-engine_sources += files()
+engine_sources += files(
+  'tsl-filter.c',
+  'tsl-preparation.c',
+  'tsl-prepare.c',
+  'tsl-rebuild.c',
+)

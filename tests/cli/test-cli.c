@@ -137,6 +137,12 @@ static void test_wrong_usage(void)
     expect("separate mix.npy -o out --format doc", 2, "--format takes");
     expect("separate mix.npy -o out --format wav", 2, "sample rate");
     expect("separate mix.csv -o out --format png", 2, "for images");
+    expect("separate mix.csv -o out --format tiff", 2, "for images");
+    expect("separate mix.csv -o out --format edf", 2, "sample rate");
+    expect("separate mix.csv -o out --remove 0", 2, "--remove takes");
+    expect("separate mix.csv -o out --sources 2 --keep 3", 2, "from 1 to 2");
+    expect("info mix.csv --exclude c", 2, "no data channel “c”");
+    expect("info mix.csv --shape 48", 2, "--shape takes");
     g_assert_false(g_file_test(tsl_scratch_path("out"), G_FILE_TEST_EXISTS));
 }
 
@@ -198,6 +204,44 @@ static void test_default_formats(void)
     expect("separate mix.csv -o csv --estimator fastica", 0, "2 sources");
     tsl_assert_folder(tsl_scratch_path("csv"), "mixing.csv sources.csv summary.json");
     assert_separated("csv/sources.csv", NULL);
+}
+
+static void test_remove_and_keep(void)
+{
+    write_inputs();
+    expect("separate left.wav right.wav -o out --sources 2 --remove 1 --keep 1 --residual --format "
+           "edf",
+           0, "2 sources");
+    g_autoptr(TslDataset) cleaned = tsl_must_read(tsl_scratch_path("out/cleaned.edf"), NULL);
+    g_autoptr(TslDataset) kept = tsl_must_read(tsl_scratch_path("out/kept.edf"), NULL);
+    g_autoptr(TslDataset) residual = tsl_must_read(tsl_scratch_path("out/residual.edf"), NULL);
+    g_autoptr(TslDataset) left = tsl_must_read(tsl_scratch_path("left.wav"), NULL);
+
+    assert_separated("out/sources.edf", NULL);
+    g_assert_cmpstr(cleaned->data[0]->name, ==, "left");
+    g_assert_cmpfloat(cleaned->rate, ==, 8000);
+    g_assert_cmpfloat(kept->data[0]->deviation, >, 0.2);
+    g_assert_cmpfloat(residual->data[0]->deviation, <, 0.1);
+    /* Both hold the channel's offset, which is about its mean. */
+    for (size_t site = 0; site < N_SITES; site++)
+        g_assert_cmpfloat_with_epsilon(tsl_value_at(cleaned, 0, site) + tsl_value_at(kept, 0, site),
+                                       tsl_value_at(left, 0, site) + left->data[0]->mean, 0.01);
+}
+
+static void test_channels_off(void)
+{
+    write_inputs();
+    g_autoptr(JsonObject) info = run_for_json("info mix.npy left.png --exclude left --json");
+    g_assert_true(json_object_get_boolean_member(get_item(info, "channels", 2), "off"));
+    g_assert_cmpint(json_object_get_int_member(info, "rank"), ==, 2);
+
+    expect("separate mix.npy left.png -o out --channels 1-2 --sources 2 --remove 1,2 --format tiff",
+           0, "2 sources");
+    g_autoptr(TslDataset) cleaned = tsl_must_read(tsl_scratch_path("out/cleaned.tif"), NULL);
+    g_autoptr(TslDataset) left = tsl_must_read(tsl_scratch_path("left.png"), NULL);
+    assert_separated("out/sources.tif", NULL);
+    g_assert_cmpfloat(cleaned->data[0]->deviation, <, 0.1);
+    tsl_assert_same_values(cleaned->data[2], left->data[0]);
 }
 
 static void test_force(void)
@@ -264,6 +308,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/info", test_info);
     g_test_add_func("/cli/npy-and-summary", test_npy_and_summary);
     g_test_add_func("/cli/default-formats", test_default_formats);
+    g_test_add_func("/cli/remove-and-keep", test_remove_and_keep);
+    g_test_add_func("/cli/channels-off", test_channels_off);
     g_test_add_func("/cli/force", test_force);
     g_test_add_func("/cli/full-disk", test_full_disk);
     g_test_add_func("/cli/interrupt", test_interrupt);

@@ -4,7 +4,17 @@ scratch_dep = declare_dependency(
   dependencies: engine_dep,
 )
 
-foreach name : ['npy', 'pictures', 'sound', 'table', 'tiff', 'write']
+format_tests = [
+  'edf', 'envi', 'export', 'npy', 'options', 'pictures', 'real', 'sound', 'table', 'tiff', 'write',
+]
+if fits_dep.found()
+  format_tests += 'fits'
+endif
+if mat_dep.found()
+  format_tests += 'mat'
+endif
+
+foreach name : format_tests
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [scratch_dep, format_deps]),
     suite: 'formats',

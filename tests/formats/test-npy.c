@@ -68,6 +68,8 @@ static void test_layouts(void)
         {"True", "2, 3, 4", {0}, 2, 3, 4, 7},
         {"False", "2, 3, 4", {.has_channel_axis = true, .channel_axis = 1}, 3, 2, 4, 9},
         {"True", "4, 6", {.as = TSL_READ_AS_IMAGE}, 1, 4, 6, 4},
+        {"False", "6, 4", {.shape = {2, 2}}, 6, 2, 2, 21},
+        {"True", "6, 4", {.shape = {2, 3}}, 4, 2, 3, 19},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -103,6 +105,8 @@ static void test_refusals(void)
         {"|u1", "", "dimension 0"},
         {"|u1", "2, 2, 2, 3", "dimension 4"},
         {"|u1", "4, 4", "--channel-axis"},
+        {"|u1", "83, 86", "--as image"},
+        {"|u1", "83, 86, 204", "--channel-axis"},
         {"|u1", "0, 4", "no values"},
         {"|u1", "3, 4000000, 4000000", "limit"},
         {"|u1", "3, 9999999999999999999999", "limit"},

@@ -1,5 +1,7 @@
 #include <locale.h>
 #include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "formats/tsl-write.h"
 #include "tsl-scratch.h"
@@ -153,25 +155,52 @@ static void test_options(void)
     g_assert_cmpstr(latin->data[0]->name, ==, "µV");
 }
 
-/* Compiles a German locale for this test alone, since few machines have one. */
-static bool enter_german_locale(void)
+static void test_unnamed_columns(void)
 {
-    const char *argv[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", tsl_scratch_path("de"),
-                          NULL};
+    g_autoptr(TslDataset) dataset = read_text("0 7 3\n0.004 2 9\n0.008 5 1\n0.012 1 4\n", NULL);
 
-    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
-                 NULL);
-    g_setenv("LOCPATH", tsl_scratch_path(""), TRUE);
-    return setlocale(LC_NUMERIC, "de") != NULL;
+    g_assert_cmpstr(tsl_channel_at(dataset, 0)->name, ==, "time");
+    g_assert_cmpstr(dataset->data[0]->name, ==, "1");
+    g_assert_cmpstr(dataset->data[1]->name, ==, "2");
+}
+
+static void test_shape(void)
+{
+    const char *text = "a,b\n5,0\n2,1\n3,0\n4,1\n9,1\n6,0\n";
+    g_autoptr(TslDataset) dataset = read_text(text, &(TslReadOptions){.shape = {2, 3}});
+
+    tsl_assert_size(dataset, 2, 2, 3);
+    g_assert_cmpfloat(tsl_value_at(dataset, 0, 3), ==, 4);
+    tsl_assert_refused(tsl_scratch_path("table.csv"), &(TslReadOptions){.shape = {2, 2}}, "have 6");
+}
+
+/* The cells of 16 MB of text need 200 MB, and the child may have only 100 MB more than it has. */
+static void test_short_of_memory(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    g_test_skip("The sanitizer needs the address space");
+    return;
+#endif
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    while (text->len < 16000000)
+        g_string_append(text, "1,2,3,4,5,6,7,8\n");
+    const char *path = tsl_scratch_write("table.csv", text->str, -1);
+    g_autofree char *status = tsl_scratch_load("/proc/self/statm");
+    const rlim_t limit = g_ascii_strtoull(status, NULL, 10) * (rlim_t)getpagesize() + 100000000;
+
+    g_assert_cmpint(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), ==, 0);
+    tsl_assert_refused(path, NULL, "not enough memory");
 }
 
 static void test_locale(void)
 {
-    if (!enter_german_locale()) {
-        g_test_skip("The locales package is not installed");
+    if (!tsl_enter_german_locale())
         return;
-    }
-    g_assert_cmpstr(localeconv()->decimal_point, ==, ",");
     test_same_numbers(&same_numbers[0]);
 
     const TslColumn column = {"a", TSL_ELEMENT_DOUBLE, .values = (const double[]){1.5}};
@@ -198,6 +227,9 @@ int main(int argc, char **argv)
     g_test_add_func("/table/axes", test_axes);
     g_test_add_func("/table/missing-values", test_missing_values);
     g_test_add_func("/table/options", test_options);
+    g_test_add_func("/table/unnamed-columns", test_unnamed_columns);
+    g_test_add_func("/table/shape", test_shape);
+    g_test_add_func("/table/short-of-memory", test_short_of_memory);
     g_test_add_func("/table/locale", test_locale);
     return g_test_run();
 }

@@ -1,6 +1,8 @@
+#include <glib/gstdio.h>
 #include <math.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "core/tsl-palette.h"
 #include "formats/tsl-write.h"
@@ -102,6 +104,17 @@ static void assert_writers_fail(const char *path, GCancellable *cancellable, con
         tsl_assert_contains(errors[i]->message, cause);
         g_error_free(errors[i]);
     }
+
+    g_autoptr(TslDataset) dataset = tsl_make_dataset(grid, 1, noise);
+    for (TslFormat format = 0; format < TSL_N_FORMATS; format++) {
+        const bool is_timed = format == TSL_FORMAT_WAV || format == TSL_FORMAT_EDF;
+        GError *error = NULL;
+
+        dataset->grid.kind = is_timed ? TSL_KIND_SIGNAL : TSL_KIND_IMAGE;
+        dataset->rate = is_timed ? 8000 : 0;
+        g_assert_false(tsl_export_dataset(dataset, format, path, cancellable, &error));
+        tsl_assert_failure(&error, cause);
+    }
 }
 
 static void assert_nothing_changes(GCancellable *cancellable, const char *cause)
@@ -136,6 +149,28 @@ static void test_full_disk(void)
     assert_nothing_changes(NULL, "cannot be written: File too large");
 }
 
+/* Permissions do not bind root, so a child that is root gives that up. */
+static void test_read_only_folder(void)
+{
+    const uid_t nobody = 65534;
+
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+        g_test_trap_assert_passed();
+        return;
+    }
+    const char *earlier = tsl_scratch_write("earlier", "whole", -1);
+    g_assert_cmpint(g_chdir(tsl_scratch_path("")), ==, 0);
+    g_assert_cmpint(g_chmod(".", 0555), ==, 0);
+    g_assert_cmpint(seteuid(getuid() == 0 ? nobody : getuid()), ==, 0);
+    assert_writers_fail("earlier", NULL, "earlier cannot be written: Permission denied");
+    g_assert_cmpint(seteuid(getuid()), ==, 0);
+    g_assert_cmpint(g_chmod(".", 0700), ==, 0);
+
+    g_autofree char *text = tsl_scratch_load(earlier);
+    g_assert_cmpstr(text, ==, "whole");
+}
+
 static void test_no_folder(void)
 {
     assert_writers_fail(tsl_scratch_path("absent/file"), NULL, "file cannot be written");
@@ -151,6 +186,7 @@ int main(int argc, char **argv)
     g_test_add_func("/write/wav", test_wav);
     g_test_add_func("/write/cancelled", test_cancelled);
     g_test_add_func("/write/full-disk", test_full_disk);
+    g_test_add_func("/write/read-only-folder", test_read_only_folder);
     g_test_add_func("/write/no-folder", test_no_folder);
     return g_test_run();
 }

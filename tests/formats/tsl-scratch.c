@@ -1,6 +1,7 @@
 #include "tsl-scratch.h"
 
 #include <glib/gstdio.h>
+#include <locale.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -68,16 +69,33 @@ void tsl_assert_refused(const char *path, const TslReadOptions *options, const c
     tsl_assert_contains(error->message, cause);
 }
 
-void tsl_assert_cuts_refused(const char *path, size_t n_spare)
+static void assert_cuts_refused(const char *path, size_t n_spare, size_t least)
 {
     GStatBuf status;
 
     g_assert_cmpint(g_stat(path, &status), ==, 0);
-    for (off_t size = status.st_size - (off_t)n_spare - 1; size > 0; size -= 1 + size / 8) {
+    for (off_t size = status.st_size - (off_t)n_spare - 1; size >= (off_t)least;
+         size -= 1 + size / 8) {
         g_test_message("%s cut to %ld bytes", path, (long)size);
         g_assert_cmpint(truncate(path, size), ==, 0);
         tsl_assert_refused(path, NULL, ": It");
     }
+}
+
+void tsl_assert_cuts_refused(const char *path, size_t n_spare)
+{
+    assert_cuts_refused(path, n_spare, 1);
+}
+
+void tsl_assert_cuts_after_refused(const char *path, const char *signature)
+{
+    assert_cuts_refused(path, 0, strlen(signature));
+}
+
+void tsl_assert_same_values(const TslChannel *channel, const TslChannel *expected)
+{
+    g_assert_cmpfloat(channel->origin, ==, expected->origin);
+    g_assert_true(g_bytes_equal(channel->storage, expected->storage));
 }
 
 void tsl_assert_contains(const char *text, const char *part)
@@ -102,4 +120,67 @@ const TslChannel *tsl_channel_at(const TslDataset *dataset, size_t index)
 {
     g_assert_cmpuint(index, <, dataset->channels->len);
     return g_ptr_array_index(dataset->channels, index);
+}
+
+TslDataset *tsl_make_dataset(TslGrid grid, size_t n_channels, const float *values)
+{
+    TslDataset *dataset = tsl_dataset_new("made", grid);
+
+    for (size_t i = 0; i < n_channels; i++) {
+        const char name[] = {(char)('a' + i), '\0'};
+        TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, NULL);
+
+        memcpy(channel->values, values + i * channel->length, channel->length * sizeof *values);
+    }
+    tsl_dataset_seal(dataset);
+    return dataset;
+}
+
+TslDataset *tsl_shift_channel(const TslDataset *dataset, size_t index, float step)
+{
+    TslDataset *shifted = tsl_dataset_new_like(dataset);
+
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        const TslChannel *input = tsl_dataset_channel(dataset, i);
+        const TslChannel *channel = i == index ? tsl_dataset_add_channel_like(shifted, input, NULL)
+                                               : tsl_dataset_share_channel(shifted, input);
+
+        for (size_t site = 0; i == index && site < input->length; site++)
+            channel->values[site] = input->values[site] + step;
+    }
+    tsl_dataset_seal(shifted);
+    return shifted;
+}
+
+TslDataset *tsl_round_trip(const TslDataset *dataset, TslFormat format, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+
+    tsl_export_dataset(dataset, format, tsl_scratch_path(name), NULL, &error);
+    g_assert_no_error(error);
+    return tsl_must_read(tsl_scratch_path(name), NULL);
+}
+
+void tsl_assert_failure(GError **error, const char *cause)
+{
+    g_assert_nonnull(*error);
+    tsl_assert_contains((*error)->message, cause);
+    g_clear_error(error);
+}
+
+/* The locale is compiled for this test alone, since few machines have it. */
+bool tsl_enter_german_locale(void)
+{
+    const char *argv[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", tsl_scratch_path("de"),
+                          NULL};
+
+    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
+                 NULL);
+    g_setenv("LOCPATH", tsl_scratch_path(""), TRUE);
+    if (!setlocale(LC_NUMERIC, "de")) {
+        g_test_skip("The locales package is not installed");
+        return false;
+    }
+    g_assert_cmpstr(localeconv()->decimal_point, ==, ",");
+    return true;
 }

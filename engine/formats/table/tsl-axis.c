@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "formats/tsl-number.h"
+
 /* Seconds since 1970 passed this in 2001; finer clocks count higher still. */
 #define LEAST_TIMESTAMP 1e9
 
@@ -108,10 +110,9 @@ double tsl_series_rate(const TslSeries *series)
 {
     const double step = find_even_step(series);
     const double seconds = step * find_seconds_per_unit(series, step);
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (!isnormal(seconds) || seconds < 0)
         return 0;
     /* Times were rounded when printed, so 249.99999999 means 250. */
-    return g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.6g", 1 / seconds), NULL);
+    return tsl_round_to_digits(1 / seconds, 6);
 }

@@ -1,11 +1,15 @@
-#include "tsl-cli-folder.h"
+#include "formats/export/tsl-folder.h"
 
 #include <errno.h>
 #include <gio/gio.h>
-#include <glib/gi18n.h>
+#include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
-#include "tsl-cli-export.h"
+/* Every name that tsl_export_result() may write. */
+#define RESULT_NAMES                                                           \
+    "^((cleaned|kept|residual)(\\.(npy|csv|tif|wav|png|edf|bdf)|-\\d+\\.png)|" \
+    "sources\\.(npy|csv|tif|edf|bdf)|source-\\d+\\.(png|wav)|"                 \
+    "labels(\\.(npy|csv|tif)|-\\d+\\.png)|mixing\\.(npy|csv)|summary\\.json)\\z"
 
 struct TslFolder {
     char *path;
@@ -31,12 +35,12 @@ static GPtrArray *list_results(const char *path)
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
 
     for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (tsl_export_owns_name(name))
+        if (g_regex_match_simple(RESULT_NAMES, name, G_REGEX_RAW, 0))
             g_ptr_array_add(paths, g_build_filename(path, name, NULL));
     return paths;
 }
 
-static bool is_among(const char *path, const char *const *others)
+bool tsl_path_is_among(const char *path, const char *const *others)
 {
     GStatBuf file;
     GStatBuf other;
@@ -55,10 +59,10 @@ static bool check_replaceable(const GPtrArray *results, bool replace, const char
         const char *path = g_ptr_array_index(results, i);
         g_autofree char *name = g_filename_display_name(path);
 
-        if (is_among(path, inputs) || g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (tsl_path_is_among(path, inputs) || g_file_test(path, G_FILE_TEST_IS_DIR)) {
             g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
                         _("%s is an input or a folder, but has the name of a result; choose "
-                          "another --output."),
+                          "another folder."),
                         name);
             return false;
         }

@@ -8,7 +8,8 @@
 typedef struct TslFolder TslFolder;
 
 /* Makes the folder if need be. Fails where it cannot be written, where it holds results and
- * `replace` is false, or where a result would take the place of one of the `inputs`. */
+ * `replace` is false, or where a result would take the place of one of the `inputs`,
+ * which may be NULL. The last two are G_IO_ERROR_EXISTS. */
 TslFolder *tsl_folder_open(const char *path, bool replace, const char *const *inputs,
                            GError **error);
 
@@ -20,5 +21,8 @@ const char *tsl_folder_stage(const TslFolder *folder);
 
 /* Puts the staged files in the place of all earlier results. */
 bool tsl_folder_publish(TslFolder *folder, GError **error);
+
+/* Whether one of the NULL-terminated `others` is the same file, under any name. */
+bool tsl_path_is_among(const char *path, const char *const *others);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFolder, tsl_folder_free)

@@ -1,0 +1,226 @@
+#include "formats/export/tsl-export-result.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "formats/tsl-write.h"
+#include "prepare/tsl-rebuild.h"
+
+typedef struct {
+    const TslResult *result;
+    TslFormat format;
+    const char *folder;
+    GCancellable *cancellable;
+} Job;
+
+typedef enum {
+    PART_SOURCES,
+    PART_LABELS,
+} Part;
+
+typedef bool PartWriter(const Job *job, Part part, GError **error);
+
+static const struct {
+    const char *all, *one; /* the stems of a file for all sources, and of one for each */
+    TslElement element;
+} parts[] = {
+    [PART_SOURCES] = {"sources", "source", TSL_ELEMENT_FLOAT},
+    [PART_LABELS] = {"labels", "labels", TSL_ELEMENT_UINT8},
+};
+
+static const void *get_plane(const Job *job, Part part, size_t source)
+{
+    const TslSource *planes = &job->result->sources[source];
+
+    return part == PART_SOURCES ? (const void *)planes->values : planes->labels;
+}
+
+static char *make_path(const Job *job, const char *stem, const char *suffix)
+{
+    return g_strdup_printf("%s" G_DIR_SEPARATOR_S "%s.%s", job->folder, stem, suffix);
+}
+
+static char *name_plane(Part part, size_t source)
+{
+    return g_strdup_printf("%s-%zu", parts[part].one, source + 1);
+}
+
+/* Takes `dataset`, which is NULL where making it has failed. */
+static bool write_dataset(const Job *job, const char *stem, TslDataset *dataset, GError **error)
+{
+    g_autoptr(TslDataset) owned = dataset;
+
+    if (!dataset)
+        return false;
+    g_autofree char *path = make_path(job, stem, tsl_format_suffix(job->format, dataset));
+    return tsl_export_dataset(dataset, job->format, path, job->cancellable, error);
+}
+
+/* The planes as channels, with the input's axes, events and pixel size. */
+static TslDataset *make_part_dataset(const Job *job, Part part, GError **error)
+{
+    const TslDataset *input = job->result->dataset;
+    g_autoptr(TslDataset) dataset = tsl_dataset_new_like(input);
+
+    g_clear_pointer(&dataset->edf_file, g_bytes_unref);
+    for (size_t i = 0; i < input->channels->len; i++)
+        if (tsl_dataset_channel(input, i)->role == TSL_ROLE_AXIS)
+            tsl_dataset_share_channel(dataset, tsl_dataset_channel(input, i));
+    for (size_t i = 0; i < job->result->estimate->n_sources; i++) {
+        g_autofree char *name = name_plane(part, i);
+        const TslSource *source = &job->result->sources[i];
+        TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
+
+        if (!channel)
+            return NULL;
+        for (size_t site = 0; site < channel->length; site++)
+            channel->values[site] =
+                part == PART_SOURCES ? source->values[site] : source->labels[site];
+    }
+    tsl_dataset_seal(dataset);
+    return g_steal_pointer(&dataset);
+}
+
+static bool write_part_together(const Job *job, Part part, GError **error)
+{
+    return write_dataset(job, parts[part].all, make_part_dataset(job, part, error), error);
+}
+
+static bool write_part_npy(const Job *job, Part part, GError **error)
+{
+    g_autofree char *path = make_path(job, parts[part].all, "npy");
+    const void *planes[TSL_MAX_SOURCES];
+    const TslStack stack = {parts[part].element, job->result->dataset->grid,
+                            job->result->estimate->n_sources, planes};
+
+    for (size_t i = 0; i < stack.n_planes; i++)
+        planes[i] = get_plane(job, part, i);
+    return tsl_write_npy(path, &stack, job->cancellable, error);
+}
+
+/* A picture or a sound for each source, to look at or listen to. */
+static bool write_part_apart(const Job *job, Part part, GError **error)
+{
+    const TslDataset *dataset = job->result->dataset;
+    const bool is_sound = job->format == TSL_FORMAT_WAV;
+    bool good = true;
+
+    for (size_t i = 0; good && i < job->result->estimate->n_sources; i++) {
+        g_autofree char *stem = name_plane(part, i);
+        g_autofree char *path = make_path(job, stem, is_sound ? "wav" : "png");
+        const void *plane = get_plane(job, part, i);
+
+        if (is_sound)
+            good = tsl_write_wav(path, plane, dataset->grid.width, dataset->rate, job->cancellable,
+                                 error);
+        else if (part == PART_SOURCES)
+            good = tsl_write_png_values(path, dataset->grid, plane, job->cancellable, error);
+        else
+            good = tsl_write_png_labels(path, dataset->grid, plane, job->cancellable, error);
+    }
+    return good;
+}
+
+static bool write_mixing(const Job *job, GError **error)
+{
+    const TslEstimate *estimate = job->result->estimate;
+    g_autofree char *path = make_path(job, "mixing", job->format == TSL_FORMAT_NPY ? "npy" : "csv");
+    const void *rows[TSL_MAX_CHANNELS];
+    const TslStack stack = {
+        TSL_ELEMENT_DOUBLE, {TSL_KIND_SIGNAL, 1, estimate->n_sources}, estimate->n_channels, rows};
+
+    if (job->format != TSL_FORMAT_NPY)
+        return tsl_export_mixing(job->result, path, job->cancellable, error);
+    for (size_t i = 0; i < estimate->n_channels; i++)
+        rows[i] = estimate->mixing + i * estimate->n_sources;
+    return tsl_write_npy(path, &stack, job->cancellable, error);
+}
+
+bool tsl_export_mixing(const TslResult *result, const char *path, GCancellable *cancellable,
+                       GError **error)
+{
+    const TslDataset *dataset = result->dataset;
+    const size_t n_sources = result->estimate->n_sources;
+    const char *unit = dataset->wavelength_unit;
+    g_autofree char *heading =
+        unit ? g_strdup_printf("wavelength [%s]", unit) : g_strdup("wavelength");
+    g_autoptr(GPtrArray) source_names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree double *by_column = g_new(double, (dataset->n_data * n_sources));
+    const char *names[TSL_MAX_CHANNELS];
+    const char *units[TSL_MAX_CHANNELS];
+    double wavelengths[TSL_MAX_CHANNELS];
+    TslColumn columns[3 + TSL_MAX_SOURCES] = {{.name = "channel", .texts = names}};
+    size_t n_columns = 1;
+    bool has_wavelengths = false;
+    bool has_units = false;
+
+    for (size_t row = 0; row < dataset->n_data; row++) {
+        const TslChannel *channel = dataset->data[row];
+
+        names[row] = channel->name;
+        units[row] = channel->unit;
+        wavelengths[row] = channel->wavelength != 0 ? channel->wavelength : (double)NAN;
+        has_wavelengths |= channel->wavelength != 0;
+        has_units |= *channel->unit != '\0';
+    }
+    if (has_wavelengths)
+        columns[n_columns++] = (TslColumn){heading, TSL_ELEMENT_DOUBLE, .values = wavelengths};
+    if (has_units)
+        columns[n_columns++] = (TslColumn){.name = "unit", .texts = units};
+    for (size_t i = 0; i < n_sources; i++) {
+        double *weights = by_column + i * dataset->n_data;
+
+        for (size_t row = 0; row < dataset->n_data; row++)
+            weights[row] = result->estimate->mixing[row * n_sources + i];
+        g_ptr_array_add(source_names, name_plane(PART_SOURCES, i));
+        columns[n_columns++] =
+            (TslColumn){source_names->pdata[i], TSL_ELEMENT_DOUBLE, .values = weights};
+    }
+    return tsl_write_csv(path, columns, n_columns, dataset->n_data, cancellable, error);
+}
+
+static bool write_model(const Job *job, GError **error)
+{
+    static const struct {
+        PartWriter *sources, *labels;
+    } writers[TSL_N_FORMATS] = {
+        [TSL_FORMAT_NPY] = {write_part_npy, write_part_npy},
+        [TSL_FORMAT_PNG] = {write_part_apart, write_part_apart},
+        [TSL_FORMAT_TIFF] = {write_part_together, write_part_together},
+        [TSL_FORMAT_CSV] = {write_part_together, write_part_together},
+        [TSL_FORMAT_WAV] = {write_part_apart, write_part_npy},
+        [TSL_FORMAT_EDF] = {write_part_together, write_part_npy},
+    };
+    bool has_labels = true;
+
+    for (size_t i = 0; i < job->result->estimate->n_sources; i++)
+        has_labels = has_labels && job->result->sources[i].labels;
+    return writers[job->format].sources(job, PART_SOURCES, error) &&
+           (!has_labels || writers[job->format].labels(job, PART_LABELS, error)) &&
+           write_mixing(job, error);
+}
+
+bool tsl_export_result(const TslResult *result, const TslExportRequest *request, TslFolder *folder,
+                       GCancellable *cancellable, GError **error)
+{
+    const Job job = {result, request->format, tsl_folder_stage(folder), cancellable};
+    g_autofree char *summary_path = make_path(&job, "summary", "json");
+
+    if (!tsl_format_check(job.format, result->dataset, error) || !write_model(&job, error))
+        return false;
+    if (request->removed &&
+        !write_dataset(&job, "cleaned",
+                       tsl_remove_sources(result, request->removed, cancellable, error), error))
+        return false;
+    if (request->kept &&
+        !write_dataset(&job, "kept", tsl_project_sources(result, request->kept, cancellable, error),
+                       error))
+        return false;
+    if (request->with_residual &&
+        !write_dataset(&job, "residual", tsl_residual(result, cancellable, error), error))
+        return false;
+    if (request->summary && !tsl_write_bytes(summary_path, request->summary,
+                                             strlen(request->summary), cancellable, error))
+        return false;
+    return tsl_folder_publish(folder, error);
+}

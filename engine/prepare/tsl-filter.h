@@ -1,0 +1,16 @@
+/* Filters that shift nothing in time: each runs forwards, then backwards. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+/* In cycles a sample, below one half. 0 leaves a filter out. */
+typedef struct {
+    double high_pass; /* second-order Butterworth each way; the amplitude is halved here */
+    double notch;     /* a thirtieth of its frequency wide */
+} TslFilter;
+
+/* Filters `values` into `filtered`. Missing values stay missing, and the filter sees a straight
+ * line across them. Fails when cancelled or short of memory. */
+bool tsl_filter_run(TslFilter filter, const float *values, size_t length, float *filtered,
+                    GCancellable *cancellable, GError **error);

@@ -1,0 +1,181 @@
+#include "prepare/tsl-prepare.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "core/tsl-error.h"
+#include "formats/tsl-read.h"
+#include "prepare/tsl-filter.h"
+
+/* In cycles a sample. Slower filters are lost in the rounding of their coefficients. */
+#define LEAST_FREQUENCY 1e-7
+
+/* Times that were meant to fall on a sample may be this much of one late. */
+#define TIME_TOLERANCE 1e-6
+
+typedef struct {
+    TslCrop window; /* for a signal, one row */
+    TslFilter filter;
+    const TslDataset *mask;
+} Plan;
+
+/* Counts the steps that are asked for, and fails at one that does not apply. */
+static bool check_steps(const TslDataset *dataset, const TslPreparation *preparation,
+                        size_t *n_steps, GError **error)
+{
+    *n_steps = 0;
+    for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++) {
+        g_autofree char *text = tsl_preparation_format(preparation, step);
+
+        *n_steps += text != NULL;
+        if (text && !tsl_prepare_step_applies(step, dataset)) {
+            g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                        step == TSL_PREPARE_CROP || step == TSL_PREPARE_MASK
+                            ? _("“%s” is for images, but %s holds signals.")
+                        : dataset->grid.kind == TSL_KIND_IMAGE
+                            ? _("“%s” is for signals, but %s holds images.")
+                            : _("“%s” needs a sample rate, but %s has none."),
+                        _(tsl_prepare_step_info(step)->label), dataset->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_window(const TslDataset *dataset, const TslPreparation *preparation,
+                        TslCrop *window, GError **error)
+{
+    const TslGrid grid = dataset->grid;
+    const double rate = dataset->rate > 0 ? dataset->rate : 1;
+
+    *window =
+        preparation->crop.width > 0 ? preparation->crop : (TslCrop){0, 0, grid.width, grid.height};
+    if (preparation->range.end > 0) {
+        const double beyond = (double)grid.width + 1;
+        const double start = ceil(preparation->range.start * rate - TIME_TOLERANCE);
+        const double end = ceil(preparation->range.end * rate - TIME_TOLERANCE);
+
+        window->left = (size_t)CLAMP(start, 0, beyond);
+        window->width = (size_t)CLAMP(end - start, 0, beyond);
+    }
+    if (window->width > 0 && window->height > 0 && window->left + window->width <= grid.width &&
+        window->top + window->height <= grid.height)
+        return true;
+
+    g_autofree char *size = tsl_grid_describe(grid);
+    g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                _("The part to fit on is empty or reaches outside %s, which has %s."),
+                dataset->name, size);
+    return false;
+}
+
+static bool convert_frequency(const TslDataset *dataset, double hertz, double *cycles,
+                              GError **error)
+{
+    *cycles = hertz > 0 ? hertz / dataset->rate : 0;
+    if (hertz <= 0 || (*cycles >= LEAST_FREQUENCY && *cycles < 0.5))
+        return true;
+    g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                _("A filter for %s must lie between %g and %g Hz, not at %g Hz."), dataset->name,
+                LEAST_FREQUENCY * dataset->rate, dataset->rate / 2, hertz);
+    return false;
+}
+
+static TslDataset *read_mask(const char *path, const TslDataset *dataset, GCancellable *cancellable,
+                             GError **error)
+{
+    const TslReadOptions options = {.as = TSL_READ_AS_IMAGE};
+    g_autoptr(TslDataset) mask =
+        tsl_read((const char *[]){path, NULL}, &options, cancellable, error);
+
+    if (!mask ||
+        (mask->grid.height == dataset->grid.height && mask->grid.width == dataset->grid.width))
+        return g_steal_pointer(&mask);
+
+    g_autofree char *mask_size = tsl_grid_describe(mask->grid);
+    g_autofree char *size = tsl_grid_describe(dataset->grid);
+    g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS, _("The mask %s has %s, but %s has %s."),
+                mask->name, mask_size, dataset->name, size);
+    return NULL;
+}
+
+/* Black, missing and transparent pixels hide what is under them. */
+static bool is_hidden(const TslDataset *mask, size_t site)
+{
+    bool is_lit = false;
+
+    for (size_t i = 0; i < mask->channels->len; i++) {
+        const TslChannel *channel = tsl_dataset_channel(mask, i);
+        const bool is_set = fabs(channel->origin + (double)channel->values[site]) > 0;
+
+        if (channel->role == TSL_ROLE_ALPHA && !is_set)
+            return true;
+        is_lit |= channel->role == TSL_ROLE_DATA && is_set;
+    }
+    return !is_lit;
+}
+
+/* The whole signal is filtered, so that the window's ends are not the filter's. */
+static bool append_prepared(const Plan *plan, const TslChannel *input, size_t row_length,
+                            TslDataset *copy, GCancellable *cancellable, GError **error)
+{
+    const bool is_filtered = plan->filter.high_pass > 0 || plan->filter.notch > 0;
+    g_autofree float *filtered =
+        is_filtered ? tsl_try_alloc(input->length, sizeof(float), error) : NULL;
+
+    if (is_filtered && (!filtered || !tsl_filter_run(plan->filter, input->values, input->length,
+                                                     filtered, cancellable, error)))
+        return false;
+
+    TslChannel *channel = tsl_dataset_add_channel_like(copy, input, error);
+    if (!channel)
+        return false;
+
+    /* A constant must stay one, or the filter's rounding would be fitted as a signal. */
+    const bool uses_filtered = is_filtered && input->deviation > 0;
+    const float *values = uses_filtered ? filtered : input->values;
+    float *next = channel->values;
+    if (uses_filtered && plan->filter.high_pass > 0)
+        channel->origin = 0;
+    for (size_t row = plan->window.top; row < plan->window.top + plan->window.height; row++) {
+        const size_t first = row * row_length + plan->window.left;
+
+        for (size_t site = first; site < first + plan->window.width; site++)
+            *next++ = plan->mask && is_hidden(plan->mask, site) ? NAN : values[site];
+    }
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+TslDataset *tsl_prepare(TslDataset *dataset, const TslPreparation *preparation,
+                        GCancellable *cancellable, GError **error)
+{
+    size_t n_steps;
+    Plan plan;
+
+    if (!check_steps(dataset, preparation, &n_steps, error))
+        return NULL;
+    if (n_steps == 0)
+        return tsl_dataset_ref(dataset);
+    if (!find_window(dataset, preparation, &plan.window, error) ||
+        !convert_frequency(dataset, preparation->high_pass, &plan.filter.high_pass, error) ||
+        !convert_frequency(dataset, preparation->notch, &plan.filter.notch, error))
+        return NULL;
+
+    g_autoptr(TslDataset) mask =
+        preparation->mask ? read_mask(preparation->mask, dataset, cancellable, error) : NULL;
+    if (preparation->mask && !mask)
+        return NULL;
+    plan.mask = mask;
+
+    g_autoptr(TslDataset) copy = tsl_dataset_new_like(dataset);
+    copy->grid = (TslGrid){dataset->grid.kind, plan.window.height, plan.window.width};
+    g_array_set_size(copy->events, 0);
+    g_clear_pointer(&copy->start, g_date_time_unref);
+    g_clear_pointer(&copy->edf_file, g_bytes_unref);
+    for (size_t i = 0; i < dataset->n_data; i++)
+        if (!append_prepared(&plan, dataset->data[i], dataset->grid.width, copy, cancellable,
+                             error))
+            return NULL;
+    tsl_dataset_seal(copy);
+    return g_steal_pointer(&copy);
+}

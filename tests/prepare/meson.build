@@ -1,0 +1,7 @@
+foreach name : ['prepare', 'rebuild']
+  test(name,
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: scratch_dep),
+    suite: 'prepare',
+    kwargs: test_options,
+  )
+endforeach
