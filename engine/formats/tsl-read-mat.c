@@ -128,8 +128,8 @@ static double find_scalar(mat_t *file, const Contents *contents, const char *nam
     for (size_t i = 0; i < contents->scalars->len; i++) {
         const TslGrid grid = {TSL_KIND_SIGNAL, 1, 1};
         g_autoptr(matvar_t) owner = NULL;
-        TslArray array;
-        size_t size;
+        TslArray array = {0};
+        size_t size = 0;
 
         if (!g_regex_match_simple(pattern, contents->scalars->pdata[i], G_REGEX_CASELESS, 0) ||
             !load_array(file, contents->scalars->pdata[i], &owner, &array, &size, NULL))
@@ -195,7 +195,7 @@ TslDataset *tsl_read_mat(const TslInput *input, GError **error)
     g_auto(Contents) contents = list_contents(file);
     const char *name = choose_array(&contents, input, error);
     g_autoptr(matvar_t) owner = NULL;
-    TslArray array;
+    TslArray array = {0};
     size_t size = 0;
     if (!name || !load_array(file, name, &owner, &array, &size, error))
         return NULL;

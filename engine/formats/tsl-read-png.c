@@ -89,7 +89,7 @@ static TslDataset *make_dataset(const Decoder *decoder)
     const size_t n_channels = png_get_channels(decoder->png, decoder->info);
     const bool has_alpha = png_get_color_type(decoder->png, decoder->info) & PNG_COLOR_MASK_ALPHA;
     const bool is_wide = png_get_bit_depth(decoder->png, decoder->info) == 16;
-    const TslSampleType type = {TSL_SAMPLE_UNSIGNED, is_wide ? 2 : 1,
+    const TslSampleType type = {TSL_SAMPLE_UNSIGNED, .size = is_wide ? 2 : 1,
                                 .swapped = is_wide && G_BYTE_ORDER == G_LITTLE_ENDIAN};
     TslSamples samples = tsl_samples_interleaved(decoder->pixels, type, decoder->grid, n_channels);
 

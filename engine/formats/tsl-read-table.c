@@ -104,10 +104,11 @@ static void name_the_unnamed(TslDataset *dataset)
             continue;
         if (channel->role == TSL_ROLE_DATA)
             tsl_channel_rename(channel, g_strdup_printf("%zu", n_data));
-        else /* These stay in English, the language in which an exported axis is recognised. */
-            tsl_channel_rename(channel, g_strdup(channel->is_time                 ? "time"
-                                                 : channel->role == TSL_ROLE_AXIS ? "index"
-                                                                                  : "text"));
+        else if (channel->is_time) /* in English, so that an export gives the rate again */
+            tsl_channel_rename(channel, g_strdup("time"));
+        else
+            tsl_channel_rename(channel,
+                               g_strdup(channel->role == TSL_ROLE_AXIS ? _("axis") : _("text")));
     }
 }
 

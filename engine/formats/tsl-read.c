@@ -143,6 +143,7 @@ TslDataset *tsl_read_noting(const char *const *paths, const TslReadOptions *opti
     }
     if (paths[1])
         tsl_join_finish(whole, g_strv_length((GStrv)paths));
+    g_assert(whole);
     whole->provenance = tsl_provenance_ref(provenance);
     if (!check_heeded(options, whole, error))
         return NULL;

@@ -13,9 +13,9 @@ typedef enum {
 
 typedef struct {
     TslSampleClass class;
-    size_t size;  /* 1, 2, 4 or 8 bytes; for floats 2, 4, 8 or that of a long double */
     bool swapped; /* in the other byte order than this machine's */
     bool has_no_data;
+    size_t size;    /* 1, 2, 4 or 8 bytes; for floats 2, 4, 8 or that of a long double */
     double no_data; /* the value that marks a missing one */
 } TslSampleType;
 

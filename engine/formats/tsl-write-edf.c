@@ -122,9 +122,9 @@ static bool check_precision(const Plan *plan, const TslEdf *edf, GError **error)
 {
     for (size_t i = 0; !plan->original && i < edf->n_signals; i++) {
         const TslChannel *channel = plan->channels[i];
-        const double range = channel ? channel->max - channel->min : 0;
 
-        if (range > 0 && range < LEAST_STEPS * tsl_edf_gain(&edf->signals[i]))
+        if (channel && channel->max > channel->min &&
+            channel->max - channel->min < LEAST_STEPS * tsl_edf_gain(&edf->signals[i]))
             return refuse_range(channel, error);
     }
     return true;

@@ -68,7 +68,8 @@ static const char *write_edf(Oddities odd)
             if (i != 1)
                 continue;
             g_ascii_formatd(lists, sizeof lists, "%.2f",
-                            record == 2 && odd.last_start ? odd.last_start : 0.25 + 0.5 * record);
+                            record == 2 && odd.last_start > 0 ? odd.last_start
+                                                              : 0.25 + 0.5 * record);
             g_strlcat(lists, record == 1 ? "\024\024|+1\0250.5\024blink\024é\024" : "\024\024",
                       sizeof lists);
             g_string_append_c(file, '+');
@@ -157,6 +158,7 @@ static void test_revise(void)
         g_autoptr(TslDataset) nudged_back = tsl_round_trip(nudged, TSL_FORMAT_EDF, "nudged");
 
         g_assert_cmpstr(tsl_format_suffix(TSL_FORMAT_EDF, input), ==, is_bdf ? "bdf" : "edf");
+        assert_events_and_start(same);
         g_assert_cmpuint(count_differing_bytes("same", input), ==, 0);
         /* One digital step changes the low byte of each of that channel's samples, and no other. */
         g_assert_cmpuint(count_differing_bytes("nudged", input), ==, 12);

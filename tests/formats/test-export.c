@@ -58,6 +58,7 @@ static void test_several_pictures(void)
     tsl_assert_folder(tsl_scratch_path(""), "a.png b-1.png b-2.png c-2.png");
     g_autoptr(TslDataset) second = tsl_must_read(tsl_scratch_path("b-2.png"), NULL);
     tsl_assert_size(second, 3, 4, 5);
+    tsl_assert_same_values(second->data[2], front->data[2]);
 }
 
 /* The axis has more digits than a float, and one channel is constant and another off. */
@@ -73,6 +74,7 @@ static void test_table_survives(void)
     g_autofree char *written = tsl_scratch_load(tsl_scratch_path("b.csv"));
 
     g_assert_cmpstr(written, ==, text);
+    g_assert_cmpstr(back->data[0]->name, ==, "<a> & \"b\"");
     g_assert_null(tsl_format_describe_losses(TSL_FORMAT_CSV, table));
 }
 

@@ -48,12 +48,12 @@ static char *name_plane(Part part, size_t source)
 /* Takes `dataset`, which is NULL where making it has failed. */
 static bool write_dataset(const Job *job, const char *stem, TslDataset *dataset, GError **error)
 {
-    g_autoptr(TslDataset) owned = dataset;
-
     if (!dataset)
         return false;
     g_autofree char *path = make_path(job, stem, tsl_format_suffix(job->format, dataset));
-    return tsl_export_dataset(dataset, job->format, path, job->cancellable, error);
+    const bool good = tsl_export_dataset(dataset, job->format, path, job->cancellable, error);
+    tsl_dataset_unref(dataset);
+    return good;
 }
 
 /* The planes as channels, with the input's axes, events and pixel size. */
