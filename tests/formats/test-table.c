@@ -84,10 +84,12 @@ static void test_names_and_units(void)
 {
     g_autoptr(TslDataset) two_rows = read_text("Time;Lead\nms;[µV]\n0;7\n4;2\n8;5\n", NULL);
     g_autoptr(TslDataset) one_row = read_text("time (s),Lead [mV]\n0,7\n2,2\n4,5\n", NULL);
+    g_autoptr(TslDataset) spectrum = read_text("dye,nm\n7,420\n2,430\n5,440\n", NULL);
 
     g_assert_cmpstr(two_rows->data[0]->name, ==, "Lead");
     g_assert_cmpstr(two_rows->data[0]->unit, ==, "µV");
     g_assert_cmpfloat(two_rows->rate, ==, 250);
+    g_assert_cmpuint(spectrum->n_data, ==, 1);
     g_assert_cmpstr(one_row->data[0]->name, ==, "Lead");
     g_assert_cmpstr(one_row->data[0]->unit, ==, "mV");
     g_assert_cmpfloat(one_row->rate, ==, 0.5);

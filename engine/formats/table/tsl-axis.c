@@ -68,7 +68,7 @@ bool tsl_series_is_axis(const TslSeries *series)
         matches("^(" TIME_NAMES "|date(time)?|(sample[ _]?)?index)$", series->name))
         return true;
     if (is_one_way &&
-        matches("^(t|n|id|sample|frame|wave(length|number)?|freq(uency)?)$", series->name))
+        matches("^(t|n|nm|id|sample|frame|wave(length|number)?|freq(uency)?)$", series->name))
         return true;
     /* Clocks that are set now and then step back, but seldom. */
     if (series->values[0] > LEAST_TIMESTAMP && steps.up >= CONVINCING_STEPS &&
