@@ -3,7 +3,7 @@ engine_public_deps = [
   dependency('gsl', version: '>= 2.7', include_type: 'system'),
   cc.find_library('m'),
 ]
-engine_private_deps = [dependency('openmp')]
+engine_private_deps = [dependency('openmp'), dependency('fftw3f'), cc.find_library('fftw3f_threads')]
 engine_includes = include_directories('.')
 engine_sources = []
 engine_kernels = []
@@ -15,7 +15,11 @@ subdir('formats')
 subdir('prepare')
 subdir('kernels')
 subdir('model')
+subdir('priors')
+subdir('domains')
+subdir('hidden')
 subdir('estimators')
+subdir('start')
 subdir('scores')
 subdir('run')
 

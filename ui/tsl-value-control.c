@@ -64,6 +64,7 @@ static void show_value(TslValueControl *self, double value)
     g_autofree char *text = g_strdup_printf("%.2f", value);
 
     switch (info->type) {
+    case TSL_VALUE_SWITCH:
     case TSL_VALUE_CHOICE:
         gtk_drop_down_set_selected(self->list, (guint)value);
         break;
@@ -151,7 +152,7 @@ static void tsl_value_control_init(TslValueControl *self)
 /* Prepares the one widget that suits the setting's type, and returns it. */
 static GtkWidget *prepare_editor(TslValueControl *self, const TslSettingInfo *info)
 {
-    if (info->type == TSL_VALUE_CHOICE) {
+    if (info->choices) {
         for (size_t i = 0; i <= (size_t)info->max; i++)
             gtk_string_list_append(self->choices, _(info->choices[i].label));
         return GTK_WIDGET(self->list);

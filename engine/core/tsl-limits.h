@@ -6,6 +6,7 @@
 #define TSL_MAX_CHANNELS 512
 #define TSL_MAX_SOURCES 128
 #define TSL_MAX_CLASSES 8
+#define TSL_MAX_ORDER 16
 
 /* Where the labels of all sources are enumerated together. */
 #define TSL_MAX_JOINT_SOURCES 16

@@ -13,8 +13,6 @@
 /* Sums in single precision blur powers below this. */
 #define BLURRED_POWER 1e-4
 
-#define SCRATCH_STRIDE (TSL_SPAN_LENGTH + TSL_PADDING)
-
 typedef struct {
     const TslChannels *channels;
     const float *matrix;
@@ -33,7 +31,7 @@ static TslPlaneView standardise(const TslChannels *channels, size_t span, float 
 {
     const size_t first = span * TSL_SPAN_LENGTH;
     const size_t count = MIN(TSL_SPAN_LENGTH, tsl_grid_sites(channels->dataset->grid) - first);
-    float *complete = planes + channels->n_used * SCRATCH_STRIDE;
+    float *complete = planes + channels->n_used * TSL_SCRATCH_STRIDE;
     bool has_gaps = count < TSL_SPAN_LENGTH;
 
     for (size_t site = 0; site < TSL_SPAN_LENGTH; site++)
@@ -45,7 +43,8 @@ static TslPlaneView standardise(const TslChannels *channels, size_t span, float 
             channel->mean - channel->origin + channels->mean[i] * channel->deviation;
         const double scale = 1 / channel->deviation;
         for (size_t site = 0; site < count; site++)
-            planes[i * SCRATCH_STRIDE + site] = (float)(((double)values[site] - centre) * scale);
+            planes[i * TSL_SCRATCH_STRIDE + site] =
+                (float)(((double)values[site] - centre) * scale);
         for (size_t site = 0; channel->n_missing > 0 && site < count; site++)
             complete[site] = isnan(values[site]) ? 0 : complete[site];
         has_gaps |= channel->n_missing > 0;
@@ -53,8 +52,8 @@ static TslPlaneView standardise(const TslChannels *channels, size_t span, float 
     for (size_t i = 0; has_gaps && i < channels->n_used; i++)
         for (size_t site = 0; site < TSL_SPAN_LENGTH; site++)
             if (complete[site] == 0)
-                planes[i * SCRATCH_STRIDE + site] = 0;
-    return (TslPlaneView){planes, channels->n_used, SCRATCH_STRIDE};
+                planes[i * TSL_SCRATCH_STRIDE + site] = 0;
+    return (TslPlaneView){planes, channels->n_used, TSL_SCRATCH_STRIDE};
 }
 
 static void run_pass(const Pass *pass, TslTaskFunc task, size_t n_totals, double *totals,
@@ -63,7 +62,8 @@ static void run_pass(const Pass *pass, TslTaskFunc task, size_t n_totals, double
     const size_t n_planes = 2 * (pass->channels->n_used + 1);
 
     tsl_parallel_run(&(TslTasks){task, pass, tsl_count_spans(pass->channels->dataset->grid),
-                                 n_planes * SCRATCH_STRIDE * sizeof(float), n_totals, cancellable},
+                                 n_planes * TSL_SCRATCH_STRIDE * sizeof(float), n_totals,
+                                 cancellable},
                      totals);
 }
 
@@ -75,7 +75,7 @@ static void moments_task(const void *data, size_t span, void *scratch, double *t
 
     view.n_planes++;
     if (pass->matrix) {
-        float *turned = (float *)scratch + view.n_planes * SCRATCH_STRIDE;
+        float *turned = (float *)scratch + view.n_planes * TSL_SCRATCH_STRIDE;
         tsl_kernels()->transform(pass->matrix, view.n_planes, view, length, turned, view.stride);
         view.values = turned;
     }

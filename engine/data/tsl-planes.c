@@ -7,7 +7,7 @@
 #include "core/tsl-parallel.h"
 
 #define IMAGE_TILE_SIDE ((size_t)48)
-#define SIGNAL_TILE_LENGTH ((size_t)1024)
+#define SIGNAL_TILE_LENGTH ((size_t)4096)
 
 TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes)
 {
@@ -71,9 +71,13 @@ void tsl_planes_take_missing(TslPlanes *planes, uint8_t *missing)
     }
 }
 
-static void copy_missing(TslPlanes *planes, const TslPlanes *like)
+TslPlanes *tsl_planes_new_like(const TslPlanes *like, size_t n_planes)
 {
-    tsl_planes_take_missing(planes, g_memdup2(like->missing, tsl_grid_sites(like->grid)));
+    TslPlanes *planes = tsl_planes_new(like->grid, n_planes);
+
+    planes->missing = g_memdup2(like->missing, tsl_grid_sites(like->grid));
+    planes->n_observed = like->n_observed;
+    return planes;
 }
 
 typedef struct {
@@ -103,19 +107,25 @@ void tsl_planes_moments(const TslPlanes *planes, size_t n, double *moments)
         moments[i] /= (double)MAX(planes->n_observed, 1);
 }
 
+void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const double *matrix,
+                               TslPlanes *output)
+{
+    g_autofree float *floats = tsl_matrix_to_floats(output->n_planes * n_columns, matrix);
+    const size_t n_spans = tsl_count_spans(planes->grid);
+
+#pragma omp parallel for schedule(dynamic, 2) if (n_spans * n_columns > 32)
+    for (size_t span = 0; span < n_spans; span++)
+        tsl_kernels()->transform(floats, output->n_planes, tsl_planes_view(planes, n_columns, span),
+                                 tsl_span_length(planes->grid, span),
+                                 output->values + span * TSL_SPAN_LENGTH, output->stride);
+}
+
 TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n_columns,
                                 const double *matrix)
 {
-    g_autofree float *floats = tsl_matrix_to_floats(n_rows * n_columns, matrix);
-    TslPlanes *output = tsl_planes_new(planes->grid, n_rows);
-    const size_t n_spans = tsl_count_spans(planes->grid);
+    TslPlanes *output = tsl_planes_new_like(planes, n_rows);
 
-#pragma omp parallel for schedule(dynamic, 8) if (n_spans > 8)
-    for (size_t span = 0; span < n_spans; span++)
-        tsl_kernels()->transform(floats, n_rows, tsl_planes_view(planes, n_columns, span),
-                                 tsl_span_length(planes->grid, span),
-                                 output->values + span * TSL_SPAN_LENGTH, output->stride);
-    copy_missing(output, planes);
+    tsl_planes_transform_into(planes, n_columns, matrix, output);
     return output;
 }
 
@@ -189,6 +199,6 @@ TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
                          along_rows + row * grid.width);
         average_runs(along_rows, grid.height, grid.width, radius, tsl_plane(smooth, p));
     }
-    copy_missing(smooth, planes);
+    tsl_planes_take_missing(smooth, g_memdup2(planes->missing, tsl_grid_sites(grid)));
     return smooth;
 }

@@ -1,5 +1,5 @@
-/* Values on a grid, one plane for each dimension, laid out for the kernels. Reference-counted, and
- * immutable once filled. */
+/* Values on a grid, one plane for each dimension, laid out for the kernels. Reference-counted;
+ * planes that are shared are not changed. */
 #pragma once
 
 #include "data/tsl-dataset.h"
@@ -16,6 +16,8 @@ typedef struct {
 
 /* Zeros, with no site missing. */
 TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes);
+/* Zeros, with the same sites missing as in `like`. */
+TslPlanes *tsl_planes_new_like(const TslPlanes *like, size_t n_planes);
 TslPlanes *tsl_planes_ref(TslPlanes *planes);
 void tsl_planes_unref(TslPlanes *planes);
 
@@ -30,6 +32,28 @@ static inline bool tsl_planes_observes(const TslPlanes *planes, size_t site)
 {
     return !planes->missing || !planes->missing[site];
 }
+
+#define TSL_MAX_NEIGHBOURS 4
+
+/* Lists the sites beside, above and below a site, and returns how many there are. */
+static inline size_t tsl_grid_neighbours(TslGrid grid, size_t site, size_t *neighbours)
+{
+    const size_t column = site % grid.width;
+    size_t count = 0;
+
+    if (column > 0)
+        neighbours[count++] = site - 1;
+    if (column + 1 < grid.width)
+        neighbours[count++] = site + 1;
+    if (site >= grid.width)
+        neighbours[count++] = site - grid.width;
+    if (site + grid.width < tsl_grid_sites(grid))
+        neighbours[count++] = site + grid.width;
+    return count;
+}
+
+/* For planes of one span in a task's scratch. */
+#define TSL_SCRATCH_STRIDE (TSL_SPAN_LENGTH + TSL_PADDING)
 
 /* Sites in natural order are worked on in spans of TSL_SPAN_LENGTH; lengths include padding. */
 size_t tsl_count_spans(TslGrid grid);
@@ -47,6 +71,9 @@ void tsl_planes_moments(const TslPlanes *planes, size_t n, double *moments);
 /* matrix x, for a matrix of `n_rows` x the first `n_columns` planes. */
 TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n_columns,
                                 const double *matrix);
+
+void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const double *matrix,
+                               TslPlanes *output);
 
 /* Tiles from all over the grid, joined into one of at most `max_sites`; or the planes themselves,
  * when they are that small. */

@@ -1,130 +1,197 @@
-/* A collapsed sampler: labels given the parameters, then parameters given the labels, both with the
- * sources integrated out. The sources' mean given each draw is averaged exactly. */
-#include <gsl/gsl_randist.h>
+/* Several chains of a collapsed sampler: hidden variables given the parameters, then parameters
+ * given those, with the sources integrated out. The sources' mean given each draw is averaged
+ * exactly. What only a pseudo-likelihood can learn, such as alpha, is held after the burn-in. */
 #include <math.h>
 
+#include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
-#include "estimators/tsl-label-prior.h"
-#include "estimators/tsl-parameter-step.h"
-#include "estimators/tsl-reading.h"
+#include "estimators/tsl-draws.h"
+#include "estimators/tsl-fit.h"
+#include "hidden/tsl-parameter-step.h"
+#include "hidden/tsl-reading.h"
 
-#define BURN_IN ((size_t)60)
-#define N_DRAWS ((size_t)200)
+#define N_CHAINS ((size_t)4)
+
+/* Far from the posterior's bulk the Metropolis moves are refused, so the chains climb there first.
+ * They are then thrown apart, so that agreement means something. */
+#define CLIMBING_STEPS ((size_t)6)
+#define SCATTER 3.0
+#define BURN_IN ((size_t)40)
+
+#define LEAST_LENGTH ((size_t)120)
+#define CHECKING_PERIOD ((size_t)20)
+#define GOOD_R_HAT 1.05
+#define GOOD_EFFECTIVE_SIZE 100
+
+/* Running means at each site. */
+typedef struct {
+    float *values, *squares, *log_variances, *probabilities;
+} Averages;
 
 typedef struct {
-    gsl_rng *random;
+    TslHidden *chains[N_CHAINS]; /* the first is the fit's own */
     size_t n_steps;
-    size_t n_draws;
+    size_t n_averaged;
     TslModel *mean_model;
-    /* For each site, the running means of the sweep's outputs and marginals. */
-    size_t n_outputs;
-    float *means;
+    Averages averages[TSL_MAX_JOINT_SOURCES];
 } Sampler;
 
-static void gibbs_begin(TslFit *fit)
+static void gibbs_begin(TslFit *fit, TslPlanes *planes)
 {
-    Sampler *sampler = g_new0(Sampler, 1);
+    const size_t n_sites = tsl_grid_sites(fit->grid);
+    Sampler *sampler = fit->state = g_new0(Sampler, 1);
 
-    sampler->random = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(sampler->random, (unsigned long)fit->settings.seed + fit->n_sweeps + 1);
+    fit->n_chains = N_CHAINS;
     sampler->mean_model = tsl_model_copy(fit->model);
+    sampler->chains[0] = fit->hidden;
+    for (size_t c = 1; c < N_CHAINS; c++)
+        sampler->chains[c] = tsl_hidden_new(fit->hidden->family, planes, tsl_model_copy(fit->model),
+                                            &fit->settings, c, fit->cancellable);
     for (size_t j = 0; j < fit->model->n_sources; j++)
-        sampler->n_outputs += 1 + fit->model->sources[j].n_classes;
-    sampler->means = tsl_buffer_new(tsl_grid_sites(fit->grid), sampler->n_outputs * sizeof(float));
-    fit->state = sampler;
+        sampler->averages[j] =
+            (Averages){g_new0(float, n_sites), g_new0(float, n_sites), g_new0(float, n_sites),
+                       g_malloc0_n(n_sites, fit->model->sources[j].n_classes * sizeof(float))};
 }
 
 static void gibbs_end(TslFit *fit)
 {
     Sampler *sampler = fit->state;
 
-    gsl_rng_free(sampler->random);
+    for (size_t c = 1; c < N_CHAINS; c++) {
+        TslModel *model = sampler->chains[c]->model;
+        tsl_hidden_free(sampler->chains[c]);
+        tsl_model_free(model);
+    }
+    for (size_t j = 0; j < fit->model->n_sources; j++) {
+        g_free(sampler->averages[j].values);
+        g_free(sampler->averages[j].squares);
+        g_free(sampler->averages[j].log_variances);
+        g_free(sampler->averages[j].probabilities);
+    }
     tsl_model_free(sampler->mean_model);
-    tsl_buffer_free(sampler->means);
     g_free(sampler);
 }
 
-static void average_outputs(void *data, const int32_t *sites, size_t length, const float *outputs)
+static void scatter(TslHidden *chain)
 {
-    const Sampler *sampler = data;
-    const float share = 1 / (float)sampler->n_draws;
+    const TslCriterion criterion = chain->family->criterion(chain);
+    const size_t n = criterion.n_parameters;
+    g_autofree double *gradient = tsl_matrix_new(n, 1);
+    g_autofree double *factor = tsl_matrix_new(n, n);
 
-    for (size_t i = 0; i < length; i++) {
-        if (sites[i] == TSL_NO_SITE)
-            continue;
-        float *means = sampler->means + (size_t)sites[i] * sampler->n_outputs;
-        for (size_t o = 0; o < sampler->n_outputs; o++)
-            means[o] += share * (outputs[o * TSL_SPAN_LENGTH + i] - means[o]);
-    }
+    tsl_criterion_evaluate(&criterion, chain->model, gradient, factor);
+    /* A parameter that only its prior holds is not thrown further than it can find its way back. */
+    for (size_t p = 0; p < n; p++)
+        factor[p * n + p] += 10 * SCATTER * SCATTER;
+    if (tsl_matrix_cholesky(n, factor, NULL))
+        tsl_parameters_scatter(&criterion, factor, SCATTER, chain->random, chain->model);
 }
 
-static void draw_weights(TslModel *model, double n_sites, gsl_rng *random)
+static TslProgress advance(TslHidden *chain, size_t step)
 {
-    for (TslSourceModel *source = model->sources; source < model->sources + model->n_sources;
-         source++) {
-        double counts[TSL_MAX_CLASSES];
-        for (size_t k = 0; k < source->n_classes; k++)
-            counts[k] = n_sites * source->share[k] + 1;
-        gsl_ran_dirichlet(random, source->n_classes, counts, source->weight);
-    }
+    const TslDecision decision = step < CLIMBING_STEPS ? TSL_LABELS_WEIGHED : TSL_LABELS_DRAWN;
+
+    if (step == CLIMBING_STEPS)
+        scatter(chain);
+    return tsl_hidden_step(chain, (TslStep){decision, true, step < BURN_IN});
 }
 
-static TslProgress gibbs_iterate(TslFit *fit)
+static void average(const TslSource *source, size_t n_sites, size_t n_classes, float share,
+                    Averages *averages)
+{
+    for (size_t site = 0; site < n_sites; site++) {
+        const float value = source->values[site];
+        const float square = value * value + source->deviations[site] * source->deviations[site];
+        averages->values[site] += share * (value - averages->values[site]);
+        averages->squares[site] += share * (square - averages->squares[site]);
+    }
+    for (size_t site = 0; source->variances && site < n_sites; site++)
+        averages->log_variances[site] +=
+            share * (logf(source->variances[site] + 1e-20F) - averages->log_variances[site]);
+    for (size_t i = 0; i < n_classes * n_sites; i++)
+        averages->probabilities[i] +=
+            share * ((float)source->probabilities[i] - averages->probabilities[i]);
+}
+
+/* Keeps every chain's parameters, and the sources of one chain in turn. */
+static void keep_draws(TslFit *fit)
 {
     Sampler *sampler = fit->state;
-    const TslFieldKind kind = tsl_label_field_kind(fit->field);
-    const bool is_burnt_in = sampler->n_steps++ >= BURN_IN;
-    g_autoptr(TslModel) normalised = tsl_model_copy(fit->model);
+    TslSource sources[TSL_MAX_JOINT_SOURCES] = {{0}};
+    TslHidden *chain = sampler->chains[sampler->n_averaged++ % N_CHAINS];
 
-    tsl_model_normalise(normalised);
-    if (is_burnt_in)
-        tsl_model_blend(sampler->mean_model, normalised, 1 / (double)++sampler->n_draws);
-    g_auto(TslFindings) findings =
-        tsl_fit_sweep(fit, normalised,
-                      (TslPass){.sweep.decision = TSL_LABELS_DRAWN,
-                                .take_outputs = is_burnt_in ? average_outputs : NULL,
-                                .data = sampler});
+    tsl_model_free(tsl_fit_read(chain, TSL_LABELS_DRAWN, TSL_DETAIL_UNCERTAINTY, sources));
+#pragma omp parallel for
+    for (size_t j = 0; j < fit->model->n_sources; j++) {
+        average(&sources[j], tsl_grid_sites(fit->grid), fit->model->sources[j].n_classes,
+                1 / (float)sampler->n_averaged, &sampler->averages[j]);
+        tsl_source_clear(&sources[j]);
+    }
+    for (size_t c = 0; c < N_CHAINS; c++) {
+        TslModel *draw = tsl_model_copy(sampler->chains[c]->model);
+        tsl_model_normalise(draw, NULL);
+        g_ptr_array_add(fit->draws, draw);
+        tsl_model_blend(sampler->mean_model, draw, 1.0 / fit->draws->len);
+    }
+}
 
-    /* Far from the posterior's bulk the Metropolis moves are refused, so climb there first. */
-    if (sampler->n_steps <= BURN_IN / 2)
-        tsl_parameters_improve(&findings.criterion, fit->model);
-    tsl_parameters_draw(&findings.criterion, fit->model, sampler->random);
-    if (kind == TSL_FIELD_INDEPENDENT)
-        draw_weights(fit->model, findings.n_sites, sampler->random);
-    else if (!is_burnt_in)
-        tsl_label_prior_learn(fit->model, &fit->settings, kind, findings.totals, findings.n_sites);
+static TslReport gibbs_iterate(TslFit *fit)
+{
+    Sampler *sampler = fit->state;
+    TslProgress progress[N_CHAINS];
 
-    TslProgress progress = tsl_fit_likelihood(fit, &findings);
-    progress.has_converged = sampler->n_draws >= N_DRAWS;
-    return progress;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t c = 0; c < N_CHAINS; c++)
+        progress[c] = advance(sampler->chains[c], sampler->n_steps);
+    if (sampler->n_steps++ >= BURN_IN)
+        keep_draws(fit);
+
+    TslReport report = {progress[0].objective, progress[0].objective_name, TSL_STATUS_RUNNING, 0};
+    if (sampler->n_averaged >= LEAST_LENGTH && sampler->n_averaged % CHECKING_PERIOD == 0) {
+        const TslDiagnosis diagnosis = tsl_draws_diagnose(fit->draws, N_CHAINS);
+        if (diagnosis.r_hat < GOOD_R_HAT && diagnosis.effective_size > GOOD_EFFECTIVE_SIZE)
+            report.status = TSL_STATUS_CONVERGED;
+    }
+    return report;
+}
+
+static void read_averages(const Averages *averages, size_t n_sites, size_t n_classes,
+                          TslSource *source)
+{
+    for (size_t site = 0; site < n_sites; site++) {
+        const float *probabilities = averages->probabilities + site;
+        source->values[site] = averages->values[site];
+        if (source->deviations)
+            source->deviations[site] =
+                sqrtf(fmaxf(averages->squares[site] - powf(averages->values[site], 2), 0));
+        if (source->variances)
+            source->variances[site] = expf(averages->log_variances[site]);
+        for (size_t k = 0; k < n_classes; k++) {
+            if (probabilities[k * n_sites] > probabilities[source->labels[site] * n_sites])
+                source->labels[site] = (uint8_t)k;
+            if (source->probabilities)
+                source->probabilities[k * n_sites + site] =
+                    (uint8_t)lrintf(probabilities[k * n_sites]);
+        }
+    }
 }
 
 static TslModel *gibbs_read(TslFit *fit, TslDetail detail, TslSource *sources)
 {
     const Sampler *sampler = fit->state;
 
-    if (sampler->n_draws == 0)
-        return tsl_read_labels(fit, TSL_LABELS_DRAWN, detail, sources);
+    if (sampler->n_averaged == 0)
+        return tsl_fit_read(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
 
-    TslReading reading = tsl_reading_begin(sampler->mean_model, fit->grid, detail, sources);
-    g_autofree float *outputs = g_malloc_n(sampler->n_outputs, TSL_SPAN_LENGTH * sizeof(float));
-    for (size_t first = 0; first < reading.n_sites; first += TSL_SPAN_LENGTH) {
-        const size_t length = MIN(TSL_SPAN_LENGTH, reading.n_sites - first);
-        int32_t sites[TSL_SPAN_LENGTH];
-        for (size_t i = 0; i < length; i++) {
-            sites[i] = (int32_t)(first + i);
-            for (size_t o = 0; o < sampler->n_outputs; o++)
-                outputs[o * TSL_SPAN_LENGTH + i] =
-                    sampler->means[(first + i) * sampler->n_outputs + o];
-        }
-        tsl_reading_take(&reading, sites, length, outputs);
-    }
+    tsl_reading_allocate(fit->model, fit->grid, detail, sources);
+#pragma omp parallel for
+    for (size_t j = 0; j < fit->model->n_sources; j++)
+        read_averages(&sampler->averages[j], tsl_grid_sites(fit->grid),
+                      fit->model->sources[j].n_classes, &sources[j]);
     return tsl_model_copy(sampler->mean_model);
 }
 
 const TslMethod tsl_method_gibbs = {
-    .has_labels = true,
-    .is_random = true,
     .begin = gibbs_begin,
     .end = gibbs_end,
     .iterate = gibbs_iterate,

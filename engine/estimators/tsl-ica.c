@@ -9,8 +9,6 @@
 /* The mean of ln cosh over a standard Gaussian. */
 #define GAUSSIAN_CONTRAST 0.374567207
 
-#define SCRATCH_STRIDE (TSL_SPAN_LENGTH + TSL_PADDING)
-
 struct TslIca {
     TslPlanes *planes;
     GCancellable *cancellable;
@@ -72,10 +70,11 @@ static void score_task(const void *data, size_t span, void *scratch, double *tot
     const TslKernels *kernels = tsl_kernels();
     float *y = scratch;
 
-    kernels->transform(pass->unmixing, n, x, length, y, SCRATCH_STRIDE);
+    kernels->transform(pass->unmixing, n, x, length, y, TSL_SCRATCH_STRIDE);
     for (size_t j = 0; j < n; j++)
-        kernels->squash(y + j * SCRATCH_STRIDE, length, &totals[n * n + j], &totals[n * n + n + j]);
-    kernels->correlate((TslPlaneView){y, n, SCRATCH_STRIDE}, x, length, totals);
+        kernels->squash(y + j * TSL_SCRATCH_STRIDE, length, &totals[n * n + j],
+                        &totals[n * n + n + j]);
+    kernels->correlate((TslPlaneView){y, n, TSL_SCRATCH_STRIDE}, x, length, totals);
 }
 
 static void find_target(TslIca *ica, double *target)
@@ -90,7 +89,8 @@ static void find_target(TslIca *ica, double *target)
     tsl_matrix_multiply(TSL_AB, n, n, n, ica->rotation, ica->whitening, matrix);
     g_autofree float *unmixing = tsl_matrix_to_floats(n * n, matrix);
     tsl_parallel_run(&(TslTasks){score_task, &(Pass){ica, unmixing}, tsl_count_spans(grid),
-                                 n * SCRATCH_STRIDE * sizeof(float), (n + 2) * n, ica->cancellable},
+                                 n * TSL_SCRATCH_STRIDE * sizeof(float), (n + 2) * n,
+                                 ica->cancellable},
                      totals);
 
     tsl_matrix_multiply(TSL_AB, n, n, n, totals, ica->whitening, matrix);
@@ -129,6 +129,11 @@ double tsl_ica_step(TslIca *ica)
     }
     orthonormalise(n, turn, ica->rotation);
     return largest;
+}
+
+const TslPlanes *tsl_ica_planes(const TslIca *ica)
+{
+    return ica->planes;
 }
 
 double tsl_ica_negentropy(const TslIca *ica)

@@ -13,6 +13,8 @@ void tsl_ica_free(TslIca *ica);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslIca, tsl_ica_free)
 
+const TslPlanes *tsl_ica_planes(const TslIca *ica);
+
 /* One fixed-point step. Returns the largest angle that a row wanted to turn by, in radians. */
 double tsl_ica_step(TslIca *ica);
 

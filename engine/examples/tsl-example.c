@@ -143,6 +143,7 @@ TslSettings tsl_example_settings(const TslExample *example)
     TslSettings settings = tsl_settings_default();
 
     settings.n_sources = (int)example->n_sources;
+    settings.prior = TSL_PRIOR_CGM;
     tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, (double)example->n_classes);
     return settings;
 }

@@ -14,6 +14,7 @@ foreach name, flags : instruction_sets
     'tsl-grid-kernel.c',
     'tsl-kernel-table.c',
     'tsl-linear-kernel.c',
+    'tsl-variance-kernel.c',
     c_args: flags + ['-DTSL_INSTRUCTION_SET=' + name, '-ffp-contract=fast'],
     include_directories: engine_includes,
     dependencies: engine_public_deps,

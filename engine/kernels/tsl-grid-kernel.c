@@ -14,6 +14,7 @@ typedef struct {
     Floats alpha_slope[TSL_MAX_JOINT_SOURCES];
     Floats alpha_information[TSL_MAX_JOINT_SOURCES];
     Floats predicted[TSL_MAX_MARGINALS];
+    Floats weight_information[TSL_MAX_MARGINALS];
 } LaneTotals;
 
 /* The probability that the neighbours in `direction` give to a marginal. */
@@ -91,7 +92,10 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
             votes += vote;
             sensitivity += vote * undo;
         }
-        slope += (beliefs[m][u] - priors[m][u]) * sensitivity * (1 + coupling);
+        const Floats surprise = beliefs[m][u] - priors[m][u];
+        slope += surprise * sensitivity * (1 + coupling);
+        totals->weight_information[m] +=
+            larger(surprise * surprise, surprise * (beliefs[m][u] + priors[m][u] - 1));
         totals->agreements[j] += keep(present, marginal * votes);
         totals->predicted[m] += priors[m][u] * tile->features[0][u];
     }
@@ -187,6 +191,8 @@ void TSL_KERNEL(sweep_grid)(const TslSweep *sweep, const TslSpan *span, void *sc
         totals->alpha_slope[j] += sum_lanes(lanes.alpha_slope[j]);
         totals->alpha_information[j] += sum_lanes(lanes.alpha_information[j]);
     }
-    for (size_t m = 0; m < sweep->table->n_marginals; m++)
+    for (size_t m = 0; m < sweep->table->n_marginals; m++) {
         totals->predicted[m] += sum_lanes(lanes.predicted[m]);
+        totals->weight_information[m] += sum_lanes(lanes.weight_information[m]);
+    }
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/tsl-sweep.h"
+#include "kernels/tsl-variance-pass.h"
 
 typedef struct {
     const float *values;
@@ -20,6 +21,10 @@ typedef struct {
                        TslSweepTotals *totals);
     void (*sweep_chain)(const TslSweep *sweep, const TslSpan *span, void *scratch,
                         TslSweepTotals *totals);
+
+    /* See tsl-variance-pass.h. */
+    void (*solve_sites)(const TslVarianceTable *table, const TslVarianceSpan *span, void *scratch,
+                        TslVarianceTotals *totals);
 
     /* output = matrix input, for a matrix of `n_rows` x the input's planes. */
     void (*transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,

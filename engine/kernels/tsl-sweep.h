@@ -86,10 +86,12 @@ typedef struct {
     double log_likelihood;
     double agreements[TSL_MAX_JOINT_SOURCES]; /* neighbour pairs with equal labels */
     /* In an image: the slope of `log_likelihood` in alpha, the sum of its squares over the sites,
-     * and the count of each class that the neighbours alone predict. */
+     * * the count of each class that the neighbours alone predict, and the curvature in the
+     * logarithm of its weight. */
     double alpha_slope[TSL_MAX_JOINT_SOURCES];
     double alpha_information[TSL_MAX_JOINT_SOURCES];
     double predicted[TSL_MAX_MARGINALS];
+    double weight_information[TSL_MAX_MARGINALS];
     double sums[]; /* joint classes x features */
 } TslSweepTotals;
 

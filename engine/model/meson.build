@@ -1,9 +1,8 @@
 engine_sources += files(
   'tsl-arrangement.c',
-  'tsl-class-table.c',
   'tsl-estimate.c',
-  'tsl-label-field.c',
   'tsl-model.c',
   'tsl-result.c',
+  'tsl-setting-table.c',
   'tsl-settings.c',
 )

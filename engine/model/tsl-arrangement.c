@@ -14,7 +14,7 @@ static void sort_classes(const TslModel *model, TslPlacement *placement)
 
     /* The variance only breaks ties. */
     for (size_t k = 0; k < source->n_classes; k++)
-        keys[k] = placement->sign * source->mean[k] + 1e-9 * source->variance[k];
+        keys[k] = placement->sign * source->mean[k] + 1e-9 * log(source->variance[k]);
     gsl_sort_index(placement->classes, keys, 1, source->n_classes);
 }
 
@@ -43,12 +43,12 @@ TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_orde
     return arrangement;
 }
 
-TslPlacement *tsl_arrangement_matching(const TslModel *model, const TslModel *reference)
+void tsl_arrange_like(TslModel *model, const TslModel *reference)
 {
     const size_t n = model->n_sources;
     g_autofree double *cosines = tsl_matrix_new(n, n);
     g_autofree size_t *matches = g_new(size_t, n);
-    TslPlacement *arrangement = g_new0(TslPlacement, n);
+    g_autofree TslPlacement *arrangement = g_new0(TslPlacement, n);
 
     tsl_match_columns(model->n_dims, n, reference->mixing, model->mixing, cosines, matches);
     for (size_t j = 0; j < n; j++) {
@@ -56,7 +56,7 @@ TslPlacement *tsl_arrangement_matching(const TslModel *model, const TslModel *re
         arrangement[j] = (TslPlacement){.source = matches[j], .sign = sign};
         sort_classes(model, &arrangement[j]);
     }
-    return arrangement;
+    tsl_arrange_model(arrangement, model);
 }
 
 void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model)
@@ -81,14 +81,12 @@ void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model)
     }
 }
 
-static void arrange_source(const TslPlacement *placement, size_t n_classes, size_t n_sites,
+static void arrange_labels(const TslPlacement *placement, size_t n_classes, size_t n_sites,
                            TslSource *source)
 {
     uint8_t new_labels[TSL_MAX_CLASSES] = {0};
     bool labels_move = false;
 
-    for (size_t site = 0; placement->sign < 0 && site < n_sites; site++)
-        source->values[site] = -source->values[site];
     for (size_t k = 0; k < n_classes; k++) {
         new_labels[placement->classes[k]] = (uint8_t)k;
         labels_move |= placement->classes[k] != k;
@@ -105,14 +103,18 @@ static void arrange_source(const TslPlacement *placement, size_t n_classes, size
     }
 }
 
-void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model, size_t n_sites,
-                         TslSource *sources)
+void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model,
+                         size_t n_hidden_sites, TslSource *sources)
 {
+    const size_t n_sites = tsl_grid_sites(model->space->channels->dataset->grid);
     g_autofree TslSource *before = g_memdup2(sources, model->n_sources * sizeof *sources);
 
     for (size_t j = 0; j < model->n_sources; j++) {
         const size_t from = arrangement[j].source;
         sources[j] = before[from];
-        arrange_source(&arrangement[j], model->sources[from].n_classes, n_sites, &sources[j]);
+        for (size_t site = 0; arrangement[j].sign < 0 && site < n_sites; site++)
+            sources[j].values[site] = -sources[j].values[site];
+        arrange_labels(&arrangement[j], model->sources[from].n_classes, n_hidden_sites,
+                       &sources[j]);
     }
 }

@@ -16,11 +16,12 @@ typedef struct {
  * by mean. */
 TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_order);
 
-/* Likewise, but each source takes the place and sign of its match in `reference`. */
-TslPlacement *tsl_arrangement_matching(const TslModel *model, const TslModel *reference);
+/* Gives each source the place and sign of its match in `reference`, and sorts its classes. */
+void tsl_arrange_like(TslModel *model, const TslModel *reference);
 
 void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model);
 
-/* Arranges the planes that were read from `model` before it was arranged itself. */
-void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model, size_t n_sites,
-                         TslSource *sources);
+/* Arranges the planes that were read from `model` before it was arranged itself. Its labels have
+ * `n_hidden_sites`. */
+void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model,
+                         size_t n_hidden_sites, TslSource *sources);

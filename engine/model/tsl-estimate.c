@@ -1,6 +1,7 @@
 #include "model/tsl-estimate.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "model/tsl-model.h"
@@ -51,6 +52,9 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         .offset = tsl_matrix_new(m, 1),
         .noise = tsl_matrix_new(m, 1),
         .sources = g_new0(TslSourceEstimate, n),
+        .r_hat = NAN,
+        .effective_size = NAN,
+        .log_evidence = NAN,
         .objective = NAN,
         .amari = NAN,
         .angle = NAN,
@@ -61,10 +65,14 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         TslSourceEstimate *described = &estimate->sources[j];
         described->n_classes = source->n_classes;
         described->alpha = source->alpha;
+        described->smoothness = source->smoothness;
+        described->shape = source->shape;
+        described->order = source->order;
+        memcpy(described->filter, source->filter, sizeof source->filter);
         described->noise = source_noise[j];
         for (size_t k = 0; k < source->n_classes; k++)
-            described->classes[k] =
-                (TslClass){source->mean[k], source->variance[k], source->share[k]};
+            described->classes[k] = (TslClass){
+                source->mean[k], source->variance[k], source->share[k], {NAN, NAN}, {NAN, NAN}};
     }
     return estimate;
 }
@@ -83,6 +91,10 @@ static void estimate_clear(gpointer data)
     g_free(estimate->offset);
     g_free(estimate->noise);
     g_free(estimate->sources);
+    g_free(estimate->mixture.weights);
+    g_free(estimate->mixture.means);
+    g_free(estimate->mixture.covariances);
+    g_free(estimate->mixing_intervals);
 }
 
 void tsl_estimate_unref(TslEstimate *estimate)

@@ -8,23 +8,53 @@
 
 typedef struct TslModel TslModel;
 
+/* Holds the true value with a probability of 90%. NaN unless the estimator gives intervals. */
+typedef struct {
+    double low, high;
+} TslInterval;
+
 typedef struct {
     double mean;
     double variance;
     double share; /* of the sites */
+    TslInterval mean_interval, variance_interval;
 } TslClass;
 
 typedef struct {
-    size_t n_classes; /* 0 where there are no labels: FastICA, and the start of any run */
+    /* 0 where there are no labels: under some priors, for FastICA, and at the start of any run.
+     * Classes describe the prior's domain, which is not always the source's values. */
+    size_t n_classes;
     TslClass classes[TSL_MAX_CLASSES];
-    double alpha;     /* as set or as learnt; 0 for independent labels */
+    double alpha;      /* as set or as learnt; 0 where neighbours are independent */
+    double smoothness; /* `gauss-markov`: a neighbour's pull, against 1 for the class mean's */
+    double shape;      /* of a potential that has one, such as Student's degrees of freedom; or 0 */
+    /* `ar` and `ma`: the filter 1 + c_1 z^-1 + ..., along the rows and (in an image) the columns.
+     */
+    size_t order;
+    double filter[2][TSL_MAX_ORDER];
     double explained; /* share of the standardised channels' variance */
     /* Variance of the noise that is left in this source after linear unmixing. */
     double noise;
 } TslSourceEstimate;
 
+typedef enum {
+    TSL_STAGE_MAIN,    /* the estimator's own work */
+    TSL_STAGE_START,   /* FastICA's steps toward a start; sources are linear */
+    TSL_STAGE_MIXTURE, /* a free Gaussian mixture is settling; A and the sources mean nothing yet */
+    TSL_STAGE_DIRECTIONS, /* A is being fitted to that mixture */
+} TslStage;
+
+/* A free Gaussian mixture of the channels, in their units and in the prior's domain. */
+typedef struct {
+    size_t n_components; /* 0 where there is none */
+    double *weights;
+    double *means;       /* components x channels */
+    double *covariances; /* components x channels x channels */
+} TslComponents;
+
 typedef struct {
     size_t iteration;
+    TslStage stage;
     size_t n_channels; /* the data set's `n_data`; a constant channel has a row of zeros */
     size_t n_sources;
     double *mixing;   /* channels x sources */
@@ -32,6 +62,12 @@ typedef struct {
     double *offset;   /* for each channel */
     double *noise;    /* variance, for each channel */
     TslSourceEstimate *sources;
+    TslComponents mixture;
+    /* Only in a result of `gibbs` or `laplace`; otherwise NULL and NaN. */
+    TslInterval *mixing_intervals;
+    double r_hat;          /* the worst over the mixing matrix; near 1 when Gibbs's chains agree */
+    double effective_size; /* likewise, the fewest independent draws */
+    double log_evidence;   /* by Laplace's approximation, in nats, of the whitened data */
     /* More is better. Values compare only while `objective_name`, a static string to pass through
      * gettext, stays the same. NaN and NULL before the first iteration. */
     double objective;

@@ -16,6 +16,7 @@ TslModel *tsl_model_new(const TslSpace *space, size_t n_sources)
         .mixing = tsl_matrix_new(space->n_dims, n_sources),
         .offset = tsl_matrix_new(space->n_dims, 1),
         .noise = tsl_matrix_copy(space->n_channels, 1, space->noise),
+        .holds_noise = space->noise_is_fixed,
         .sources = g_new0(TslSourceModel, n_sources),
     };
     tsl_matrix_identity(model->n_dims, n_sources, model->mixing);
@@ -24,6 +25,8 @@ TslModel *tsl_model_new(const TslSpace *space, size_t n_sources)
 
 void tsl_model_assign(TslModel *model, const TslModel *other)
 {
+    model->prior = other->prior;
+    model->holds_noise = other->holds_noise;
     memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
     memcpy(model->offset, other->offset, model->n_dims * sizeof(double));
     memcpy(model->noise, other->noise, model->space->n_channels * sizeof(double));
@@ -65,7 +68,45 @@ void tsl_model_blend(TslModel *model, const TslModel *other, double share)
         blend(source->n_classes, source->weight, other->sources[j].weight, share);
         blend(source->n_classes, source->share, other->sources[j].share, share);
         blend(1, &source->alpha, &other->sources[j].alpha, share);
+        blend(1, &source->power, &other->sources[j].power, share);
     }
+}
+
+static void extrapolate_ratios(size_t count, double *values, const double *earlier, double share)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] > 0 && earlier[i] > 0)
+            values[i] *= pow(CLAMP(values[i] / earlier[i], 0.7, 1.4), share);
+}
+
+void tsl_model_extrapolate(TslModel *model, const TslModel *earlier, double share)
+{
+    blend(model->n_dims * model->n_sources, model->mixing, earlier->mixing, -share);
+    blend(model->n_dims, model->offset, earlier->offset, -share);
+    extrapolate_ratios(model->space->n_channels, model->noise, earlier->noise, share);
+    for (size_t j = 0; j < model->n_sources; j++) {
+        TslSourceModel *source = &model->sources[j];
+        blend(source->n_classes, source->mean, earlier->sources[j].mean, -share);
+        extrapolate_ratios(source->n_classes, source->variance, earlier->sources[j].variance,
+                           share);
+        extrapolate_ratios(source->n_classes, source->weight, earlier->sources[j].weight, share);
+        tsl_normalise_weights(source);
+    }
+}
+
+void tsl_normalise_weights(TslSourceModel *source)
+{
+    double total = 0;
+
+    for (size_t k = 0; k < source->n_classes; k++)
+        total += source->weight[k];
+    for (size_t k = 0; k < source->n_classes; k++)
+        source->weight[k] /= total;
+}
+
+void tsl_model_destroy(gpointer model)
+{
+    tsl_model_free(model);
 }
 
 size_t tsl_model_count_joint(const TslModel *model)
@@ -155,19 +196,60 @@ void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale)
         source->mean[k] = (source->mean[k] - shift) / scale;
         source->variance[k] /= scale * scale;
     }
+    source->power /= scale * scale;
+    source->is_mirrored ^= scale < 0;
 }
 
-void tsl_model_normalise(TslModel *model)
+static TslScaling scaling_in_domain(const TslSourceModel *source)
 {
-    for (size_t j = 0; j < model->n_sources; j++) {
-        const TslSourceModel *source = &model->sources[j];
-        double mean = 0;
-        double variance = 0;
-        for (size_t k = 0; k < source->n_classes; k++)
-            mean += source->share[k] * source->mean[k];
-        for (size_t k = 0; k < source->n_classes; k++)
-            variance += source->share[k] * (source->variance[k] + pow(source->mean[k] - mean, 2));
-        if (variance > 0)
-            tsl_model_rescale(model, j, mean, sqrt(variance));
+    double mean = 0;
+    double variance = source->power;
+
+    for (size_t k = 0; k < source->n_classes; k++)
+        mean += source->share[k] * source->mean[k];
+    for (size_t k = 0; k < source->n_classes; k++)
+        variance += source->share[k] * (source->variance[k] + pow(source->mean[k] - mean, 2));
+    return (TslScaling){mean, variance > 0 ? sqrt(variance) : 1};
+}
+
+/* The values of x are white and centred, whatever the prior's domain holds. */
+static void find_scalings_from_data(const TslModel *model, TslScaling *scalings)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    g_autofree double *unmixing = tsl_model_unmixing(model);
+    g_autofree double *noise = tsl_model_source_noise(model);
+    double found = 0;
+    double implied = 0;
+
+    for (size_t j = 0; j < n; j++) {
+        double square = 0;
+        scalings[j].shift = 0;
+        for (size_t a = 0; a < d; a++) {
+            square += pow(unmixing[j * d + a], 2);
+            scalings[j].shift -= unmixing[j * d + a] * model->offset[a];
+            implied += pow(model->mixing[a * n + j] * scalings[j].scale, 2);
+        }
+        found += square > 0 ? 1 - noise[j] / square : 0;
+        if (n <= d && square > 0)
+            scalings[j].scale = sqrt(fmax(square - noise[j], 0.05 * square));
     }
+    /* More sources than dimensions keep their ratios, and together explain all but the noise. */
+    for (size_t j = 0; n > d && implied > 0 && j < n; j++)
+        scalings[j].scale *= sqrt(fmax(found / (double)n, 0.05) * (double)d / implied);
+}
+
+void tsl_model_normalise(TslModel *model, TslScaling *scalings)
+{
+    TslScaling found[TSL_MAX_SOURCES];
+
+    for (size_t j = 0; j < model->n_sources; j++)
+        found[j] = scaling_in_domain(&model->sources[j]);
+    if (model->prior.law != TSL_LAW_NONE &&
+        (model->prior.law != TSL_LAW_CLASSES || model->prior.domain != TSL_DOMAIN_VALUES))
+        find_scalings_from_data(model, found);
+    for (size_t j = 0; j < model->n_sources; j++)
+        tsl_model_rescale(model, j, found[j].shift, found[j].scale);
+    if (scalings)
+        memcpy(scalings, found, model->n_sources * sizeof *found);
 }

@@ -1,29 +1,43 @@
 /* The parameters as estimators see them, in the working space:
  *
  *     x = mixing f + offset + projection e,    e_i ~ N(0, noise_i)
- *     f_j given its label k ~ N(mean_jk, variance_jk)
+ *
+ * In the prior's domain, f_j given its label k is N(mean_jk, variance_jk); or f_j given a hidden
+ * variance at its site is Gaussian with zero mean.
  *
  * The scale of each source is free here; tsl_model_normalise() fixes it for output. */
 #pragma once
 
 #include "data/tsl-space.h"
+#include "priors/tsl-prior.h"
 
 typedef struct {
-    size_t n_classes; /* 0 for a source without a prior */
+    size_t n_classes; /* 0 under a prior without labels */
     double mean[TSL_MAX_CLASSES];
     double variance[TSL_MAX_CLASSES];
     double weight[TSL_MAX_CLASSES]; /* a class's prior probability before the neighbours' votes */
     double share[TSL_MAX_CLASSES];  /* of the sites, at the last sweep */
     double alpha;
+    double smoothness, isolation; /* see tsl-explicit-sources.c */
+
+    /* Under a prior without labels. */
+    double power; /* the mean square in the prior's domain; 0 until it is known */
+    double gain;  /* the law's squared scale, as a share of that */
+    double shape;
+    bool is_mirrored; /* a lopsided law applies to -f */
+    size_t order;
+    double filter[2][TSL_MAX_ORDER];
 } TslSourceModel;
 
 typedef struct TslModel {
     const TslSpace *space; /* borrowed */
+    TslPriorParts prior;
     size_t n_dims;
     size_t n_sources;
     double *mixing; /* dims x sources */
     double *offset;
-    double *noise; /* for each of the space's channels */
+    double *noise;    /* for each of the space's channels */
+    bool holds_noise; /* it is no parameter of the criterion */
     TslSourceModel *sources;
 } TslModel;
 
@@ -35,7 +49,9 @@ typedef struct {
     double log_determinant; /* of the covariance */
 } TslClassLaw;
 
-/* The first dimensions as sources, without classes, and with the space's noise. */
+void tsl_normalise_weights(TslSourceModel *source);
+
+/* The first dimensions as sources, without a prior, and with the space's noise. */
 TslModel *tsl_model_new(const TslSpace *space, size_t n_sources);
 TslModel *tsl_model_copy(const TslModel *model);
 void tsl_model_assign(TslModel *model, const TslModel *other);
@@ -45,6 +61,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslModel, tsl_model_free)
 
 /* Moves every parameter `share` of the way to the other model's. */
 void tsl_model_blend(TslModel *model, const TslModel *other, double share);
+
+/* Goes on by `share` of the way that the mixing matrix, noise and classes have come from `earlier`.
+ */
+void tsl_model_extrapolate(TslModel *model, const TslModel *earlier, double share);
 
 size_t tsl_model_count_joint(const TslModel *model);
 
@@ -67,5 +87,14 @@ bool tsl_model_class_law(const TslModel *model, const double *noise_covariance, 
 /* Replaces source `j` by (f - shift) / scale; the law of x stays the same. */
 void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale);
 
-/* Gives each source that has classes zero mean and unit variance. */
-void tsl_model_normalise(TslModel *model);
+/* The mean and standard deviation of a source's values. */
+typedef struct {
+    double shift, scale;
+} TslScaling;
+
+/* Gives each source zero mean and unit variance. `scalings` may be NULL, or receives what each
+ * source had. */
+void tsl_model_normalise(TslModel *model, TslScaling *scalings);
+
+/* A GDestroyNotify. */
+void tsl_model_destroy(gpointer model);

@@ -2,6 +2,19 @@
 
 #include "core/tsl-parallel.h"
 
+void tsl_source_clear(TslSource *source)
+{
+    tsl_buffer_free(source->values);
+    tsl_buffer_free(source->deviations);
+    tsl_buffer_free(source->labels);
+    tsl_buffer_free(source->probabilities);
+    tsl_buffer_free(source->entropies);
+    tsl_buffer_free(source->contours);
+    tsl_buffer_free(source->variances);
+    tsl_buffer_free(source->spectrogram);
+    *source = (TslSource){0};
+}
+
 TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource *sources)
 {
     TslResult *result = g_atomic_rc_box_new0(TslResult);
@@ -9,6 +22,8 @@ TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource 
     result->dataset = tsl_dataset_ref(dataset);
     result->estimate = estimate;
     result->sources = sources;
+    result->hidden_grid = dataset->grid;
+    result->trials = g_array_new(FALSE, FALSE, sizeof(TslTrial));
     return result;
 }
 
@@ -21,11 +36,10 @@ static void result_clear(gpointer data)
 {
     TslResult *result = data;
 
-    for (size_t j = 0; j < result->estimate->n_sources; j++) {
-        tsl_buffer_free(result->sources[j].values);
-        tsl_buffer_free(result->sources[j].labels);
-        tsl_buffer_free(result->sources[j].probabilities);
-    }
+    for (size_t j = 0; j < result->estimate->n_sources; j++)
+        tsl_source_clear(&result->sources[j]);
+    g_array_unref(result->trials);
+    g_clear_pointer(&result->domain_points, g_array_unref);
     g_free(result->sources);
     g_strfreev(result->warnings);
     tsl_estimate_unref(result->estimate);

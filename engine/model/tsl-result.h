@@ -17,16 +17,26 @@ typedef enum {
 typedef enum {
     TSL_DETAIL_NONE = 0,
     TSL_DETAIL_PROBABILITIES = 1 << 0,
+    /* Deviations and entropies, and the probabilities too. */
+    TSL_DETAIL_UNCERTAINTY = 1 << 1,
     /* Sort and sign the sources afresh, instead of holding them as they were earlier in the run. */
-    TSL_DETAIL_SORTED = 1 << 1,
+    TSL_DETAIL_SORTED = 1 << 2,
 } TslDetail;
 
-/* Each plane holds one value for each site of the data set's grid. */
+/* A plane is NULL where the prior, the estimator or the detail does not give it. */
 typedef struct {
-    float *values;   /* NaN where a channel is missing and no label tells more */
-    uint8_t *labels; /* from 0; NULL where the estimate has no classes */
-    /* Classes x sites, with 255 for certainty; NULL without labels or TSL_DETAIL_PROBABILITIES. */
-    uint8_t *probabilities;
+    /* On the data set's grid. */
+    float *values;     /* NaN where a channel is missing and nothing else tells more */
+    float *deviations; /* the posterior's, of each value */
+
+    /* On the result's `hidden_grid`. */
+    uint8_t *labels;        /* from 0 */
+    uint8_t *probabilities; /* classes x sites, with 255 for certainty */
+    float *entropies;       /* of each label, in bits */
+    uint8_t *contours;      /* 1 where the label to the left or above is another */
+    float *variances;       /* the hidden variance, on the scale of `values` */
+    float *spectrogram;     /* the source's power, where the grid is time by frequency */
+
     /* The true source that this one matches, its sign, and the scores against it. Without a truth
      * of as many sources, `truth_sign` is 0 and the scores are NaN. */
     size_t truth_index;
@@ -35,15 +45,38 @@ typedef struct {
     double label_error;
 } TslSource;
 
+/* One candidate for a setting that was left to Teasel. */
+typedef struct {
+    TslSettingId setting;
+    size_t source; /* or TSL_ALL_SOURCES */
+    double value;
+    TslDomain domain; /* of a candidate for the prior */
+    /* Nats that it saves on each value against white Gaussian noise, less a charge for its
+     * parameters. More is better, among candidates for one setting and source. */
+    double score;
+    bool is_chosen;
+} TslTrial;
+
 typedef struct {
     TslDataset *dataset;
-    TslSettings settings; /* as resolved: no TSL_AUTO is left */
+    TslSettings settings; /* as resolved: no TSL_AUTO is left in what applies */
     TslEstimate *estimate;
     TslStatus status;
     size_t rank;        /* of the data channels */
     TslSource *sources; /* `estimate->n_sources` of them */
-    GStrv warnings;     /* translated sentences; never NULL */
+    /* The data set's grid, unless `hop` is above 0. Then it has a row for each frequency, from 0 up
+     * to half the sample rate, and column c is centred on sample c x hop. */
+    TslGrid hidden_grid;
+    size_t hop;
+    /* Where the prior's domain is not the values: the channels at a few thousand of its sites, in
+     * their units and centred on zero, for scatter plots and histograms. Otherwise NULL. */
+    GArray *domain_points; /* of float: points x the estimate's channels */
+    GArray *trials;        /* of TslTrial, grouped by setting and source; never NULL */
+    GStrv warnings;        /* translated sentences; never NULL */
 } TslResult;
+
+/* Frees the planes, which come from tsl_buffer_new(). */
+void tsl_source_clear(TslSource *source);
 
 /* Takes the estimate and the sources; the solver fills in the rest. */
 TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource *sources);

@@ -15,24 +15,71 @@
 #define TSL_ALL_SOURCES SIZE_MAX
 
 typedef enum {
+    TSL_PRIOR_AUTO = TSL_AUTO,
     TSL_PRIOR_IGM,
     TSL_PRIOR_CGM,
+    TSL_PRIOR_TWO_LEVEL,
+    TSL_PRIOR_GAUSS_MARKOV,
+    TSL_PRIOR_ENERGY,
+    TSL_PRIOR_STUDENT,
+    TSL_PRIOR_GAUSSIAN,
+    TSL_PRIOR_MA,
+    TSL_PRIOR_AR,
+    TSL_PRIOR_SEPARABLE,
+    TSL_PRIOR_MARKOV,
+    TSL_N_PRIORS,
 } TslPrior;
+
+typedef enum {
+    TSL_POTENTIAL_QUADRATIC,
+    TSL_POTENTIAL_POWER,
+    TSL_POTENTIAL_ENTROPY,
+    TSL_POTENTIAL_TRUNCATED,
+    TSL_POTENTIAL_RATIONAL,
+    /* These are not offered as such: they are what `energy` and `student` come to. */
+    TSL_POTENTIAL_LAPLACE,
+    TSL_POTENTIAL_STUDENT,
+} TslPotential;
+
+typedef enum {
+    TSL_DOMAIN_AUTO = TSL_AUTO,
+    TSL_DOMAIN_VALUES,
+    TSL_DOMAIN_DIFFERENCES,
+    TSL_DOMAIN_TIME_FREQUENCY,
+    TSL_DOMAIN_FREQUENCY, /* not offered: it is where `ar` and `ma` work */
+} TslDomain;
 
 typedef enum {
     TSL_ESTIMATOR_VB,
     TSL_ESTIMATOR_JMAP,
     TSL_ESTIMATOR_GIBBS,
+    TSL_ESTIMATOR_LAPLACE,
     TSL_ESTIMATOR_FASTICA,
+    TSL_N_ESTIMATORS,
 } TslEstimator;
+
+/* Weak priors, for white data and sources of about unit variance. Variances are inverse gamma. */
+typedef struct {
+    double mixing_deviation;
+    double mean_deviation;
+    double variance_shape, variance_scale;
+    double noise_shape;
+    double noise_scale;  /* a share of what the other channels leave unexplained */
+    double noise_spread; /* of ln noise across the channels */
+} TslHyperparameters;
 
 /* A plain value: copy it by assignment. */
 typedef struct {
     int n_sources;
     TslPrior prior;
+    TslPotential potential;
+    int order;
     int n_classes[TSL_MAX_SOURCES];
     double alpha[TSL_MAX_SOURCES];
     TslEstimator estimator;
+    TslDomain domain;
+    int is_textbook;
+    TslHyperparameters hyper;
     int max_iterations;
     int seed;
     int n_threads;
@@ -42,9 +89,20 @@ typedef struct {
 typedef enum {
     TSL_SETTING_SOURCES,
     TSL_SETTING_PRIOR,
+    TSL_SETTING_POTENTIAL,
+    TSL_SETTING_ORDER,
     TSL_SETTING_CLASSES,
     TSL_SETTING_ALPHA,
     TSL_SETTING_ESTIMATOR,
+    TSL_SETTING_DOMAIN,
+    TSL_SETTING_TEXTBOOK,
+    TSL_SETTING_MIXING_DEVIATION,
+    TSL_SETTING_MEAN_DEVIATION,
+    TSL_SETTING_VARIANCE_SHAPE,
+    TSL_SETTING_VARIANCE_SCALE,
+    TSL_SETTING_NOISE_SHAPE,
+    TSL_SETTING_NOISE_SCALE,
+    TSL_SETTING_NOISE_SPREAD,
     TSL_SETTING_ITERATIONS,
     TSL_SETTING_SEED,
     TSL_SETTING_THREADS,
@@ -55,6 +113,7 @@ typedef enum {
     TSL_VALUE_CHOICE, /* an index into `choices` */
     TSL_VALUE_INTEGER,
     TSL_VALUE_REAL,
+    TSL_VALUE_SWITCH, /* 0 or 1, spelt "off" and "on" */
 } TslValueType;
 
 /* `name` is fixed. Pass `label` and `help`, here and below, through gettext. */
@@ -69,7 +128,7 @@ typedef struct {
     const char *label;
     const char *help;
     TslValueType type;
-    const TslChoice *choices; /* `max` + 1 of them */
+    const TslChoice *choices; /* `max` + 1 of them; a switch has them too */
     double min, max;
     bool allows_auto;
     bool per_source;
@@ -80,7 +139,8 @@ typedef struct {
 TslSettings tsl_settings_default(void);
 const TslSettingInfo *tsl_setting_info(TslSettingId id);
 
-/* Whether the setting has any effect, given the others. */
+/* Whether the setting has any effect, given the others. While the prior is left open, those of the
+ * usual priors apply. */
 bool tsl_settings_applies(const TslSettings *settings, TslSettingId id);
 
 /* Any setting as a number, or TSL_AUTO. `source` counts only for a per-source setting. */

@@ -1,1 +1,9 @@
-engine_sources += files('tsl-checks.c', 'tsl-run.c', 'tsl-solver.c', 'tsl-worker.c')
+engine_sources += files(
+  'tsl-checks.c',
+  'tsl-maps.c',
+  'tsl-plan.c',
+  'tsl-run.c',
+  'tsl-solver.c',
+  'tsl-warnings.c',
+  'tsl-worker.c',
+)

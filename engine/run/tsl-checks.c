@@ -3,9 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/tsl-error.h"
-#include "estimators/tsl-fit.h"
-
-#define MAX_DEFAULT_SOURCES 4
+#include "data/tsl-factors.h"
+#include "hidden/tsl-hidden.h"
 
 static bool check_data(const TslChannels *channels, size_t n_sources, GError **error)
 {
@@ -36,64 +35,55 @@ static bool check_data(const TslChannels *channels, size_t n_sources, GError **e
     return true;
 }
 
-static bool check_classes(const TslSettings *settings, GError **error)
+static bool check_joint_route(const TslChannels *channels, const TslSettings *settings,
+                              GError **error)
 {
+    const size_t n = (size_t)settings->n_sources;
+    const TslPriorParts prior = tsl_prior_parts(settings);
+    const size_t n_dims = tsl_factors_fix_noise(channels->rank, n) ? n : channels->rank;
+    const bool has_classes = prior.law == TSL_LAW_CLASSES && (settings->prior != TSL_PRIOR_AUTO ||
+                                                              settings->n_classes[0] != TSL_AUTO);
     double n_joint = 1;
 
-    if (!tsl_method_for(settings->estimator)->has_labels)
+    if (prior.law == TSL_LAW_NONE || !tsl_needs_joint_route(settings, n_dims))
         return true;
-    for (int j = 0; j < settings->n_sources; j++)
-        n_joint *= settings->n_classes[j];
+    for (size_t j = 0; has_classes && j < n; j++)
+        n_joint *=
+            prior.n_classes > 0 || settings->n_classes[j] == TSL_AUTO ? 2 : settings->n_classes[j];
     if (n_joint > TSL_MAX_JOINT_CLASSES) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                    _("These sources and classes make %.0f joint classes, and the limit is %d; "
-                      "choose fewer of either."),
-                    n_joint, TSL_MAX_JOINT_CLASSES);
+        g_set_error(
+            error, TSL_ERROR, TSL_ERROR_LIMIT,
+            _("These settings need all labels together, which makes %.0f joint classes, and "
+              "the limit is %d; choose fewer sources or classes."),
+            n_joint, TSL_MAX_JOINT_CLASSES);
         return false;
     }
-    if (settings->n_sources > TSL_MAX_JOINT_SOURCES) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("At most %d sources can have labels."),
+    if (n > TSL_MAX_JOINT_SOURCES || n_dims > TSL_MAX_DIMS) {
+        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
+                    _("These settings need all sources together, and the limit for that is %d."),
                     TSL_MAX_JOINT_SOURCES);
         return false;
     }
     return true;
 }
 
-bool tsl_check_request(const TslChannels *channels, TslSettings *settings, GError **error)
+bool tsl_check_request(const TslChannels *channels, const TslSettings *settings, GError **error)
 {
-    if (settings->n_sources == TSL_AUTO)
-        settings->n_sources = settings->n_listed > 0
-                                  ? (int)settings->n_listed
-                                  : (int)CLAMP(channels->rank, 1, MAX_DEFAULT_SOURCES);
-    if (settings->n_listed > 0 && settings->n_listed != (size_t)settings->n_sources) {
+    const char *refusal = tsl_settings_refusal(settings, channels->dataset->grid.kind);
+    TslSettings least = *settings;
+
+    if (refusal) {
+        g_set_error_literal(error, TSL_ERROR, TSL_ERROR_SETTINGS, refusal);
+        return false;
+    }
+    if (least.n_sources == TSL_AUTO)
+        least.n_sources = (int)MAX(settings->n_listed, 1);
+    if (settings->n_listed > 0 && settings->n_listed != (size_t)least.n_sources) {
         g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
                     _("--sources asks for %d, but another option lists %zu sources."),
                     settings->n_sources, settings->n_listed);
         return false;
     }
-    return check_data(channels, (size_t)settings->n_sources, error) &&
-           check_classes(settings, error);
-}
-
-GStrv tsl_list_warnings(const TslChannels *channels, const TslResult *result)
-{
-    const TslDataset *dataset = result->dataset;
-    const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed;
-    GPtrArray *warnings = g_ptr_array_new();
-
-    for (size_t i = 0; i < dataset->n_data; i++)
-        if (!(dataset->data[i]->deviation > 0))
-            g_ptr_array_add(warnings,
-                            g_strdup_printf(_("Channel “%s” does not vary, so it is left out."),
-                                            dataset->data[i]->name));
-    if (channels->rank < channels->n_used)
-        g_ptr_array_add(warnings, g_strdup_printf(_("Some channels repeat the others: of %zu, the "
-                                                    "number that is independent is %zu."),
-                                                  channels->n_used, channels->rank));
-    if (n_incomplete > 0)
-        g_ptr_array_add(warnings, g_strdup_printf(_("Pixels or samples with a missing value count "
-                                                    "as unobserved: %zu of them."),
-                                                  n_incomplete));
-    g_ptr_array_add(warnings, NULL);
-    return (GStrv)g_ptr_array_free(warnings, FALSE);
+    return check_data(channels, (size_t)least.n_sources, error) &&
+           check_joint_route(channels, &least, error);
 }

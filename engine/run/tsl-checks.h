@@ -1,11 +1,8 @@
-/* What can be said about a request before it runs, and about a result afterwards. */
+/* Requests that cannot be met, told before any work is done. */
 #pragma once
 
 #include "data/tsl-channels.h"
-#include "model/tsl-result.h"
+#include "model/tsl-settings.h"
 
-/* Chooses the number of sources if that is left open. Fails when the request cannot be met. */
-bool tsl_check_request(const TslChannels *channels, TslSettings *settings, GError **error);
-
-/* Newly allocated sentences on what the user should know; never NULL. */
-GStrv tsl_list_warnings(const TslChannels *channels, const TslResult *result);
+/* Whatever is left open passes, unless no choice of it could. */
+bool tsl_check_request(const TslChannels *channels, const TslSettings *settings, GError **error);

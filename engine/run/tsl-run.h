@@ -19,8 +19,9 @@ typedef enum {
 /* Immutable and reference-counted; any thread may read it. */
 typedef struct {
     TslRunState state;
-    TslResult *result;  /* with probabilities; NULL until the solver has started */
-    GPtrArray *history; /* each iteration's TslEstimate since the last start, oldest first */
+    TslSettings requested; /* the settings that the result answers, as they were given */
+    TslResult *result;     /* with TSL_DETAIL_UNCERTAINTY; NULL until the solver has started */
+    GPtrArray *history;    /* each iteration's TslEstimate since the last start, oldest first */
 } TslSnapshot;
 
 TslSnapshot *tsl_snapshot_ref(TslSnapshot *snapshot);

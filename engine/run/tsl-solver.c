@@ -1,88 +1,139 @@
 #include "run/tsl-solver.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-parallel.h"
-#include "estimators/tsl-reading.h"
-#include "estimators/tsl-start.h"
-#include "model/tsl-arrangement.h"
+#include "domains/tsl-domain.h"
+#include "estimators/tsl-draws.h"
+#include "estimators/tsl-fit.h"
+#include "hidden/tsl-reading.h"
 #include "run/tsl-checks.h"
+#include "run/tsl-maps.h"
+#include "run/tsl-plan.h"
+#include "run/tsl-warnings.h"
 #include "scores/tsl-scores.h"
+#include "start/tsl-start.h"
 
-/* Iterations without a new best objective after which a run has stalled. */
+/* Iterations without a higher objective or a shorter step, after which a run has stalled. */
 #define PATIENCE ((size_t)60)
 
 struct TslSolver {
     GCancellable *cancellable;
     TslChannels *channels;
-    TslSettings settings; /* with the number of sources resolved */
-    TslSpace *space;
+    TslSettings requested;
+    TslPlan plan;
     TslFit *fit;
+    GArray *domain_points;
 
     GPtrArray *path; /* the start's steps */
     bool replays_path;
     size_t iteration; /* the replayed steps included */
 
     /* Since the settings last changed. */
-    TslProgress progress;
+    TslReport report;
     size_t n_iterations;
     size_t best_iteration;
     double best_objective;
+    double least_step;
 };
 
-static void forget_progress(TslSolver *solver)
+/* Whether the choices that were made for one request hold for the other too. */
+static bool share_plan(const TslSettings *a, const TslSettings *b)
 {
-    solver->progress.has_converged = false;
-    solver->n_iterations = solver->best_iteration = 0;
-    solver->best_objective = -INFINITY;
+    static const TslSettingId inputs[] = {
+        TSL_SETTING_SOURCES, TSL_SETTING_PRIOR,    TSL_SETTING_POTENTIAL, TSL_SETTING_ORDER,
+        TSL_SETTING_DOMAIN,  TSL_SETTING_TEXTBOOK, TSL_SETTING_ESTIMATOR, TSL_SETTING_SEED,
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        if (tsl_settings_get(a, inputs[i], 0) != tsl_settings_get(b, inputs[i], 0))
+            return false;
+    return memcmp(a->n_classes, b->n_classes, sizeof a->n_classes) == 0;
 }
 
-static void drop_fit(TslSolver *solver)
+static void begin_fit(TslSolver *solver, const TslModel *model, TslFit *earlier)
 {
-    g_clear_pointer(&solver->fit, tsl_fit_free);
-    g_clear_pointer(&solver->path, g_ptr_array_unref);
-    g_clear_pointer(&solver->space, tsl_space_free);
+    TslPlan *plan = &solver->plan;
+    g_autoptr(TslPlanes) planes =
+        tsl_domain_enter(&model->prior, plan->values, solver->channels->dataset->rate);
+
+    g_clear_pointer(&plan->values, tsl_planes_unref);
+    g_clear_pointer(&solver->domain_points, g_array_unref);
+    if (model->prior.domain != TSL_DOMAIN_VALUES)
+        solver->domain_points = tsl_pick_points(plan->space, planes);
+    solver->fit = tsl_fit_new(planes, model, &plan->settings, earlier, solver->cancellable);
 }
 
-static void start_afresh(TslSolver *solver)
+/* Only alpha, the hyperparameters or the limits have changed. */
+static void go_on(TslSolver *solver, const TslSettings *settings)
 {
-    drop_fit(solver);
-    solver->space = tsl_space_new(solver->channels, (size_t)solver->settings.n_sources);
+    g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
+    TslPlan *plan = &solver->plan;
 
-    g_autoptr(TslPlanes) planes = tsl_space_project(solver->space, solver->cancellable);
-    g_auto(TslStart) start =
-        tsl_start_find(solver->space, planes, &solver->settings, solver->cancellable);
-    solver->fit = tsl_fit_new(planes, start.model, &solver->settings, solver->cancellable);
-    solver->path = g_steal_pointer(&start.path);
-    solver->iteration = 0;
-    solver->progress = (TslProgress){.objective = NAN};
+    memcpy(plan->settings.alpha, settings->alpha, sizeof settings->alpha);
+    plan->settings.hyper = settings->hyper;
+    plan->settings.max_iterations = settings->max_iterations;
+    plan->values = tsl_space_project(plan->space, solver->cancellable);
+    begin_fit(solver, earlier->model, earlier);
 }
 
-static void go_on(TslSolver *solver)
+/* Takes the plan. The sources stay where they are if there are as many as before. */
+static void follow_plan(TslSolver *solver, TslPlan *plan)
 {
-    if (tsl_fit_configure(solver->fit, &solver->settings))
-        return;
+    g_auto(TslPlan) earlier_plan = solver->plan;
+    g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
+    const bool keeps_sources = earlier &&
+                               plan->settings.n_sources == earlier_plan.settings.n_sources &&
+                               plan->settings.seed == earlier_plan.settings.seed;
 
-    g_autoptr(TslPlanes) planes = tsl_space_project(solver->space, solver->cancellable);
+    solver->plan = *plan;
+    *plan = (TslPlan){0};
+    if (keeps_sources) {
+        /* The two spaces are equal, and the models point at the earlier one. */
+        tsl_space_free(solver->plan.space);
+        solver->plan.space = g_steal_pointer(&earlier_plan.space);
+    }
+
+    const TslTrialData data = {solver->plan.space, solver->plan.values, solver->cancellable};
+    if (!keeps_sources) {
+        g_clear_pointer(&earlier, tsl_fit_free);
+        g_clear_pointer(&solver->path, g_ptr_array_unref);
+        solver->path = tsl_start_path(&data, &solver->plan.settings);
+        solver->iteration = 0;
+        solver->report = (TslReport){.objective = NAN};
+    }
     g_autoptr(TslModel) model =
-        tsl_start_from(solver->fit->model, planes, &solver->settings, solver->cancellable);
-    tsl_fit_free(solver->fit);
-    solver->fit = tsl_fit_new(planes, model, &solver->settings, solver->cancellable);
+        tsl_start_from(&data, earlier ? earlier->model : solver->path->pdata[solver->path->len - 1],
+                       earlier ? TSL_START_FROM_RUN : TSL_START_FROM_PATH, &solver->plan.settings,
+                       solver->plan.trials);
+    begin_fit(solver, model, earlier);
 }
 
 bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error)
 {
-    TslSettings resolved = *settings;
-
-    if (!tsl_check_request(solver->channels, &resolved, error))
+    if (!tsl_check_request(solver->channels, settings, error))
         return false;
-    resolved.n_threads = tsl_parallel_set_threads(settings->n_threads);
 
-    const bool keeps_start = solver->fit && resolved.n_sources == solver->settings.n_sources &&
-                             resolved.seed == solver->settings.seed;
-    solver->settings = resolved;
-    (keeps_start ? go_on : start_afresh)(solver);
-    forget_progress(solver);
+    const int n_threads = tsl_parallel_set_threads(settings->n_threads);
+    if (solver->fit && share_plan(settings, &solver->requested)) {
+        TslSettings with_plan = solver->plan.settings;
+        memcpy(with_plan.alpha, settings->alpha, sizeof settings->alpha);
+        if (!tsl_check_request(solver->channels, &with_plan, error))
+            return false;
+        go_on(solver, settings);
+    } else {
+        g_auto(TslPlan) plan = tsl_plan_make(solver->channels, settings, solver->cancellable);
+        if (!tsl_check_request(solver->channels, &plan.settings, error))
+            return false;
+        follow_plan(solver, &plan);
+    }
+    solver->requested = *settings;
+    solver->plan.settings.n_threads = n_threads;
+    solver->report.status = TSL_STATUS_RUNNING;
+    solver->n_iterations = solver->best_iteration = 0;
+    solver->best_objective = -INFINITY;
+    solver->least_step = INFINITY;
     return true;
 }
 
@@ -103,7 +154,10 @@ TslSolver *tsl_solver_new(TslDataset *dataset, const TslSettings *settings,
 
 void tsl_solver_free(TslSolver *solver)
 {
-    drop_fit(solver);
+    g_clear_pointer(&solver->fit, tsl_fit_free);
+    g_clear_pointer(&solver->path, g_ptr_array_unref);
+    g_clear_pointer(&solver->domain_points, g_array_unref);
+    tsl_plan_clear(&solver->plan);
     tsl_channels_free(solver->channels);
     g_clear_object(&solver->cancellable);
     g_free(solver);
@@ -117,36 +171,40 @@ void tsl_solver_replay_start(TslSolver *solver)
 /* The step of the start that is being shown, or NULL. */
 static const TslModel *replayed_model(const TslSolver *solver)
 {
-    return solver->replays_path && solver->iteration < solver->path->len
+    return solver->replays_path && solver->iteration + 1 < solver->path->len
                ? solver->path->pdata[solver->iteration]
                : NULL;
 }
 
 void tsl_solver_iterate(TslSolver *solver)
 {
-    const char *last_name = solver->progress.objective_name;
+    const char *last_name = solver->report.objective_name;
     const bool is_replaying = replayed_model(solver) != NULL;
 
     solver->iteration++;
     if (is_replaying)
         return;
-    tsl_parallel_set_threads(solver->settings.n_threads);
-    solver->progress = tsl_fit_iterate(solver->fit);
+    tsl_parallel_set_threads(solver->plan.settings.n_threads);
+    solver->report = solver->fit->method->iterate(solver->fit);
     solver->n_iterations++;
-    if (solver->progress.objective > solver->best_objective ||
-        solver->progress.objective_name != last_name || solver->fit->method->is_random) {
-        solver->best_objective = solver->progress.objective;
+    if (solver->report.objective > solver->best_objective ||
+        solver->report.objective_name != last_name || !solver->fit->method->can_stall) {
+        solver->best_objective = solver->report.objective;
+        solver->best_iteration = solver->n_iterations;
+    }
+    if (solver->report.step < 0.9 * solver->least_step) {
+        solver->least_step = solver->report.step;
         solver->best_iteration = solver->n_iterations;
     }
 }
 
 TslStatus tsl_solver_status(const TslSolver *solver)
 {
-    if (solver->progress.has_converged)
-        return TSL_STATUS_CONVERGED;
+    if (solver->report.status != TSL_STATUS_RUNNING)
+        return solver->report.status;
     if (solver->n_iterations >= solver->best_iteration + PATIENCE)
         return TSL_STATUS_STALLED;
-    if (solver->n_iterations >= (size_t)solver->settings.max_iterations)
+    if (solver->n_iterations >= (size_t)solver->plan.settings.max_iterations)
         return TSL_STATUS_LIMIT;
     return TSL_STATUS_RUNNING;
 }
@@ -156,8 +214,9 @@ static TslEstimate *describe(const TslSolver *solver, const TslModel *normalised
     TslEstimate *estimate = tsl_estimate_new(normalised);
 
     estimate->iteration = solver->iteration;
-    estimate->objective = solver->progress.objective;
-    estimate->objective_name = solver->progress.objective_name;
+    estimate->stage = replayed_model(solver) ? TSL_STAGE_START : TSL_STAGE_MAIN;
+    estimate->objective = solver->report.objective;
+    estimate->objective_name = solver->report.objective_name;
     tsl_score_estimate(solver->channels->dataset->truth, estimate);
     return estimate;
 }
@@ -167,7 +226,7 @@ TslEstimate *tsl_solver_estimate(TslSolver *solver)
     const TslModel *replayed = replayed_model(solver);
     g_autoptr(TslModel) model = tsl_model_copy(replayed ? replayed : solver->fit->model);
 
-    tsl_model_normalise(model);
+    tsl_model_normalise(model, NULL);
     return describe(solver, model);
 }
 
@@ -178,46 +237,88 @@ static TslModel *read_sources(TslSolver *solver, TslDetail detail, TslSource *so
     if (!replayed)
         return solver->fit->method->read(solver->fit, detail, sources);
 
-    g_autoptr(TslPlanes) planes = tsl_space_project(solver->space, solver->cancellable);
+    g_autoptr(TslPlanes) planes = tsl_space_project(solver->plan.space, solver->cancellable);
     tsl_read_linear(planes, replayed, sources);
     return tsl_model_copy(replayed);
 }
 
 /* Whether the user has told sources apart by their place. */
-static bool sources_differ(const TslSettings *settings)
+static bool sources_differ(const TslSettings *settings, size_t n_sources)
 {
-    for (int j = 1; j < settings->n_sources; j++)
+    for (size_t j = 1; j < n_sources; j++)
         if (settings->n_classes[j] != settings->n_classes[0] ||
             settings->alpha[j] != settings->alpha[0])
             return true;
     return false;
 }
 
+static void add_intervals(const TslFit *fit, const TslPlacement *arrangement, TslResult *result)
+{
+    const TslDiagnosis diagnosis = tsl_draws_diagnose(fit->draws, fit->n_chains);
+    const double redundancy =
+        tsl_domain_redundancy(fit->model->prior.domain, result->dataset->grid.kind);
+
+    tsl_draws_describe(fit->draws, arrangement, sqrt(redundancy), result->estimate);
+    result->estimate->r_hat = diagnosis.r_hat;
+    result->estimate->effective_size = diagnosis.effective_size;
+    result->estimate->log_evidence = fit->log_evidence;
+}
+
+static void add_choices(const TslSolver *solver, const TslPlacement *arrangement, TslResult *result)
+{
+    const TslModel *model = solver->fit->model;
+    TslSettings *settings = &result->settings;
+
+    *settings = solver->plan.settings;
+    settings->order = 1;
+    for (size_t j = 0; j < model->n_sources; j++) {
+        const TslSourceModel *source = &model->sources[arrangement ? arrangement[j].source : j];
+        settings->alpha[j] = source->alpha;
+        settings->n_classes[j] =
+            source->n_classes > 0 ? (int)source->n_classes : settings->n_classes[j];
+        settings->order = MAX(settings->order, (int)source->order);
+    }
+    g_array_append_vals(result->trials, solver->plan.trials->data, solver->plan.trials->len);
+    for (size_t i = 0; arrangement && i < result->trials->len; i++) {
+        TslTrial *trial = &g_array_index(result->trials, TslTrial, i);
+        const size_t before = trial->source;
+        for (size_t j = 0; j < model->n_sources; j++)
+            trial->source = arrangement[j].source == before ? j : trial->source;
+    }
+}
+
 TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
 {
     TslDataset *dataset = solver->channels->dataset;
-    const size_t n_sites = tsl_grid_sites(dataset->grid);
-    const size_t n = (size_t)solver->settings.n_sources;
+    const size_t n = solver->fit->model->n_sources;
     TslSource *sources = g_new0(TslSource, n);
+    g_autofree TslPlacement *arrangement = NULL;
 
-    tsl_parallel_set_threads(solver->settings.n_threads);
+    tsl_parallel_set_threads(solver->plan.settings.n_threads);
     g_autoptr(TslModel) model = read_sources(solver, detail, sources);
+    TslReturn way = {model, solver->fit->grid, solver->cancellable, dataset->grid, 0};
+    tsl_domain_leave(&way, sources);
     if (detail & TSL_DETAIL_SORTED) {
-        g_autofree TslPlacement *arrangement =
-            tsl_arrangement_conventional(model, sources_differ(&solver->settings));
-        tsl_arrange_sources(arrangement, model, n_sites, sources);
+        arrangement = tsl_arrangement_conventional(model, sources_differ(&solver->requested, n));
+        tsl_arrange_sources(arrangement, model, tsl_grid_sites(way.hidden_grid), sources);
         tsl_arrange_model(arrangement, model);
     }
-    tsl_score_sources(dataset->truth, n, n_sites, sources);
+#pragma omp parallel for
+    for (size_t j = 0; j < n; j++)
+        tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
+                     detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
+    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
+                      model->prior.domain == TSL_DOMAIN_VALUES, sources);
 
     TslResult *result = tsl_result_new(dataset, describe(solver, model), sources);
-    const TslModel *with_alphas = replayed_model(solver) ? solver->fit->model : model;
-    result->settings = solver->settings;
-    for (size_t j = 0; j < TSL_MAX_SOURCES; j++)
-        result->settings.alpha[j] = j < n ? with_alphas->sources[j].alpha : 0;
+    result->hidden_grid = way.hidden_grid;
+    result->hop = way.hop;
+    result->domain_points = solver->domain_points ? g_array_ref(solver->domain_points) : NULL;
     result->status = tsl_solver_status(solver);
     result->rank = solver->channels->rank;
-    result->warnings = tsl_list_warnings(solver->channels, result);
+    add_intervals(solver->fit, arrangement, result);
+    add_choices(solver, arrangement, result);
+    result->warnings = tsl_list_warnings(solver->channels, &solver->plan.verdict, result);
     return result;
 }
 

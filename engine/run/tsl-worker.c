@@ -28,7 +28,9 @@ TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *h
 {
     TslSnapshot *snapshot = g_atomic_rc_box_new(TslSnapshot);
 
-    *snapshot = (TslSnapshot){state, result, g_ptr_array_new_with_free_func(unref_estimate)};
+    *snapshot = (TslSnapshot){.state = state,
+                              .result = result,
+                              .history = g_ptr_array_new_with_free_func(unref_estimate)};
     for (size_t i = 0; history && i < history->len; i++)
         g_ptr_array_add(snapshot->history, tsl_estimate_ref(history->pdata[i]));
     return snapshot;
@@ -99,9 +101,12 @@ static void publish(Worker *worker)
 {
     const gint64 began = g_get_monotonic_time();
     TslResult *result =
-        worker->solver ? tsl_solver_result(worker->solver, TSL_DETAIL_PROBABILITIES) : NULL;
+        worker->solver ? tsl_solver_result(worker->solver, TSL_DETAIL_UNCERTAINTY) : NULL;
 
-    post(worker->mailbox, tsl_snapshot_new(state_of(worker), result, worker->history), NULL);
+    TslSnapshot *snapshot = tsl_snapshot_new(state_of(worker), result, worker->history);
+
+    snapshot->requested = worker->settings;
+    post(worker->mailbox, snapshot, NULL);
     worker->is_stale = false;
     worker->next_snapshot_time =
         began + MAX(FRAME_TIME, WORK_PER_SNAPSHOT * (g_get_monotonic_time() - began));
@@ -164,6 +169,7 @@ static void obey(Worker *worker, const TslCommand *command)
     case TSL_COMMAND_PAUSE:
         worker->is_paused = command->kind == TSL_COMMAND_PAUSE;
         worker->is_stale = true;
+        worker->next_snapshot_time = 0;
         break;
     case TSL_COMMAND_STEP:
         worker->is_paused = worker->is_stale = true;

@@ -99,7 +99,8 @@ static double correlation(size_t n_sites, const float *truth, const float *found
            sqrt(fmax((count * sum_xx - sum_x * sum_x) * (count * sum_yy - sum_y * sum_y), 1e-300));
 }
 
-void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, TslSource *sources)
+void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, bool scores_labels,
+                       TslSource *sources)
 {
     const size_t n = n_sources;
 
@@ -121,7 +122,7 @@ void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, 
         source->truth_index = matches[j];
         source->truth_sign = r < 0 ? -1 : 1;
         source->sdr = -10 * log10(fmax(1 - r * r, 1e-15));
-        if (truth->labels && source->labels)
+        if (scores_labels && truth->labels && source->labels)
             source->label_error =
                 tsl_label_error(n_sites, truth->labels + matches[j] * n_sites, source->labels);
     }

@@ -18,4 +18,5 @@ double tsl_label_error(size_t n_sites, const uint8_t *truth, const uint8_t *foun
 
 /* These fill in the scores of something still being built; `truth` may be NULL. */
 void tsl_score_estimate(const TslTruth *truth, TslEstimate *estimate);
-void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, TslSource *sources);
+void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, bool scores_labels,
+                       TslSource *sources);

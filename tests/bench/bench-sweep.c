@@ -29,13 +29,14 @@ static double time_plain(const TslBench *bench)
 
 static double time_kernels(const TslBench *bench, const TslKernels *kernels, int n_threads)
 {
-    g_autoptr(TslLabelField) field = tsl_label_field_new(bench->planes, TSL_FIELD_POTTS);
+    g_autoptr(TslLabelField) field =
+        tsl_label_field_new(bench->planes, 0, bench->planes->n_planes, TSL_FIELD_POTTS);
     double best = INFINITY;
 
     tsl_parallel_set_threads(n_threads);
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         const gint64 began = g_get_monotonic_time();
-        g_autoptr(TslClassTable) table = tsl_class_table_new(bench->model);
+        g_autoptr(TslClassTable) table = tsl_class_table_new(bench->model, TSL_OUTPUT_MEANS);
         g_free(tsl_label_field_sweep(field, &(TslPass){.sweep.table = table, .kernels = kernels}));
         best = fmin(best, seconds_since(began));
     }

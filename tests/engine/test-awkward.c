@@ -117,6 +117,7 @@ static void check_refusal(TslProblem problem, int n_sources, TslError code, cons
     TslSettings settings = tsl_test_settings(problem);
 
     settings.n_sources = n_sources;
+    settings.estimator = TSL_ESTIMATOR_GIBBS;
     g_assert_null(tsl_solver_new(dataset, &settings, NULL, &error));
     g_assert_error(error, TSL_ERROR, (int)code);
     g_assert_nonnull(strstr(error->message, words));

@@ -2,31 +2,50 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
-#include "estimators/tsl-fit.h"
+
 #include "tsl-problems.h"
 
-static void check_gradient(TslProblem problem)
+static TslHidden *begin(TslPlanes *planes, TslModel *model, const TslSettings *settings)
+{
+    model->prior = tsl_prior_parts(settings);
+    if (model->prior.law != TSL_LAW_CLASSES)
+        memset(model->sources, 0, model->n_sources * sizeof *model->sources);
+    for (size_t j = 0; model->prior.has_equal_classes && j < model->n_sources; j++)
+        model->sources[j].variance[0] = model->sources[j].variance[1];
+
+    TslHidden *hidden =
+        tsl_hidden_new(tsl_family_for(model, settings), planes, model, settings, 0, NULL);
+    do
+        tsl_hidden_step(hidden, (TslStep){0});
+    while (hidden->n_settling > 0);
+    return hidden;
+}
+
+static void check_gradient(TslProblem problem, TslPrior prior, TslDomain domain)
 {
     const double nudge = 1e-6;
-    const TslSettings settings = tsl_test_settings(problem);
+    TslSettings settings = tsl_test_settings(problem);
     g_auto(TslBench) bench = tsl_test_bench(problem);
-    g_autoptr(TslFit) fit = tsl_fit_new(bench.planes, bench.model, &settings, NULL);
-    g_auto(TslFindings) findings = tsl_fit_sweep(fit, fit->model, (TslPass){0});
-    const TslCriterion *criterion = &findings.criterion;
+
+    settings.prior = prior;
+    settings.domain = domain;
+    g_autoptr(TslHidden) hidden = begin(bench.planes, bench.model, &settings);
+    const TslCriterion made = hidden->family->criterion(hidden);
+    const TslCriterion *criterion = &made;
     const size_t n = criterion->n_parameters;
     g_autofree double *point = tsl_matrix_new(n, 1);
     g_autofree double *gradient = tsl_matrix_new(n, 1);
     g_autofree double *information = tsl_matrix_new(n, n);
 
-    tsl_criterion_evaluate(criterion, fit->model, gradient, information);
+    tsl_criterion_evaluate(criterion, bench.model, gradient, information);
     g_assert_true(tsl_matrix_cholesky(n, information, NULL));
-    tsl_criterion_pack(criterion, fit->model, point);
+    tsl_criterion_pack(criterion, bench.model, point);
     for (size_t p = 0; p < n; p++) {
         double difference = 0;
         for (int side = -1; side <= 1; side += 2) {
             point[p] += side * nudge;
-            tsl_criterion_unpack(criterion, point, fit->model);
-            difference += side * tsl_criterion_evaluate(criterion, fit->model, NULL, NULL);
+            tsl_criterion_unpack(criterion, point, bench.model);
+            difference += side * tsl_criterion_evaluate(criterion, bench.model, NULL, NULL);
             point[p] -= side * nudge;
         }
         g_assert_cmpfloat_with_epsilon(gradient[p], difference / (2 * nudge), 1e-4);
@@ -35,9 +54,19 @@ static void check_gradient(TslProblem problem)
 
 static void test_gradient(void)
 {
-    check_gradient((TslProblem){TSL_IMAGE(20, 20), 3, 3, 3, 1, 10, 1});
-    check_gradient((TslProblem){TSL_SIGNAL(400), 4, 2, 2, 2, 10, 2});
-    check_gradient((TslProblem){TSL_SIGNAL(400), 9, 2, 3, 2, 10, 3});
+    const TslProblem square = {TSL_IMAGE(20, 20), 3, 3, 3, 1, 10, 1};
+    const TslProblem tall = {TSL_SIGNAL(400), 4, 2, 2, 2, 10, 2};
+
+    check_gradient(square, TSL_PRIOR_CGM, TSL_DOMAIN_VALUES);
+    check_gradient(square, TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES);
+    check_gradient(square, TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES);
+    check_gradient(tall, TSL_PRIOR_CGM, TSL_DOMAIN_VALUES);
+    check_gradient(tall, TSL_PRIOR_TWO_LEVEL, TSL_DOMAIN_AUTO);
+    check_gradient(tall, TSL_PRIOR_AR, TSL_DOMAIN_AUTO);
+    check_gradient((TslProblem){TSL_SIGNAL(400), 9, 2, 3, 2, 10, 3}, TSL_PRIOR_CGM,
+                   TSL_DOMAIN_VALUES);
+    check_gradient((TslProblem){TSL_SIGNAL(333), 5, 5, 2, 2, 10, 4}, TSL_PRIOR_ENERGY,
+                   TSL_DOMAIN_VALUES);
 }
 
 /* The slope in alpha is taken with the neighbours' messages held. */
@@ -45,7 +74,7 @@ static void test_alpha_slope(void)
 {
     const double nudge = 0.01;
     g_auto(TslBench) bench = tsl_test_bench((TslProblem){TSL_IMAGE(40, 40), 2, 2, 3, 1, 10, 4});
-    g_autoptr(TslClassTable) table = tsl_class_table_new(bench.model);
+    g_autoptr(TslClassTable) table = tsl_class_table_new(bench.model, TSL_OUTPUT_MEANS);
     const size_t n_slots = TSL_PADDING;
     g_autofree uint32_t *heard = g_malloc_n(table->n_marginals * n_slots, sizeof(uint32_t));
     g_autofree uint32_t *sent = g_malloc_n(table->n_marginals * n_slots, sizeof(uint32_t));
@@ -76,7 +105,7 @@ static void test_alpha_slope(void)
     g_assert_cmpfloat_with_epsilon(slope, (likelihoods[2] - likelihoods[0]) / (2 * nudge), 0.01);
 }
 
-static void check_monotone(TslGrid grid, TslPrior prior, TslEstimator estimator)
+static void check_monotone(TslGrid grid, TslPrior prior, TslDecision decision)
 {
     const TslProblem problem = {grid, 3, 2, 3, grid.height > 1 ? 1.2 : 3, 8, 5};
     g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
@@ -88,20 +117,18 @@ static void check_monotone(TslGrid grid, TslPrior prior, TslEstimator estimator)
     double last = -INFINITY;
 
     settings.prior = prior;
-    settings.estimator = estimator;
-    tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, problem.alpha);
-    g_autoptr(TslFit) fit = tsl_fit_new(planes, bench.model, &settings, NULL);
-    while (fit->n_settling > 0)
-        tsl_fit_iterate(fit);
+    tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES,
+                     prior == TSL_PRIOR_CGM ? problem.alpha : 0);
+    g_autoptr(TslHidden) hidden = begin(planes, bench.model, &settings);
     for (int iteration = 0; iteration < 40; iteration++) {
         /* VB reports the likelihood before its step, but climbs that plus the log-prior. */
-        const TslClassSums no_sites = {0};
-        const TslCriterion priors = tsl_criterion_make(fit->model, &no_sites, &fit->hyper);
-        const double penalty = estimator == TSL_ESTIMATOR_VB
-                                   ? tsl_criterion_evaluate(&priors, fit->model, NULL, NULL)
+        const TslCriterion criterion = hidden->family->criterion(hidden);
+        const double penalty = decision == TSL_LABELS_WEIGHED
+                                   ? tsl_criterion_add_priors(&criterion, bench.model, NULL, NULL)
                                    : 0;
         const double objective =
-            tsl_fit_iterate(fit).objective - penalty / (double)tsl_grid_sites(grid);
+            tsl_hidden_step(hidden, (TslStep){decision, true, true}).objective -
+            penalty / hidden->n_sites;
         g_assert_cmpfloat(objective, >, last - 1e-5);
         last = objective;
         first = iteration == 0 ? objective : first;
@@ -111,11 +138,12 @@ static void check_monotone(TslGrid grid, TslPrior prior, TslEstimator estimator)
 
 static void test_monotone(void)
 {
-    check_monotone(TSL_IMAGE(60, 60), TSL_PRIOR_IGM, TSL_ESTIMATOR_VB);
-    check_monotone(TSL_SIGNAL(4000), TSL_PRIOR_CGM, TSL_ESTIMATOR_VB);
-    check_monotone(TSL_IMAGE(60, 60), TSL_PRIOR_IGM, TSL_ESTIMATOR_JMAP);
-    check_monotone(TSL_IMAGE(60, 60), TSL_PRIOR_CGM, TSL_ESTIMATOR_JMAP);
-    check_monotone(TSL_SIGNAL(128), TSL_PRIOR_CGM, TSL_ESTIMATOR_JMAP);
+    check_monotone(TSL_IMAGE(60, 60), TSL_PRIOR_IGM, TSL_LABELS_WEIGHED);
+    check_monotone(TSL_SIGNAL(4000), TSL_PRIOR_ENERGY, TSL_LABELS_WEIGHED);
+    check_monotone(TSL_SIGNAL(4000), TSL_PRIOR_CGM, TSL_LABELS_WEIGHED);
+    check_monotone(TSL_IMAGE(60, 60), TSL_PRIOR_IGM, TSL_LABELS_BEST);
+    check_monotone(TSL_IMAGE(60, 60), TSL_PRIOR_CGM, TSL_LABELS_BEST);
+    check_monotone(TSL_SIGNAL(128), TSL_PRIOR_CGM, TSL_LABELS_BEST);
 }
 
 int main(int argc, char **argv)

@@ -6,7 +6,8 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
-#include "estimators/tsl-parameter-step.h"
+#include "hidden/tsl-class-likelihood.h"
+#include "hidden/tsl-parameter-step.h"
 #include "tsl-problems.h"
 
 #define N_SITES ((size_t)4)
@@ -20,7 +21,7 @@ static const TslHyperparameters hyper = {
     .variance_scale = 3,
     .noise_shape = 8,
     .noise_scale = 8,
-    .noise_spread = INFINITY,
+    .noise_spread = 1e6,
 };
 
 typedef enum {
@@ -57,16 +58,18 @@ static void draw_data(const TslModel *model, const double *marginals, gsl_rng *r
 static void take_turn(const TslBench *bench, uint32_t turn, gsl_rng *random, double *statistics)
 {
     TslModel *model = bench->model;
-    g_autoptr(TslClassTable) table = tsl_class_table_new(model);
-    g_autoptr(TslLabelField) field = tsl_label_field_new(bench->planes, TSL_FIELD_CHAIN);
+    g_autoptr(TslClassTable) table = tsl_class_table_new(model, TSL_OUTPUT_MEANS);
+    g_autoptr(TslLabelField) field =
+        tsl_label_field_new(bench->planes, 0, bench->planes->n_planes, TSL_FIELD_CHAIN);
     g_autofree double *outputs = tsl_matrix_new(table->n_outputs + table->n_marginals, N_SITES);
     const double *marginals = outputs + table->n_outputs * N_SITES;
     const TslPass pass = {.sweep = {table, TSL_LABELS_DRAWN, .draw = turn}};
     g_autofree TslSweepTotals *totals = tsl_test_sweep(field, pass, N_SITES, outputs);
-    g_autoptr(TslClassSums) sums = tsl_class_sums_new(table, totals->sums);
-    const TslCriterion criterion = tsl_criterion_make(model, sums, &hyper);
+    g_autoptr(TslClassSums) sums =
+        tsl_class_sums_new(table->n_dims, table->n_joint, table->basis, totals->sums);
+    const TslCriterion criterion = tsl_class_criterion(model, sums, &hyper);
 
-    tsl_parameters_draw(&criterion, model, random);
+    tsl_parameters_draw(&criterion, model, 2, random);
     draw_data(model, marginals, random, bench->planes);
     for (size_t i = 0; i < 4; i++) {
         statistics[MIXING_SQUARE] += pow(model->mixing[i], 2) / 4;

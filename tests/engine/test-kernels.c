@@ -56,15 +56,17 @@ static void check_sweep(const SweepCase *test, const TslKernels *kernels, const 
 {
     const size_t n = plain->model->n_sources;
     const double slack = test->tolerance * sqrt((double)plain->n_sites);
-    g_autoptr(TslClassTable) table = tsl_class_table_new(plain->model);
-    g_autoptr(TslLabelField) field = tsl_label_field_new(plain->planes, test->kind);
+    g_autoptr(TslClassTable) table = tsl_class_table_new(plain->model, TSL_OUTPUT_MEANS);
+    g_autoptr(TslLabelField) field =
+        tsl_label_field_new(plain->planes, 0, plain->planes->n_planes, test->kind);
     g_autofree double *outputs =
         tsl_matrix_new(table->n_outputs + table->n_marginals, plain->n_sites);
     const TslPass pass = {.sweep.table = table, .kernels = kernels};
 
     g_free(tsl_label_field_sweep(field, &pass));
     g_autofree TslSweepTotals *totals = tsl_test_sweep(field, pass, plain->n_sites, outputs);
-    g_autoptr(TslClassSums) sums = tsl_class_sums_new(table, totals->sums);
+    g_autoptr(TslClassSums) sums =
+        tsl_class_sums_new(table->n_dims, table->n_joint, table->basis, totals->sums);
 
     compare_sums(sums, plain, test->tolerance);
     g_assert_cmpfloat_with_epsilon(totals->log_likelihood, plain->log_likelihood, 3 * slack);

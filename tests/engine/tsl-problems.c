@@ -5,8 +5,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
-
-#define POTTS_SWEEPS 25
+#include "priors/tsl-prior-draw.h"
 
 gsl_rng *tsl_test_random(unsigned seed)
 {
@@ -14,43 +13,6 @@ gsl_rng *tsl_test_random(unsigned seed)
 
     gsl_rng_set(random, seed + 1);
     return random;
-}
-
-static uint8_t draw_class(size_t n_classes, const double *weights, gsl_rng *random)
-{
-    double total = 0;
-    uint8_t k = 0;
-
-    for (size_t i = 0; i < n_classes; i++)
-        total += weights[i];
-    for (double rest = total * gsl_rng_uniform(random); k + 1U < n_classes && rest >= weights[k];)
-        rest -= weights[k++];
-    return k;
-}
-
-void tsl_test_draw_labels(TslGrid grid, size_t n_classes, double alpha, gsl_rng *random,
-                          uint8_t *labels)
-{
-    const size_t n_sites = tsl_grid_sites(grid);
-    const bool is_image = grid.kind == TSL_KIND_IMAGE;
-    const double pull = exp(alpha);
-
-    for (size_t site = 0; site < n_sites; site++)
-        labels[site] = (uint8_t)gsl_rng_uniform_int(random, n_classes);
-    for (int sweep = 0; sweep < (is_image ? POTTS_SWEEPS : 1); sweep++) {
-        for (size_t site = 0; site < n_sites; site++) {
-            double weights[TSL_MAX_CLASSES] = {1, 1, 1, 1, 1, 1, 1, 1};
-            if (site % grid.width > 0)
-                weights[labels[site - 1]] *= pull;
-            if (is_image && (site + 1) % grid.width > 0)
-                weights[labels[site + 1]] *= pull;
-            if (site >= grid.width)
-                weights[labels[site - grid.width]] *= pull;
-            if (site + grid.width < n_sites)
-                weights[labels[site + grid.width]] *= pull;
-            labels[site] = draw_class(n_classes, weights, random);
-        }
-    }
 }
 
 TslDataset *tsl_test_mix(TslProblem problem, float *sources, uint8_t *labels)
@@ -79,28 +41,44 @@ TslDataset *tsl_test_mix(TslProblem problem, float *sources, uint8_t *labels)
     return dataset;
 }
 
-TslDataset *tsl_test_dataset(TslProblem problem)
+TslDataset *tsl_test_draw(TslProblem problem, const TslPriorParts *prior,
+                          const TslSourceModel *laws)
 {
     const size_t n_sites = tsl_grid_sites(problem.grid);
-    const double middle = (double)(problem.n_classes - 1) / 2;
     g_autoptr(gsl_rng) random = tsl_test_random(problem.seed);
     float *sources = g_malloc_n(problem.n_sources * n_sites, sizeof(float));
-    uint8_t *labels = g_malloc_n(problem.n_sources, n_sites);
+    uint8_t *labels = g_malloc0_n(problem.n_sources, n_sites);
 
-    for (size_t first = 0; first < problem.n_sources * n_sites; first += n_sites) {
-        float *source = sources + first;
-        tsl_test_draw_labels(problem.grid, problem.n_classes, problem.alpha, random,
-                             labels + first);
-        for (size_t site = 0; site < n_sites; site++) {
-            const double k = labels[first + site];
-            source[site] = (float)(k - middle + gsl_ran_gaussian_ziggurat(random, 0.18 + 0.04 * k));
-        }
+    for (size_t j = 0; j < problem.n_sources; j++) {
+        float *source = sources + j * n_sites;
+        tsl_prior_draw(prior, &laws[j], problem.grid, random, source, labels + j * n_sites);
         const double mean = gsl_stats_float_mean(source, 1, n_sites);
         const double deviation = gsl_stats_float_sd_with_fixed_mean(source, 1, n_sites, mean);
         for (size_t site = 0; deviation > 0 && site < n_sites; site++)
             source[site] = (float)(((double)source[site] - mean) / deviation);
     }
     return tsl_test_mix(problem, sources, labels);
+}
+
+TslSourceModel tsl_test_classes(TslProblem problem)
+{
+    TslSourceModel law = {.n_classes = problem.n_classes, .alpha = problem.alpha, .isolation = 1};
+
+    for (size_t k = 0; k < law.n_classes; k++) {
+        law.mean[k] = (double)k;
+        law.variance[k] = pow(0.18 + 0.04 * (double)k, 2);
+        law.weight[k] = 1 / (double)law.n_classes;
+    }
+    return law;
+}
+
+TslDataset *tsl_test_dataset(TslProblem problem)
+{
+    TslSourceModel laws[TSL_MAX_SOURCES];
+
+    for (size_t j = 0; j < problem.n_sources; j++)
+        laws[j] = tsl_test_classes(problem);
+    return tsl_test_draw(problem, &(TslPriorParts){.law = TSL_LAW_CLASSES}, laws);
 }
 
 TslSettings tsl_test_settings(TslProblem problem)
@@ -121,7 +99,7 @@ TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings)
     g_assert_no_error(error);
     while (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
         tsl_solver_iterate(solver);
-    return tsl_solver_result(solver, TSL_DETAIL_SORTED | TSL_DETAIL_PROBABILITIES);
+    return tsl_solver_result(solver, TSL_DETAIL_SORTED | TSL_DETAIL_UNCERTAINTY);
 }
 
 TslBench tsl_test_bench(TslProblem problem)
@@ -138,6 +116,7 @@ TslBench tsl_test_bench(TslProblem problem)
     bench.planes = tsl_planes_new(problem.grid, bench.space->n_dims);
 
     TslModel *model = bench.model;
+    model->prior = (TslPriorParts){.law = TSL_LAW_CLASSES, .ties_neighbours = true};
     for (size_t i = 0; i < model->n_dims * model->n_sources; i++)
         model->mixing[i] += gsl_ran_flat(random, -0.3, 0.3);
     for (size_t i = 0; i < bench.space->n_channels; i++)

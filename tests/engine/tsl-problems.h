@@ -3,11 +3,10 @@
 
 #include <gsl/gsl_rng.h>
 
-#include "model/tsl-class-table.h"
-#include "model/tsl-label-field.h"
+#include "hidden/tsl-class-table.h"
+#include "hidden/tsl-hidden.h"
+#include "hidden/tsl-label-field.h"
 #include "run/tsl-solver.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_rng, gsl_rng_free)
 
 #define TSL_IMAGE(height, width) ((TslGrid){TSL_KIND_IMAGE, (height), (width)})
 #define TSL_SIGNAL(length) ((TslGrid){TSL_KIND_SIGNAL, 1, (length)})
@@ -22,12 +21,15 @@ typedef struct {
 
 gsl_rng *tsl_test_random(unsigned seed);
 
-/* Potts labels, by plain Gibbs sweeps in an image and exactly in a signal. */
-void tsl_test_draw_labels(TslGrid grid, size_t n_classes, double alpha, gsl_rng *random,
-                          uint8_t *labels);
+/* The law of each source of tsl_test_dataset(), before it is standardised. */
+TslSourceModel tsl_test_classes(TslProblem problem);
 
 /* A sealed data set with its truth. Tests may change its values and seal it again. */
 TslDataset *tsl_test_dataset(TslProblem problem);
+
+/* Sources drawn from a prior, one from each of `laws`. */
+TslDataset *tsl_test_draw(TslProblem problem, const TslPriorParts *prior,
+                          const TslSourceModel *laws);
 
 /* Mixes unit-variance `sources`, which it takes along with `labels` (which may be NULL). */
 TslDataset *tsl_test_mix(TslProblem problem, float *sources, uint8_t *labels);

@@ -1,0 +1,245 @@
+#include "domains/tsl-coupled-solve.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
+
+#define MAX_STEPS 300
+#define TOLERANCE 1e-4 /* of the preconditioned residual, against the first */
+#define DEVIATION_ROUNDS 4
+
+/* Sources have about unit variance, which settles what neither data nor edges do. */
+#define LEVEL_PRECISION 0.1F
+
+/* Noise of less than this share of the signal is as good as none. */
+#define LEAST_NOISE 1e-7
+
+typedef struct {
+    const TslCoupledProblem *problem;
+    const float *precision; /* that one observed site gives its sources, n x n */
+    TslPlanes *solution, *residual, *direction, *product, *diagonal;
+    float step, memory;
+} Solver;
+
+/* Newly allocated, n x n: mixing' (noise + `extra` mixing mixing')^-1 mixing. */
+static double *data_precision(const TslModel *model, double extra)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    g_autofree double *noise = tsl_model_noise_covariance(model);
+    g_autofree double *signal = tsl_matrix_new(d, d);
+    g_autofree double *weighted = tsl_matrix_new(d, n);
+    double *precision = tsl_matrix_new(n, n);
+
+    tsl_matrix_multiply(TSL_ABT, d, n, d, model->mixing, model->mixing, signal);
+    for (size_t i = 0; i < d * d; i++)
+        noise[i] += extra * signal[i] + (i % (d + 1) == 0 ? LEAST_NOISE : 0);
+    tsl_matrix_power(d, noise, -1, signal);
+    tsl_matrix_multiply(TSL_AB, d, d, n, signal, model->mixing, weighted);
+    tsl_matrix_multiply(TSL_ATB, n, d, n, model->mixing, weighted, precision);
+    return precision;
+}
+
+static size_t span_end(const Solver *solver, size_t span)
+{
+    return MIN((span + 1) * TSL_SPAN_LENGTH, tsl_grid_sites(solver->solution->grid));
+}
+
+/* Adds the pull of the edges that join sites `step` apart. */
+static void add_edges(const float *restrict weights, const float *restrict values, size_t step,
+                      size_t first, size_t end, size_t n_sites, float *restrict product)
+{
+    for (size_t site = first; site < MIN(end, n_sites - MIN(step, n_sites)); site++)
+        product[site] += weights[site] * (values[site] - values[site + step]);
+    for (size_t site = MAX(first, step); site < end; site++)
+        product[site] += weights[site - step] * (values[site] - values[site - step]);
+}
+
+static double dot(const float *a, const float *b, size_t first, size_t end)
+{
+    float sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+    for (size_t site = first; site < end; site++)
+        sum += a[site] * b[site];
+    return (double)sum;
+}
+
+/* product = posterior precision x direction. Totals their dot product. */
+static void multiply_task(const void *data, size_t span, G_GNUC_UNUSED void *scratch,
+                          double *totals)
+{
+    const Solver *solver = data;
+    const TslCoupledProblem *problem = solver->problem;
+    const TslGrid grid = solver->solution->grid;
+    const size_t n = solver->solution->n_planes;
+    const size_t first = span * TSL_SPAN_LENGTH;
+    const size_t end = span_end(solver, span);
+    const uint8_t *missing = problem->observed->missing;
+
+    tsl_kernels()->transform(solver->precision, n, tsl_planes_view(solver->direction, n, span),
+                             tsl_span_length(grid, span), solver->product->values + first,
+                             solver->product->stride);
+    for (size_t j = 0; j < n; j++) {
+        const float *direction = tsl_plane(solver->direction, j);
+        float *product = tsl_plane(solver->product, j);
+        for (size_t site = first; missing && site < end; site++)
+            product[site] = missing[site] ? 0 : product[site];
+        for (size_t site = first; site < end; site++)
+            product[site] += LEVEL_PRECISION * direction[site];
+        add_edges(tsl_plane(problem->rightward, j), direction, 1, first, end, tsl_grid_sites(grid),
+                  product);
+        add_edges(tsl_plane(problem->downward, j), direction, grid.width, first, end,
+                  tsl_grid_sites(grid), product);
+        *totals += dot(direction, product, first, end);
+    }
+}
+
+/* Steps along the direction, and leaves the preconditioned residual in `product`. */
+static void step_task(const void *data, size_t span, G_GNUC_UNUSED void *scratch, double *totals)
+{
+    const Solver *solver = data;
+    const size_t end = span_end(solver, span);
+    const float step = solver->step;
+
+    for (size_t j = 0; j < solver->solution->n_planes; j++) {
+        const float *direction = tsl_plane(solver->direction, j);
+        const float *diagonal = tsl_plane(solver->diagonal, j);
+        float *solution = tsl_plane(solver->solution, j);
+        float *residual = tsl_plane(solver->residual, j);
+        float *product = tsl_plane(solver->product, j);
+#pragma omp simd
+        for (size_t site = span * TSL_SPAN_LENGTH; site < end; site++) {
+            solution[site] += step * direction[site];
+            residual[site] -= step * product[site];
+            product[site] = residual[site] / diagonal[site];
+        }
+        *totals += dot(residual, product, span * TSL_SPAN_LENGTH, end);
+    }
+}
+
+static void turn_task(const void *data, size_t span, G_GNUC_UNUSED void *scratch,
+                      G_GNUC_UNUSED double *totals)
+{
+    const Solver *solver = data;
+    const size_t end = span_end(solver, span);
+    const float memory = solver->memory;
+
+    for (size_t j = 0; j < solver->solution->n_planes; j++) {
+        const float *product = tsl_plane(solver->product, j);
+        float *direction = tsl_plane(solver->direction, j);
+        for (size_t site = span * TSL_SPAN_LENGTH; site < end; site++)
+            direction[site] = product[site] + memory * direction[site];
+    }
+}
+
+static double run(const Solver *solver, TslTaskFunc task)
+{
+    double total = 0;
+
+    tsl_parallel_run(&(TslTasks){task, solver, tsl_count_spans(solver->solution->grid), 0, 1,
+                                 solver->problem->cancellable},
+                     &total);
+    return total;
+}
+
+static TslPlanes *find_diagonal(const TslCoupledProblem *problem, const double *precision)
+{
+    const TslGrid grid = problem->observed->grid;
+    const size_t n = problem->model->n_sources;
+    TslPlanes *diagonal = tsl_planes_new(grid, n);
+
+#pragma omp parallel for
+    for (size_t j = 0; j < n; j++) {
+        const float *rightward = tsl_plane(problem->rightward, j);
+        const float *downward = tsl_plane(problem->downward, j);
+        for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+            tsl_plane(diagonal, j)[site] =
+                (tsl_planes_observes(problem->observed, site) ? (float)precision[j * n + j] : 0) +
+                LEVEL_PRECISION + rightward[site] + downward[site] +
+                (site > 0 ? rightward[site - 1] : 0) +
+                (site >= grid.width ? downward[site - grid.width] : 0);
+    }
+    return diagonal;
+}
+
+void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
+{
+    const TslModel *model = problem->model;
+    const TslGrid grid = problem->observed->grid;
+    const size_t n = model->n_sources;
+    g_autofree double *unmixing = tsl_model_unmixing(model);
+    g_autofree double *precision = data_precision(model, 0);
+    g_autofree float *floats = tsl_matrix_to_floats(n * n, precision);
+    g_autofree float *nothing = g_malloc0_n(n * n, sizeof(float));
+    g_autoptr(TslPlanes) direction =
+        tsl_planes_transform(problem->observed, n, model->n_dims, unmixing);
+    g_autoptr(TslPlanes) solution = tsl_planes_new(grid, n);
+    g_autoptr(TslPlanes) residual = tsl_planes_new(grid, n);
+    g_autoptr(TslPlanes) product = tsl_planes_new(grid, n);
+    g_autoptr(TslPlanes) diagonal = find_diagonal(problem, precision);
+    Solver solver = {problem, nothing, solution, residual, direction, product, diagonal, 1, 0};
+
+    /* The first step goes to the linear estimate, where the data pull nowhere. */
+    run(&solver, multiply_task);
+    double size = run(&solver, step_task);
+    const double enough = TOLERANCE * size;
+    solver.precision = floats;
+    for (int step = 0; step < MAX_STEPS && size > enough; step++) {
+        run(&solver, turn_task);
+        solver.step = (float)(size / fmax(run(&solver, multiply_task), 1e-30));
+        const double next_size = run(&solver, step_task);
+        solver.memory = (float)(next_size / size);
+        size = next_size;
+    }
+    for (size_t j = 0; j < n; j++) {
+        sources[j].values = tsl_buffer_new(tsl_grid_sites(grid), sizeof(float));
+        memcpy(sources[j].values, tsl_plane(solution, j), tsl_grid_sites(grid) * sizeof(float));
+    }
+}
+
+/* The precision that a neighbour passes on through an edge: the two in series. What it heard from
+ * this site is taken to be a quarter of what it knows beyond its own data. */
+static float pass_on(float weight, float neighbour, float own)
+{
+    const float rest = own + 0.75F * fmaxf(neighbour - own, 0);
+
+    return weight * rest / (weight + rest);
+}
+
+void tsl_coupled_deviations(const TslCoupledProblem *problem, TslSource *sources)
+{
+    const TslGrid grid = problem->observed->grid;
+    const size_t n_sites = tsl_grid_sites(grid);
+    const size_t n = problem->model->n_sources;
+    g_autofree double *explained = data_precision(problem->model, 1);
+
+#pragma omp parallel for
+    for (size_t j = 0; j < n; j++) {
+        const float *rightward = tsl_plane(problem->rightward, j);
+        const float *downward = tsl_plane(problem->downward, j);
+        /* What a site's data tell of this source while the others are unknown. */
+        const float own =
+            (float)(explained[j * n + j] / fmax(1 - explained[j * n + j], LEAST_NOISE));
+        float *known = sources[j].deviations = tsl_buffer_new(n_sites, sizeof(float));
+        for (int round = 0; round < DEVIATION_ROUNDS; round++) {
+            for (size_t site = 0; site < n_sites; site++) {
+                float sum =
+                    LEVEL_PRECISION + (tsl_planes_observes(problem->observed, site) ? own : 0);
+                if (site > 0)
+                    sum += pass_on(rightward[site - 1], known[site - 1], own);
+                if (site + 1 < n_sites)
+                    sum += pass_on(rightward[site], known[site + 1], own);
+                if (site >= grid.width)
+                    sum += pass_on(downward[site - grid.width], known[site - grid.width], own);
+                if (site + grid.width < n_sites)
+                    sum += pass_on(downward[site], known[site + grid.width], own);
+                known[site] = sum;
+            }
+        }
+        for (size_t site = 0; site < n_sites; site++)
+            known[site] = 1 / sqrtf(known[site]);
+    }
+}

@@ -1,0 +1,40 @@
+/* Domains: linear transforms of the grid. As one transform serves all sources, it commutes with the
+ * mixing matrix, and the model holds in the domain as it does for the values. Each is scaled so
+ * that white noise keeps its variance. */
+#pragma once
+
+#include "model/tsl-model.h"
+#include "model/tsl-result.h"
+
+/* What a domain needs to take sources back to the data set's grid. */
+typedef struct {
+    const TslModel *model;
+    TslGrid grid; /* the domain's, which the sources come on */
+    GCancellable *cancellable;
+    /* Where the hidden variables end up; the data set's grid and 0 beforehand. */
+    TslGrid hidden_grid;
+    size_t hop;
+} TslReturn;
+
+typedef struct {
+    /* `is_causal` asks for a transform that keeps volume instead of one that can be undone. */
+    TslPlanes *(*enter)(const TslPlanes *planes, double rate, bool is_causal);
+    void (*leave)(TslReturn *way, TslSource *sources);
+} TslDomainType;
+
+extern const TslDomainType tsl_domain_differences;
+extern const TslDomainType tsl_domain_time_frequency;
+extern const TslDomainType tsl_domain_frequency;
+
+/* A new reference to the planes in the prior's domain. `rate` is 0 when unknown. */
+TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes, double rate);
+
+/* Replaces the planes of the model's sources, which were read in its domain. */
+void tsl_domain_leave(TslReturn *way, TslSource *sources);
+
+/* How many sites of the domain there are for each independent value. */
+double tsl_domain_redundancy(TslDomain domain, TslKind kind);
+
+/* For a domain that interleaves two rows for each row of sites: merges the labels, probabilities
+ * and variances of each pair. */
+void tsl_domain_merge_rows(TslGrid grid, size_t n_classes, TslSource *source);

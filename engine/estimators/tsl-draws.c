@@ -1,0 +1,123 @@
+#include "estimators/tsl-draws.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "core/tsl-matrix.h"
+
+#define LEAST_HALF_LENGTH ((size_t)8)
+#define LEAST_DRAWS ((size_t)40)
+#define TAIL 0.05
+
+/* The correlation at `lag`, from how far apart draws that far apart lie. */
+static double autocorrelation(const double *halves, size_t n_halves, size_t length, size_t lag,
+                              double variance)
+{
+    double squares = 0;
+
+    for (const double *half = halves; half < halves + n_halves * length; half += length)
+        for (size_t i = lag; i < length; i++)
+            squares += pow(half[i] - half[i - lag], 2);
+    return 1 - squares / (double)(n_halves * (length - lag)) / (2 * variance);
+}
+
+static TslDiagnosis diagnose_entry(const double *halves, size_t n_halves, size_t length)
+{
+    g_autofree double *means = tsl_matrix_new(n_halves, 1);
+    double within = 1e-300;
+    double time = -1; /* that it takes to forget a draw */
+
+    for (size_t h = 0; h < n_halves; h++) {
+        means[h] = gsl_stats_mean(halves + h * length, 1, length);
+        within += gsl_stats_variance_m(halves + h * length, 1, length, means[h]) / (double)n_halves;
+    }
+    const double variance =
+        within * (1 - 1 / (double)length) + gsl_stats_variance(means, 1, n_halves);
+
+    /* Geyer's rule: sums of two neighbouring correlations are positive until noise takes over. */
+    for (size_t lag = 0; lag + 1 < length; lag += 2) {
+        const double pair = autocorrelation(halves, n_halves, length, lag, variance) +
+                            autocorrelation(halves, n_halves, length, lag + 1, variance);
+        if (pair <= 0)
+            break;
+        time += 2 * pair;
+    }
+    return (TslDiagnosis){sqrt(variance / within), (double)(n_halves * length) / fmax(time, 1)};
+}
+
+TslDiagnosis tsl_draws_diagnose(const GPtrArray *draws, size_t n_chains)
+{
+    const size_t length = n_chains > 0 ? draws->len / n_chains / 2 : 0;
+    TslDiagnosis worst = {NAN, NAN};
+
+    if (length < LEAST_HALF_LENGTH)
+        return worst;
+
+    const TslModel *first = draws->pdata[0];
+    g_autofree double *halves = tsl_matrix_new(2 * n_chains, length);
+    for (size_t entry = 0; entry < first->n_dims * first->n_sources; entry++) {
+        for (size_t i = 0; i < 2 * length * n_chains; i++)
+            halves[i % n_chains * 2 * length + i / n_chains] =
+                ((const TslModel *)draws->pdata[i])->mixing[entry];
+        const TslDiagnosis diagnosis = diagnose_entry(halves, 2 * n_chains, length);
+        worst.r_hat = fmax(worst.r_hat, diagnosis.r_hat);
+        worst.effective_size = fmin(worst.effective_size, diagnosis.effective_size);
+    }
+    return worst;
+}
+
+static TslInterval find_interval(double *values, size_t count, double widening)
+{
+    gsl_sort(values, 1, count);
+
+    const double middle = gsl_stats_median_from_sorted_data(values, 1, count);
+    const double low = gsl_stats_quantile_from_sorted_data(values, 1, count, TAIL);
+    const double high = gsl_stats_quantile_from_sorted_data(values, 1, count, 1 - TAIL);
+    return (TslInterval){middle + widening * (low - middle), middle + widening * (high - middle)};
+}
+
+static void describe_class(TslEstimate *const *drawn, size_t count, size_t j, size_t k,
+                           double widening, TslClass *class)
+{
+    g_autofree double *means = tsl_matrix_new(count, 1);
+    g_autofree double *logarithms = tsl_matrix_new(count, 1);
+
+    for (size_t i = 0; i < count; i++) {
+        means[i] = drawn[i]->sources[j].classes[k].mean;
+        logarithms[i] = log(drawn[i]->sources[j].classes[k].variance);
+    }
+    const TslInterval interval = find_interval(logarithms, count, widening);
+    class->mean_interval = find_interval(means, count, widening);
+    class->variance_interval = (TslInterval){exp(interval.low), exp(interval.high)};
+}
+
+void tsl_draws_describe(const GPtrArray *draws, const TslPlacement *arrangement, double widening,
+                        TslEstimate *estimate)
+{
+    const size_t count = draws->len;
+    const size_t n_entries = estimate->n_channels * estimate->n_sources;
+
+    if (count < LEAST_DRAWS)
+        return;
+
+    g_autofree TslEstimate **drawn = g_new(TslEstimate *, count);
+    g_autofree double *values = tsl_matrix_new(count, 1);
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(TslModel) model = tsl_model_copy(draws->pdata[i]);
+        if (arrangement)
+            tsl_arrange_model(arrangement, model);
+        drawn[i] = tsl_estimate_new(model);
+    }
+    estimate->mixing_intervals = g_new(TslInterval, n_entries);
+    for (size_t entry = 0; entry < n_entries; entry++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = drawn[i]->mixing[entry];
+        estimate->mixing_intervals[entry] = find_interval(values, count, widening);
+    }
+    for (size_t j = 0; j < estimate->n_sources; j++)
+        for (size_t k = 0; k < estimate->sources[j].n_classes; k++)
+            describe_class(drawn, count, j, k, widening, &estimate->sources[j].classes[k]);
+    for (size_t i = 0; i < count; i++)
+        tsl_estimate_unref(drawn[i]);
+}

@@ -1,0 +1,16 @@
+engine_sources += files(
+  'tsl-class-likelihood.c',
+  'tsl-class-table.c',
+  'tsl-criterion.c',
+  'tsl-explicit-sources.c',
+  'tsl-explicit-sweep.c',
+  'tsl-hidden.c',
+  'tsl-joint-labels.c',
+  'tsl-label-field.c',
+  'tsl-parameter-step.c',
+  'tsl-reading.c',
+  'tsl-relative-step.c',
+  'tsl-separate-fields.c',
+  'tsl-site-variances.c',
+  'tsl-textbook.c',
+)

@@ -1,0 +1,241 @@
+#include "hidden/tsl-class-table.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-matrix.h"
+
+#define SQUARE_SIZE (TSL_MAX_DIMS * TSL_MAX_DIMS)
+
+/* Below this a weight's logarithm and its products leave the range of a float. */
+#define LEAST_WEIGHT 1e-12
+
+/* The kernel expands quadratic forms in single precision. Along the sources those forms are nearly
+ * diagonal, so a loud source does not swamp a quiet one. */
+static float *choose_basis(const TslModel *model)
+{
+    const size_t d = model->n_dims;
+    g_autofree double *basis = tsl_model_unmixing(model);
+    double identity[SQUARE_SIZE];
+    double gram[SQUARE_SIZE];
+    double log_determinant = 0;
+
+    if (d == model->n_sources) {
+        tsl_matrix_multiply(TSL_ABT, d, d, d, basis, basis, gram);
+        double skew = 0;
+        for (size_t i = 0; i < d; i++)
+            skew += log(gram[i * d + i]);
+        if (tsl_matrix_cholesky(d, gram, &log_determinant) && skew - log_determinant < 5)
+            return tsl_matrix_to_floats(d * d, basis);
+    }
+    tsl_matrix_identity(d, d, identity);
+    return tsl_matrix_to_floats(d * d, identity);
+}
+
+/* x = inverse y. */
+static void invert_basis(size_t d, const float *floats, double *inverse)
+{
+    double basis[SQUARE_SIZE];
+
+    tsl_matrix_identity(d, d, basis);
+    for (size_t i = 0; floats && i < d * d; i++)
+        basis[i] = (double)floats[i];
+    tsl_matrix_pseudo_inverse(d, d, basis, inverse);
+}
+
+/* ln N(x; mean, precision^-1), written out in the features of y. */
+static void fill_coefficients(size_t d, const TslClassLaw *law, const double *inverse,
+                              const double *pull, float *coefficients)
+{
+    double quadratic[SQUARE_SIZE];
+    double linear[TSL_MAX_DIMS];
+    double constant = law->log_determinant + (double)d * log(2 * G_PI);
+    float *product = coefficients + 1 + d;
+
+    tsl_matrix_multiply(TSL_ATB, d, d, d, inverse, pull, quadratic);
+    tsl_matrix_multiply(TSL_AB, 1, d, d, law->mean, pull, linear);
+    for (size_t a = 0; a < d; a++) {
+        coefficients[1 + a] = (float)linear[a];
+        for (size_t b = 0; b <= a; b++)
+            *product++ = (float)(-quadratic[a * d + b] * (a == b ? 0.5 : 1));
+        for (size_t b = 0; b < d; b++)
+            constant += law->mean[a] * law->precision[a * d + b] * law->mean[b];
+    }
+    coefficients[0] = (float)(-constant / 2);
+}
+
+/* E[f_j | x, class] = mean_j + variance_j column_j' precision (x - mean). */
+static void fill_readout(const TslModel *model, const TslClassLaw *law, const double *pull,
+                         size_t j, float *means, float *squares)
+{
+    const size_t d = model->n_dims;
+    const double *column = model->mixing + j;
+    const double mean = model->sources[j].mean[law->labels[j]];
+    const double variance = model->sources[j].variance[law->labels[j]];
+    double slopes[TSL_MAX_DIMS] = {0};
+    double constant = mean;
+    double spread = variance;
+
+    for (size_t b = 0; b < d; b++) {
+        for (size_t a = 0; a < d; a++) {
+            const double gain = variance * column[a * model->n_sources];
+            slopes[b] += gain * pull[a * d + b];
+            constant -= gain * law->precision[a * d + b] * law->mean[b];
+            spread -= gain * law->precision[a * d + b] * variance * column[b * model->n_sources];
+        }
+        means[2 + b] = (float)slopes[b];
+    }
+    means[0] = (float)mean;
+    means[1] = (float)(constant - mean);
+    if (!squares)
+        return;
+
+    float *product = squares + 2 + d;
+    squares[0] = (float)(mean * mean + variance);
+    squares[1] = (float)(constant * constant + spread - mean * mean - variance);
+    for (size_t a = 0; a < d; a++) {
+        squares[2 + a] = (float)(2 * constant * slopes[a]);
+        for (size_t b = 0; b <= a; b++)
+            *product++ = (float)(slopes[a] * slopes[b] * (a == b ? 1 : 2));
+    }
+}
+
+static TslClassTable *allocate(size_t n_dims, size_t n_sources, const TslSourceModel *sources,
+                               TslOutputs outputs)
+{
+    TslClassTable *table = g_new0(TslClassTable, 1);
+
+    table->n_dims = n_dims;
+    table->n_features = tsl_count_features(n_dims);
+    table->n_sources = n_sources;
+    table->n_joint = 1;
+    for (size_t j = 0; j < n_sources; j++) {
+        table->n_joint *= table->n_classes[j] = sources[j].n_classes;
+        table->coupling[j] = (float)expm1(sources[j].alpha);
+        for (size_t k = 0; k < sources[j].n_classes; k++)
+            table->weights[table->n_marginals++] = (float)fmax(sources[j].weight[k], LEAST_WEIGHT);
+    }
+    table->n_outputs = outputs == TSL_OUTPUT_SQUARES ? 2 * n_sources : n_sources;
+    table->n_terms = outputs == TSL_OUTPUT_SQUARES ? table->n_features : 1 + n_dims;
+    table->coefficients = g_malloc0_n(table->n_joint * table->n_features, sizeof(float));
+    table->readout =
+        g_malloc0_n(table->n_outputs * table->n_joint * (1 + table->n_terms), sizeof(float));
+    return table;
+}
+
+static float *readout_of(const TslClassTable *table, size_t output, size_t joint_class)
+{
+    const size_t at = (output * table->n_joint + joint_class) * (1 + table->n_terms);
+
+    return output < table->n_outputs ? table->readout + at : NULL;
+}
+
+TslClassTable *tsl_class_table_new(const TslModel *model, TslOutputs outputs)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    g_autofree double *noise = tsl_model_noise_covariance(model);
+    TslClassTable *table = allocate(d, n, model->sources, outputs);
+    double inverse[SQUARE_SIZE];
+
+    table->basis = choose_basis(model);
+    invert_basis(d, table->basis, inverse);
+    for (size_t c = 0; c < table->n_joint; c++) {
+        TslClassLaw law;
+        double pull[SQUARE_SIZE];
+        if (!tsl_model_class_law(model, noise, c, &law)) {
+            table->coefficients[c * table->n_features] = -1e30F;
+            continue;
+        }
+        tsl_matrix_multiply(TSL_AB, d, d, d, law.precision, inverse, pull);
+        fill_coefficients(d, &law, inverse, pull, table->coefficients + c * table->n_features);
+        for (size_t j = 0; j < n; j++)
+            fill_readout(model, &law, pull, j, readout_of(table, j, c),
+                         readout_of(table, n + j, c));
+    }
+    return table;
+}
+
+TslClassTable *tsl_class_table_new_scalar(const TslSourceModel *source)
+{
+    const double one = 1;
+    TslClassTable *table = allocate(1, 1, source, TSL_OUTPUT_MEANS);
+    TslClassLaw law;
+
+    table->basis = tsl_matrix_to_floats(1, &one);
+    for (size_t k = 0; k < source->n_classes; k++) {
+        law.mean[0] = source->mean[k];
+        law.precision[0] = 1 / source->variance[k];
+        law.log_determinant = log(source->variance[k]);
+        fill_coefficients(1, &law, &one, law.precision,
+                          table->coefficients + k * table->n_features);
+        readout_of(table, 0, k)[1] = (float)(-law.mean[0] * law.precision[0]);
+        readout_of(table, 0, k)[2] = (float)law.precision[0];
+    }
+    return table;
+}
+
+void tsl_class_table_free(TslClassTable *table)
+{
+    g_free(table->basis);
+    g_free(table->coefficients);
+    g_free(table->readout);
+    g_free(table);
+}
+
+TslClassSums *tsl_class_sums_new(size_t n_dims, size_t n_joint, const float *basis,
+                                 const double *feature_sums)
+{
+    const size_t d = n_dims;
+    TslClassSums *sums = g_new(TslClassSums, 1);
+    double inverse[SQUARE_SIZE];
+
+    *sums = (TslClassSums){d, n_joint, tsl_matrix_new(n_joint, 1), tsl_matrix_new(n_joint, d),
+                           tsl_matrix_new(n_joint, d * d)};
+    invert_basis(d, basis, inverse);
+    for (size_t c = 0; c < n_joint; c++) {
+        const double *features = feature_sums + c * tsl_count_features(d);
+        const double *product = features + 1 + d;
+        const double count = features[0];
+        double mean[TSL_MAX_DIMS];
+        double covariance[SQUARE_SIZE];
+        double half[SQUARE_SIZE];
+        if (count < 1e-6)
+            continue;
+        for (size_t a = 0; a < d; a++) {
+            mean[a] = features[1 + a] / count;
+            for (size_t b = 0; b <= a; b++)
+                covariance[a * d + b] = covariance[b * d + a] =
+                    *product++ / count - mean[a] * mean[b];
+        }
+        sums->counts[c] = count;
+        tsl_matrix_multiply(TSL_AB, d, d, 1, inverse, mean, sums->means + c * d);
+        tsl_matrix_multiply(TSL_AB, d, d, d, inverse, covariance, half);
+        tsl_matrix_multiply(TSL_ABT, d, d, d, half, inverse, sums->covariances + c * d * d);
+    }
+    return sums;
+}
+
+void tsl_class_sums_free(TslClassSums *sums)
+{
+    g_free(sums->counts);
+    g_free(sums->means);
+    g_free(sums->covariances);
+    g_free(sums);
+}
+
+void tsl_class_sums_share(const TslClassSums *sums, TslModel *model)
+{
+    double n_sites = 1e-9;
+
+    for (size_t c = 0; c < sums->n_joint; c++)
+        n_sites += sums->counts[c];
+    for (size_t j = 0; j < model->n_sources; j++)
+        memset(model->sources[j].share, 0, sizeof model->sources[j].share);
+    for (size_t c = 0; c < sums->n_joint; c++) {
+        size_t labels[TSL_MAX_JOINT_SOURCES];
+        tsl_model_split_class(model, c, labels);
+        for (size_t j = 0; j < model->n_sources; j++)
+            model->sources[j].share[labels[j]] += sums->counts[c] / n_sites;
+    }
+}

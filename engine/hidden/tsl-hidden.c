@@ -1,0 +1,184 @@
+#include "hidden/tsl-hidden.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "hidden/tsl-parameter-step.h"
+#include "priors/tsl-label-prior.h"
+
+/* The joint routes cost about the fourth power of the dimensions. */
+#define CHEAP_JOINT_DIMS 10
+
+/* Steps creep when each gains more than this share of what the last one did. */
+#define CREEPING 0.4
+
+static bool keeps_sources(const TslSettings *settings)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+
+    return prior.follows_neighbours || (prior.law == TSL_LAW_CLASSES && settings->is_textbook);
+}
+
+bool tsl_needs_joint_route(const TslSettings *settings, size_t n_dims)
+{
+    return (size_t)settings->n_sources > n_dims || keeps_sources(settings) ||
+           settings->estimator == TSL_ESTIMATOR_GIBBS ||
+           settings->estimator == TSL_ESTIMATOR_LAPLACE;
+}
+
+const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings)
+{
+    double n_joint = 1;
+
+    for (size_t j = 0; j < model->n_sources; j++)
+        n_joint *= (double)MAX(model->sources[j].n_classes, 1);
+    if (!tsl_needs_joint_route(settings, model->n_dims) &&
+        (n_joint > TSL_CHEAP_JOINT_CLASSES || model->n_dims > CHEAP_JOINT_DIMS))
+        return &tsl_separate_fields;
+    if (model->prior.law != TSL_LAW_CLASSES)
+        return &tsl_site_variances;
+    return keeps_sources(settings) ? &tsl_explicit_sources : &tsl_joint_labels;
+}
+
+gsl_rng *tsl_random_new(unsigned long seed, size_t task)
+{
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
+
+    /* The generator's own seeding is linear, so neighbouring seeds are scrambled first. */
+    uint64_t bits =
+        ((uint64_t)seed + 1) * 0x9e3779b97f4a7c15U + (uint64_t)task * 0xd1b54a32d192ed03U;
+    bits = (bits ^ (bits >> 31)) * 0xbf58476d1ce4e5b9U;
+    gsl_rng_set(random, (unsigned long)(bits >> 32));
+    return random;
+}
+
+bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source)
+{
+    const TslPriorParts *prior = &hidden->model->prior;
+    const bool cannot_tie = prior->law == TSL_LAW_POTENTIAL && !prior->is_causal &&
+                            hidden->settings.estimator == TSL_ESTIMATOR_GIBBS;
+
+    return prior->ties_neighbours && hidden->settings.alpha[source] == TSL_AUTO && !cannot_tie;
+}
+
+static void take_settings(TslHidden *hidden, TslModel *model, const TslSettings *settings)
+{
+    hidden->model = model;
+    hidden->settings = *settings;
+    g_clear_pointer(&hidden->last_step, tsl_model_free);
+    for (size_t j = 0; j < model->n_sources; j++) {
+        if (!tsl_hidden_learns_alpha(hidden, j))
+            model->sources[j].alpha =
+                model->prior.ties_neighbours ? fmax(settings->alpha[j], 0) : 0;
+        if (model->prior.domain == TSL_DOMAIN_FREQUENCY && settings->order != TSL_AUTO)
+            model->sources[j].order = (size_t)settings->order;
+    }
+}
+
+TslHidden *tsl_hidden_new(const TslFamily *family, TslPlanes *planes, TslModel *model,
+                          const TslSettings *settings, size_t stream, GCancellable *cancellable)
+{
+    TslHidden *hidden = g_new0(TslHidden, 1);
+
+    hidden->family = family;
+    hidden->cancellable = cancellable;
+    hidden->grid = planes->grid;
+    hidden->n_sites = (double)MAX(planes->n_observed, 1);
+    hidden->random = tsl_random_new((unsigned long)settings->seed, stream);
+    take_settings(hidden, model, settings);
+    family->begin(hidden, planes);
+    return hidden;
+}
+
+void tsl_hidden_free(TslHidden *hidden)
+{
+    hidden->family->end(hidden);
+    gsl_rng_free(hidden->random);
+    g_clear_pointer(&hidden->last_step, tsl_model_free);
+    g_free(hidden);
+}
+
+bool tsl_hidden_adopt(TslHidden *hidden, TslModel *model, const TslSettings *settings)
+{
+    if (tsl_family_for(model, settings) != hidden->family ||
+        settings->prior != hidden->settings.prior ||
+        model->prior.domain != hidden->model->prior.domain)
+        return false;
+    for (size_t j = 0; j < model->n_sources; j++)
+        if (model->sources[j].n_classes != hidden->model->sources[j].n_classes)
+            return false;
+    take_settings(hidden, model, settings);
+    return true;
+}
+
+TslProgress tsl_hidden_step(TslHidden *hidden, TslStep step)
+{
+    if (hidden->n_settling == 0)
+        return hidden->family->step(hidden, step);
+
+    TslProgress progress = hidden->family->step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
+    hidden->n_settling--;
+    progress.gain = INFINITY;
+    return progress;
+}
+
+TslProgress tsl_hidden_climb(TslHidden *hidden)
+{
+    const TslProgress last = hidden->last_progress;
+    const TslProgress progress = tsl_hidden_step(hidden, (TslStep){TSL_LABELS_WEIGHED, true, true});
+    g_autoptr(TslModel) earlier = g_steal_pointer(&hidden->last_step);
+    const bool creeps = hidden->n_rises > 0 || progress.gain > CREEPING * last.gain;
+
+    if (!hidden->family->takes_momentum || tsl_hidden_has_converged(hidden, progress))
+        return progress;
+    hidden->n_rises =
+        earlier && creeps && isfinite(last.gain) && progress.objective >= last.objective
+            ? hidden->n_rises + 1
+            : 0;
+    hidden->last_progress = progress;
+    hidden->last_step = tsl_model_copy(hidden->model);
+    if (hidden->n_rises > 0)
+        tsl_model_extrapolate(hidden->model, earlier,
+                              (double)hidden->n_rises / (double)(hidden->n_rises + 3));
+    return progress;
+}
+
+bool tsl_hidden_has_converged(const TslHidden *hidden, TslProgress progress)
+{
+    /* A gain of 0.02 is a move by a fifth of a standard error. */
+    return progress.gain < fmax(0.02, 2e-6 * hidden->n_sites);
+}
+
+TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit)
+{
+    TslProgress progress = {.objective = -INFINITY, .gain = INFINITY};
+
+    for (size_t i = 0; i < limit && !tsl_hidden_has_converged(hidden, progress) &&
+                       !g_cancellable_is_cancelled(hidden->cancellable);
+         i++)
+        progress = tsl_hidden_climb(hidden);
+    return progress;
+}
+
+double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps)
+{
+    const TslCriterion criterion = hidden->family->criterion(hidden);
+
+    if (decision != TSL_LABELS_DRAWN)
+        return tsl_parameters_improve(&criterion, hidden->model, max_steps);
+    tsl_parameters_draw(&criterion, hidden->model, max_steps, hidden->random);
+    return INFINITY;
+}
+
+TslProgress tsl_log_posterior(const TslCriterion *criterion, const TslHidden *hidden,
+                              const double *agreements)
+{
+    const TslModel *model = hidden->model;
+    const TslFieldKind kind = tsl_field_kind(&model->prior, hidden->grid);
+    double sum = -tsl_criterion_evaluate(criterion, model, NULL, NULL);
+
+    for (size_t j = 0; j < model->n_sources; j++)
+        sum +=
+            tsl_label_prior_log_density(&model->sources[j], kind, agreements[j], hidden->n_sites);
+    return (TslProgress){.objective = sum / hidden->n_sites, .objective_name = N_("Log-posterior")};
+}

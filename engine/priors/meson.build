@@ -1,0 +1,8 @@
+engine_sources += files(
+  'tsl-filter-law.c',
+  'tsl-label-prior.c',
+  'tsl-potential.c',
+  'tsl-prior.c',
+  'tsl-prior-draw.c',
+  'tsl-variance-law.c',
+)

@@ -1,0 +1,20 @@
+/* Samples of a prior, in its own domain. */
+#pragma once
+
+#include <gsl/gsl_rng.h>
+
+#include "model/tsl-model.h"
+
+/* Parameters that show the prior off, with the first source's K and alpha and the order where the
+ * settings give them. */
+TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind);
+
+/* Goes on from the labels that are there: `n_sweeps` Gibbs sweeps in an image. A signal's chain,
+ * and independent labels, are drawn anew and exactly. */
+void tsl_prior_draw_labels(const TslSourceModel *source, TslGrid grid, int n_sweeps,
+                           gsl_rng *random, uint8_t *labels);
+
+/* One source. `labels` is written only under a prior with classes. The prior's domain must be the
+ * one that it has by default. */
+void tsl_prior_draw(const TslPriorParts *prior, const TslSourceModel *source, TslGrid grid,
+                    gsl_rng *random, float *values, uint8_t *labels);

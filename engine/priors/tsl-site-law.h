@@ -1,0 +1,57 @@
+/* Laws without labels, which give one source a variance at each site of the prior's domain. */
+#pragma once
+
+#include <gsl/gsl_rng.h>
+
+#include "model/tsl-model.h"
+
+/* What is known of one source. */
+typedef struct {
+    const TslPlanes *planes; /* for the grid, and for which sites are observed */
+    const float *means;
+    const float *spreads; /* posterior variances; NULL for none */
+} TslSourceMoments;
+
+typedef struct {
+    const TslPriorParts *prior;
+    bool learns;
+    bool learns_alpha;
+    bool learns_order;
+    gsl_rng *random; /* if not NULL, `means` is a draw, and the variances are drawn given it */
+} TslLawStep;
+
+typedef struct {
+    double log_density; /* of the root mean squares, summed over the observed sites */
+    double gain;        /* about how many nats learning gains */
+} TslLawFindings;
+
+/* Each fills `variances`, and may improve the law's parameters in `source`. A source whose power is
+ * not yet known is given first parameters.
+ *
+ * Under a potential, f / scale has the potential's law, where
+ *     scale^2 = gain (e^-alpha power + (1 - e^-alpha) mean square of the neighbours).
+ * Under a filter, the variance at each frequency is the filter's spectrum. */
+TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMoments *moments,
+                                       TslSourceModel *source, float *variances);
+TslLawFindings tsl_filter_law_update(const TslLawStep *step, const TslSourceMoments *moments,
+                                     TslSourceModel *source, float *variances);
+
+static inline TslLawFindings tsl_site_law_update(const TslLawStep *step,
+                                                 const TslSourceMoments *moments,
+                                                 TslSourceModel *source, float *variances)
+{
+    return (step->prior->law == TSL_LAW_POTENTIAL
+                ? tsl_variance_law_update
+                : tsl_filter_law_update)(step, moments, source, variances);
+}
+
+/* How far a site's neighbours reach, for tied variances. */
+typedef struct {
+    size_t rows, columns;
+} TslReach;
+
+TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid);
+
+/* The filter's spectrum at `length` frequencies from 0 toward half the sample rate. */
+void tsl_filter_spectrum(TslLaw law, size_t order, const double *filter, size_t length,
+                         double *spectrum);

@@ -1,0 +1,108 @@
+#include "run/tsl-plan.h"
+
+#include <math.h>
+
+#include "core/tsl-matrix.h"
+
+/* Up to this many channels, every direction is judged. */
+#define FEW_CHANNELS ((size_t)12)
+#define MOST_FOUND_SOURCES ((size_t)32)
+
+/* The most that the sampler and its like take on unasked: three classes each still fit. */
+#define MOST_FOUND_JOINT_SOURCES ((size_t)5)
+
+/* Judging only for the sake of a warning is not worth it past this many sources. */
+#define MOST_CHECKED_SOURCES ((size_t)8)
+
+/* The directions that stand clear of the noise, when each channel is measured against the part of
+ * it that the others do not explain. Pure noise would stay under Marchenko and Pastur's edge. */
+static size_t count_strong_directions(const TslChannels *channels)
+{
+    const size_t m = channels->n_used;
+    const double edge = pow(1 + sqrt((double)m / (double)channels->n_observed), 2);
+    g_autoptr(TslSpace) space = tsl_space_new(channels, channels->rank);
+    g_autofree double *scaled = tsl_matrix_copy(m, m, channels->covariance);
+    g_autofree double *powers = tsl_matrix_new(m, 1);
+    g_autofree double *axes = tsl_matrix_new(m, m);
+    size_t count = 0;
+
+    for (size_t i = 0; i < m * m; i++)
+        scaled[i] /= sqrt(space->ceiling[i / m] * space->ceiling[i % m]);
+    tsl_matrix_eigen(m, scaled, powers, axes);
+    while (count < channels->rank && powers[count] > edge * edge)
+        count++;
+    return count;
+}
+
+static size_t count_components(const TslChannels *channels, const TslSettings *settings)
+{
+    TslSettings one_source = *settings;
+    size_t count = channels->rank;
+
+    if (settings->n_sources != TSL_AUTO)
+        return MIN((size_t)settings->n_sources, count);
+    if (count > FEW_CHANNELS)
+        count = MIN(MIN(count, count_strong_directions(channels) + 1), MOST_FOUND_SOURCES);
+    one_source.n_sources = 1;
+    return tsl_needs_joint_route(&one_source, 1) ? MIN(count, MOST_FOUND_JOINT_SOURCES) : count;
+}
+
+static void choose_sources(TslPlan *plan)
+{
+    const TslVerdict *verdict = &plan->verdict;
+    const size_t chosen = verdict->n_apparent > 0 ? verdict->n_apparent : verdict->n_sources;
+    double saved = 0;
+
+    plan->settings.n_sources = (int)chosen;
+    for (size_t n = 1; n <= verdict->n_sources; n++) {
+        saved += verdict->savings[n - 1] / (double)verdict->n_sources;
+        const TslTrial trial = {TSL_SETTING_SOURCES, TSL_ALL_SOURCES, (double)n,
+                                verdict->domain,     saved,           n == chosen};
+        g_array_append_val(plan->trials, trial);
+    }
+}
+
+static void project(TslPlan *plan, const TslChannels *channels, size_t n_sources,
+                    GCancellable *cancellable)
+{
+    g_clear_pointer(&plan->values, tsl_planes_unref);
+    g_clear_pointer(&plan->space, tsl_space_free);
+    plan->space = tsl_space_new(channels, n_sources);
+    plan->values = tsl_space_project(plan->space, cancellable);
+}
+
+TslPlan tsl_plan_make(const TslChannels *channels, const TslSettings *settings,
+                      GCancellable *cancellable)
+{
+    TslPlan plan = {.settings = *settings, .trials = g_array_new(FALSE, FALSE, sizeof(TslTrial))};
+    const bool chooses_prior =
+        settings->prior == TSL_PRIOR_AUTO && tsl_settings_applies(settings, TSL_SETTING_PRIOR);
+
+    if (settings->n_sources == TSL_AUTO && settings->n_listed > 0)
+        plan.settings.n_sources = (int)settings->n_listed;
+
+    const size_t n_components = count_components(channels, &plan.settings);
+    project(&plan, channels, n_components, cancellable);
+    if (chooses_prior || plan.settings.n_sources == TSL_AUTO ||
+        n_components <= MOST_CHECKED_SOURCES)
+        plan.verdict = tsl_judge_priors(&(TslTrialData){plan.space, plan.values, cancellable},
+                                        n_components, &plan.settings, plan.trials);
+    if (chooses_prior) {
+        plan.settings.prior = plan.verdict.prior;
+        plan.settings.domain = plan.verdict.domain;
+    }
+    if (tsl_settings_applies(&plan.settings, TSL_SETTING_DOMAIN))
+        plan.settings.domain = tsl_prior_parts(&plan.settings).domain;
+    if (plan.settings.n_sources == TSL_AUTO)
+        choose_sources(&plan);
+    if ((size_t)plan.settings.n_sources < n_components)
+        project(&plan, channels, (size_t)plan.settings.n_sources, cancellable);
+    return plan;
+}
+
+void tsl_plan_clear(TslPlan *plan)
+{
+    g_clear_pointer(&plan->trials, g_array_unref);
+    g_clear_pointer(&plan->values, tsl_planes_unref);
+    g_clear_pointer(&plan->space, tsl_space_free);
+}

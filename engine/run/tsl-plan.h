@@ -1,0 +1,19 @@
+/* Settles what a request leaves open about the prior and the number of sources. */
+#pragma once
+
+#include "start/tsl-judge.h"
+
+typedef struct {
+    TslSettings settings; /* with N, the prior and its domain resolved */
+    TslVerdict verdict;   /* on no sources where there was no call to judge */
+    GArray *trials;       /* of TslTrial */
+    TslSpace *space;
+    TslPlanes *values; /* x at every site; the caller may take or drop it */
+} TslPlan;
+
+/* For a request that passed its checks. */
+TslPlan tsl_plan_make(const TslChannels *channels, const TslSettings *settings,
+                      GCancellable *cancellable);
+void tsl_plan_clear(TslPlan *plan);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslPlan, tsl_plan_clear)

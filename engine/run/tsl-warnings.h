@@ -1,0 +1,9 @@
+/* What a user should know about a result, and what to do about it. */
+#pragma once
+
+#include "model/tsl-result.h"
+#include "start/tsl-judge.h"
+
+/* Newly allocated sentences; never NULL. */
+GStrv tsl_list_warnings(const TslChannels *channels, const TslVerdict *verdict,
+                        const TslResult *result);

@@ -1,0 +1,9 @@
+engine_sources += files(
+  'tsl-causal-potts.c',
+  'tsl-choose-classes.c',
+  'tsl-class-start.c',
+  'tsl-contest.c',
+  'tsl-judge.c',
+  'tsl-start.c',
+  'tsl-trial.c',
+)

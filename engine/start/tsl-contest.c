@@ -1,0 +1,78 @@
+#include "start/tsl-contest.h"
+
+#include <math.h>
+
+#include "model/tsl-arrangement.h"
+
+#define FITTING_STEPS ((size_t)80)
+
+TslContest tsl_contest_make(const TslTrialData *data, const TslSettings *settings)
+{
+    TslContest contest = {.data = data, .settings = *settings};
+
+    /* The trials take the fastest road to the same classes. */
+    contest.settings.is_textbook = false;
+    if (settings->prior == TSL_PRIOR_GAUSS_MARKOV) {
+        contest.settings.prior = TSL_PRIOR_CGM;
+        contest.settings.domain = TSL_DOMAIN_VALUES;
+    }
+    contest.prior = tsl_prior_parts(&contest.settings);
+    contest.sample = tsl_trial_sample(data, &contest.prior, TSL_TRIAL_SITES);
+    return contest;
+}
+
+void tsl_contest_clear(TslContest *contest)
+{
+    tsl_planes_unref(contest->sample);
+    g_clear_pointer(&contest->first, tsl_model_free);
+    g_clear_pointer(&contest->fitted, tsl_model_free);
+}
+
+static double ascend(const TslContest *contest, TslPlanes *planes, TslModel *model, size_t n_steps)
+{
+    g_autoptr(TslHidden) hidden =
+        tsl_hidden_new(tsl_family_for(model, &contest->settings), planes, model, &contest->settings,
+                       0, contest->data->cancellable);
+
+    return tsl_hidden_ascend(hidden, n_steps).objective;
+}
+
+void tsl_contest_enter(TslContest *contest, const TslModel *first, size_t n_steps)
+{
+    g_autoptr(TslModel) fitted = tsl_model_copy(first);
+    const double objective = n_steps > 0 ? ascend(contest, contest->sample, fitted, n_steps) : 0;
+
+    if (contest->first && !(objective > contest->objective) && !isnan(contest->objective))
+        return;
+    g_clear_pointer(&contest->first, tsl_model_free);
+    g_clear_pointer(&contest->fitted, tsl_model_free);
+    contest->first = tsl_model_copy(first);
+    contest->fitted = g_steal_pointer(&fitted);
+    contest->objective = objective;
+}
+
+TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settings)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+    const bool is_small = tsl_grid_sites(contest->data->values->grid) <= TSL_FITTING_SITES;
+    const bool finds_own_way = settings->estimator != TSL_ESTIMATOR_JMAP &&
+                               settings->estimator != TSL_ESTIMATOR_GIBBS &&
+                               !prior.follows_neighbours;
+    TslModel *winner = NULL;
+
+    /* On small data an estimator does all its work in view, if it can leave a rough start; and the
+     * textbook updates are there to be seen at work. Otherwise the bulk is done on a sample. */
+    if ((prior.law == TSL_LAW_CLASSES && settings->is_textbook) || (is_small && finds_own_way)) {
+        winner = g_steal_pointer(&contest->first);
+        for (size_t j = 0; j < winner->n_sources && settings->is_textbook; j++)
+            winner->sources[j].alpha = contest->fitted->sources[j].alpha;
+    } else {
+        g_autoptr(TslPlanes) sample =
+            tsl_trial_sample(contest->data, &contest->prior, TSL_FITTING_SITES);
+        winner = g_steal_pointer(&contest->fitted);
+        ascend(contest, sample, winner, FITTING_STEPS);
+    }
+    winner->prior = prior;
+    tsl_arrange_like(winner, winner);
+    return winner;
+}

@@ -1,0 +1,25 @@
+/* Several starts, each fitted briefly on a small sample; the best goes on. */
+#pragma once
+
+#include "start/tsl-trial.h"
+
+typedef struct {
+    const TslTrialData *data;
+    TslSettings settings; /* of the trials */
+    TslPriorParts prior;
+    TslPlanes *sample; /* in the prior's domain */
+    /* The best so far, as it was entered and as it came out. */
+    TslModel *first, *fitted;
+    double objective;
+} TslContest;
+
+TslContest tsl_contest_make(const TslTrialData *data, const TslSettings *settings);
+void tsl_contest_clear(TslContest *contest);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslContest, tsl_contest_clear)
+
+/* `first` must have the contest's prior. */
+void tsl_contest_enter(TslContest *contest, const TslModel *first, size_t n_steps);
+
+/* Ends the contest. Returns a start for a run with `settings`. */
+TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settings);

@@ -1,0 +1,190 @@
+#include "start/tsl-judge.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+#include "core/tsl-matrix.h"
+#include "hidden/tsl-separate-fields.h"
+#include "start/tsl-causal-potts.h"
+
+#define STEPS ((size_t)10)
+#define JUDGING_CLASSES 4
+
+/* Shorter signals have too few frames to tell. */
+#define LEAST_SOUND_LENGTH ((size_t)2048)
+
+/* The parameters that a law fits to pure noise, besides a row of the unmixing matrix. */
+#define CHANCE_PARAMETERS 12
+
+typedef struct {
+    TslPrior prior;
+    TslDomain domain;
+    TslPrior stand_in; /* that is judged in its place */
+    bool is_usual;     /* tried even when the domain is left open */
+} Candidate;
+
+/* Classes separate edges best, as they allow for noise exactly; but a causal form suits tied
+ * variances better, so those speak for the domain. */
+static const Candidate candidates[] = {
+    {TSL_PRIOR_IGM, TSL_DOMAIN_VALUES, TSL_PRIOR_IGM, true},
+    {TSL_PRIOR_CGM, TSL_DOMAIN_VALUES, TSL_PRIOR_CGM, true},
+    {TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES, TSL_PRIOR_STUDENT, true},
+    {TSL_PRIOR_AR, TSL_DOMAIN_AUTO, TSL_PRIOR_AR, true},
+    {TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES, TSL_PRIOR_STUDENT, true},
+    {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_CGM, false},
+    {TSL_PRIOR_STUDENT, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_STUDENT, true},
+};
+
+static double count_parameters(const TslPriorParts *prior, const TslSourceModel *source)
+{
+    return 3 * (double)source->n_classes + (double)source->order + prior->ties_neighbours +
+           (prior->law == TSL_LAW_CLASSES ? -1 : 2);
+}
+
+static double log_density(const TslHidden *hidden, size_t j, double scale)
+{
+    if (hidden->model->prior.law != TSL_LAW_CLASSES || !hidden->model->prior.ties_neighbours ||
+        hidden->grid.kind != TSL_KIND_IMAGE)
+        return tsl_separate_log_density(hidden, j);
+    return tsl_causal_potts_log_density(tsl_separate_sources(hidden), j,
+                                        &hidden->model->sources[j]) +
+           log(scale);
+}
+
+static double row_length(size_t length, const double *row, size_t stride)
+{
+    double squares = 0;
+
+    for (size_t i = 0; i < length; i++)
+        squares += row[i * stride] * row[i * stride];
+    return sqrt(squares);
+}
+
+/* A Gaussian component may be a source too, if it is stronger than one that clearly is. */
+static size_t count_apparent(const TslModel *model, const double *savings)
+{
+    const size_t m = model->space->n_channels;
+    const size_t n = model->n_sources;
+    g_autoptr(TslModel) normalised = tsl_model_copy(model);
+    g_autofree double *columns = tsl_matrix_new(m, n);
+    double weakest = INFINITY;
+    size_t count = 0;
+
+    tsl_model_normalise(normalised, NULL);
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->space->lifting, normalised->mixing,
+                        columns);
+    for (size_t j = 0; j < n; j++)
+        if (savings[j] > 0)
+            weakest = fmin(weakest, row_length(m, columns + j, n));
+    for (size_t j = 0; j < n; j++)
+        count += savings[j] > 0 || row_length(m, columns + j, n) > weakest;
+    return count;
+}
+
+static void weigh_evidence(const TslHidden *hidden, TslVerdict *verdict)
+{
+    const TslModel *model = hidden->model;
+    const size_t n = model->n_sources;
+    const double charge = log(hidden->n_sites) / 2 / hidden->n_sites; /* for each parameter */
+    g_autofree double *unmixing = tsl_matrix_new(n, n);
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    double log_determinant = -INFINITY;
+
+    tsl_matrix_pseudo_inverse(n, n, model->mixing, unmixing);
+    tsl_matrix_multiply(TSL_ABT, n, n, n, unmixing, unmixing, gram);
+    tsl_matrix_cholesky(n, gram, &log_determinant);
+#pragma omp parallel for schedule(dynamic)
+    for (size_t j = 0; j < n; j++)
+        verdict->savings[j] =
+            log_density(hidden, j, row_length(n, unmixing + j * n, 1)) + (1 + log(2 * G_PI)) / 2;
+
+    verdict->score = (log_determinant / 2 + tsl_separate_shared_noise(hidden)) / (double)n;
+    for (size_t j = 0; j < n; j++) {
+        verdict->score += (verdict->savings[j] - log(row_length(n, unmixing + j * n, 1)) -
+                           charge * count_parameters(&model->prior, &model->sources[j])) /
+                          (double)n;
+        verdict->savings[j] -= charge * (double)(n + CHANCE_PARAMETERS);
+    }
+    verdict->n_apparent = count_apparent(model, verdict->savings);
+    for (size_t j = 0; j < n; j++)
+        verdict->savings[j] = -verdict->savings[j];
+    gsl_sort(verdict->savings, 1, n);
+    for (size_t j = 0; j < n; j++)
+        verdict->savings[j] = -verdict->savings[j];
+}
+
+static TslVerdict judge(const TslTrialData *data, size_t n_sources, TslSettings settings)
+{
+    TslVerdict verdict = {settings.prior, settings.domain, .n_sources = n_sources};
+    TslPriorParts prior = tsl_prior_parts(&settings);
+
+    /* Which component will be which source is not yet known. */
+    if (settings.n_classes[0] == TSL_AUTO || settings.n_listed > 0 ||
+        (size_t)settings.n_sources > n_sources)
+        tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, JUDGING_CLASSES);
+    tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
+    prior.is_causal = true;
+
+    g_autoptr(TslPlanes) planes = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
+    g_autoptr(TslModel) model = tsl_model_new(data->space, n_sources);
+    tsl_trial_ica(planes, model, NULL, data->cancellable);
+    tsl_trial_dress(planes, false, &prior, settings.n_classes, model);
+
+    g_autoptr(TslHidden) hidden =
+        tsl_hidden_new(&tsl_separate_fields, planes, model, &settings, 0, data->cancellable);
+    tsl_hidden_ascend(hidden, STEPS);
+    tsl_hidden_step(hidden, (TslStep){0});
+    weigh_evidence(hidden, &verdict);
+    return verdict;
+}
+
+static bool is_open(const Candidate *candidate, const TslSettings *settings,
+                    const TslSettings *trial, TslGrid grid)
+{
+    const bool wants_classes = settings->n_classes[0] != TSL_AUTO || settings->is_textbook;
+    const bool is_in_domain =
+        settings->domain == TSL_DOMAIN_AUTO
+            ? (wants_classes ? candidate->domain == TSL_DOMAIN_VALUES : candidate->is_usual) &&
+                  (candidate->domain != TSL_DOMAIN_TIME_FREQUENCY ||
+                   grid.width >= LEAST_SOUND_LENGTH)
+            : candidate->domain == settings->domain;
+
+    return is_in_domain && (!wants_classes || tsl_prior_parts(trial).law == TSL_LAW_CLASSES) &&
+           !tsl_settings_refusal(trial, grid.kind);
+}
+
+TslVerdict tsl_judge_priors(const TslTrialData *data, size_t n_sources, const TslSettings *settings,
+                            GArray *trials)
+{
+    TslSettings trial = *settings;
+    TslVerdict best = {.prior = TSL_PRIOR_AUTO};
+    size_t best_trial = 0;
+
+    /* FastICA relies on the same thing as independent classes do. */
+    if (tsl_prior_parts(settings).law == TSL_LAW_NONE) {
+        trial = tsl_settings_default();
+        trial.prior = TSL_PRIOR_IGM;
+    }
+    if (trial.prior != TSL_PRIOR_AUTO)
+        return judge(data, n_sources, trial);
+
+    for (const Candidate *candidate = candidates; candidate < candidates + G_N_ELEMENTS(candidates);
+         candidate++) {
+        trial.prior = candidate->prior;
+        trial.domain = candidate->domain;
+        if (!is_open(candidate, settings, &trial, data->values->grid))
+            continue;
+        trial.prior = candidate->stand_in;
+        TslVerdict verdict = judge(data, n_sources, trial);
+        verdict.prior = candidate->prior;
+        const TslTrial record = {TSL_SETTING_PRIOR, TSL_ALL_SOURCES, verdict.prior,
+                                 trial.domain,      verdict.score,   false};
+        if (best.prior == TSL_PRIOR_AUTO || verdict.score > best.score) {
+            best = verdict;
+            best_trial = trials->len;
+        }
+        g_array_append_val(trials, record);
+    }
+    g_array_index(trials, TslTrial, best_trial).is_chosen = true;
+    return best;
+}

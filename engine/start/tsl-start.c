@@ -1,0 +1,151 @@
+#include "start/tsl-start.h"
+
+#include <gsl/gsl_randist.h>
+#include <string.h>
+
+#include "model/tsl-arrangement.h"
+#include "start/tsl-contest.h"
+#include "start/tsl-judge.h"
+
+#define TRIAL_STEPS ((size_t)10)
+#define REFINING_STEPS ((size_t)15)
+#define REFINING_CLASSES 4
+#define NOISE_STEPS ((size_t)40)
+#define MOST_SOURCES_MEASURED ((size_t)5)
+
+typedef struct {
+    /* Averaging takes noise out of regions, but the signal out of anything else. */
+    size_t image_radius, signal_radius;
+    bool turns_at_random;
+} Recipe;
+
+static const Recipe recipes[] = {
+    {0, 0, false},
+    {1, 3, false},
+    {2, 10, true},
+    {0, 0, true},
+};
+
+GPtrArray *tsl_start_path(const TslTrialData *data, const TslSettings *settings)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+    g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
+    GPtrArray *path = g_ptr_array_new_with_free_func(tsl_model_destroy);
+    TslModel *model = tsl_model_new(data->space, (size_t)settings->n_sources);
+
+    tsl_trial_ica(sample, model, path, data->cancellable);
+    g_ptr_array_add(path, model);
+
+    g_autofree TslPlacement *arrangement = tsl_arrangement_conventional(model, false);
+    for (size_t i = 0; i < path->len; i++)
+        tsl_arrange_model(arrangement, path->pdata[i]);
+    return path;
+}
+
+/* Improves the mixing matrix one source at a time, which is quick under any prior. */
+static void refine(const TslContest *contest, TslModel *model)
+{
+    g_autoptr(TslModel) trial = tsl_model_copy(model);
+    TslSettings settings = contest->settings;
+
+    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, REFINING_CLASSES);
+    tsl_trial_dress(contest->sample, false, &contest->prior, settings.n_classes, trial);
+
+    g_autoptr(TslHidden) hidden = tsl_hidden_new(&tsl_separate_fields, contest->sample, trial,
+                                                 &settings, 0, contest->data->cancellable);
+    tsl_hidden_ascend(hidden, REFINING_STEPS);
+    tsl_model_normalise(trial, NULL);
+    memcpy(model->mixing, trial->mixing, model->n_dims * model->n_sources * sizeof(double));
+}
+
+/* A potential's bound is tighter the less noise there is, so left to itself it explains the noise
+ * away. Classes have no such bias, and lend their estimate. */
+static void measure_noise(const TslContest *contest, TslModel *model)
+{
+    TslSettings settings = contest->settings;
+    g_autoptr(TslModel) classes = tsl_model_copy(model);
+
+    settings.prior = TSL_PRIOR_IGM;
+    settings.domain = contest->prior.domain;
+    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, 3);
+
+    const TslPriorParts prior = tsl_prior_parts(&settings);
+    tsl_trial_dress(contest->sample, false, &prior, settings.n_classes, classes);
+    g_autoptr(TslHidden) hidden = tsl_hidden_new(&tsl_joint_labels, contest->sample, classes,
+                                                 &settings, 0, contest->data->cancellable);
+    tsl_hidden_ascend(hidden, NOISE_STEPS);
+    tsl_trial_dress(contest->sample, false, &contest->prior, NULL, model);
+    memcpy(model->noise, classes->noise, model->space->n_channels * sizeof(double));
+    model->holds_noise = true;
+}
+
+static bool leaves_classes_open(const TslSettings *settings)
+{
+    for (int j = 0; j < settings->n_sources; j++)
+        if (settings->n_classes[j] == TSL_AUTO &&
+            tsl_settings_applies(settings, TSL_SETTING_CLASSES))
+            return true;
+    return false;
+}
+
+static void try_recipe(TslContest *contest, const Recipe *recipe, const TslModel *reference,
+                       TslStartOrigin origin, gsl_rng *random)
+{
+    const TslPriorParts *prior = &contest->prior;
+    const size_t n = reference->n_sources;
+    const bool has_regions =
+        prior->law == TSL_LAW_CLASSES && prior->ties_neighbours && tsl_prior_has_means(prior);
+    const size_t radius =
+        contest->sample->grid.kind == TSL_KIND_IMAGE ? recipe->image_radius : recipe->signal_radius;
+
+    if ((radius > 0 && !has_regions) || (recipe->turns_at_random && origin == TSL_START_FROM_RUN))
+        return;
+
+    g_autoptr(TslPlanes) planes =
+        radius > 0 ? tsl_planes_smooth(contest->sample, radius) : tsl_planes_ref(contest->sample);
+    g_autoptr(TslModel) model = tsl_model_copy(reference);
+    if (origin == TSL_START_FROM_PATH && (radius > 0 || recipe->turns_at_random)) {
+        for (size_t i = 0; recipe->turns_at_random && i < n * n; i++)
+            model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
+        tsl_trial_ica(planes, model, NULL, contest->data->cancellable);
+        if (prior->law != TSL_LAW_CLASSES)
+            refine(contest, model);
+        tsl_arrange_like(model, reference);
+    }
+    tsl_trial_dress(planes, radius > 0, prior, contest->settings.n_classes, model);
+    tsl_contest_enter(contest, model, TRIAL_STEPS);
+}
+
+TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslStartOrigin origin,
+                         TslSettings *settings, GArray *trials)
+{
+    g_auto(TslContest) contest = tsl_contest_make(data, settings);
+    g_autoptr(TslModel) reference = tsl_model_copy(model);
+    g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, 0);
+
+    if (contest.prior.law == TSL_LAW_NONE) {
+        tsl_trial_dress(contest.sample, false, &contest.prior, NULL, reference);
+        return g_steal_pointer(&reference);
+    }
+    if (origin == TSL_START_FROM_PATH &&
+        (contest.prior.law != TSL_LAW_CLASSES || leaves_classes_open(settings)))
+        refine(&contest, reference);
+    if (leaves_classes_open(settings)) {
+        tsl_choose_classes(data, reference, settings, trials);
+        memcpy(contest.settings.n_classes, settings->n_classes, sizeof settings->n_classes);
+    }
+
+    if (contest.prior.law == TSL_LAW_POTENTIAL && model->n_sources <= MOST_SOURCES_MEASURED &&
+        !model->space->noise_is_fixed)
+        measure_noise(&contest, reference);
+
+    g_autoptr(TslModel) plain = tsl_model_copy(reference);
+    tsl_trial_dress(contest.sample, false, &contest.prior, settings->n_classes, plain);
+    /* With many sources, one start is as good as another, and costs as much as the run. */
+    if (tsl_family_for(plain, settings) == &tsl_separate_fields)
+        tsl_contest_enter(&contest, plain, 0);
+    else
+        for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
+            try_recipe(&contest, &recipes[i], reference, origin, random);
+    return tsl_contest_take_winner(&contest, settings);
+}
