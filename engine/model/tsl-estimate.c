@@ -37,11 +37,10 @@ static void describe_channels(const TslModel *model, TslEstimate *estimate)
     }
 }
 
-TslEstimate *tsl_estimate_new(const TslModel *model)
+TslEstimate *tsl_estimate_new_blank(size_t n_channels, size_t n_sources)
 {
-    const size_t m = model->space->channels->dataset->n_data;
-    const size_t n = model->n_sources;
-    g_autofree double *source_noise = tsl_model_source_noise(model);
+    const size_t m = n_channels;
+    const size_t n = n_sources;
     TslEstimate *estimate = g_atomic_rc_box_new(TslEstimate);
 
     *estimate = (TslEstimate){
@@ -59,6 +58,15 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         .amari = NAN,
         .angle = NAN,
     };
+    return estimate;
+}
+
+TslEstimate *tsl_estimate_new(const TslModel *model)
+{
+    const size_t n = model->n_sources;
+    g_autofree double *source_noise = tsl_model_source_noise(model);
+    TslEstimate *estimate = tsl_estimate_new_blank(model->space->channels->dataset->n_data, n);
+
     describe_channels(model, estimate);
     for (size_t j = 0; j < n; j++) {
         const TslSourceModel *source = &model->sources[j];
@@ -66,13 +74,18 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         described->n_classes = source->n_classes;
         described->alpha = source->alpha;
         described->smoothness = source->smoothness;
+        described->isolation = source->isolation;
+        described->power = source->power;
+        described->gain = source->gain;
+        described->is_mirrored = source->is_mirrored;
         described->shape = source->shape;
         described->order = source->order;
         memcpy(described->filter, source->filter, sizeof source->filter);
         described->noise = source_noise[j];
         for (size_t k = 0; k < source->n_classes; k++)
-            described->classes[k] = (TslClass){
-                source->mean[k], source->variance[k], source->share[k], {NAN, NAN}, {NAN, NAN}};
+            described->classes[k] =
+                (TslClass){source->mean[k],   source->variance[k], source->share[k],
+                           source->weight[k], {NAN, NAN},          {NAN, NAN}};
     }
     return estimate;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #include "core/tsl-limits.h"
 
@@ -16,7 +17,8 @@ typedef struct {
 typedef struct {
     double mean;
     double variance;
-    double share; /* of the sites */
+    double share;  /* of the sites */
+    double weight; /* its prior probability, before the neighbours' votes */
     TslInterval mean_interval, variance_interval;
 } TslClass;
 
@@ -27,7 +29,12 @@ typedef struct {
     TslClass classes[TSL_MAX_CLASSES];
     double alpha;      /* as set or as learnt; 0 where neighbours are independent */
     double smoothness; /* `gauss-markov`: a neighbour's pull, against 1 for the class mean's */
-    double shape;      /* of a potential that has one, such as Student's degrees of freedom; or 0 */
+    double isolation;  /* and the variance of a site without such neighbours, over its class's */
+    /* Without classes: the mean square in the prior's domain, and the law's squared scale over
+     * that. */
+    double power, gain;
+    bool is_mirrored; /* a lopsided potential applies to -f */
+    double shape;     /* of a potential that has one, such as Student's degrees of freedom; or 0 */
     /* `ar` and `ma`: the filter 1 + c_1 z^-1 + ..., along the rows and (in an image) the columns.
      */
     size_t order;
@@ -79,6 +86,9 @@ typedef struct {
 
 /* Describes a normalised model. The solver then fills in the iteration, objective and scores. */
 TslEstimate *tsl_estimate_new(const TslModel *model);
+/* Zeros, and NaN where there is nothing to say; to be filled in from a stored copy. */
+TslEstimate *tsl_estimate_new_blank(size_t n_channels, size_t n_sources);
+
 TslEstimate *tsl_estimate_ref(TslEstimate *estimate);
 void tsl_estimate_unref(TslEstimate *estimate);
 

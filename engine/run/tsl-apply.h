@@ -1,0 +1,20 @@
+/* Runs a fitted model on other data with the same channels. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/tsl-result.h"
+
+typedef enum {
+    /* Infers labels and sources under the model's prior, whose parameters stay as they are. */
+    TSL_APPLY_POSTERIOR,
+    /* Only unmixes. For data that the prior does not describe, such as the original of a filtered
+     * copy. */
+    TSL_APPLY_LINEAR,
+} TslApplication;
+
+/* `settings` are those of the result that `estimate` came from. The new result shares the estimate,
+ * and has converged. Fails when the data channels are not as many as the estimate's. */
+TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslDataset *dataset,
+                     TslApplication application, TslDetail detail, GCancellable *cancellable,
+                     GError **error);
