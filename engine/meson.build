@@ -22,6 +22,7 @@ subdir('estimators')
 subdir('start')
 subdir('scores')
 subdir('run')
+subdir('project')
 
 engine_dep = declare_dependency(
   link_with: static_library('teasel-engine', engine_sources,

@@ -25,6 +25,11 @@ void tsl_json_add_count(JsonBuilder *builder, const char *key, size_t value)
     json_builder_add_int_value(at(builder, key), (gint64)value);
 }
 
+void tsl_json_add_flag(JsonBuilder *builder, const char *key, bool value)
+{
+    json_builder_add_boolean_value(at(builder, key), value);
+}
+
 void tsl_json_add_text(JsonBuilder *builder, const char *key, const char *text)
 {
     if (text)

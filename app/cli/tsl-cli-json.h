@@ -8,6 +8,7 @@
 /* JSON has no NaN or infinity; they become null, as does NULL text. */
 void tsl_json_add_real(JsonBuilder *builder, const char *key, double value);
 void tsl_json_add_count(JsonBuilder *builder, const char *key, size_t value);
+void tsl_json_add_flag(JsonBuilder *builder, const char *key, bool value);
 void tsl_json_add_text(JsonBuilder *builder, const char *key, const char *text);
 
 /* For a quantity that is 0 when unknown, and is then null. */

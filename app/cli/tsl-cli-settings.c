@@ -8,7 +8,7 @@ static char *spell_value(const TslSettingInfo *info, double value)
 
     if (info->allows_auto && value == TSL_AUTO)
         return g_strdup("auto");
-    if (info->type == TSL_VALUE_CHOICE)
+    if (info->choices)
         return g_strdup(info->choices[(size_t)value].name);
     return g_strdup(g_ascii_formatd(text, sizeof text, "%.10g", value));
 }
@@ -31,21 +31,36 @@ static char *describe_argument(const TslSettingInfo *info)
                        info->per_source ? ",…" : "", info->allows_auto ? "|auto" : "", NULL);
 }
 
+static const char *hold(TslCliSettings *options, char *text)
+{
+    g_ptr_array_add(options->help, text);
+    return text;
+}
+
 void tsl_cli_settings_init(TslCliSettings *options)
 {
+    const TslSettings defaults = tsl_settings_default();
+    GOptionEntry *next = options->entries;
+
     *options = (TslCliSettings){.help = g_ptr_array_new_with_free_func(g_free)};
-
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
-        char *description = describe_setting(id);
-        char *argument = describe_argument(tsl_setting_info(id));
+        const TslSettingInfo *info = tsl_setting_info(id);
+        GOptionEntry *entry = next++;
 
-        g_ptr_array_add(options->help, description);
-        g_ptr_array_add(options->help, argument);
-        options->entries[id] = (GOptionEntry){.long_name = tsl_setting_info(id)->name,
-                                              .arg = G_OPTION_ARG_STRING,
-                                              .arg_data = &options->texts[id],
-                                              .description = description,
-                                              .arg_description = argument};
+        *entry = (GOptionEntry){info->name, .description = hold(options, describe_setting(id))};
+        if (info->type != TSL_VALUE_SWITCH) {
+            entry->arg = G_OPTION_ARG_STRING;
+            entry->arg_data = &options->texts[id];
+            entry->arg_description = hold(options, describe_argument(info));
+            continue;
+        }
+        options->switches[id] = (gboolean)tsl_settings_get(&defaults, id, TSL_ALL_SOURCES);
+        entry->arg_data = &options->switches[id];
+        if (info->allows_auto || options->switches[id])
+            *next++ = (GOptionEntry){
+                hold(options, g_strconcat("no-", info->name, NULL)), .flags = G_OPTION_FLAG_REVERSE,
+                .arg_data = entry->arg_data,
+                .description = hold(options, g_strdup_printf(_("Turn --%s off"), info->name))};
     }
 }
 
@@ -59,8 +74,11 @@ void tsl_cli_settings_clear(TslCliSettings *options)
 bool tsl_cli_settings_resolve(const TslCliSettings *options, TslSettings *settings, GError **error)
 {
     *settings = tsl_settings_default();
-    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
-        if (options->texts[id] && !tsl_settings_parse(settings, id, options->texts[id], error))
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
+        if (tsl_setting_info(id)->type == TSL_VALUE_SWITCH)
+            tsl_settings_set(settings, id, TSL_ALL_SOURCES, options->switches[id]);
+        else if (options->texts[id] && !tsl_settings_parse(settings, id, options->texts[id], error))
             return false;
+    }
     return true;
 }

@@ -14,6 +14,8 @@ static void add_setting_value(JsonBuilder *builder, const char *key, const TslSe
 {
     if (info->allows_auto && value == TSL_AUTO)
         tsl_json_add_text(builder, key, "auto");
+    else if (info->type == TSL_VALUE_SWITCH)
+        tsl_json_add_flag(builder, key, value != 0);
     else if (info->type == TSL_VALUE_CHOICE)
         tsl_json_add_text(builder, key, info->choices[(size_t)value].name);
     else if (info->type == TSL_VALUE_INTEGER)

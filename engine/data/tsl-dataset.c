@@ -88,8 +88,25 @@ static void channel_free(gpointer data)
     g_free(channel->name);
     g_free(channel->unit);
     g_bytes_unref(channel->texts);
+    g_bytes_unref(channel->known);
     g_bytes_unref(channel->storage);
     g_free(channel);
+}
+
+static TslSpectra *spectra_new(const char *const *names)
+{
+    TslSpectra *spectra = g_new0(TslSpectra, 1);
+
+    spectra->names = g_strdupv((GStrv)names);
+    spectra->n_columns = g_strv_length(spectra->names);
+    return spectra;
+}
+
+static void spectra_free(TslSpectra *spectra)
+{
+    g_strfreev(spectra->names);
+    g_free(spectra->columns);
+    g_free(spectra);
 }
 
 static void dataset_clear(gpointer data)
@@ -103,6 +120,7 @@ static void dataset_clear(gpointer data)
     if (dataset->truth)
         g_free(dataset->truth->mixing);
     g_free(dataset->truth);
+    g_clear_pointer(&dataset->spectra, spectra_free);
     g_clear_pointer(&dataset->unswitched, tsl_dataset_unref);
     g_clear_pointer(&dataset->provenance, tsl_provenance_unref);
     g_clear_pointer(&dataset->start, g_date_time_unref);
@@ -135,6 +153,7 @@ TslDataset *tsl_dataset_new_like(const TslDataset *model)
     dataset->start = model->start ? g_date_time_ref(model->start) : NULL;
     dataset->wavelength_unit = g_strdup(model->wavelength_unit);
     dataset->pixel_size = model->pixel_size;
+    dataset->spectra = model->spectra ? spectra_new((const char **)model->spectra->names) : NULL;
     dataset->provenance = model->provenance ? tsl_provenance_ref(model->provenance) : NULL;
     dataset->edf_file = model->edf_file ? g_bytes_ref(model->edf_file) : NULL;
     for (size_t i = 0; i < model->events->len; i++) {
@@ -187,6 +206,7 @@ TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *
     channel->white = model->white;
     channel->wavelength = model->wavelength;
     channel->origin = model->origin;
+    channel->known = model->known ? g_bytes_ref(model->known) : NULL;
     channel->is_altered = true;
     return channel;
 }
@@ -198,6 +218,7 @@ TslChannel *tsl_dataset_share_channel(TslDataset *dataset, const TslChannel *cha
     copy->name = g_strdup(channel->name);
     copy->unit = g_strdup(channel->unit);
     copy->texts = channel->texts ? g_bytes_ref(channel->texts) : NULL;
+    copy->known = channel->known ? g_bytes_ref(channel->known) : NULL;
     copy->storage = g_bytes_ref(channel->storage);
     copy->is_shared = true;
     g_ptr_array_add(dataset->channels, copy);
@@ -220,6 +241,15 @@ static TslTruth *borrow_truth(const TslDataset *dataset)
     return truth;
 }
 
+/* For a data set that shares all the channels of `dataset`. */
+static void seal_as_view(TslDataset *view, TslDataset *dataset)
+{
+    tsl_dataset_seal(view);
+    view->unswitched = tsl_dataset_ref(dataset->unswitched ? dataset->unswitched : dataset);
+    if (view->unswitched->truth)
+        view->truth = borrow_truth(view);
+}
+
 TslDataset *tsl_dataset_switch(TslDataset *dataset, const bool *is_off)
 {
     TslDataset *switched = tsl_dataset_new_like(dataset);
@@ -228,11 +258,44 @@ TslDataset *tsl_dataset_switch(TslDataset *dataset, const bool *is_off)
         TslChannel *channel = tsl_dataset_share_channel(switched, tsl_dataset_channel(dataset, i));
         channel->is_off = channel->role == TSL_ROLE_DATA && is_off[i];
     }
-    tsl_dataset_seal(switched);
-    switched->unswitched = tsl_dataset_ref(dataset->unswitched ? dataset->unswitched : dataset);
-    if (switched->unswitched->truth)
-        switched->truth = borrow_truth(switched);
+    seal_as_view(switched, dataset);
     return switched;
+}
+
+TslDataset *tsl_dataset_with_spectra(TslDataset *dataset, const char *const *names,
+                                     const double *const *rows)
+{
+    TslDataset *copy = tsl_dataset_new_like(dataset);
+
+    g_clear_pointer(&copy->spectra, spectra_free);
+    copy->spectra = spectra_new(names);
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_share_channel(copy, tsl_dataset_channel(dataset, i));
+
+        g_clear_pointer(&channel->known, g_bytes_unref);
+        if (rows[i])
+            channel->known = g_bytes_new(rows[i], copy->spectra->n_columns * sizeof(double));
+    }
+    seal_as_view(copy, dataset);
+    return copy;
+}
+
+static void gather_spectra(TslDataset *dataset)
+{
+    TslSpectra *spectra = dataset->spectra;
+    const size_t n_columns = spectra->n_columns;
+
+    spectra->columns = g_renew(double, spectra->columns, (dataset->n_data * n_columns));
+    for (size_t row = 0; row < dataset->n_data; row++) {
+        GBytes *known = dataset->data[row]->known;
+
+        if (!known) {
+            g_clear_pointer(&dataset->spectra, spectra_free);
+            return;
+        }
+        memcpy(spectra->columns + row * n_columns, g_bytes_get_data(known, NULL),
+               n_columns * sizeof(double));
+    }
 }
 
 static void channel_summarise(TslChannel *channel)
@@ -288,4 +351,6 @@ void tsl_dataset_seal(TslDataset *dataset)
         if (channel->role == TSL_ROLE_DATA && !channel->is_off)
             dataset->data[dataset->n_data++] = channel;
     }
+    if (dataset->spectra)
+        gather_spectra(dataset);
 }

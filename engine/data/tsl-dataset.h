@@ -54,6 +54,7 @@ typedef struct {
     size_t n_missing;
     /* A table's text or axis as it was written: a NUL-terminated string for each site. Or NULL. */
     GBytes *texts;
+    GBytes *known;   /* its value in each known spectrum, as doubles; or NULL */
     GBytes *storage; /* owns `values` */
     bool is_shared;  /* the values are another data set's too, so they must not be written */
     bool is_altered; /* the values were computed from those that were read */
@@ -97,6 +98,13 @@ typedef struct {
     uint8_t *labels; /* sources x sites, or NULL */
 } TslTruth;
 
+/* Columns of the mixing matrix that are known beforehand, in the channels' units. */
+typedef struct {
+    size_t n_columns;
+    double *columns; /* data channels x columns; sealing gathers them from the channels */
+    GStrv names;
+} TslSpectra;
+
 typedef struct TslDataset TslDataset;
 
 struct TslDataset {
@@ -106,6 +114,7 @@ struct TslDataset {
     bool is_sound;       /* read from a sound file */
     GPtrArray *channels; /* every TslChannel, in the file's order */
     TslTruth *truth;     /* owned, with its arrays; NULL when unknown */
+    TslSpectra *spectra; /* owned; NULL unless they are known for every data channel that is on */
     /* Of the first sample, or NULL. Recorders note no time zone, so their clock is kept as UTC. */
     GDateTime *start;
     GArray *events;        /* TslEvent, in the file's order; never NULL */
@@ -155,6 +164,11 @@ TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *
 /* The same sealed data set with other channels off, at no cost in time or memory. `is_off` has an
  * entry for each of `channels`; only those of data channels count. */
 TslDataset *tsl_dataset_switch(TslDataset *dataset, const bool *is_off);
+
+/* The same sealed data set with known spectra, one for each of the NULL-terminated `names`. `rows`
+ * has an entry for each of `channels`: its value in each spectrum, or NULL. */
+TslDataset *tsl_dataset_with_spectra(TslDataset *dataset, const char *const *names,
+                                     const double *const *rows);
 
 static inline TslChannel *tsl_dataset_channel(const TslDataset *dataset, size_t index)
 {
