@@ -7,6 +7,7 @@
 #define TSL_MAX_SOURCES 128
 #define TSL_MAX_CLASSES 8
 #define TSL_MAX_ORDER 16
+#define TSL_MAX_COMPONENTS 64
 
 /* Where the labels of all sources are enumerated together. */
 #define TSL_MAX_JOINT_SOURCES 16

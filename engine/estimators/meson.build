@@ -4,6 +4,9 @@ engine_sources += files(
   'tsl-fastica.c',
   'tsl-fit.c',
   'tsl-gibbs.c',
+  'tsl-gmm-parafac.c',
   'tsl-ica.c',
   'tsl-laplace.c',
+  'tsl-mixture.c',
+  'tsl-parafac.c',
 )

@@ -5,9 +5,12 @@
 #include "hidden/tsl-reading.h"
 
 static const TslMethod *const methods[TSL_N_ESTIMATORS] = {
-    [TSL_ESTIMATOR_VB] = &tsl_method_vb,           [TSL_ESTIMATOR_JMAP] = &tsl_method_jmap,
-    [TSL_ESTIMATOR_GIBBS] = &tsl_method_gibbs,     [TSL_ESTIMATOR_LAPLACE] = &tsl_method_laplace,
+    [TSL_ESTIMATOR_VB] = &tsl_method_vb,
+    [TSL_ESTIMATOR_JMAP] = &tsl_method_jmap,
+    [TSL_ESTIMATOR_GIBBS] = &tsl_method_gibbs,
+    [TSL_ESTIMATOR_LAPLACE] = &tsl_method_laplace,
     [TSL_ESTIMATOR_FASTICA] = &tsl_method_fastica,
+    [TSL_ESTIMATOR_GMM_PARAFAC] = &tsl_method_gmm_parafac,
 };
 
 TslFit *tsl_fit_new(TslPlanes *planes, const TslModel *model, const TslSettings *settings,

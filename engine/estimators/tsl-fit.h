@@ -28,6 +28,7 @@ extern const TslMethod tsl_method_jmap;
 extern const TslMethod tsl_method_gibbs;
 extern const TslMethod tsl_method_laplace;
 extern const TslMethod tsl_method_fastica;
+extern const TslMethod tsl_method_gmm_parafac;
 
 struct TslFit {
     const TslMethod *method;

@@ -36,21 +36,23 @@ static double dot(size_t n, const double *a, const double *b)
 }
 
 /* In the order of the parameters. */
-static size_t list_effects(const Derivatives *work, const size_t *labels)
+static size_t list_effects(const Derivatives *work, size_t joint_class, const TslClassLaw *law)
 {
     const TslCriterion *criterion = work->criterion;
     const TslModel *model = work->model;
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
-    const size_t n_means = tsl_prior_has_means(&model->prior) ? n : 0;
+    const size_t n_means = criterion->first_variance > criterion->first_mean ? n : 0;
+    /* Free source means make up for any change of so many columns. */
+    const double mean_share = model->mixture && n >= d ? 0 : 1;
     Effect *effect = work->effects + d * n;
 
     for (size_t j = 0, first = 0; j < n; first += model->sources[j++].n_classes) {
-        const double variance = model->sources[j].variance[labels[j]];
-        const size_t at = first + labels[j];
+        const double variance = law->source_variances[j];
+        const size_t at = model->mixture ? joint_class * n + j : first + law->labels[j];
         for (size_t a = 0; a < d; a++)
             work->effects[a * n + j] =
-                (Effect){a * n + j, a, d + j, model->sources[j].mean[labels[j]], variance};
+                (Effect){a * n + j, a, d + j, mean_share * law->source_means[j], variance};
         effect[j] = (Effect){criterion->first_mean + at, d + j, d + j, 1, 0};
         effect[n_means + j] =
             (Effect){criterion->first_variance + (model->prior.has_equal_classes ? j : at), d + j,
@@ -63,12 +65,12 @@ static size_t list_effects(const Derivatives *work, const size_t *labels)
     return (size_t)(effect - work->effects);
 }
 
-static void add_class(const Derivatives *work, const TslClassLaw *law, double count,
-                      const double *miss, const double *scatter)
+static void add_class(const Derivatives *work, size_t joint_class, const TslClassLaw *law,
+                      double count, const double *miss, const double *scatter)
 {
     const size_t d = work->model->n_dims;
     const size_t n = work->n_directions;
-    const size_t n_effects = list_effects(work, law->labels);
+    const size_t n_effects = list_effects(work, joint_class, law);
 
     for (size_t a = 0; a < n; a++) {
         for (size_t i = 0; i < d; i++)
@@ -122,7 +124,7 @@ static double sum_classes(const TslCriterion *criterion, const TslModel *model,
             sums->counts[c] / 2 *
             ((double)d * log(2 * G_PI) + law.log_determinant + dot(d * d, law.precision, scatter));
         if (derivatives)
-            add_class(derivatives, &law, sums->counts[c], miss, scatter);
+            add_class(derivatives, c, &law, sums->counts[c], miss, scatter);
     }
     return cost;
 }
@@ -163,9 +165,6 @@ static double class_likelihood(const TslCriterion *criterion, const TslModel *mo
 TslCriterion tsl_class_criterion(const TslModel *model, const TslClassSums *sums,
                                  const TslHyperparameters *hyper)
 {
-    double n_sites = 0;
 
-    for (size_t c = 0; c < sums->n_joint; c++)
-        n_sites += sums->counts[c];
-    return tsl_criterion_make(model, hyper, class_likelihood, sums, n_sites);
+    return tsl_criterion_make(model, hyper, class_likelihood, sums, tsl_class_sums_total(sums));
 }

@@ -10,6 +10,9 @@
 /* Below this a weight's logarithm and its products leave the range of a float. */
 #define LEAST_WEIGHT 1e-12
 
+/* Added to the variances of a free component, in sites, so that none collapses onto one point. */
+#define FREE_RIDGE 0.01
+
 /* The kernel expands quadratic forms in single precision. Along the sources those forms are nearly
  * diagonal, so a loud source does not swamp a quiet one. */
 static float *choose_basis(const TslModel *model)
@@ -70,8 +73,8 @@ static void fill_readout(const TslModel *model, const TslClassLaw *law, const do
 {
     const size_t d = model->n_dims;
     const double *column = model->mixing + j;
-    const double mean = model->sources[j].mean[law->labels[j]];
-    const double variance = model->sources[j].variance[law->labels[j]];
+    const double mean = law->source_means[j];
+    const double variance = law->source_variances[j];
     double slopes[TSL_MAX_DIMS] = {0};
     double constant = mean;
     double spread = variance;
@@ -100,27 +103,32 @@ static void fill_readout(const TslModel *model, const TslClassLaw *law, const do
     }
 }
 
-static TslClassTable *allocate(size_t n_dims, size_t n_sources, const TslSourceModel *sources,
-                               TslOutputs outputs)
+static TslClassTable *begin_table(size_t n_dims)
 {
     TslClassTable *table = g_new0(TslClassTable, 1);
 
     table->n_dims = n_dims;
     table->n_features = tsl_count_features(n_dims);
-    table->n_sources = n_sources;
     table->n_joint = 1;
-    for (size_t j = 0; j < n_sources; j++) {
-        table->n_joint *= table->n_classes[j] = sources[j].n_classes;
-        table->coupling[j] = (float)expm1(sources[j].alpha);
-        for (size_t k = 0; k < sources[j].n_classes; k++)
-            table->weights[table->n_marginals++] = (float)fmax(sources[j].weight[k], LEAST_WEIGHT);
-    }
-    table->n_outputs = outputs == TSL_OUTPUT_SQUARES ? 2 * n_sources : n_sources;
-    table->n_terms = outputs == TSL_OUTPUT_SQUARES ? table->n_features : 1 + n_dims;
+    return table;
+}
+
+static void add_labels(TslClassTable *table, size_t n_classes, const double *weights, double total,
+                       double alpha)
+{
+    table->n_joint *= table->n_classes[table->n_sources] = n_classes;
+    table->coupling[table->n_sources++] = (float)expm1(alpha);
+    for (size_t k = 0; k < n_classes; k++)
+        table->weights[table->n_marginals++] = (float)fmax(weights[k] / total, LEAST_WEIGHT);
+}
+
+static void allocate(TslClassTable *table, size_t n_sources, TslOutputs outputs)
+{
+    table->n_outputs = (1 + outputs) * n_sources;
+    table->n_terms = outputs == TSL_OUTPUT_MEANS ? 1 + table->n_dims : table->n_features;
     table->coefficients = g_malloc0_n(table->n_joint * table->n_features, sizeof(float));
     table->readout =
         g_malloc0_n(table->n_outputs * table->n_joint * (1 + table->n_terms), sizeof(float));
-    return table;
 }
 
 static float *readout_of(const TslClassTable *table, size_t output, size_t joint_class)
@@ -130,14 +138,14 @@ static float *readout_of(const TslClassTable *table, size_t output, size_t joint
     return output < table->n_outputs ? table->readout + at : NULL;
 }
 
-TslClassTable *tsl_class_table_new(const TslModel *model, TslOutputs outputs)
+static TslClassTable *fill_table(TslClassTable *table, const TslModel *model, TslOutputs outputs)
 {
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
     g_autofree double *noise = tsl_model_noise_covariance(model);
-    TslClassTable *table = allocate(d, n, model->sources, outputs);
     double inverse[SQUARE_SIZE];
 
+    allocate(table, n, outputs);
     table->basis = choose_basis(model);
     invert_basis(d, table->basis, inverse);
     for (size_t c = 0; c < table->n_joint; c++) {
@@ -152,6 +160,55 @@ TslClassTable *tsl_class_table_new(const TslModel *model, TslOutputs outputs)
         for (size_t j = 0; j < n; j++)
             fill_readout(model, &law, pull, j, readout_of(table, j, c),
                          readout_of(table, n + j, c));
+        for (size_t j = 0; outputs == TSL_OUTPUT_VARIANCES && j < n; j++)
+            *readout_of(table, 2 * n + j, c) = (float)log(law.source_variances[j]);
+    }
+    return table;
+}
+
+TslClassTable *tsl_class_table_new(const TslModel *model, TslOutputs outputs)
+{
+    TslClassTable *table = begin_table(model->n_dims);
+
+    for (const TslSourceModel *source = model->sources; source < model->sources + model->n_sources;
+         source++)
+        add_labels(table, source->n_classes, source->weight, 1, source->alpha);
+    return fill_table(table, model, outputs);
+}
+
+static TslClassTable *begin_mixture(const TslClassSums *mixture)
+{
+    TslClassTable *table = begin_table(mixture->n_dims);
+
+    add_labels(table, mixture->n_joint, mixture->counts, tsl_class_sums_total(mixture), 0);
+    return table;
+}
+
+TslClassTable *tsl_class_table_new_tied(const TslModel *model)
+{
+    return fill_table(begin_mixture(model->mixture), model, TSL_OUTPUT_VARIANCES);
+}
+
+TslClassTable *tsl_class_table_new_free(const TslClassSums *mixture)
+{
+    const size_t d = mixture->n_dims;
+    TslClassTable *table = begin_mixture(mixture);
+    double identity[SQUARE_SIZE];
+
+    allocate(table, 0, TSL_OUTPUT_MEANS);
+    tsl_matrix_identity(d, d, identity);
+    table->basis = tsl_matrix_to_floats(d * d, identity);
+    for (size_t c = 0; c < mixture->n_joint; c++) {
+        const double ridge = FREE_RIDGE / (mixture->counts[c] + 1e-2) + 1e-5;
+        TslClassLaw law;
+        memcpy(law.mean, mixture->means + c * d, d * sizeof(double));
+        for (size_t i = 0; i < d * d; i++)
+            law.precision[i] = mixture->covariances[c * d * d + i] + ridge * identity[i];
+        if (tsl_matrix_invert_symmetric(d, law.precision, &law.log_determinant))
+            fill_coefficients(d, &law, identity, law.precision,
+                              table->coefficients + c * table->n_features);
+        else
+            table->coefficients[c * table->n_features] = -1e30F;
     }
     return table;
 }
@@ -159,8 +216,11 @@ TslClassTable *tsl_class_table_new(const TslModel *model, TslOutputs outputs)
 TslClassTable *tsl_class_table_new_scalar(const TslSourceModel *source)
 {
     const double one = 1;
-    TslClassTable *table = allocate(1, 1, source, TSL_OUTPUT_MEANS);
+    TslClassTable *table = begin_table(1);
     TslClassLaw law;
+
+    add_labels(table, source->n_classes, source->weight, 1, source->alpha);
+    allocate(table, 1, TSL_OUTPUT_MEANS);
 
     table->basis = tsl_matrix_to_floats(1, &one);
     for (size_t k = 0; k < source->n_classes; k++) {
@@ -183,15 +243,13 @@ void tsl_class_table_free(TslClassTable *table)
     g_free(table);
 }
 
-TslClassSums *tsl_class_sums_new(size_t n_dims, size_t n_joint, const float *basis,
-                                 const double *feature_sums)
+TslClassSums *tsl_class_sums_from_features(size_t n_dims, size_t n_joint, const float *basis,
+                                           const double *feature_sums)
 {
     const size_t d = n_dims;
-    TslClassSums *sums = g_new(TslClassSums, 1);
+    TslClassSums *sums = tsl_class_sums_new(d, n_joint);
     double inverse[SQUARE_SIZE];
 
-    *sums = (TslClassSums){d, n_joint, tsl_matrix_new(n_joint, 1), tsl_matrix_new(n_joint, d),
-                           tsl_matrix_new(n_joint, d * d)};
     invert_basis(d, basis, inverse);
     for (size_t c = 0; c < n_joint; c++) {
         const double *features = feature_sums + c * tsl_count_features(d);
@@ -216,20 +274,9 @@ TslClassSums *tsl_class_sums_new(size_t n_dims, size_t n_joint, const float *bas
     return sums;
 }
 
-void tsl_class_sums_free(TslClassSums *sums)
-{
-    g_free(sums->counts);
-    g_free(sums->means);
-    g_free(sums->covariances);
-    g_free(sums);
-}
-
 void tsl_class_sums_share(const TslClassSums *sums, TslModel *model)
 {
-    double n_sites = 1e-9;
-
-    for (size_t c = 0; c < sums->n_joint; c++)
-        n_sites += sums->counts[c];
+    const double n_sites = tsl_class_sums_total(sums);
     for (size_t j = 0; j < model->n_sources; j++)
         memset(model->sources[j].share, 0, sizeof model->sources[j].share);
     for (size_t c = 0; c < sums->n_joint; c++) {

@@ -34,7 +34,9 @@ TslCriterion tsl_criterion_make(const TslModel *model, const TslHyperparameters 
     for (size_t j = 0; j < model->n_sources; j++)
         n_classes += model->sources[j].n_classes;
 
-    const size_t n_means = n_classes > 0 ? n_classes : model->n_dims;
+    const size_t n_means = n_classes > 0 || model->mixture ? n_classes : model->n_dims;
+    if (model->mixture)
+        n_classes = model->mixture->n_joint * model->n_sources;
     criterion.first_mean = model->n_dims * model->n_sources;
     criterion.first_variance =
         criterion.first_mean + (tsl_prior_has_means(&model->prior) ? n_means : 0);
@@ -60,6 +62,9 @@ void tsl_criterion_pack(const TslCriterion *criterion, const TslModel *model, do
                 log(tsl_excess_variance(&model->prior, model->sources[j].variance[k]));
         }
     }
+    for (size_t p = criterion->first_variance; model->mixture && p < criterion->first_noise; p++)
+        parameters[p] = log(tsl_excess_variance(
+            &model->prior, model->component_variances[p - criterion->first_variance]));
     for (size_t p = criterion->first_noise; p < criterion->n_parameters; p++)
         parameters[p] = log(model->noise[p - criterion->first_noise]);
 }
@@ -81,6 +86,9 @@ void tsl_criterion_unpack(const TslCriterion *criterion, const double *parameter
                                (model->prior.has_equal_classes ? j : at)]);
         }
     }
+    for (size_t p = criterion->first_variance; model->mixture && p < criterion->first_noise; p++)
+        model->component_variances[p - criterion->first_variance] =
+            tsl_least_variance(&model->prior) + exp(parameters[p]);
     for (size_t p = criterion->first_noise; p < criterion->n_parameters; p++)
         model->noise[p - criterion->first_noise] = exp(parameters[p]);
 }

@@ -65,7 +65,7 @@ static void explicit_end(TslHidden *hidden)
     tsl_planes_unref(sources->state.means);
     tsl_planes_unref(sources->state.spreads);
     tsl_planes_unref(sources->state.marginals);
-    g_clear_pointer(&sources->sums, tsl_class_sums_free);
+    g_clear_pointer(&sources->sums, tsl_class_sums_unref);
     g_free(sources);
 }
 
@@ -137,9 +137,9 @@ static TslProgress explicit_step(TslHidden *hidden, TslStep step)
     g_autofree TslExplicitTotals *totals =
         tsl_explicit_sweep(hidden, &sources->state, step.decision);
 
-    g_clear_pointer(&sources->sums, tsl_class_sums_free);
-    sources->sums =
-        tsl_class_sums_new(model->n_dims, tsl_model_count_joint(model), NULL, totals->sums);
+    g_clear_pointer(&sources->sums, tsl_class_sums_unref);
+    sources->sums = tsl_class_sums_from_features(model->n_dims, tsl_model_count_joint(model), NULL,
+                                                 totals->sums);
     tsl_class_sums_share(sources->sums, model);
 
     const TslCriterion criterion = explicit_criterion(hidden);

@@ -23,7 +23,8 @@ bool tsl_needs_joint_route(const TslSettings *settings, size_t n_dims)
 {
     return (size_t)settings->n_sources > n_dims || keeps_sources(settings) ||
            settings->estimator == TSL_ESTIMATOR_GIBBS ||
-           settings->estimator == TSL_ESTIMATOR_LAPLACE;
+           settings->estimator == TSL_ESTIMATOR_LAPLACE ||
+           settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
 }
 
 const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings)

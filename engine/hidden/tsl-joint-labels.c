@@ -31,7 +31,7 @@ static void labels_end(TslHidden *hidden)
     Labels *labels = hidden->state;
 
     tsl_label_field_free(labels->field);
-    g_clear_pointer(&labels->sums, tsl_class_sums_free);
+    g_clear_pointer(&labels->sums, tsl_class_sums_unref);
     g_free(labels);
 }
 
@@ -85,8 +85,9 @@ static TslProgress labels_step(TslHidden *hidden, TslStep step)
                           .cancellable = hidden->cancellable};
     g_autofree TslSweepTotals *totals = tsl_label_field_sweep(labels->field, &pass);
 
-    g_clear_pointer(&labels->sums, tsl_class_sums_free);
-    labels->sums = tsl_class_sums_new(table->n_dims, table->n_joint, table->basis, totals->sums);
+    g_clear_pointer(&labels->sums, tsl_class_sums_unref);
+    labels->sums =
+        tsl_class_sums_from_features(table->n_dims, table->n_joint, table->basis, totals->sums);
     tsl_class_sums_share(labels->sums, hidden->model);
 
     TslProgress progress = measure(hidden, step.decision, kind, totals);

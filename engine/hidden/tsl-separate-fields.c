@@ -66,6 +66,7 @@ static void fields_begin(TslHidden *hidden, TslPlanes *planes)
         .curvatures = tsl_matrix_new(n, n),
         .stepper = tsl_relative_step_new(n),
     };
+    memcpy(model->noise, model->space->noise, model->space->n_channels * sizeof(double));
     tsl_matrix_pseudo_inverse(n, n, model->mixing, state->unmixing);
     unmix(hidden);
     for (size_t j = 0; j < n; j++) {

@@ -1,5 +1,6 @@
 engine_sources += files(
   'tsl-arrangement.c',
+  'tsl-class-sums.c',
   'tsl-estimate.c',
   'tsl-model.c',
   'tsl-result.c',

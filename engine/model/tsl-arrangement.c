@@ -70,6 +70,9 @@ void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model)
         TslSourceModel *to = &model->sources[j];
         for (size_t d = 0; d < model->n_dims; d++)
             model->mixing[d * n + j] = before->mixing[d * n + placement->source];
+        for (size_t c = 0; model->component_variances && c < model->mixture->n_joint; c++)
+            model->component_variances[c * n + j] =
+                before->component_variances[c * n + placement->source];
         *to = *from;
         for (size_t k = 0; k < from->n_classes; k++) {
             to->mean[k] = from->mean[placement->classes[k]];

@@ -37,6 +37,32 @@ static void describe_channels(const TslModel *model, TslEstimate *estimate)
     }
 }
 
+static void describe_mixture(const TslModel *model, TslEstimate *estimate)
+{
+    const TslChannels *channels = model->space->channels;
+    const TslClassSums *mixture = model->mixture;
+    const size_t d = model->n_dims;
+    const size_t m = estimate->n_channels;
+    const size_t count = mixture->n_joint;
+    g_autofree double *lifting = tsl_matrix_new(m, d);
+    g_autofree double *half = tsl_matrix_new(m, d);
+    TslComponents *described = &estimate->mixture;
+
+    for (size_t i = 0; i < channels->n_used * d; i++)
+        lifting[channels->used[i / d] * d + i % d] =
+            model->space->lifting[i] * channels->dataset->data[channels->used[i / d]]->deviation;
+    *described = (TslComponents){count, tsl_matrix_new(count, 1), tsl_matrix_new(count, m),
+                                 tsl_matrix_new(count, m * m)};
+    tsl_matrix_multiply(TSL_ABT, count, d, m, mixture->means, lifting, described->means);
+    for (size_t c = 0; c < count; c++) {
+        described->weights[c] = mixture->counts[c] / tsl_class_sums_total(mixture);
+        for (size_t i = 0; i < m && tsl_prior_has_means(&model->prior); i++)
+            described->means[c * m + i] += estimate->offset[i];
+        tsl_matrix_multiply(TSL_AB, m, d, d, lifting, mixture->covariances + c * d * d, half);
+        tsl_matrix_multiply(TSL_ABT, m, d, m, half, lifting, described->covariances + c * m * m);
+    }
+}
+
 TslEstimate *tsl_estimate_new_blank(size_t n_channels, size_t n_sources)
 {
     const size_t m = n_channels;
@@ -67,7 +93,10 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
     g_autofree double *source_noise = tsl_model_source_noise(model);
     TslEstimate *estimate = tsl_estimate_new_blank(model->space->channels->dataset->n_data, n);
 
+    estimate->stage = model->stage;
     describe_channels(model, estimate);
+    if (model->mixture)
+        describe_mixture(model, estimate);
     for (size_t j = 0; j < n; j++) {
         const TslSourceModel *source = &model->sources[j];
         TslSourceEstimate *described = &estimate->sources[j];
@@ -78,6 +107,7 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         described->power = source->power;
         described->gain = source->gain;
         described->is_mirrored = source->is_mirrored;
+        described->location = source->location;
         described->shape = source->shape;
         described->order = source->order;
         memcpy(described->filter, source->filter, sizeof source->filter);
@@ -88,6 +118,33 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
                            source->weight[k], {NAN, NAN},          {NAN, NAN}};
     }
     return estimate;
+}
+
+void tsl_estimate_restore_laws(const TslEstimate *estimate, TslModel *model)
+{
+    for (size_t j = 0; j < model->n_sources; j++) {
+        const TslSourceEstimate *described = &estimate->sources[j];
+        TslSourceModel *source = &model->sources[j];
+        *source = (TslSourceModel){
+            .n_classes = described->n_classes,
+            .alpha = described->alpha,
+            .smoothness = described->smoothness,
+            .isolation = described->isolation,
+            .power = described->power,
+            .gain = described->gain,
+            .location = described->location,
+            .shape = described->shape,
+            .is_mirrored = described->is_mirrored,
+            .order = described->order,
+        };
+        memcpy(source->filter, described->filter, sizeof source->filter);
+        for (size_t k = 0; k < source->n_classes; k++) {
+            source->mean[k] = described->classes[k].mean;
+            source->variance[k] = described->classes[k].variance;
+            source->share[k] = described->classes[k].share;
+            source->weight[k] = described->classes[k].weight;
+        }
+    }
 }
 
 TslEstimate *tsl_estimate_ref(TslEstimate *estimate)

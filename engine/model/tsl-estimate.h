@@ -33,6 +33,7 @@ typedef struct {
     /* Without classes: the mean square in the prior's domain, and the law's squared scale over
      * that. */
     double power, gain;
+    double location;  /* of the law's centre, among the source's values */
     bool is_mirrored; /* a lopsided potential applies to -f */
     double shape;     /* of a potential that has one, such as Student's degrees of freedom; or 0 */
     /* `ar` and `ma`: the filter 1 + c_1 z^-1 + ..., along the rows and (in an image) the columns.
@@ -88,6 +89,9 @@ typedef struct {
 TslEstimate *tsl_estimate_new(const TslModel *model);
 /* Zeros, and NaN where there is nothing to say; to be filled in from a stored copy. */
 TslEstimate *tsl_estimate_new_blank(size_t n_channels, size_t n_sources);
+
+/* Gives the sources of a normalised model their laws back. */
+void tsl_estimate_restore_laws(const TslEstimate *estimate, TslModel *model);
 
 TslEstimate *tsl_estimate_ref(TslEstimate *estimate);
 void tsl_estimate_unref(TslEstimate *estimate);

@@ -20,11 +20,25 @@ TslModel *tsl_model_new(const TslSpace *space, size_t n_sources)
         .sources = g_new0(TslSourceModel, n_sources),
     };
     tsl_matrix_identity(model->n_dims, n_sources, model->mixing);
+    for (size_t a = 0; n_sources > model->n_dims && a < model->n_dims; a++)
+        for (size_t j = 0; j < n_sources; j++)
+            model->mixing[a * n_sources + j] =
+                cos(G_PI * ((double)((a | 1) * j) / (double)n_sources + (double)(a % 2) / 2)) *
+                sqrt(2 / (double)n_sources);
     return model;
 }
 
 void tsl_model_assign(TslModel *model, const TslModel *other)
 {
+    g_autoptr(TslClassSums) mixture = model->mixture;
+
+    model->mixture = other->mixture ? tsl_class_sums_ref(other->mixture) : NULL;
+    g_free(model->component_variances);
+    model->component_variances =
+        other->component_variances
+            ? tsl_matrix_copy(other->mixture->n_joint, other->n_sources, other->component_variances)
+            : NULL;
+    model->stage = other->stage;
     model->prior = other->prior;
     model->holds_noise = other->holds_noise;
     memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
@@ -47,6 +61,8 @@ void tsl_model_free(TslModel *model)
     g_free(model->offset);
     g_free(model->noise);
     g_free(model->sources);
+    g_free(model->component_variances);
+    g_clear_pointer(&model->mixture, tsl_class_sums_unref);
     g_free(model);
 }
 
@@ -162,26 +178,55 @@ double *tsl_model_source_noise(const TslModel *model)
     return noise;
 }
 
+/* The shortest source means that come as near as can be to a free component's mean. */
+static void fit_source_means(const TslModel *model, const double *mean, TslClassLaw *law)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    double pulled[TSL_MAX_JOINT_SOURCES * TSL_MAX_DIMS];
+    double gram[TSL_MAX_JOINT_SOURCES * TSL_MAX_JOINT_SOURCES];
+
+    tsl_matrix_multiply(TSL_ATB, n, d, d, model->mixing, law->precision, pulled);
+    tsl_matrix_multiply(TSL_AB, n, d, n, pulled, model->mixing, gram);
+    tsl_matrix_multiply(TSL_AB, n, d, 1, pulled, mean, law->source_means);
+    for (size_t j = 0; j < n; j++)
+        gram[j * n + j] += 1e-7;
+    if (tsl_matrix_cholesky(n, gram, NULL))
+        tsl_matrix_cholesky_solve(n, gram, law->source_means);
+}
+
 bool tsl_model_class_law(const TslModel *model, const double *noise_covariance, size_t joint_class,
                          TslClassLaw *law)
 {
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
 
-    tsl_model_split_class(model, joint_class, law->labels);
-    memcpy(law->mean, model->offset, d * sizeof(double));
-    memcpy(law->precision, noise_covariance, d * d * sizeof(double));
-    for (size_t j = 0; j < n; j++) {
-        const TslSourceModel *source = &model->sources[j];
-        for (size_t a = 0; a < d; a++) {
-            const double entry = model->mixing[a * n + j];
-            law->mean[a] += entry * source->mean[law->labels[j]];
-            for (size_t b = 0; b < d; b++)
-                law->precision[a * d + b] +=
-                    entry * source->variance[law->labels[j]] * model->mixing[b * n + j];
+    if (model->mixture) {
+        memcpy(law->source_variances, model->component_variances + joint_class * n,
+               n * sizeof(double));
+    } else {
+        tsl_model_split_class(model, joint_class, law->labels);
+        for (size_t j = 0; j < n; j++) {
+            law->source_means[j] = model->sources[j].mean[law->labels[j]];
+            law->source_variances[j] = model->sources[j].variance[law->labels[j]];
         }
     }
-    return tsl_matrix_invert_symmetric(d, law->precision, &law->log_determinant);
+    memcpy(law->precision, noise_covariance, d * d * sizeof(double));
+    for (size_t j = 0; j < n; j++)
+        for (size_t a = 0; a < d; a++)
+            for (size_t b = 0; b < d; b++)
+                law->precision[a * d + b] +=
+                    model->mixing[a * n + j] * law->source_variances[j] * model->mixing[b * n + j];
+    if (!tsl_matrix_invert_symmetric(d, law->precision, &law->log_determinant))
+        return false;
+
+    if (model->mixture)
+        fit_source_means(model, model->mixture->means + joint_class * d, law);
+    memcpy(law->mean, model->offset, d * sizeof(double));
+    for (size_t a = 0; a < d; a++)
+        for (size_t j = 0; j < n; j++)
+            law->mean[a] += model->mixing[a * n + j] * law->source_means[j];
+    return true;
 }
 
 void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale)
@@ -196,6 +241,9 @@ void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale)
         source->mean[k] = (source->mean[k] - shift) / scale;
         source->variance[k] /= scale * scale;
     }
+    for (size_t c = 0; model->component_variances && c < model->mixture->n_joint; c++)
+        model->component_variances[c * model->n_sources + j] /= scale * scale;
+    source->location = (source->location - shift) / scale;
     source->power /= scale * scale;
     source->is_mirrored ^= scale < 0;
 }
@@ -245,8 +293,7 @@ void tsl_model_normalise(TslModel *model, TslScaling *scalings)
 
     for (size_t j = 0; j < model->n_sources; j++)
         found[j] = scaling_in_domain(&model->sources[j]);
-    if (model->prior.law != TSL_LAW_NONE &&
-        (model->prior.law != TSL_LAW_CLASSES || model->prior.domain != TSL_DOMAIN_VALUES))
+    if (model->prior.law == TSL_LAW_POTENTIAL || model->prior.domain != TSL_DOMAIN_VALUES)
         find_scalings_from_data(model, found);
     for (size_t j = 0; j < model->n_sources; j++)
         tsl_model_rescale(model, j, found[j].shift, found[j].scale);

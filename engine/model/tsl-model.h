@@ -9,6 +9,8 @@
 #pragma once
 
 #include "data/tsl-space.h"
+#include "model/tsl-class-sums.h"
+#include "model/tsl-estimate.h"
 #include "priors/tsl-prior.h"
 
 typedef struct {
@@ -21,15 +23,16 @@ typedef struct {
     double smoothness, isolation; /* see tsl-explicit-sources.c */
 
     /* Under a prior without labels. */
-    double power; /* the mean square in the prior's domain; 0 until it is known */
-    double gain;  /* the law's squared scale, as a share of that */
+    double power;    /* the mean square in the prior's domain; 0 until it is known */
+    double gain;     /* the law's squared scale, as a share of that */
+    double location; /* of the law's centre */
     double shape;
     bool is_mirrored; /* a lopsided law applies to -f */
     size_t order;
     double filter[2][TSL_MAX_ORDER];
 } TslSourceModel;
 
-typedef struct TslModel {
+struct TslModel {
     const TslSpace *space; /* borrowed */
     TslPriorParts prior;
     size_t n_dims;
@@ -39,11 +42,19 @@ typedef struct TslModel {
     double *noise;    /* for each of the space's channels */
     bool holds_noise; /* it is no parameter of the criterion */
     TslSourceModel *sources;
-} TslModel;
+
+    /* GMM-PARAFAC's free mixture, and each source's variance in each component once it is
+     * decomposed; otherwise NULL. The components then take the place of the joint classes. */
+    TslClassSums *mixture;
+    double *component_variances;
+    TslStage stage;
+};
 
 /* The law of x given one joint class. */
 typedef struct {
     size_t labels[TSL_MAX_JOINT_SOURCES];
+    double source_means[TSL_MAX_JOINT_SOURCES];
+    double source_variances[TSL_MAX_JOINT_SOURCES];
     double mean[TSL_MAX_DIMS];
     double precision[TSL_MAX_DIMS * TSL_MAX_DIMS];
     double log_determinant; /* of the covariance */
@@ -51,7 +62,8 @@ typedef struct {
 
 void tsl_normalise_weights(TslSourceModel *source);
 
-/* The first dimensions as sources, without a prior, and with the space's noise. */
+/* Without a prior, and with the space's noise. The sources are the first dimensions, or if there
+ * are too few of those, a fan of directions. */
 TslModel *tsl_model_new(const TslSpace *space, size_t n_sources);
 TslModel *tsl_model_copy(const TslModel *model);
 void tsl_model_assign(TslModel *model, const TslModel *other);

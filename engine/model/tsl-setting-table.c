@@ -52,6 +52,8 @@ static const TslChoice estimators[TSL_N_ESTIMATORS] = {
                                N_("Variational Bayes, then intervals from the curvature")},
     [TSL_ESTIMATOR_FASTICA] = {"fastica", N_("FastICA"),
                                N_("The classic baseline: no labels, no noise")},
+    [TSL_ESTIMATOR_GMM_PARAFAC] = {"gmm-parafac", N_("GMM-PARAFAC"),
+                                   N_("Decomposes the covariances of a free mixture")},
 };
 
 static const TslChoice switch_states[] = {{"off", N_("Off"), N_("Off")},
@@ -80,6 +82,10 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
                            REALS(0, 10), FIELD(alpha), .allows_auto = true, .per_source = true},
     [TSL_SETTING_ESTIMATOR] = {"estimator", N_("Estimator"), N_("How the unknowns are computed"),
                                CHOICES(estimators), FIELD(estimator)},
+    [TSL_SETTING_COMPONENTS] = {"components", N_("Components"),
+                                N_("How many Gaussians the free mixture has"),
+                                INTEGERS(2, TSL_MAX_COMPONENTS), FIELD(n_components),
+                                .allows_auto = true},
     [TSL_SETTING_DOMAIN] = {"domain", N_("Domain"), N_("What the prior is applied to"),
                             CHOICES(domains), FIELD(domain), .allows_auto = true, .advanced = true},
     [TSL_SETTING_TEXTBOOK] = {"textbook", N_("Textbook updates"),
@@ -164,8 +170,10 @@ bool tsl_settings_applies(const TslSettings *settings, TslSettingId id)
         return has_classes && prior.n_classes == 0;
     case TSL_SETTING_ALPHA:
         return prior.ties_neighbours;
+    case TSL_SETTING_COMPONENTS:
+        return settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
     case TSL_SETTING_DOMAIN:
-        return has_prior && !prior.owns_domain;
+        return !prior.owns_domain;
     case TSL_SETTING_TEXTBOOK:
     case TSL_SETTING_MEAN_DEVIATION:
     case TSL_SETTING_VARIANCE_SHAPE:

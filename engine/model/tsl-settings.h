@@ -55,6 +55,7 @@ typedef enum {
     TSL_ESTIMATOR_GIBBS,
     TSL_ESTIMATOR_LAPLACE,
     TSL_ESTIMATOR_FASTICA,
+    TSL_ESTIMATOR_GMM_PARAFAC,
     TSL_N_ESTIMATORS,
 } TslEstimator;
 
@@ -77,6 +78,7 @@ typedef struct {
     int n_classes[TSL_MAX_SOURCES];
     double alpha[TSL_MAX_SOURCES];
     TslEstimator estimator;
+    int n_components;
     TslDomain domain;
     int is_textbook;
     TslHyperparameters hyper;
@@ -94,6 +96,7 @@ typedef enum {
     TSL_SETTING_CLASSES,
     TSL_SETTING_ALPHA,
     TSL_SETTING_ESTIMATOR,
+    TSL_SETTING_COMPONENTS,
     TSL_SETTING_DOMAIN,
     TSL_SETTING_TEXTBOOK,
     TSL_SETTING_MIXING_DEVIATION,

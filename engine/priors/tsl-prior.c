@@ -33,7 +33,9 @@ static const TslPriorParts priors[TSL_N_PRIORS] = {
 TslPriorParts tsl_prior_parts(const TslSettings *settings)
 {
     if (settings->estimator == TSL_ESTIMATOR_FASTICA)
-        return (TslPriorParts){.law = TSL_LAW_NONE};
+        return (TslPriorParts){.law = TSL_LAW_NONE, .owns_domain = true};
+    if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC)
+        return (TslPriorParts){MAX(settings->domain, TSL_DOMAIN_VALUES), .law = TSL_LAW_NONE};
 
     TslPriorParts prior =
         priors[settings->prior == TSL_PRIOR_AUTO ? TSL_PRIOR_CGM : settings->prior];

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-apply.c',
   'tsl-checks.c',
   'tsl-maps.c',
   'tsl-plan.c',

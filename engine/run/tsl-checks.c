@@ -4,6 +4,7 @@
 
 #include "core/tsl-error.h"
 #include "data/tsl-factors.h"
+#include "estimators/tsl-parafac.h"
 #include "hidden/tsl-hidden.h"
 
 static bool check_data(const TslChannels *channels, size_t n_sources, GError **error)
@@ -26,13 +27,36 @@ static bool check_data(const TslChannels *channels, size_t n_sources, GError **e
                     _("“%s” has no channel that varies, so there is nothing to separate."), name);
         return false;
     }
-    if (n_sources > channels->rank) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
-                    _("%zu sources need as many independent channels, and “%s” has %zu."),
-                    n_sources, name, channels->rank);
-        return false;
-    }
     return true;
+}
+
+static bool check_identifiable(const TslChannels *channels, const TslSettings *settings,
+                               GError **error)
+{
+    const size_t n = (size_t)settings->n_sources;
+    const size_t rank = channels->rank;
+    const TslPriorParts prior = tsl_prior_parts(settings);
+    const char *reason = NULL;
+
+    if (n <= rank)
+        return true;
+    if (rank == 1)
+        reason = _("One channel shows no directions, so nothing tells the sources apart.");
+    else if (settings->estimator == TSL_ESTIMATOR_FASTICA)
+        reason = _("FastICA inverts the mixing matrix, which needs as many channels as sources; "
+                   "choose another estimator.");
+    else if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC && !tsl_parafac_is_unique(rank, n))
+        reason = _("The free covariances of GMM-PARAFAC fit that many directions in endless ways; "
+                   "Variational Bayes ties them together and can decide.");
+    else if (prior.law == TSL_LAW_POTENTIAL && prior.potential == TSL_POTENTIAL_QUADRATIC)
+        reason = _("Gaussian sources add up to one Gaussian, whatever their number; choose another "
+                   "prior.");
+    if (reason)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
+                    _("%zu sources are not identifiable from “%s”, whose number of independent "
+                      "channels is %zu. %s"),
+                    n, channels->dataset->name, rank, reason);
+    return !reason;
 }
 
 static bool check_joint_route(const TslChannels *channels, const TslSettings *settings,
@@ -45,7 +69,7 @@ static bool check_joint_route(const TslChannels *channels, const TslSettings *se
                                                               settings->n_classes[0] != TSL_AUTO);
     double n_joint = 1;
 
-    if (prior.law == TSL_LAW_NONE || !tsl_needs_joint_route(settings, n_dims))
+    if (settings->estimator == TSL_ESTIMATOR_FASTICA || !tsl_needs_joint_route(settings, n_dims))
         return true;
     for (size_t j = 0; has_classes && j < n; j++)
         n_joint *=
@@ -85,5 +109,6 @@ bool tsl_check_request(const TslChannels *channels, const TslSettings *settings,
         return false;
     }
     return check_data(channels, (size_t)least.n_sources, error) &&
+           check_identifiable(channels, &least, error) &&
            check_joint_route(channels, &least, error);
 }

@@ -91,6 +91,9 @@ TslPlan tsl_plan_make(const TslChannels *channels, const TslSettings *settings,
         plan.settings.prior = plan.verdict.prior;
         plan.settings.domain = plan.verdict.domain;
     }
+    if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC && settings->domain == TSL_DOMAIN_AUTO &&
+        channels->dataset->is_sound)
+        plan.settings.domain = TSL_DOMAIN_TIME_FREQUENCY;
     if (tsl_settings_applies(&plan.settings, TSL_SETTING_DOMAIN))
         plan.settings.domain = tsl_prior_parts(&plan.settings).domain;
     if (plan.settings.n_sources == TSL_AUTO)

@@ -42,8 +42,9 @@ struct TslSolver {
 static bool share_plan(const TslSettings *a, const TslSettings *b)
 {
     static const TslSettingId inputs[] = {
-        TSL_SETTING_SOURCES, TSL_SETTING_PRIOR,    TSL_SETTING_POTENTIAL, TSL_SETTING_ORDER,
-        TSL_SETTING_DOMAIN,  TSL_SETTING_TEXTBOOK, TSL_SETTING_ESTIMATOR, TSL_SETTING_SEED,
+        TSL_SETTING_SOURCES,   TSL_SETTING_PRIOR,  TSL_SETTING_POTENTIAL,
+        TSL_SETTING_ORDER,     TSL_SETTING_DOMAIN, TSL_SETTING_TEXTBOOK,
+        TSL_SETTING_ESTIMATOR, TSL_SETTING_SEED,   TSL_SETTING_COMPONENTS,
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
@@ -214,7 +215,7 @@ static TslEstimate *describe(const TslSolver *solver, const TslModel *normalised
     TslEstimate *estimate = tsl_estimate_new(normalised);
 
     estimate->iteration = solver->iteration;
-    estimate->stage = replayed_model(solver) ? TSL_STAGE_START : TSL_STAGE_MAIN;
+
     estimate->objective = solver->report.objective;
     estimate->objective_name = solver->report.objective_name;
     tsl_score_estimate(solver->channels->dataset->truth, estimate);
@@ -270,6 +271,7 @@ static void add_choices(const TslSolver *solver, const TslPlacement *arrangement
     TslSettings *settings = &result->settings;
 
     *settings = solver->plan.settings;
+    settings->n_components = solver->fit->settings.n_components;
     settings->order = 1;
     for (size_t j = 0; j < model->n_sources; j++) {
         const TslSourceModel *source = &model->sources[arrangement ? arrangement[j].source : j];
@@ -297,7 +299,9 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     tsl_parallel_set_threads(solver->plan.settings.n_threads);
     g_autoptr(TslModel) model = read_sources(solver, detail, sources);
     TslReturn way = {model, solver->fit->grid, solver->cancellable, dataset->grid, 0};
-    tsl_domain_leave(&way, sources);
+    if (model->stage == TSL_STAGE_MAIN ||
+        (!replayed_model(solver) && model->stage == TSL_STAGE_DIRECTIONS))
+        tsl_domain_leave(&way, sources);
     if (detail & TSL_DETAIL_SORTED) {
         arrangement = tsl_arrangement_conventional(model, sources_differ(&solver->requested, n));
         tsl_arrange_sources(arrangement, model, tsl_grid_sites(way.hidden_grid), sources);
@@ -318,8 +322,14 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     result->rank = solver->channels->rank;
     add_intervals(solver->fit, arrangement, result);
     add_choices(solver, arrangement, result);
-    result->warnings = tsl_list_warnings(solver->channels, &solver->plan.verdict, result);
+    result->warnings =
+        tsl_list_warnings(solver->channels, &solver->plan.verdict, &solver->plan.settings, result);
     return result;
+}
+
+GStrv tsl_solver_warnings(TslSolver *solver)
+{
+    return tsl_list_warnings(solver->channels, &solver->plan.verdict, &solver->plan.settings, NULL);
 }
 
 size_t tsl_dataset_rank(const TslDataset *dataset)

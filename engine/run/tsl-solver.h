@@ -34,6 +34,9 @@ TslEstimate *tsl_solver_estimate(TslSolver *solver);
 /* The sources and labels now; costs about one iteration. Returns a new reference. */
 TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail);
 
+/* What is known before the first iteration, such as that A is not identifiable; newly allocated. */
+GStrv tsl_solver_warnings(TslSolver *solver);
+
 /* How many of the data channels are linearly independent. */
 size_t tsl_dataset_rank(const TslDataset *dataset);
 

@@ -47,27 +47,30 @@ static double spectral_contrast(TslLaw law, const TslSourceEstimate *a, const Ts
     return contrast;
 }
 
-static void warn_of_ambiguity(const TslVerdict *verdict, const TslResult *result,
-                              GPtrArray *warnings)
+static void warn_of_request(const TslVerdict *verdict, const TslSettings *settings,
+                            GPtrArray *warnings)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+    const size_t n = (size_t)settings->n_sources;
+
+    if (n > 1 && prior.law == TSL_LAW_POTENTIAL && prior.potential == TSL_POTENTIAL_QUADRATIC)
+        WARN(warnings,
+             _("A is not identifiable: under a Gaussian prior every rotation of the sources fits "
+               "equally well. Choose another prior."));
+    else if (n > 1 && verdict->n_sources > 0 &&
+             verdict->savings[n <= verdict->n_sources ? n - 2 : 0] <= 0)
+        WARN(warnings,
+             _("A is not identifiable: two or more sources look like white Gaussian noise, "
+               "so any rotation of them fits as well. Try fewer sources or another prior."));
+}
+
+static void warn_of_spectra(const TslResult *result, GPtrArray *warnings)
 {
     const TslEstimate *estimate = result->estimate;
     const TslPriorParts prior = tsl_prior_parts(&result->settings);
     const size_t n = estimate->n_sources;
 
-    if (n > 1 && prior.law == TSL_LAW_POTENTIAL && prior.potential == TSL_POTENTIAL_QUADRATIC) {
-        WARN(warnings,
-             _("A is not identifiable: under a Gaussian prior every rotation of the sources fits "
-               "equally well. Choose another prior."));
-        return;
-    }
-    if (n > 1 && n <= verdict->n_sources && verdict->savings[n - 2] <= 0) {
-        WARN(warnings,
-             _("A is not identifiable: two or more sources look like white Gaussian noise, "
-               "so any rotation of them fits as well. Try fewer sources or another prior."));
-        return;
-    }
-    for (size_t a = 0;
-         prior.domain == TSL_DOMAIN_FREQUENCY && result->status != TSL_STATUS_RUNNING && a < n; a++)
+    for (size_t a = 0; prior.domain == TSL_DOMAIN_FREQUENCY && a < n; a++)
         for (size_t b = a + 1; b < n; b++)
             if (spectral_contrast(prior.law, &estimate->sources[a], &estimate->sources[b]) *
                     (double)tsl_grid_sites(result->dataset->grid) <
@@ -104,14 +107,17 @@ static void warn_of_run(const TslResult *result, GPtrArray *warnings)
 }
 
 GStrv tsl_list_warnings(const TslChannels *channels, const TslVerdict *verdict,
-                        const TslResult *result)
+                        const TslSettings *settings, const TslResult *result)
 {
     GPtrArray *warnings = g_ptr_array_new();
 
     warn_of_data(channels, warnings);
-    warn_of_ambiguity(verdict, result, warnings);
-    if (result->status != TSL_STATUS_RUNNING)
+    if (verdict)
+        warn_of_request(verdict, settings, warnings);
+    if (result && result->status != TSL_STATUS_RUNNING) {
+        warn_of_spectra(result, warnings);
         warn_of_run(result, warnings);
+    }
     g_ptr_array_add(warnings, NULL);
     return (GStrv)g_ptr_array_free(warnings, FALSE);
 }

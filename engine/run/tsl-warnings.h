@@ -4,6 +4,7 @@
 #include "model/tsl-result.h"
 #include "start/tsl-judge.h"
 
-/* Newly allocated sentences; never NULL. */
+/* Newly allocated sentences; never NULL. Of the data alone without `verdict` and `settings`, and
+ * of the request alone without `result`. */
 GStrv tsl_list_warnings(const TslChannels *channels, const TslVerdict *verdict,
-                        const TslResult *result);
+                        const TslSettings *settings, const TslResult *result);

@@ -4,6 +4,8 @@ engine_sources += files(
   'tsl-class-start.c',
   'tsl-contest.c',
   'tsl-judge.c',
+  'tsl-lines.c',
   'tsl-start.c',
   'tsl-trial.c',
+  'tsl-underdetermined.c',
 )

@@ -139,9 +139,13 @@ static TslVerdict judge(const TslTrialData *data, size_t n_sources, TslSettings 
 }
 
 static bool is_open(const Candidate *candidate, const TslSettings *settings,
-                    const TslSettings *trial, TslGrid grid)
+                    const TslSettings *trial, TslGrid grid, bool is_underdetermined)
 {
     const bool wants_classes = settings->n_classes[0] != TSL_AUTO || settings->is_textbook;
+    /* A potential's bound misjudges values that no linear estimate tells apart. */
+    if (is_underdetermined && candidate->prior == TSL_PRIOR_STUDENT &&
+        candidate->domain == TSL_DOMAIN_VALUES)
+        return false;
     const bool is_in_domain =
         settings->domain == TSL_DOMAIN_AUTO
             ? (wants_classes ? candidate->domain == TSL_DOMAIN_VALUES : candidate->is_usual) &&
@@ -172,7 +176,8 @@ TslVerdict tsl_judge_priors(const TslTrialData *data, size_t n_sources, const Ts
          candidate++) {
         trial.prior = candidate->prior;
         trial.domain = candidate->domain;
-        if (!is_open(candidate, settings, &trial, data->values->grid))
+        if (!is_open(candidate, settings, &trial, data->values->grid,
+                     settings->n_sources > (int)n_sources))
             continue;
         trial.prior = candidate->stand_in;
         TslVerdict verdict = judge(data, n_sources, trial);

@@ -6,6 +6,7 @@
 #include "model/tsl-arrangement.h"
 #include "start/tsl-contest.h"
 #include "start/tsl-judge.h"
+#include "start/tsl-underdetermined.h"
 
 #define TRIAL_STEPS ((size_t)10)
 #define REFINING_STEPS ((size_t)15)
@@ -26,17 +27,30 @@ static const Recipe recipes[] = {
     {0, 0, true},
 };
 
-GPtrArray *tsl_start_path(const TslTrialData *data, const TslSettings *settings)
+static void follow_ica(const TslTrialData *data, const TslSettings *settings, GPtrArray *path)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
     g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
-    GPtrArray *path = g_ptr_array_new_with_free_func(tsl_model_destroy);
     TslModel *model = tsl_model_new(data->space, (size_t)settings->n_sources);
 
+    model->stage = TSL_STAGE_START;
     tsl_trial_ica(sample, model, path, data->cancellable);
     g_ptr_array_add(path, model);
+}
 
-    g_autofree TslPlacement *arrangement = tsl_arrangement_conventional(model, false);
+GPtrArray *tsl_start_path(const TslTrialData *data, const TslSettings *settings)
+{
+    GPtrArray *path = g_ptr_array_new_with_free_func(tsl_model_destroy);
+
+    if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC)
+        g_ptr_array_add(path, tsl_model_new(data->space, (size_t)settings->n_sources));
+    else if ((size_t)settings->n_sources > data->space->n_dims)
+        tsl_underdetermined_path(data, settings, path);
+    else
+        follow_ica(data, settings, path);
+
+    g_autofree TslPlacement *arrangement =
+        tsl_arrangement_conventional(path->pdata[path->len - 1], false);
     for (size_t i = 0; i < path->len; i++)
         tsl_arrange_model(arrangement, path->pdata[i]);
     return path;
@@ -79,7 +93,7 @@ static void measure_noise(const TslContest *contest, TslModel *model)
     model->holds_noise = true;
 }
 
-static bool leaves_classes_open(const TslSettings *settings)
+bool tsl_leaves_classes_open(const TslSettings *settings)
 {
     for (int j = 0; j < settings->n_sources; j++)
         if (settings->n_classes[j] == TSL_AUTO &&
@@ -127,10 +141,14 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
         tsl_trial_dress(contest.sample, false, &contest.prior, NULL, reference);
         return g_steal_pointer(&reference);
     }
+    if (model->n_sources > model->n_dims) {
+        tsl_underdetermined_contest(&contest, reference, origin, settings, trials);
+        return tsl_contest_take_winner(&contest, settings);
+    }
     if (origin == TSL_START_FROM_PATH &&
-        (contest.prior.law != TSL_LAW_CLASSES || leaves_classes_open(settings)))
+        (contest.prior.law != TSL_LAW_CLASSES || tsl_leaves_classes_open(settings)))
         refine(&contest, reference);
-    if (leaves_classes_open(settings)) {
+    if (tsl_leaves_classes_open(settings)) {
         tsl_choose_classes(data, reference, settings, trials);
         memcpy(contest.settings.n_classes, settings->n_classes, sizeof settings->n_classes);
     }

@@ -3,7 +3,7 @@
 
 #include "start/tsl-trial.h"
 
-/* The steps from the principal components toward the sources, as TslModel without a prior, in the
+/* The steps of FastICA or GMM-PARAFAC toward the sources, as TslModel without a prior, in the
  * conventional order. The last is where they ended. `settings` has N and the prior resolved. */
 GPtrArray *tsl_start_path(const TslTrialData *data, const TslSettings *settings);
 
@@ -16,3 +16,5 @@ typedef enum {
  * that is left open, and appends a TslTrial for each that it tried. */
 TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslStartOrigin origin,
                          TslSettings *settings, GArray *trials);
+
+bool tsl_leaves_classes_open(const TslSettings *settings);

@@ -88,15 +88,18 @@ static void add_classes(const TslPlanes *planes, bool is_smoothed, const int *n_
 void tsl_trial_dress(const TslPlanes *planes, bool is_smoothed, const TslPriorParts *prior,
                      const int *n_classes, TslModel *model)
 {
-    if (!have_same_law(&model->prior, prior)) {
+    if (!have_same_law(&model->prior, prior) || model->mixture) {
         tsl_model_normalise(model, NULL);
+        g_clear_pointer(&model->component_variances, g_free);
+        g_clear_pointer(&model->mixture, tsl_class_sums_unref);
         memset(model->sources, 0, model->n_sources * sizeof *model->sources);
         memset(model->offset, 0, model->n_dims * sizeof *model->offset);
         memcpy(model->noise, model->space->noise, model->space->n_channels * sizeof *model->noise);
         model->holds_noise = model->space->noise_is_fixed;
     }
     model->prior = *prior;
-    if (prior->law != TSL_LAW_NONE)
+    model->stage = TSL_STAGE_MAIN;
+    if (prior->law != TSL_LAW_NONE || !prior->owns_domain)
         add_noise(planes, model);
     if (prior->law == TSL_LAW_CLASSES)
         add_classes(planes, is_smoothed, n_classes, model);

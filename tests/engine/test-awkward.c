@@ -127,7 +127,8 @@ static void test_refusals(void)
 {
     check_refusal((TslProblem){TSL_SIGNAL(1), 2, 2, 2, 0, 20, 1}, 2, TSL_ERROR_DATA, "at least");
     check_refusal((TslProblem){TSL_SIGNAL(9), 3, 3, 2, 0, 20, 1}, 3, TSL_ERROR_DATA, "at least");
-    check_refusal(pair, 3, TSL_ERROR_DATA, "independent channels");
+    check_refusal((TslProblem){TSL_SIGNAL(900), 1, 1, 2, 0, 20, 1}, 2, TSL_ERROR_DATA,
+                  "not identifiable");
     check_refusal((TslProblem){TSL_SIGNAL(900), 7, 7, 3, 0, 20, 1}, 7, TSL_ERROR_LIMIT, "2187");
 }
 

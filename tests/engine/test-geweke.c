@@ -66,7 +66,7 @@ static void take_turn(const TslBench *bench, uint32_t turn, gsl_rng *random, dou
     const TslPass pass = {.sweep = {table, TSL_LABELS_DRAWN, .draw = turn}};
     g_autofree TslSweepTotals *totals = tsl_test_sweep(field, pass, N_SITES, outputs);
     g_autoptr(TslClassSums) sums =
-        tsl_class_sums_new(table->n_dims, table->n_joint, table->basis, totals->sums);
+        tsl_class_sums_from_features(table->n_dims, table->n_joint, table->basis, totals->sums);
     const TslCriterion criterion = tsl_class_criterion(model, sums, &hyper);
 
     tsl_parameters_draw(&criterion, model, 2, random);

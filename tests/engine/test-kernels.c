@@ -66,7 +66,7 @@ static void check_sweep(const SweepCase *test, const TslKernels *kernels, const 
     g_free(tsl_label_field_sweep(field, &pass));
     g_autofree TslSweepTotals *totals = tsl_test_sweep(field, pass, plain->n_sites, outputs);
     g_autoptr(TslClassSums) sums =
-        tsl_class_sums_new(table->n_dims, table->n_joint, table->basis, totals->sums);
+        tsl_class_sums_from_features(table->n_dims, table->n_joint, table->basis, totals->sums);
 
     compare_sums(sums, plain, test->tolerance);
     g_assert_cmpfloat_with_epsilon(totals->log_likelihood, plain->log_likelihood, 3 * slack);

@@ -1,0 +1,209 @@
+#include "run/tsl-apply.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-error.h"
+#include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
+#include "domains/tsl-domain.h"
+#include "hidden/tsl-hidden.h"
+#include "hidden/tsl-reading.h"
+#include "run/tsl-maps.h"
+#include "run/tsl-warnings.h"
+#include "scores/tsl-scores.h"
+
+#define MAX_SWEEPS 30
+#define SETTLED 1e-5 /* nats a site */
+
+/* Dims x data channels. With enough channels that is the linear estimate of the sources; otherwise
+ * it whitens what the model says the channels' covariance is. */
+static double *find_projection(const TslEstimate *estimate, size_t *n_dims)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *covariance = tsl_matrix_new(m, m);
+    g_autofree double *powers = tsl_matrix_new(m, 1);
+    g_autofree double *axes = tsl_matrix_new(m, m);
+    g_autofree double *scales = tsl_matrix_new(m, 1);
+
+    tsl_matrix_multiply(TSL_ABT, m, n, m, estimate->mixing, estimate->mixing, covariance);
+    for (size_t i = 0; i < m; i++)
+        scales[i] = covariance[i * m + i] > 0 ? 1 / sqrt(covariance[i * m + i]) : 0;
+    for (size_t i = 0; i < m * m; i++)
+        covariance[i] *= scales[i / m] * scales[i % m];
+    tsl_matrix_eigen(m, covariance, powers, axes);
+    for (*n_dims = 0; *n_dims < MIN(m, n) && powers[*n_dims] > 1e-12;)
+        ++*n_dims;
+    if (*n_dims == n)
+        return tsl_matrix_copy(n, m, estimate->unmixing);
+
+    double *projection = tsl_matrix_new(*n_dims, m);
+    for (size_t i = 0; i < *n_dims * m; i++)
+        projection[i] = axes[i % m * m + i / m] * scales[i % m] / sqrt(powers[i / m]);
+    return projection;
+}
+
+static TslSpace *make_space(const TslChannels *channels, const TslEstimate *estimate, size_t n_dims,
+                            const double *projection)
+{
+    const size_t m = channels->n_used;
+    TslSpace *space = g_new(TslSpace, 1);
+
+    *space = (TslSpace){channels,
+                        n_dims,
+                        m,
+                        tsl_matrix_new(n_dims, m),
+                        tsl_matrix_new(m, n_dims),
+                        tsl_matrix_new(m, 1),
+                        tsl_matrix_new(m, 1),
+                        true};
+    for (size_t i = 0; i < m; i++) {
+        const size_t row = channels->used[i];
+        const double deviation = channels->dataset->data[row]->deviation;
+        space->noise[i] = estimate->noise[row] / (deviation * deviation);
+        for (size_t d = 0; d < n_dims; d++)
+            space->projection[d * m + i] = projection[d * estimate->n_channels + row] * deviation;
+    }
+    tsl_matrix_pseudo_inverse(n_dims, m, space->projection, space->lifting);
+    return space;
+}
+
+/* What must be added to sources that are read from centred data. */
+static void find_levels(const TslModel *model, const TslEstimate *estimate,
+                        const double *projection, double *levels)
+{
+    const TslChannels *channels = model->space->channels;
+    g_autofree double *shift = tsl_matrix_new(estimate->n_channels, 1);
+    g_autofree double *projected = tsl_matrix_new(model->n_dims, 1);
+    g_autofree double *unmixing = tsl_model_unmixing(model);
+
+    for (size_t row = 0; row < estimate->n_channels; row++)
+        if (!isnan(channels->dataset->data[row]->mean))
+            shift[row] = channels->dataset->data[row]->mean - estimate->offset[row];
+    for (size_t i = 0; i < channels->n_used; i++)
+        shift[channels->used[i]] +=
+            channels->mean[i] * channels->dataset->data[channels->used[i]]->deviation;
+    tsl_matrix_multiply(TSL_AB, model->n_dims, estimate->n_channels, 1, projection, shift,
+                        projected);
+    tsl_matrix_multiply(TSL_AB, model->n_sources, model->n_dims, 1, unmixing, projected, levels);
+}
+
+/* Moves the laws so that they describe the sources less `levels`. A law without classes is centred
+ * by the offset instead, which then counts toward its level. */
+static void centre_laws(TslModel *model, double *levels)
+{
+    for (size_t j = 0; j < model->n_sources && tsl_prior_has_means(&model->prior); j++) {
+        TslSourceModel *source = &model->sources[j];
+        for (size_t k = 0; k < source->n_classes; k++)
+            source->mean[k] -= levels[j];
+        if (source->n_classes > 0)
+            continue;
+        for (size_t d = 0; d < model->n_dims; d++)
+            model->offset[d] +=
+                model->mixing[d * model->n_sources + j] * (source->location - levels[j]);
+        levels[j] = source->location;
+    }
+}
+
+static void infer(TslPlanes *values, TslModel *model, const TslSettings *fitted, TslDetail detail,
+                  TslReturn *way, TslSource *sources)
+{
+    TslSettings settings = *fitted;
+    g_autoptr(TslPlanes) planes =
+        tsl_domain_enter(&model->prior, values, model->space->channels->dataset->rate);
+    double objective = -INFINITY;
+
+    settings.estimator = TSL_ESTIMATOR_VB;
+    settings.is_textbook = false;
+    settings.order = TSL_AUTO;
+    g_autoptr(TslHidden) hidden = tsl_hidden_new(tsl_family_for(model, &settings), planes, model,
+                                                 &settings, 0, way->cancellable);
+    for (int sweep = 0; sweep < MAX_SWEEPS && !g_cancellable_is_cancelled(way->cancellable);
+         sweep++) {
+        const double before = objective;
+        objective = tsl_hidden_step(hidden, (TslStep){0}).objective;
+        if (fabs(objective - before) < SETTLED)
+            break;
+    }
+    hidden->family->read(
+        hidden, fitted->estimator == TSL_ESTIMATOR_JMAP ? TSL_LABELS_BEST : TSL_LABELS_WEIGHED,
+        detail, sources);
+    way->grid = planes->grid;
+    tsl_domain_leave(way, sources);
+}
+
+static bool check(const TslEstimate *estimate, const TslSettings *settings,
+                  const TslChannels *channels, GError **error)
+{
+    const TslDataset *dataset = channels->dataset;
+    const char *refusal = tsl_settings_refusal(settings, dataset->grid.kind);
+
+    if (dataset->n_data != estimate->n_channels)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
+                    _("The model is for %zu channels, and “%s” has %zu."), estimate->n_channels,
+                    dataset->name, dataset->n_data);
+    else if (channels->n_used == 0)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
+                    _("“%s” has no channel that varies, so there is nothing to separate."),
+                    dataset->name);
+    else if (refusal)
+        g_set_error_literal(error, TSL_ERROR, TSL_ERROR_SETTINGS, refusal);
+    else
+        return true;
+    return false;
+}
+
+TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslDataset *dataset,
+                     TslApplication application, TslDetail detail, GCancellable *cancellable,
+                     GError **error)
+{
+    const size_t n = estimate->n_sources;
+    size_t n_dims = 0;
+
+    tsl_parallel_set_threads(settings->n_threads);
+    g_autoptr(TslChannels) channels = tsl_channels_new(dataset, cancellable);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !check(estimate, settings, channels, error))
+        return NULL;
+
+    g_autofree double *projection = find_projection(estimate, &n_dims);
+    g_autoptr(TslSpace) space = make_space(channels, estimate, n_dims, projection);
+    g_autoptr(TslPlanes) values = tsl_space_project(space, cancellable);
+    g_autoptr(TslModel) model = tsl_model_new(space, n);
+    g_autofree double *levels = tsl_matrix_new(n, 1);
+    TslReturn way = {model, dataset->grid, cancellable, dataset->grid, 0};
+    TslSource *sources = g_new0(TslSource, n);
+
+    tsl_matrix_multiply(TSL_AB, n_dims, estimate->n_channels, n, projection, estimate->mixing,
+                        model->mixing);
+    find_levels(model, estimate, projection, levels);
+    if (application == TSL_APPLY_POSTERIOR && estimate->stage == TSL_STAGE_MAIN &&
+        tsl_prior_parts(settings).law != TSL_LAW_NONE) {
+        model->prior = tsl_prior_parts(settings);
+        tsl_estimate_restore_laws(estimate, model);
+        centre_laws(model, levels);
+        infer(values, model, settings, detail, &way, sources);
+    } else {
+        tsl_read_linear(values, model, sources);
+    }
+    for (size_t j = 0; j < n; j++) {
+        for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
+            sources[j].values[site] += (float)levels[j];
+        tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
+                     detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
+    }
+    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
+                      tsl_prior_has_means(&model->prior), sources);
+
+    g_autoptr(TslResult) result = tsl_result_new(dataset, tsl_estimate_ref(estimate), sources);
+    result->settings = *settings;
+    result->status = TSL_STATUS_CONVERGED;
+    result->rank = channels->rank;
+    result->hidden_grid = way.hidden_grid;
+    result->hop = way.hop;
+    result->warnings = tsl_list_warnings(channels, NULL, NULL, NULL);
+    return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
+                                                                    : g_steal_pointer(&result);
+}
