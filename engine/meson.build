@@ -1,6 +1,7 @@
 engine_public_deps = [
   dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('gsl', version: '>= 2.7', include_type: 'system'),
+  dependency('json-glib-1.0', include_type: 'system'),
   cc.find_library('m'),
 ]
 engine_private_deps = [dependency('openmp'), dependency('fftw3f'), cc.find_library('fftw3f_threads')]

@@ -2,9 +2,9 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "formats/json/tsl-codec.h"
 #include "run/tsl-solver.h"
 #include "tsl-cli-input.h"
-#include "tsl-cli-json.h"
 #include "tsl-cli.h"
 
 static const char *const role_names[] = {
@@ -80,9 +80,11 @@ static void add_channel(JsonBuilder *builder, const TslChannel *channel)
 static void print_json(const TslDataset *dataset)
 {
     g_autoptr(JsonBuilder) builder = json_builder_new();
+    TslGrid grid = dataset->grid;
+    double rate = dataset->rate;
 
     tsl_json_begin_object(builder, NULL);
-    tsl_json_add_grid(builder, dataset);
+    tsl_codec_grid(&(TslCodec){.builder = builder}, &grid, &rate);
     tsl_json_add_count(builder, "rank", tsl_dataset_rank(dataset));
     add_provenance(builder, dataset->provenance);
     add_metadata(builder, dataset);
@@ -188,7 +190,7 @@ TslExit tsl_cli_info(int argc, char **argv, GCancellable *cancellable, GError **
         G_OPTION_ENTRY_NULL,
     };
 
-    if (!tsl_cli_input_parse(&input, _("Say how the input is understood"),
+    if (!tsl_cli_input_parse(&input, _("Say how the input is understood"), _("INPUT…"),
                              (const GOptionEntry *[]){entries, NULL}, argc, argv, error))
         return TSL_EXIT_USAGE;
 

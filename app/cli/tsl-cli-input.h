@@ -6,17 +6,20 @@
 typedef struct {
     GStrv paths;
     TslReadOptions options;
+    char *texts[TSL_N_READ_OPTIONS]; /* as typed; NULL where the option was not given */
 } TslCliInput;
 
-/* Parses the reading options, a subcommand's own NULL-terminated `lists` of options, and at least
- * one path. `summary` heads the help. */
-bool tsl_cli_input_parse(TslCliInput *input, const char *summary, const GOptionEntry *const *lists,
-                         int argc, char **argv, GError **error);
+/* As tsl_cli_parse(), with the reading options besides. At least one path is needed. */
+bool tsl_cli_input_parse(TslCliInput *input, const char *summary, const char *usage,
+                         const GOptionEntry *const *lists, int argc, char **argv, GError **error);
+
+/* Changes `options` by whatever was typed. */
+bool tsl_cli_input_resolve(const TslCliInput *input, TslReadOptions *options, GError **error);
 
 TslDataset *tsl_cli_input_read(const TslCliInput *input, GCancellable *cancellable, GError **error);
 void tsl_cli_input_clear(TslCliInput *input);
 
-/* What the help shows after the option's name. */
-const char *tsl_cli_describe_argument(const TslOptionInfo *info);
+/* An option that leaves its value in `text`, as it was typed. */
+GOptionEntry tsl_cli_entry(const TslOptionInfo *info, char **text);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslCliInput, tsl_cli_input_clear)

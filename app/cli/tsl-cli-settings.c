@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-static char *spell_value(const TslSettingInfo *info, double value)
+char *tsl_cli_spell_setting(const TslSettingInfo *info, double value)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -17,7 +17,8 @@ static char *describe_setting(TslSettingId id)
 {
     const TslSettingInfo *info = tsl_setting_info(id);
     const TslSettings defaults = tsl_settings_default();
-    g_autofree char *value = spell_value(info, tsl_settings_get(&defaults, id, TSL_ALL_SOURCES));
+    g_autofree char *value =
+        tsl_cli_spell_setting(info, tsl_settings_get(&defaults, id, TSL_ALL_SOURCES));
     g_autoptr(GString) help = g_string_new(_(info->help));
 
     for (size_t i = 0; info->type == TSL_VALUE_CHOICE && i <= (size_t)info->max; i++)

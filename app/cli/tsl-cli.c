@@ -14,6 +14,8 @@ static const struct {
     TslCommand *run;
 } commands[] = {
     {"separate", N_("Separate a mixture into its sources"), tsl_cli_separate},
+    {"run", N_("Replay a saved project"), tsl_cli_run},
+    {"apply", N_("Run a saved project’s model on new data"), tsl_cli_apply},
     {"info", N_("Say how the input is understood"), tsl_cli_info},
 };
 
@@ -26,6 +28,27 @@ gboolean tsl_cli_misuse(GError **error, const char *format, ...)
                       g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_FAILED, format, arguments));
     va_end(arguments);
     return FALSE;
+}
+
+bool tsl_cli_parse(const char *summary, const char *usage, const GOptionEntry *const *lists,
+                   GStrv *paths, int argc, char **argv, GError **error)
+{
+    const GOptionEntry arguments[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, paths, NULL, usage},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+
+    g_option_context_set_summary(context, summary);
+    for (; *lists; lists++)
+        g_option_context_add_main_entries(context, *lists, NULL);
+    g_option_context_add_main_entries(context, arguments, NULL);
+    return g_option_context_parse(context, &argc, &argv, error);
+}
+
+void tsl_cli_warn(const char *sentence)
+{
+    fprintf(stderr, _("teasel-cli: warning: %s\n"), sentence);
 }
 
 TslExit tsl_cli_exit_for(const GError *error)

@@ -13,11 +13,20 @@ typedef enum {
 /* `argv[0]` is the subcommand's name. Sets `error` unless it returns TSL_EXIT_DONE. */
 typedef TslExit TslCommand(int argc, char **argv, GCancellable *cancellable, GError **error);
 
+TslCommand tsl_cli_apply;
 TslCommand tsl_cli_info;
+TslCommand tsl_cli_run;
 TslCommand tsl_cli_separate;
 
 /* Whether a failure was one of usage. */
 TslExit tsl_cli_exit_for(const GError *error);
+
+/* Parses a subcommand's NULL-terminated `lists` of options. `summary` heads the help, and `usage`
+ * names the arguments, which `paths` receives; it stays NULL where there are none. */
+bool tsl_cli_parse(const char *summary, const char *usage, const GOptionEntry *const *lists,
+                   GStrv *paths, int argc, char **argv, GError **error);
+
+void tsl_cli_warn(const char *sentence);
 
 /* Sets a G_OPTION_ERROR and returns FALSE. */
 gboolean tsl_cli_misuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -67,6 +67,7 @@ static void provenance_clear(gpointer data)
     TslProvenance *provenance = data;
 
     g_strfreev(provenance->paths);
+    g_strfreev(provenance->companions);
     g_strfreev(provenance->variables);
     g_free(provenance->variable);
 }

@@ -81,6 +81,7 @@ typedef struct {
  * files, it describes the last that was read. */
 typedef struct {
     GStrv paths;
+    GStrv companions;   /* other files that were read, such as ENVI headers; or NULL */
     const char *format; /* a static name such as "EDF", to pass through gettext */
     unsigned options;   /* bit i is set where the TslReadOption i applies */
     GStrv variables;    /* the arrays to choose from, or NULL */

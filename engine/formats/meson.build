@@ -29,6 +29,8 @@ engine_sources += files(
   'export/tsl-export-dataset.c',
   'export/tsl-export-result.c',
   'export/tsl-folder.c',
+  'json/tsl-codec.c',
+  'json/tsl-json.c',
   'table/tsl-axis.c',
   'table/tsl-body.c',
   'table/tsl-cell.c',

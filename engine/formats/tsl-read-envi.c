@@ -20,7 +20,7 @@ static char *strip_suffix(const char *path, const char *const *suffixes)
 }
 
 /* The header of cube.img is cube.img.hdr or cube.hdr. NULL where there is none. */
-static GMappedFile *find_header(const char *raw_path)
+static GMappedFile *find_header(const char *raw_path, char **found_path)
 {
     g_autofree char *stem = strip_suffix(raw_path, raw_suffixes);
     const char *stems[] = {raw_path, stem};
@@ -31,8 +31,10 @@ static GMappedFile *find_header(const char *raw_path)
             g_autoptr(GMappedFile) file = tsl_map_file(path, NULL);
 
             if (file && g_mapped_file_get_length(file) > strlen("ENVI") &&
-                memcmp(g_mapped_file_get_contents(file), "ENVI", strlen("ENVI")) == 0)
+                memcmp(g_mapped_file_get_contents(file), "ENVI", strlen("ENVI")) == 0) {
+                *found_path = g_steal_pointer(&path);
                 return g_steal_pointer(&file);
+            }
         }
     }
     return NULL;
@@ -89,6 +91,15 @@ static TslDataset *read_pair(const TslInput *input, const void *text, size_t tex
                                                                        : NULL;
 }
 
+static void note_companion(TslProvenance *provenance, const char *path)
+{
+    const size_t count = provenance->companions ? g_strv_length(provenance->companions) : 0;
+
+    provenance->companions = g_renew(char *, provenance->companions, count + 2);
+    provenance->companions[count] = g_strdup(path);
+    provenance->companions[count + 1] = NULL;
+}
+
 TslDataset *tsl_read_envi_header(const TslInput *input, GError **error)
 {
     g_autofree char *path = find_raw_path(input->path, error);
@@ -102,25 +113,29 @@ TslDataset *tsl_read_envi_header(const TslInput *input, GError **error)
         g_prefix_error(error, "%s: ", name);
         return NULL;
     }
+    note_companion(input->provenance, path);
     return read_pair(input, input->bytes, input->size, g_mapped_file_get_contents(raw),
                      g_mapped_file_get_length(raw), error);
 }
 
 bool tsl_is_envi_raw(const TslInput *input)
 {
-    g_autoptr(GMappedFile) header = find_header(input->path);
+    g_autofree char *path = NULL;
+    g_autoptr(GMappedFile) header = find_header(input->path, &path);
 
     return header != NULL;
 }
 
 TslDataset *tsl_read_envi_raw(const TslInput *input, GError **error)
 {
-    g_autoptr(GMappedFile) header = find_header(input->path);
+    g_autofree char *path = NULL;
+    g_autoptr(GMappedFile) header = find_header(input->path, &path);
 
     if (!header) {
         tsl_refuse(error, _("Its header has gone."));
         return NULL;
     }
+    note_companion(input->provenance, path);
     return read_pair(input, g_mapped_file_get_contents(header), g_mapped_file_get_length(header),
                      input->bytes, input->size, error);
 }

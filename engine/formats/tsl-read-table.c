@@ -112,6 +112,18 @@ static void name_the_unnamed(TslDataset *dataset)
     }
 }
 
+/* Recorders that state their number of channels put auxiliary sensors after those. */
+static void switch_off_auxiliaries(TslDataset *dataset, size_t n_stated)
+{
+    size_t n_data = 0;
+
+    for (size_t i = 0; n_stated > 0 && i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, i);
+
+        channel->is_off = channel->role == TSL_ROLE_DATA && ++n_data > n_stated;
+    }
+}
+
 /* Floats would round an axis and lose text, and exports should give both back as they were. */
 static bool keep_texts(const Table *table, size_t index, TslChannel *channel, GError **error)
 {
@@ -208,6 +220,7 @@ static TslDataset *make_signals(const Table *table, GError **error)
     if (dataset->rate == 0)
         dataset->rate = table->heading.rate;
     name_the_unnamed(dataset);
+    switch_off_auxiliaries(dataset, table->heading.n_channels);
 
     const TslShape image = table->input->options->shape;
     if (image.height > 0) {

@@ -1,6 +1,10 @@
 engine_sources += files(
+  'tsl-copy.c',
   'tsl-filter.c',
+  'tsl-gaps.c',
   'tsl-preparation.c',
   'tsl-prepare.c',
   'tsl-rebuild.c',
+  'tsl-spectra.c',
+  'tsl-whole.c',
 )

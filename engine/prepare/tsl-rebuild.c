@@ -1,6 +1,7 @@
 #include "prepare/tsl-rebuild.h"
 
 #include "core/tsl-parallel.h"
+#include "prepare/tsl-gaps.h"
 
 /* Sites summed at a time, in double precision and within the cache. */
 #define RUN_LENGTH ((size_t)2048)
@@ -98,7 +99,18 @@ static TslDataset *rebuild(const TslResult *result, Goal goal, const bool *chose
 TslDataset *tsl_remove_sources(const TslResult *result, const bool *removed,
                                GCancellable *cancellable, GError **error)
 {
-    return rebuild(result, GOAL_CLEANED, removed, cancellable, error);
+    g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
+    TslSource sources[TSL_MAX_SOURCES];
+    TslResult filled = *result;
+
+    filled.sources = sources;
+    for (size_t source = 0; source < result->estimate->n_sources; source++) {
+        float *values = removed[source] ? tsl_fill_gaps(result, source) : NULL;
+
+        g_ptr_array_add(planes, values);
+        sources[source] = (TslSource){.values = values ? values : result->sources[source].values};
+    }
+    return rebuild(&filled, GOAL_CLEANED, removed, cancellable, error);
 }
 
 TslDataset *tsl_project_sources(const TslResult *result, const bool *kept,

@@ -11,7 +11,7 @@
 #include "model/tsl-result.h"
 
 /* g - A_removed f_removed, which keeps the residual. A channel that loses nothing stays the same,
- * bit for bit. */
+ * bit for bit. No value goes missing: a gap in a source is filled from the channels present. */
 TslDataset *tsl_remove_sources(const TslResult *result, const bool *removed,
                                GCancellable *cancellable, GError **error);
 

@@ -1,1 +1,10 @@
-engine_sources += files()
+engine_sources += files(
+  'tsl-choices.c',
+  'tsl-container.c',
+  'tsl-project-apply.c',
+  'tsl-project-files.c',
+  'tsl-project-json.c',
+  'tsl-project.c',
+  'tsl-result-json.c',
+  'tsl-settings-json.c',
+)

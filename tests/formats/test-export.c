@@ -128,7 +128,7 @@ static void test_mixing(void)
     dataset->wavelength_unit = g_strdup("nm");
     tsl_name_wavelength(dataset, tsl_dataset_channel(dataset, 0), 450);
     tsl_channel_rename(tsl_dataset_channel(dataset, 1), g_strdup("=1+1"));
-    g_assert_true(tsl_export_mixing(&(TslResult){.dataset = dataset, .estimate = &estimate},
+    g_assert_true(tsl_export_mixing(&(TslResult){.dataset = dataset, .estimate = &estimate}, NULL,
                                     tsl_scratch_path("a.csv"), NULL, NULL));
     g_autofree char *text = tsl_scratch_load(tsl_scratch_path("a.csv"));
     g_assert_cmpstr(text, ==,

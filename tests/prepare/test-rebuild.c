@@ -9,7 +9,7 @@ typedef struct {
     TslResult result;
     TslEstimate estimate;
     TslSource sources[2];
-    double mixing[3 * 2], offset[3];
+    double mixing[3 * 2], offset[3], noise[3];
     float values[2][N_SITES];
 } Fixture;
 
@@ -28,7 +28,8 @@ static void set_up(Fixture *fixture, G_GNUC_UNUSED const void *data)
         .estimate = {.n_channels = 3,
                      .n_sources = 2,
                      .mixing = fixture->mixing,
-                     .offset = fixture->offset},
+                     .offset = fixture->offset,
+                     .noise = fixture->noise},
         .sources = {{.values = fixture->values[0]}, {.values = fixture->values[1]}},
         .mixing = {1, 2, 0, 0, 0, -3},
         .offset = {1000, 7, 0},
@@ -73,7 +74,8 @@ static void test_remove(Fixture *fixture, G_GNUC_UNUSED const void *data)
     assert_others_same(cleaned, fixture->result.dataset, 1U << 1);
     g_assert_cmpfloat(tsl_value_at(cleaned, 0, 0), ==, 1002.25);
     g_assert_cmpfloat(tsl_value_at(cleaned, 0, 1), ==, 998);
-    g_assert_true(isnan(tsl_value_at(cleaned, 0, 3)));
+    /* Only a is there, 3 below its offset, and a fifth of its variance is the first source's. */
+    g_assert_cmpfloat_with_epsilon(tsl_value_at(cleaned, 0, 3), 997 + 3.0 / 5, 1e-3);
 }
 
 static void test_project(Fixture *fixture, G_GNUC_UNUSED const void *data)

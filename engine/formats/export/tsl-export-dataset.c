@@ -199,12 +199,11 @@ char *tsl_format_describe_losses(TslFormat format, const TslDataset *dataset)
 bool tsl_export_dataset(const TslDataset *dataset, TslFormat format, const char *path,
                         GCancellable *cancellable, GError **error)
 {
-    if (dataset->provenance && tsl_path_is_among(path, (const char **)dataset->provenance->paths)) {
-        g_autofree char *name = g_filename_display_basename(path);
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS, _("%s is an input; choose another name."),
-                    name);
+    const TslProvenance *origin = dataset->provenance;
+
+    if (origin && (!tsl_path_check_not_input(path, (const char **)origin->paths, error) ||
+                   !tsl_path_check_not_input(path, (const char **)origin->companions, error)))
         return false;
-    }
     return tsl_format_check(format, dataset, error) &&
            writers[format](path, dataset, cancellable, error);
 }

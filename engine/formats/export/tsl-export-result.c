@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/tsl-write.h"
+#include "prepare/tsl-copy.h"
 #include "prepare/tsl-rebuild.h"
 
 typedef struct {
@@ -11,28 +12,30 @@ typedef struct {
     TslFormat format;
     const char *folder;
     GCancellable *cancellable;
+    const char *const *names;
 } Job;
 
-typedef enum {
-    PART_SOURCES,
-    PART_LABELS,
-} Part;
+typedef bool PartWriter(const Job *job, TslPlaneId part, GError **error);
 
-typedef bool PartWriter(const Job *job, Part part, GError **error);
-
-static const struct {
-    const char *all, *one; /* the stems of a file for all sources, and of one for each */
-    TslElement element;
-} parts[] = {
-    [PART_SOURCES] = {"sources", "source", TSL_ELEMENT_FLOAT},
-    [PART_LABELS] = {"labels", "labels", TSL_ELEMENT_UINT8},
-};
-
-static const void *get_plane(const Job *job, Part part, size_t source)
+static const void *get_plane(const Job *job, TslPlaneId part, size_t source)
 {
-    const TslSource *planes = &job->result->sources[source];
+    return tsl_source_plane(&job->result->sources[source], part);
+}
 
-    return part == PART_SOURCES ? (const void *)planes->values : planes->labels;
+static bool holds_floats(TslPlaneId part)
+{
+    return tsl_plane_info(part)->element == TSL_ELEMENT_FLOAT;
+}
+
+static bool is_time_frequency(const Job *job, TslPlaneId part)
+{
+    return job->result->hop > 0 && tsl_plane_info(part)->is_hidden;
+}
+
+/* The stem of a file for all the sources. */
+static const char *name_part(TslPlaneId part)
+{
+    return part == TSL_PLANE_VALUES ? "sources" : tsl_plane_info(part)->name;
 }
 
 static char *make_path(const Job *job, const char *stem, const char *suffix)
@@ -40,9 +43,26 @@ static char *make_path(const Job *job, const char *stem, const char *suffix)
     return g_strdup_printf("%s" G_DIR_SEPARATOR_S "%s.%s", job->folder, stem, suffix);
 }
 
-static char *name_plane(Part part, size_t source)
+static char *number_plane(TslPlaneId part, size_t source)
 {
-    return g_strdup_printf("%s-%zu", parts[part].one, source + 1);
+    return g_strdup_printf("%s-%zu", part == TSL_PLANE_VALUES ? "source" : name_part(part),
+                           source + 1);
+}
+
+const char *tsl_source_name(const TslResult *result, const char *given, size_t source)
+{
+    const TslSpectra *spectra = result->dataset->spectra;
+
+    if (given && *given)
+        return given;
+    return spectra && source < spectra->n_columns ? spectra->names[source] : NULL;
+}
+
+static char *name_plane(const Job *job, TslPlaneId part, size_t source)
+{
+    const char *name = tsl_source_name(job->result, job->names ? job->names[source] : NULL, source);
+
+    return name ? g_strdup(name) : number_plane(part, source);
 }
 
 /* Takes `dataset`, which is NULL where making it has failed. */
@@ -57,7 +77,7 @@ static bool write_dataset(const Job *job, const char *stem, TslDataset *dataset,
 }
 
 /* The planes as channels, with the input's axes, events and pixel size. */
-static TslDataset *make_part_dataset(const Job *job, Part part, GError **error)
+static TslDataset *make_part_dataset(const Job *job, TslPlaneId part, GError **error)
 {
     const TslDataset *input = job->result->dataset;
     g_autoptr(TslDataset) dataset = tsl_dataset_new_like(input);
@@ -67,30 +87,33 @@ static TslDataset *make_part_dataset(const Job *job, Part part, GError **error)
         if (tsl_dataset_channel(input, i)->role == TSL_ROLE_AXIS)
             tsl_dataset_share_channel(dataset, tsl_dataset_channel(input, i));
     for (size_t i = 0; i < job->result->estimate->n_sources; i++) {
-        g_autofree char *name = name_plane(part, i);
-        const TslSource *source = &job->result->sources[i];
+        g_autofree char *name = name_plane(job, part, i);
+        const void *plane = get_plane(job, part, i);
         TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
 
         if (!channel)
             return NULL;
         for (size_t site = 0; site < channel->length; site++)
-            channel->values[site] =
-                part == PART_SOURCES ? source->values[site] : source->labels[site];
+            channel->values[site] = holds_floats(part) ? ((const float *)plane)[site]
+                                                       : (float)((const uint8_t *)plane)[site];
     }
     tsl_dataset_seal(dataset);
     return g_steal_pointer(&dataset);
 }
 
-static bool write_part_together(const Job *job, Part part, GError **error)
+static bool write_part_together(const Job *job, TslPlaneId part, GError **error)
 {
-    return write_dataset(job, parts[part].all, make_part_dataset(job, part, error), error);
+    return write_dataset(job, name_part(part), make_part_dataset(job, part, error), error);
 }
 
-static bool write_part_npy(const Job *job, Part part, GError **error)
+static bool write_part_npy(const Job *job, TslPlaneId part, GError **error)
 {
-    g_autofree char *path = make_path(job, parts[part].all, "npy");
+    const bool is_apart = is_time_frequency(job, part);
+    g_autofree char *stem = g_strconcat(name_part(part), is_apart ? "-time-frequency" : "", NULL);
+    g_autofree char *path = make_path(job, stem, "npy");
     const void *planes[TSL_MAX_SOURCES];
-    const TslStack stack = {parts[part].element, job->result->dataset->grid,
+    const TslStack stack = {tsl_plane_info(part)->element,
+                            is_apart ? job->result->hidden_grid : job->result->dataset->grid,
                             job->result->estimate->n_sources, planes};
 
     for (size_t i = 0; i < stack.n_planes; i++)
@@ -99,21 +122,21 @@ static bool write_part_npy(const Job *job, Part part, GError **error)
 }
 
 /* A picture or a sound for each source, to look at or listen to. */
-static bool write_part_apart(const Job *job, Part part, GError **error)
+static bool write_part_apart(const Job *job, TslPlaneId part, GError **error)
 {
     const TslDataset *dataset = job->result->dataset;
     const bool is_sound = job->format == TSL_FORMAT_WAV;
     bool good = true;
 
     for (size_t i = 0; good && i < job->result->estimate->n_sources; i++) {
-        g_autofree char *stem = name_plane(part, i);
+        g_autofree char *stem = number_plane(part, i);
         g_autofree char *path = make_path(job, stem, is_sound ? "wav" : "png");
         const void *plane = get_plane(job, part, i);
 
         if (is_sound)
             good = tsl_write_wav(path, plane, dataset->grid.width, dataset->rate, job->cancellable,
                                  error);
-        else if (part == PART_SOURCES)
+        else if (holds_floats(part))
             good = tsl_write_png_values(path, dataset->grid, plane, job->cancellable, error);
         else
             good = tsl_write_png_labels(path, dataset->grid, plane, job->cancellable, error);
@@ -121,24 +144,9 @@ static bool write_part_apart(const Job *job, Part part, GError **error)
     return good;
 }
 
-static bool write_mixing(const Job *job, GError **error)
+static bool write_mixing_table(const Job *job, const char *path, GError **error)
 {
-    const TslEstimate *estimate = job->result->estimate;
-    g_autofree char *path = make_path(job, "mixing", job->format == TSL_FORMAT_NPY ? "npy" : "csv");
-    const void *rows[TSL_MAX_CHANNELS];
-    const TslStack stack = {
-        TSL_ELEMENT_DOUBLE, {TSL_KIND_SIGNAL, 1, estimate->n_sources}, estimate->n_channels, rows};
-
-    if (job->format != TSL_FORMAT_NPY)
-        return tsl_export_mixing(job->result, path, job->cancellable, error);
-    for (size_t i = 0; i < estimate->n_channels; i++)
-        rows[i] = estimate->mixing + i * estimate->n_sources;
-    return tsl_write_npy(path, &stack, job->cancellable, error);
-}
-
-bool tsl_export_mixing(const TslResult *result, const char *path, GCancellable *cancellable,
-                       GError **error)
-{
+    const TslResult *result = job->result;
     const TslDataset *dataset = result->dataset;
     const size_t n_sources = result->estimate->n_sources;
     const char *unit = dataset->wavelength_unit;
@@ -172,38 +180,77 @@ bool tsl_export_mixing(const TslResult *result, const char *path, GCancellable *
 
         for (size_t row = 0; row < dataset->n_data; row++)
             weights[row] = result->estimate->mixing[row * n_sources + i];
-        g_ptr_array_add(source_names, name_plane(PART_SOURCES, i));
+        g_ptr_array_add(source_names, name_plane(job, TSL_PLANE_VALUES, i));
         columns[n_columns++] =
             (TslColumn){source_names->pdata[i], TSL_ELEMENT_DOUBLE, .values = weights};
     }
-    return tsl_write_csv(path, columns, n_columns, dataset->n_data, cancellable, error);
+    return tsl_write_csv(path, columns, n_columns, dataset->n_data, job->cancellable, error);
+}
+
+static bool write_mixing(const Job *job, GError **error)
+{
+    const TslEstimate *estimate = job->result->estimate;
+    g_autofree char *path = make_path(job, "mixing", job->format == TSL_FORMAT_NPY ? "npy" : "csv");
+    const void *rows[TSL_MAX_CHANNELS];
+    const TslStack stack = {
+        TSL_ELEMENT_DOUBLE, {TSL_KIND_SIGNAL, 1, estimate->n_sources}, estimate->n_channels, rows};
+
+    if (job->format != TSL_FORMAT_NPY)
+        return write_mixing_table(job, path, error);
+    for (size_t i = 0; i < estimate->n_channels; i++)
+        rows[i] = estimate->mixing + i * estimate->n_sources;
+    return tsl_write_npy(path, &stack, job->cancellable, error);
+}
+
+bool tsl_export_mixing(const TslResult *result, const char *const *names, const char *path,
+                       GCancellable *cancellable, GError **error)
+{
+    return write_mixing_table(&(Job){result, .cancellable = cancellable, .names = names}, path,
+                              error);
+}
+
+/* NPY takes what the format has no room for. */
+static PartWriter *choose_writer(const Job *job, TslPlaneId part)
+{
+    if (is_time_frequency(job, part))
+        return write_part_npy;
+    switch (job->format) {
+    case TSL_FORMAT_PNG:
+        return write_part_apart;
+    case TSL_FORMAT_TIFF:
+    case TSL_FORMAT_CSV:
+        return write_part_together;
+    case TSL_FORMAT_WAV:
+        return part == TSL_PLANE_VALUES ? write_part_apart : write_part_npy;
+    case TSL_FORMAT_EDF:
+        return holds_floats(part) ? write_part_together : write_part_npy;
+    default:
+        return write_part_npy;
+    }
 }
 
 static bool write_model(const Job *job, GError **error)
 {
-    static const struct {
-        PartWriter *sources, *labels;
-    } writers[TSL_N_FORMATS] = {
-        [TSL_FORMAT_NPY] = {write_part_npy, write_part_npy},
-        [TSL_FORMAT_PNG] = {write_part_apart, write_part_apart},
-        [TSL_FORMAT_TIFF] = {write_part_together, write_part_together},
-        [TSL_FORMAT_CSV] = {write_part_together, write_part_together},
-        [TSL_FORMAT_WAV] = {write_part_apart, write_part_npy},
-        [TSL_FORMAT_EDF] = {write_part_together, write_part_npy},
-    };
-    bool has_labels = true;
+    static const TslPlaneId parts[] = {TSL_PLANE_VALUES,   TSL_PLANE_DEVIATIONS,
+                                       TSL_PLANE_LABELS,   TSL_PLANE_ENTROPIES,
+                                       TSL_PLANE_CONTOURS, TSL_PLANE_VARIANCES};
 
-    for (size_t i = 0; i < job->result->estimate->n_sources; i++)
-        has_labels = has_labels && job->result->sources[i].labels;
-    return writers[job->format].sources(job, PART_SOURCES, error) &&
-           (!has_labels || writers[job->format].labels(job, PART_LABELS, error)) &&
-           write_mixing(job, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        bool is_there = true;
+
+        for (size_t source = 0; source < job->result->estimate->n_sources; source++)
+            is_there = is_there && get_plane(job, parts[i], source);
+        if (is_there && !choose_writer(job, parts[i])(job, parts[i], error))
+            return false;
+    }
+    return write_mixing(job, error);
 }
 
 bool tsl_export_result(const TslResult *result, const TslExportRequest *request, TslFolder *folder,
                        GCancellable *cancellable, GError **error)
 {
-    const Job job = {result, request->format, tsl_folder_stage(folder), cancellable};
+    const Job job = {result, request->format, tsl_folder_stage(folder), cancellable,
+                     request->names};
     g_autofree char *summary_path = make_path(&job, "summary", "json");
 
     if (!tsl_format_check(job.format, result->dataset, error) || !write_model(&job, error))

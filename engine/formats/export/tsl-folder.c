@@ -9,7 +9,9 @@
 #define RESULT_NAMES                                                           \
     "^((cleaned|kept|residual)(\\.(npy|csv|tif|wav|png|edf|bdf)|-\\d+\\.png)|" \
     "sources\\.(npy|csv|tif|edf|bdf)|source-\\d+\\.(png|wav)|"                 \
-    "labels(\\.(npy|csv|tif)|-\\d+\\.png)|mixing\\.(npy|csv)|summary\\.json)\\z"
+    "(labels|deviations|entropies|contours|variances)"                         \
+    "(\\.(npy|csv|tif|edf|bdf)|-\\d+\\.png|-time-frequency\\.npy)|"            \
+    "mixing\\.(npy|csv)|summary\\.json)\\z"
 
 struct TslFolder {
     char *path;
@@ -49,6 +51,17 @@ bool tsl_path_is_among(const char *path, const char *const *others)
         if (g_stat(path, &file) == 0 && g_stat(*others, &other) == 0 &&
             file.st_dev == other.st_dev && file.st_ino == other.st_ino)
             return true;
+    return false;
+}
+
+bool tsl_path_check_not_input(const char *path, const char *const *inputs, GError **error)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+
+    if (!tsl_path_is_among(path, inputs))
+        return true;
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS, _("%s is an input; choose another name."),
+                name);
     return false;
 }
 

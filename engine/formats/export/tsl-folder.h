@@ -25,4 +25,7 @@ bool tsl_folder_publish(TslFolder *folder, GError **error);
 /* Whether one of the NULL-terminated `others` is the same file, under any name. */
 bool tsl_path_is_among(const char *path, const char *const *others);
 
+/* Fails with G_IO_ERROR_EXISTS where it is. */
+bool tsl_path_check_not_input(const char *path, const char *const *inputs, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFolder, tsl_folder_free)

@@ -1,11 +1,16 @@
 #include "formats/table/tsl-heading.h"
 
+#include "core/tsl-limits.h"
+
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "formats/tsl-reader.h"
 
 /* Of a title that gives the rate, in bytes. */
+#define RATE_TITLE "sampl(?:e|ing)[ _]?(?:rate|frequency)\\W+(\\d+(?:\\.\\d+)?) ?(k?)Hz"
+#define CHANNELS_TITLE "number of channels\\W+(\\d+)"
+
 #define MAX_TITLE_LENGTH 4096
 
 #define UNIT                                               \
@@ -63,11 +68,10 @@ static const TslRow *step_up(const TslSheet *sheet, size_t *index)
     return NULL;
 }
 
-static double find_rate(const TslBody *body)
+/* The number that `pattern` finds in a title, times 1000 where its second group matches; or 0. */
+static double find_in_titles(const TslBody *body, const char *pattern)
 {
-    g_autoptr(GRegex) regex =
-        g_regex_new("sampl(?:e|ing)[ _]?(?:rate|frequency)\\W+(\\d+(?:\\.\\d+)?) ?(k?)Hz",
-                    G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 
     for (size_t index = 0; index < body->first_row; index++) {
         const TslRow *row = tsl_sheet_row(body->sheet, index);
@@ -80,7 +84,7 @@ static double find_rate(const TslBody *body)
         if (g_regex_match(regex, line->str, 0, &match)) {
             g_autofree char *number = g_match_info_fetch(match, 1);
             g_autofree char *prefix = g_match_info_fetch(match, 2);
-            return g_ascii_strtod(number, NULL) * (*prefix ? 1000 : 1);
+            return g_ascii_strtod(number, NULL) * (prefix && *prefix ? 1000 : 1);
         }
     }
     return 0;
@@ -112,8 +116,10 @@ bool tsl_heading_find(const TslBody *body, TslHeading *heading, GError **error)
     size_t index = body->first_row;
     const TslRow *lower = step_up(body->sheet, &index);
     const TslRow *upper = step_up(body->sheet, &index);
+    const double n_channels = find_in_titles(body, CHANNELS_TITLE);
 
-    *heading = (TslHeading){.rate = find_rate(body)};
+    *heading = (TslHeading){.rate = find_in_titles(body, RATE_TITLE),
+                            .n_channels = (size_t)MIN(n_channels, TSL_MAX_CHANNELS)};
     if (!check_names_suffice(body, lower, error))
         return false;
     if (!is_heading(body, lower))

@@ -7,7 +7,8 @@
 typedef struct {
     const TslRow *names;
     const TslRow *units;
-    double rate; /* from a title such as "Sample rate: 250 Hz", or 0 */
+    double rate;       /* from a title such as "Sample rate: 250 Hz", or 0 */
+    size_t n_channels; /* from one such as "Number of channels = 8", or 0 */
 } TslHeading;
 
 /* Fails where the names show that commas inside numbers were taken for separators. */

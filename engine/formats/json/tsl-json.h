@@ -2,10 +2,9 @@
 #pragma once
 
 #include <json-glib/json-glib.h>
+#include <stdbool.h>
 
-#include "data/tsl-dataset.h"
-
-/* JSON has no NaN or infinity; they become null, as does NULL text. */
+/* JSON has no NaN or infinity. NaN becomes null, as does NULL text; infinity, "inf" or "-inf". */
 void tsl_json_add_real(JsonBuilder *builder, const char *key, double value);
 void tsl_json_add_count(JsonBuilder *builder, const char *key, size_t value);
 void tsl_json_add_flag(JsonBuilder *builder, const char *key, bool value);
@@ -17,8 +16,8 @@ void tsl_json_add_known(JsonBuilder *builder, const char *key, double value);
 void tsl_json_begin_array(JsonBuilder *builder, const char *key);
 void tsl_json_begin_object(JsonBuilder *builder, const char *key);
 
-/* The members "kind", "shape" and "rate". */
-void tsl_json_add_grid(JsonBuilder *builder, const TslDataset *dataset);
+/* Reads what tsl_json_add_real() wrote. `node` may be NULL. */
+bool tsl_json_get_real(JsonNode *node, double *value);
 
 /* Indented, with a final newline. */
 char *tsl_json_to_text(JsonBuilder *builder);

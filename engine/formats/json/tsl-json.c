@@ -1,4 +1,4 @@
-#include "tsl-cli-json.h"
+#include "formats/json/tsl-json.h"
 
 #include <math.h>
 
@@ -11,8 +11,10 @@ void tsl_json_add_real(JsonBuilder *builder, const char *key, double value)
 {
     if (isfinite(value))
         json_builder_add_double_value(at(builder, key), value);
+    else if (isnan(value))
+        tsl_json_add_text(builder, key, NULL);
     else
-        json_builder_add_null_value(at(builder, key));
+        tsl_json_add_text(builder, key, value > 0 ? "inf" : "-inf");
 }
 
 void tsl_json_add_known(JsonBuilder *builder, const char *key, double value)
@@ -48,17 +50,20 @@ void tsl_json_begin_object(JsonBuilder *builder, const char *key)
     json_builder_begin_object(at(builder, key));
 }
 
-void tsl_json_add_grid(JsonBuilder *builder, const TslDataset *dataset)
+bool tsl_json_get_real(JsonNode *node, double *value)
 {
-    const bool is_image = dataset->grid.kind == TSL_KIND_IMAGE;
+    const GType type = node ? json_node_get_value_type(node) : G_TYPE_NONE;
+    const char *text = type == G_TYPE_STRING ? json_node_get_string(node) : "";
 
-    tsl_json_add_text(builder, "kind", is_image ? "image" : "signal");
-    tsl_json_begin_array(builder, "shape");
-    if (is_image)
-        tsl_json_add_count(builder, NULL, dataset->grid.height);
-    tsl_json_add_count(builder, NULL, dataset->grid.width);
-    json_builder_end_array(builder);
-    tsl_json_add_known(builder, "rate", dataset->rate);
+    if (type == G_TYPE_DOUBLE || type == G_TYPE_INT64)
+        *value = json_node_get_double(node);
+    else if (g_str_equal(text, "inf") || g_str_equal(text, "-inf"))
+        *value = g_ascii_strtod(text, NULL);
+    else if (node && JSON_NODE_HOLDS_NULL(node))
+        *value = NAN;
+    else
+        return false;
+    return true;
 }
 
 char *tsl_json_to_text(JsonBuilder *builder)

@@ -1,0 +1,9 @@
+/* A run from start to end, with what there is to say of it on standard error. */
+#pragma once
+
+#include "tsl-cli-output.h"
+
+/* Fits the project's settings on its preparation of `dataset`. Replaces its history, and its result
+ * with one that covers all of `dataset`. */
+bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput *output,
+                   GCancellable *cancellable, GError **error);

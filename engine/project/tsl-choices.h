@@ -1,0 +1,30 @@
+/* What a user did with each source. Arrays of these have an entry for each. */
+#pragma once
+
+#include "formats/export/tsl-export-result.h"
+
+/* A plain value; all zeros leave the source as it was found. */
+typedef struct {
+    const char *name; /* interned; or NULL */
+    bool is_flipped;
+    bool is_removed; /* from the cleaned data */
+    bool is_kept;    /* in the projection back onto the channels */
+} TslSourceChoice;
+
+/* `result` with the flipped sources, and all that has their sign, negated. Labels keep their
+ * numbers. Where none is flipped, a new reference to `result` itself. */
+TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);
+
+/* Moves the choices for the sources of `earlier` to the sources of `result` that have the same
+ * columns of A. Fails, and changes nothing, where a source with a choice has no such match. */
+bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
+                            const TslResult *result, GError **error);
+
+/* tsl_export_result() with the choices applied: flips, names, cleaned.* and kept.* where any source
+ * is removed or kept, and summary.json. */
+bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, TslFormat format,
+                             bool with_residual, TslFolder *folder, GCancellable *cancellable,
+                             GError **error);
+
+/* The text of summary.json for `result` as the choices flip and name it. */
+char *tsl_summary_to_json(const TslResult *result, const TslSourceChoice *choices);

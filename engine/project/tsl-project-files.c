@@ -1,0 +1,240 @@
+/* The files that a project depends on: where they are, and whether they are what they were. */
+#include <glib/gi18n-lib.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "examples/tsl-example.h"
+#include "formats/tsl-reader.h"
+#include "formats/tsl-selection.h"
+#include "prepare/tsl-spectra.h"
+#include "project/tsl-saved-work.h"
+
+/* Bytes between two looks at the cancellable. */
+#define CHUNK_SIZE ((size_t)1 << 20)
+
+/* Without links, so that ".." leads where it seems to. */
+static char *find_real_folder(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    char *real = realpath(folder, NULL);
+
+    return real ? real : g_canonicalize_filename(folder, NULL);
+}
+
+const char *tsl_path_to_stored(const char *path, const char *project_path)
+{
+    g_autofree char *folder = find_real_folder(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *project_folder = find_real_folder(project_path);
+    g_autoptr(GFile) file = g_file_new_build_filename(folder, name, NULL);
+    g_autoptr(GFile) base = g_file_new_for_path(project_folder);
+    g_autoptr(GString) stored = g_string_new(NULL);
+
+    /* Files that share only the root with the project will not move along with it. */
+    while (g_file_has_parent(base, NULL) && !g_file_has_prefix(file, base)) {
+        g_autoptr(GFile) child = base;
+
+        base = g_file_get_parent(child);
+        g_string_append(stored, "../");
+    }
+    const bool is_near = g_file_has_parent(base, NULL);
+    g_autofree char *rest = is_near ? g_file_get_relative_path(base, file) : g_file_get_path(file);
+    g_string_truncate(stored, is_near ? stored->len : 0);
+    g_string_append_uri_escaped(stored, rest, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", TRUE);
+    return g_intern_string(stored->str);
+}
+
+const char *tsl_path_from_stored(const char *stored, const char *project_path)
+{
+    g_autofree char *folder = find_real_folder(project_path);
+    g_autofree char *spelt = g_uri_unescape_string(stored, NULL);
+    g_autofree char *path = g_canonicalize_filename(spelt ? spelt : stored, folder);
+
+    return g_intern_string(path);
+}
+
+/* Fills in the size and the checksum. */
+static bool measure(TslFileRecord *record, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GMappedFile) file = tsl_map_file(record->path, error);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    if (!file) {
+        g_autofree char *name = g_filename_display_name(record->path);
+        g_prefix_error(error, "%s: ", name);
+        return false;
+    }
+    record->size = g_mapped_file_get_length(file);
+    for (size_t done = 0; done < record->size; done += CHUNK_SIZE) {
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return false;
+        g_checksum_update(checksum, (const guchar *)g_mapped_file_get_contents(file) + done,
+                          (gssize)MIN(CHUNK_SIZE, record->size - done));
+    }
+    record->checksum = g_intern_string(g_checksum_get_string(checksum));
+    return true;
+}
+
+static void add_records(GArray *records, TslFileRole role, const char *const *paths)
+{
+    for (; paths && *paths; paths++) {
+        const TslFileRecord record = {role, g_intern_string(*paths), 0, NULL};
+
+        g_array_append_val(records, record);
+    }
+}
+
+static const char *const *get_companions(const TslDataset *dataset)
+{
+    return dataset && dataset->provenance ? (const char **)dataset->provenance->companions : NULL;
+}
+
+static GArray *list_records(const TslProject *project, const TslDataset *dataset)
+{
+    GArray *records = g_array_new(FALSE, FALSE, sizeof(TslFileRecord));
+
+    add_records(records, TSL_FILE_INPUT, (const char **)project->paths);
+    add_records(records, TSL_FILE_COMPANION, get_companions(dataset));
+    add_records(records, TSL_FILE_MASK, (const char *[]){project->preparation.mask, NULL});
+    add_records(records, TSL_FILE_SPECTRA, (const char *[]){project->spectra, NULL});
+    return records;
+}
+
+GStrv tsl_project_list_files(const TslProject *project, const TslDataset *dataset)
+{
+    g_autoptr(GArray) records = list_records(project, dataset);
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+    for (size_t i = 0; i < records->len; i++)
+        g_strv_builder_add(paths, g_array_index(records, TslFileRecord, i).path);
+    if (dataset && dataset->provenance)
+        g_strv_builder_addv(paths, (const char **)dataset->provenance->paths);
+    return g_strv_builder_end(paths);
+}
+
+GArray *tsl_project_record_files(const TslProject *project, GCancellable *cancellable,
+                                 GError **error)
+{
+    g_autoptr(GArray) records = list_records(project, project->result->dataset);
+
+    for (size_t i = 0; i < records->len; i++)
+        if (!measure(&g_array_index(records, TslFileRecord, i), cancellable, error))
+            return NULL;
+    return g_steal_pointer(&records);
+}
+
+void tsl_project_adopt_paths(TslProject *project)
+{
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+
+    for (size_t i = 0; i < project->saved->files->len; i++) {
+        const TslFileRecord *record = &g_array_index(project->saved->files, TslFileRecord, i);
+
+        if (record->role == TSL_FILE_INPUT)
+            g_strv_builder_add(inputs, record->path);
+        else if (record->role == TSL_FILE_MASK)
+            project->preparation.mask = record->path;
+        else if (record->role == TSL_FILE_SPECTRA)
+            project->spectra = record->path;
+    }
+    g_strfreev(project->paths);
+    project->paths = g_strv_builder_end(inputs);
+    if (!project->paths[0])
+        g_clear_pointer(&project->paths, g_strfreev);
+}
+
+static bool is_same_content(const TslFileRecord *record, const TslFileRecord *other)
+{
+    return record->size == other->size && g_str_equal(record->checksum, other->checksum);
+}
+
+static bool check_file(const TslFileRecord *saved, const char *path, GCancellable *cancellable,
+                       GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    TslFileRecord present = {.path = path};
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_set_error(error, TSL_PROJECT_ERROR, TSL_PROJECT_ERROR_MISSING,
+                    _("The project needs %s, which has been moved or deleted."), name);
+        return false;
+    }
+    if (!measure(&present, cancellable, error))
+        return false;
+    if (is_same_content(&present, saved))
+        return true;
+    g_set_error(error, TSL_PROJECT_ERROR, TSL_PROJECT_ERROR_CHANGED,
+                _("%s has changed since the project was saved."), name);
+    return false;
+}
+
+/* Companions are wherever the reader finds them, so they are checked once `dataset` is read, and
+ * the other files before that, when it is NULL. */
+static bool check_files(const TslProject *project, const TslDataset *dataset,
+                        GCancellable *cancellable, GError **error)
+{
+    const char *const *companions = get_companions(dataset);
+
+    for (size_t i = 0; project->saved && i < project->saved->files->len; i++) {
+        const TslFileRecord *record = &g_array_index(project->saved->files, TslFileRecord, i);
+
+        if ((record->role == TSL_FILE_COMPANION) == (dataset != NULL) &&
+            !check_file(record, companions && *companions ? *companions++ : record->path,
+                        cancellable, error))
+            return false;
+    }
+    return true;
+}
+
+static TslDataset *make_example(const TslProject *project, GError **error)
+{
+    const TslExample *example = tsl_example_find(project->example, error);
+    g_autoptr(TslDataset) dataset = example ? tsl_example_dataset(example, error) : NULL;
+
+    return dataset ? tsl_select_channels(dataset, project->reading.channels,
+                                         project->reading.exclude, error)
+                   : NULL;
+}
+
+TslDataset *tsl_project_read_inputs(const TslProject *project, GCancellable *cancellable,
+                                    GError **error)
+{
+    g_return_val_if_fail(project->paths || project->example, NULL);
+
+    if (!check_files(project, NULL, cancellable, error))
+        return NULL;
+
+    g_autoptr(TslDataset) dataset = project->paths ? tsl_read((const char **)project->paths,
+                                                              &project->reading, cancellable, error)
+                                                   : make_example(project, error);
+    if (!dataset || !check_files(project, dataset, cancellable, error))
+        return NULL;
+    return project->spectra ? tsl_read_spectra(dataset, project->spectra, cancellable, error)
+                            : g_steal_pointer(&dataset);
+}
+
+bool tsl_project_relocate(TslProject *project, const char *path, GCancellable *cancellable,
+                          GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    TslFileRecord found = {.path = g_intern_string(path)};
+    bool is_known = false;
+
+    g_return_val_if_fail(project->saved, false);
+
+    if (!measure(&found, cancellable, error))
+        return false;
+    for (size_t i = 0; i < project->saved->files->len; i++) {
+        TslFileRecord *record = &g_array_index(project->saved->files, TslFileRecord, i);
+
+        if (is_same_content(record, &found)) {
+            record->path = found.path;
+            is_known = true;
+        }
+    }
+    tsl_project_adopt_paths(project);
+    if (!is_known)
+        g_set_error(error, TSL_PROJECT_ERROR, TSL_PROJECT_ERROR_CHANGED,
+                    _("%s is none of the files that the project was saved with."), name);
+    return is_known;
+}

@@ -1,0 +1,269 @@
+/* Saving and loading: the JSON text of a project, and the arrays that follow it. */
+#include <glib/gi18n-lib.h>
+
+#include "core/tsl-parallel.h"
+#include "formats/tsl-reader.h"
+#include "prepare/tsl-copy.h"
+#include "project/tsl-container.h"
+#include "project/tsl-saved-work.h"
+#include "project/tsl-settings-json.h"
+
+static void code_files(TslCodec *codec, GArray *files, const char *project_path)
+{
+    static const char *const roles[] = {[TSL_FILE_INPUT] = "input",
+                                        [TSL_FILE_COMPANION] = "companion",
+                                        [TSL_FILE_MASK] = "mask",
+                                        [TSL_FILE_SPECTRA] = "spectra",
+                                        NULL};
+    const bool reads = tsl_codec_reads(codec);
+
+    g_array_set_size(files, (guint)tsl_codec_length(codec, "files", files->len, G_MAXUINT));
+    tsl_codec_begin_array(codec, "files", files->len);
+    for (size_t i = 0; i < files->len; i++) {
+        TslFileRecord *record = &g_array_index(files, TslFileRecord, i);
+        const char *stored = reads ? NULL : tsl_path_to_stored(record->path, project_path);
+
+        tsl_codec_begin_object(codec, NULL);
+        tsl_codec_choice(codec, "role", &record->role, roles);
+        tsl_codec_text(codec, "path", &stored);
+        tsl_codec_count(codec, "size", &record->size, SIZE_MAX);
+        tsl_codec_text(codec, "sha256", &record->checksum);
+        tsl_codec_end_object(codec);
+        if (reads)
+            record->path = tsl_path_from_stored(stored, project_path);
+    }
+    tsl_codec_end_array(codec);
+}
+
+/* Takes `spelt`, which is NULL for a default. Returns what a reader found, or NULL. */
+static const char *code_option(TslCodec *codec, const TslOptionInfo *info, char *spelt,
+                               size_t *n_found)
+{
+    const char *text = tsl_codec_reads(codec) ? NULL : spelt;
+
+    tsl_codec_optional_text(codec, info->name, &text);
+    g_free(spelt);
+    *n_found += text != NULL;
+    return tsl_codec_reads(codec) && !codec->fault ? text : NULL;
+}
+
+/* To pass over an option would be to read other data in silence. */
+static void end_options(TslCodec *codec, size_t n_found)
+{
+    g_autoptr(GList) keys = tsl_codec_reads(codec) ? tsl_codec_keys(codec) : NULL;
+
+    if (g_list_length(keys) > n_found)
+        tsl_refuse(&codec->fault, _("It reads or prepares its data in a way that this version of "
+                                    "Teasel does not know."));
+    tsl_codec_end_object(codec);
+}
+
+static void code_options(TslCodec *codec, TslReadOptions *reading, TslPreparation *preparation)
+{
+    size_t n_found = 0;
+
+    tsl_codec_begin_object(codec, "reading");
+    for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++) {
+        const char *text = code_option(codec, tsl_read_option_info(option),
+                                       tsl_read_options_format(reading, option), &n_found);
+        if (text && !tsl_read_options_parse(reading, option, text, NULL))
+            tsl_codec_fail(codec, tsl_read_option_info(option)->name);
+    }
+    end_options(codec, n_found);
+
+    n_found = 0;
+    tsl_codec_begin_object(codec, "preparation");
+    for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++) {
+        if (step == TSL_PREPARE_MASK) /* which is among the files */
+            continue;
+        const char *text = code_option(codec, tsl_prepare_step_info(step),
+                                       tsl_preparation_format(preparation, step), &n_found);
+        if (text && !tsl_preparation_parse(preparation, step, text, NULL))
+            tsl_codec_fail(codec, tsl_prepare_step_info(step)->name);
+    }
+    end_options(codec, n_found);
+}
+
+static void code_request(TslCodec *codec, TslProject *project, GArray *files, const char *path)
+{
+    code_files(codec, files, path);
+    tsl_codec_optional_text(codec, "example", &project->example);
+    code_options(codec, &project->reading, &project->preparation);
+    tsl_settings_code(codec, &project->settings);
+    tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
+}
+
+static void code_work(TslCodec *codec, TslProject *project, const TslEstimate *estimate)
+{
+    tsl_codec_begin_array(codec, "choices", estimate->n_sources);
+    for (size_t source = 0; source < estimate->n_sources; source++) {
+        TslSourceChoice *choice = &project->choices[source];
+
+        tsl_codec_begin_object(codec, NULL);
+        tsl_codec_optional_text(codec, "name", &choice->name);
+        tsl_codec_flag(codec, "flipped", &choice->is_flipped);
+        tsl_codec_flag(codec, "removed", &choice->is_removed);
+        tsl_codec_flag(codec, "kept", &choice->is_kept);
+        tsl_codec_end_object(codec);
+    }
+    tsl_codec_end_array(codec);
+    tsl_history_code(codec, project->history, estimate->n_channels);
+}
+
+static bool holds_floats(TslPlaneId id)
+{
+    return tsl_plane_info(id)->element == TSL_ELEMENT_FLOAT;
+}
+
+/* Notes each array's size in the text, and returns them as TslBlock. */
+static GArray *list_arrays(TslCodec *writer, const TslResult *result)
+{
+    GArray *blocks = g_array_new(FALSE, FALSE, sizeof(TslBlock));
+
+    tsl_codec_begin_array(writer, "planes", result->estimate->n_sources);
+    for (size_t source = 0; source < result->estimate->n_sources; source++) {
+        tsl_codec_begin_object(writer, NULL);
+        for (TslPlaneId id = 0; id < TSL_N_PLANES; id++) {
+            const TslBlock block = {tsl_source_plane(&result->sources[source], id),
+                                    tsl_plane_size(result, source, id), holds_floats(id)};
+            if (!block.data)
+                continue;
+            tsl_json_add_count(writer->builder, tsl_plane_info(id)->name, block.size);
+            g_array_append_val(blocks, block);
+        }
+        tsl_codec_end_object(writer);
+    }
+    tsl_codec_end_array(writer);
+    if (result->domain_points) {
+        const TslBlock block = {result->domain_points->data,
+                                result->domain_points->len * sizeof(float), true};
+
+        tsl_json_add_count(writer->builder, "domain_points", block.size);
+        g_array_append_val(blocks, block);
+    }
+    return blocks;
+}
+
+static void read_plane(TslCodec *reader, TslContainer *container, TslResult *result, size_t source,
+                       TslPlaneId id)
+{
+    const char *name = tsl_plane_info(id)->name;
+    size_t size = 0;
+
+    tsl_codec_count(reader, name, &size, container->n_left);
+    if (reader->fault || size == 0 || size != tsl_plane_size(result, source, id)) {
+        tsl_codec_fail(reader, name);
+        return;
+    }
+    uint8_t *plane = tsl_buffer_new(size, 1);
+    tsl_container_take(container, plane, size, holds_floats(id));
+    tsl_source_set_plane(&result->sources[source], id, plane);
+
+    uint8_t top_label = 0;
+    for (size_t site = 0; id == TSL_PLANE_LABELS && site < size; site++)
+        top_label = MAX(top_label, plane[site]);
+    if (top_label >= MAX(result->estimate->sources[source].n_classes, 1))
+        tsl_codec_fail(reader, name);
+}
+
+static void read_arrays(TslCodec *reader, TslContainer *container, TslResult *result)
+{
+    tsl_codec_begin_array(reader, "planes", result->estimate->n_sources);
+    for (size_t source = 0; source < result->estimate->n_sources; source++) {
+        tsl_codec_begin_object(reader, NULL);
+        for (TslPlaneId id = 0; id < TSL_N_PLANES; id++)
+            if (id == TSL_PLANE_VALUES || tsl_codec_has(reader, tsl_plane_info(id)->name, false))
+                read_plane(reader, container, result, source, id);
+        tsl_codec_end_object(reader);
+    }
+    tsl_codec_end_array(reader);
+    if (tsl_codec_has(reader, "domain_points", false)) {
+        const size_t point_size = result->estimate->n_channels * sizeof(float);
+        size_t size = 0;
+
+        tsl_codec_count(reader, "domain_points", &size, MIN(container->n_left, G_MAXINT));
+        size -= size % point_size;
+        result->domain_points = g_array_new(FALSE, FALSE, sizeof(float));
+        g_array_set_size(result->domain_points, (guint)(size / sizeof(float)));
+        if (size > 0)
+            tsl_container_take(container, result->domain_points->data, size, true);
+    }
+    if (container->n_left > 0)
+        tsl_codec_fail(reader, "planes");
+}
+
+bool tsl_project_save(const TslProject *project, const char *path, GCancellable *cancellable,
+                      GError **error)
+{
+    g_return_val_if_fail(project->result && (project->paths || project->example), false);
+
+    g_auto(GStrv) needed = tsl_project_list_files(project, project->result->dataset);
+    if (!tsl_path_check_not_input(path, (const char **)needed, error))
+        return false;
+
+    g_autoptr(GArray) files = tsl_project_record_files(project, cancellable, error);
+    if (!files)
+        return false;
+
+    g_auto(TslCodec) writer = tsl_codec_writer();
+    TslProject copy = *project;
+
+    /* Other data will not have the spectra that named these sources. */
+    for (size_t source = 0; source < project->result->estimate->n_sources; source++)
+        copy.choices[source].name =
+            tsl_source_name(project->result, copy.choices[source].name, source);
+    tsl_json_add_text(writer.builder, "version", TSL_VERSION);
+    code_request(&writer, &copy, files, path);
+    tsl_codec_begin_object(&writer, "result");
+    tsl_result_encode(&writer, project->result);
+    tsl_codec_end_object(&writer);
+    code_work(&writer, &copy, project->result->estimate);
+
+    g_autoptr(GArray) blocks = list_arrays(&writer, project->result);
+    g_autofree char *text = tsl_codec_finish(&writer);
+    return tsl_container_write(path, text, &g_array_index(blocks, TslBlock, 0), blocks->len,
+                               cancellable, error);
+}
+
+static bool read_project(TslProject *project, const char *path, GCancellable *cancellable,
+                         GError **error)
+{
+    g_auto(TslContainer) container = {0};
+    g_autoptr(JsonParser) parser = json_parser_new();
+    TslSavedWork *saved = project->saved;
+
+    if (!tsl_container_open(&container, path, cancellable, error))
+        return false;
+    if (!json_parser_load_from_data(parser, container.text, (gssize)container.text_size, NULL))
+        return tsl_refuse_damaged(error, NULL);
+
+    g_auto(TslCodec) reader = tsl_codec_reader(json_parser_get_root(parser));
+    code_request(&reader, project, saved->files, path);
+    tsl_project_adopt_paths(project);
+    if (!project->paths && !project->example)
+        tsl_codec_fail(&reader, "files");
+    tsl_codec_begin_object(&reader, "result");
+    saved->result = tsl_result_decode(&reader, &saved->outlines);
+    tsl_codec_end_object(&reader);
+    if (saved->result) {
+        code_work(&reader, project, saved->result->estimate);
+        read_arrays(&reader, &container, saved->result);
+    }
+    if (!reader.fault)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&reader.fault));
+    return false;
+}
+
+TslProject *tsl_project_load(const char *path, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslProject) project = tsl_project_new();
+    g_autofree char *name = g_filename_display_basename(path);
+
+    project->saved = g_new0(TslSavedWork, 1);
+    project->saved->files = g_array_new(FALSE, TRUE, sizeof(TslFileRecord));
+    if (read_project(project, path, cancellable, error))
+        return g_steal_pointer(&project);
+    g_prefix_error(error, "%s: ", name);
+    return NULL;
+}

@@ -1,0 +1,83 @@
+/* Everything that a piece of work consists of, and the `.teasel` file that keeps it.
+ *
+ * To save, fill in a new project and call tsl_project_save(). To reopen:
+ *
+ *     project = tsl_project_load(path, ...);
+ *     dataset = tsl_project_read_inputs(project, ...);   // if a file is lost: relocate, and retry
+ *     tsl_project_restore(project, dataset, ...);        // sets project->result
+ *
+ * A project belongs to one thread at a time, which may be any. */
+#pragma once
+
+#include "formats/tsl-read-options.h"
+#include "prepare/tsl-preparation.h"
+#include "project/tsl-choices.h"
+
+#define TSL_PROJECT_SUFFIX ".teasel"
+
+/* A file that a project depends on has gone, or is not what it was. */
+#define TSL_PROJECT_ERROR (tsl_project_error_quark())
+
+typedef enum {
+    TSL_PROJECT_ERROR_MISSING,
+    TSL_PROJECT_ERROR_CHANGED,
+} TslProjectError;
+
+GQuark tsl_project_error_quark(void);
+
+typedef struct TslSavedWork TslSavedWork;
+
+typedef struct {
+    GStrv paths;         /* of the inputs; owned. NULL for an example */
+    const char *example; /* the id of a built-in example; interned, or NULL */
+    TslReadOptions reading;
+    const char *spectra; /* the path of a table of known spectra; interned, or NULL */
+    TslPreparation preparation;
+    TslSettings settings; /* as requested */
+
+    TslResult *result; /* owned; as the engine gave it, without the flips. Or NULL */
+    bool is_on_copy;   /* the result covers the prepared copy, and not the whole data set */
+    GPtrArray
+        *history; /* owned; of TslEstimate, oldest first; never NULL. See tsl_project_save() */
+    TslSourceChoice choices[TSL_MAX_SOURCES];
+
+    TslSavedWork *saved; /* what tsl_project_load() found besides; NULL in a new project */
+} TslProject;
+
+/* With the default settings, and no inputs yet. */
+TslProject *tsl_project_new(void);
+void tsl_project_free(TslProject *project);
+
+/* Writes `path` whole or not at all, and never over a file that the project depends on. It needs a
+ * result. Of the history it keeps the mixing matrices, objectives and scores. */
+bool tsl_project_save(const TslProject *project, const char *path, GCancellable *cancellable,
+                      GError **error);
+
+/* Reads the project's own file and no other, so `result` is still NULL. */
+TslProject *tsl_project_load(const char *path, GCancellable *cancellable, GError **error);
+
+/* The whole data set, with any known spectra. For a loaded project, a TSL_PROJECT_ERROR names the
+ * first file that has gone or changed. */
+TslDataset *tsl_project_read_inputs(const TslProject *project, GCancellable *cancellable,
+                                    GError **error);
+
+/* Tells a loaded project that one of its files is now at `path`. The content tells which; it fails
+ * where that is none of them. */
+bool tsl_project_relocate(TslProject *project, const char *path, GCancellable *cancellable,
+                          GError **error);
+
+/* Sets a loaded project's `result` to the saved one, on `dataset` or on its prepared copy. Fails
+ * where these are not the data that it came from. */
+bool tsl_project_restore(TslProject *project, TslDataset *dataset, GCancellable *cancellable,
+                         GError **error);
+
+/* Runs a loaded project's model on other data; its own inputs need not be there. Channels are
+ * matched by name where both sides have names, and otherwise by order. */
+TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, TslDetail detail,
+                             GCancellable *cancellable, GError **error);
+
+/* Every file that the project and `dataset`, which may be NULL, depend on. Free with
+ * g_strfreev(). */
+GStrv tsl_project_list_files(const TslProject *project, const TslDataset *dataset);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslProject, tsl_project_free)
