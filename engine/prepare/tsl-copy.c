@@ -9,23 +9,23 @@
 #field, offsetof(TslSource, field), TSL_ELEMENT_##type, hidden \
     }
 
-static const TslPlaneInfo infos[TSL_N_PLANES] = {
-    [TSL_PLANE_VALUES] = PLANE(values, FLOAT, false),
-    [TSL_PLANE_DEVIATIONS] = PLANE(deviations, FLOAT, false),
-    [TSL_PLANE_LABELS] = PLANE(labels, UINT8, true),
-    [TSL_PLANE_PROBABILITIES] = PLANE(probabilities, UINT8, true),
-    [TSL_PLANE_ENTROPIES] = PLANE(entropies, FLOAT, true),
-    [TSL_PLANE_CONTOURS] = PLANE(contours, UINT8, true),
-    [TSL_PLANE_VARIANCES] = PLANE(variances, FLOAT, true),
-    [TSL_PLANE_SPECTROGRAM] = PLANE(spectrogram, FLOAT, true),
+static const TslPartInfo infos[TSL_N_PARTS] = {
+    [TSL_PART_VALUES] = PLANE(values, FLOAT, false),
+    [TSL_PART_DEVIATIONS] = PLANE(deviations, FLOAT, false),
+    [TSL_PART_LABELS] = PLANE(labels, UINT8, true),
+    [TSL_PART_PROBABILITIES] = PLANE(probabilities, UINT8, true),
+    [TSL_PART_ENTROPIES] = PLANE(entropies, FLOAT, true),
+    [TSL_PART_CONTOURS] = PLANE(contours, UINT8, true),
+    [TSL_PART_VARIANCES] = PLANE(variances, FLOAT, true),
+    [TSL_PART_SPECTROGRAM] = PLANE(spectrogram, FLOAT, true),
 };
 
-const TslPlaneInfo *tsl_plane_info(TslPlaneId id)
+const TslPartInfo *tsl_part_info(TslPart id)
 {
     return &infos[id];
 }
 
-const void *tsl_source_plane(const TslSource *source, TslPlaneId id)
+const void *tsl_source_part(const TslSource *source, TslPart id)
 {
     const void *plane;
 
@@ -33,16 +33,16 @@ const void *tsl_source_plane(const TslSource *source, TslPlaneId id)
     return plane;
 }
 
-void tsl_source_set_plane(TslSource *source, TslPlaneId id, void *plane)
+void tsl_source_set_part(TslSource *source, TslPart id, void *plane)
 {
     memcpy((char *)source + infos[id].offset, &plane, sizeof plane);
 }
 
-size_t tsl_plane_size(const TslResult *result, size_t source, TslPlaneId id)
+size_t tsl_part_size(const TslResult *result, size_t source, TslPart id)
 {
     const TslGrid grid = infos[id].is_hidden ? result->hidden_grid : result->dataset->grid;
     const size_t n_layers =
-        id == TSL_PLANE_PROBABILITIES ? result->estimate->sources[source].n_classes : 1;
+        id == TSL_PART_PROBABILITIES ? result->estimate->sources[source].n_classes : 1;
 
     return n_layers * tsl_grid_sites(grid) *
            (infos[id].element == TSL_ELEMENT_FLOAT ? sizeof(float) : 1);
@@ -69,7 +69,7 @@ TslEstimate *tsl_estimate_copy(const TslEstimate *estimate, const size_t *rows)
     const TslComponents *mixture = &estimate->mixture;
     g_autofree double *covariances =
         copy_by_channel(mixture->covariances, mixture->n_components, m, m * real, rows);
-    TslEstimate *copy = g_atomic_rc_box_dup(sizeof *estimate, estimate);
+    TslEstimate *copy = g_atomic_rc_box_dup(sizeof *estimate, (TslEstimate *)estimate);
 
     copy->mixing = copy_by_channel(estimate->mixing, 1, m, n * real, rows);
     copy->unmixing = copy_by_channel(estimate->unmixing, n, m, real, rows);
@@ -101,13 +101,13 @@ TslResult *tsl_result_copy(const TslResult *result)
                                      g_memdup2(result->sources, n_sources * sizeof(TslSource)));
 
     for (size_t source = 0; source < n_sources; source++) {
-        for (TslPlaneId id = 0; id < TSL_N_PLANES; id++) {
-            const void *plane = tsl_source_plane(&result->sources[source], id);
-            const size_t size = tsl_plane_size(result, source, id);
+        for (TslPart id = 0; id < TSL_N_PARTS; id++) {
+            const void *plane = tsl_source_part(&result->sources[source], id);
+            const size_t size = tsl_part_size(result, source, id);
 
             if (plane)
-                tsl_source_set_plane(&copy->sources[source], id,
-                                     memcpy(tsl_buffer_new(size, 1), plane, size));
+                tsl_source_set_part(&copy->sources[source], id,
+                                    memcpy(tsl_buffer_new(size, 1), plane, size));
         }
     }
     copy->settings = result->settings;

@@ -5,16 +5,16 @@
 #include "model/tsl-result.h"
 
 typedef enum {
-    TSL_PLANE_VALUES,
-    TSL_PLANE_DEVIATIONS,
-    TSL_PLANE_LABELS,
-    TSL_PLANE_PROBABILITIES,
-    TSL_PLANE_ENTROPIES,
-    TSL_PLANE_CONTOURS,
-    TSL_PLANE_VARIANCES,
-    TSL_PLANE_SPECTROGRAM,
-    TSL_N_PLANES,
-} TslPlaneId;
+    TSL_PART_VALUES,
+    TSL_PART_DEVIATIONS,
+    TSL_PART_LABELS,
+    TSL_PART_PROBABILITIES,
+    TSL_PART_ENTROPIES,
+    TSL_PART_CONTOURS,
+    TSL_PART_VARIANCES,
+    TSL_PART_SPECTROGRAM,
+    TSL_N_PARTS,
+} TslPart;
 
 /* The planes of a TslSource, for code that treats them all alike. */
 typedef struct {
@@ -22,16 +22,16 @@ typedef struct {
     size_t offset;      /* of its pointer in TslSource */
     TslElement element; /* bytes or floats */
     bool is_hidden;     /* it lies on the result's `hidden_grid` */
-} TslPlaneInfo;
+} TslPartInfo;
 
-const TslPlaneInfo *tsl_plane_info(TslPlaneId id);
+const TslPartInfo *tsl_part_info(TslPart id);
 
 /* NULL where the source has no such plane. */
-const void *tsl_source_plane(const TslSource *source, TslPlaneId id);
-void tsl_source_set_plane(TslSource *source, TslPlaneId id, void *plane);
+const void *tsl_source_part(const TslSource *source, TslPart id);
+void tsl_source_set_part(TslSource *source, TslPart id, void *plane);
 
 /* In bytes. */
-size_t tsl_plane_size(const TslResult *result, size_t source, TslPlaneId id);
+size_t tsl_part_size(const TslResult *result, size_t source, TslPart id);
 
 /* Channel i of the copy is channel `rows[i]` of `estimate`. NULL keeps the order. */
 TslEstimate *tsl_estimate_copy(const TslEstimate *estimate, const size_t *rows);

@@ -32,6 +32,7 @@ static void flip_parameters(TslEstimate *estimate, size_t source)
         law->classes[k].mean *= -1;
         law->classes[k].mean_interval = negate(law->classes[k].mean_interval);
     }
+    law->location *= -1;
     law->is_mirrored = !law->is_mirrored;
 }
 

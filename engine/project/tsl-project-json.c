@@ -110,9 +110,9 @@ static void code_work(TslCodec *codec, TslProject *project, const TslEstimate *e
     tsl_history_code(codec, project->history, estimate->n_channels);
 }
 
-static bool holds_floats(TslPlaneId id)
+static bool holds_floats(TslPart id)
 {
-    return tsl_plane_info(id)->element == TSL_ELEMENT_FLOAT;
+    return tsl_part_info(id)->element == TSL_ELEMENT_FLOAT;
 }
 
 /* Notes each array's size in the text, and returns them as TslBlock. */
@@ -123,12 +123,12 @@ static GArray *list_arrays(TslCodec *writer, const TslResult *result)
     tsl_codec_begin_array(writer, "planes", result->estimate->n_sources);
     for (size_t source = 0; source < result->estimate->n_sources; source++) {
         tsl_codec_begin_object(writer, NULL);
-        for (TslPlaneId id = 0; id < TSL_N_PLANES; id++) {
-            const TslBlock block = {tsl_source_plane(&result->sources[source], id),
-                                    tsl_plane_size(result, source, id), holds_floats(id)};
+        for (TslPart id = 0; id < TSL_N_PARTS; id++) {
+            const TslBlock block = {tsl_source_part(&result->sources[source], id),
+                                    tsl_part_size(result, source, id), holds_floats(id)};
             if (!block.data)
                 continue;
-            tsl_json_add_count(writer->builder, tsl_plane_info(id)->name, block.size);
+            tsl_json_add_count(writer->builder, tsl_part_info(id)->name, block.size);
             g_array_append_val(blocks, block);
         }
         tsl_codec_end_object(writer);
@@ -145,22 +145,22 @@ static GArray *list_arrays(TslCodec *writer, const TslResult *result)
 }
 
 static void read_plane(TslCodec *reader, TslContainer *container, TslResult *result, size_t source,
-                       TslPlaneId id)
+                       TslPart id)
 {
-    const char *name = tsl_plane_info(id)->name;
+    const char *name = tsl_part_info(id)->name;
     size_t size = 0;
 
     tsl_codec_count(reader, name, &size, container->n_left);
-    if (reader->fault || size == 0 || size != tsl_plane_size(result, source, id)) {
+    if (reader->fault || size == 0 || size != tsl_part_size(result, source, id)) {
         tsl_codec_fail(reader, name);
         return;
     }
     uint8_t *plane = tsl_buffer_new(size, 1);
     tsl_container_take(container, plane, size, holds_floats(id));
-    tsl_source_set_plane(&result->sources[source], id, plane);
+    tsl_source_set_part(&result->sources[source], id, plane);
 
     uint8_t top_label = 0;
-    for (size_t site = 0; id == TSL_PLANE_LABELS && site < size; site++)
+    for (size_t site = 0; id == TSL_PART_LABELS && site < size; site++)
         top_label = MAX(top_label, plane[site]);
     if (top_label >= MAX(result->estimate->sources[source].n_classes, 1))
         tsl_codec_fail(reader, name);
@@ -171,8 +171,8 @@ static void read_arrays(TslCodec *reader, TslContainer *container, TslResult *re
     tsl_codec_begin_array(reader, "planes", result->estimate->n_sources);
     for (size_t source = 0; source < result->estimate->n_sources; source++) {
         tsl_codec_begin_object(reader, NULL);
-        for (TslPlaneId id = 0; id < TSL_N_PLANES; id++)
-            if (id == TSL_PLANE_VALUES || tsl_codec_has(reader, tsl_plane_info(id)->name, false))
+        for (TslPart id = 0; id < TSL_N_PARTS; id++)
+            if (id == TSL_PART_VALUES || tsl_codec_has(reader, tsl_part_info(id)->name, false))
                 read_plane(reader, container, result, source, id);
         tsl_codec_end_object(reader);
     }

@@ -47,6 +47,7 @@ static void code_law(TslCodec *codec, TslSourceEstimate *source)
     tsl_codec_real(codec, "isolation", &source->isolation);
     tsl_codec_real(codec, "power", &source->power);
     tsl_codec_real(codec, "gain", &source->gain);
+    tsl_codec_real(codec, "location", &source->location);
     tsl_codec_real(codec, "shape", &source->shape);
     tsl_codec_flag(codec, "mirrored", &source->is_mirrored);
     tsl_codec_count(codec, "order", &source->order, TSL_MAX_ORDER);

@@ -1,4 +1,5 @@
 /* Runs the built teasel-cli in each test's own folder. */
+#include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
 #include <math.h>
 #include <signal.h>
@@ -244,6 +245,123 @@ static void test_channels_off(void)
     tsl_assert_same_values(cleaned->data[2], left->data[0]);
 }
 
+static void test_switches_and_choices(void)
+{
+    write_inputs();
+    g_autoptr(JsonObject) summary =
+        run_for_json("separate mix.npy -o out --prior cgm --textbook --iterations 3 --json");
+    JsonObject *settings = json_object_get_object_member(summary, "settings");
+
+    g_assert_true(json_object_get_boolean_member(settings, "textbook"));
+    g_assert_true(json_object_has_member(get_item(summary, "trials", 0), "score"));
+
+    g_autoptr(GSubprocess) process = start("separate mix.npy -o auto", NULL);
+    g_autofree char *told = NULL;
+    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, NULL, &told, NULL));
+    tsl_assert_contains(told, "chose sources 2; prior ");
+    tsl_assert_contains(told, "runner-up");
+}
+
+static void test_uncertainty(void)
+{
+    write_inputs();
+    g_autoptr(JsonObject) summary =
+        run_for_json("separate mix.npy -o out --prior cgm --classes 2 "
+                     "--estimator laplace --uncertainty --format tiff --json");
+    g_autoptr(TslDataset) deviations = tsl_must_read(tsl_scratch_path("out/deviations.tif"), NULL);
+
+    tsl_assert_folder(
+        tsl_scratch_path("out"),
+        "deviations.tif entropies.tif labels.tif mixing.csv sources.tif summary.json");
+    g_assert_cmpfloat(deviations->data[1]->min, >, 0);
+    g_assert_cmpfloat(deviations->data[1]->mean, <, 0.2);
+    g_assert_true(json_object_has_member(get_item(summary, "channels", 1), "mixing_intervals"));
+    g_assert_false(json_object_get_null_member(summary, "log_evidence"));
+
+    expect("separate mix.npy -o out --force --prior gauss-markov --iterations 3", 0, "out");
+    tsl_assert_folder(tsl_scratch_path("out"), "contours.npy " NPY_RESULTS);
+    expect("separate left.wav right.wav -o out --force --prior student --domain time-frequency", 0,
+           "out");
+    tsl_assert_folder(tsl_scratch_path("out"), "mixing.csv source-1.wav source-2.wav summary.json "
+                                               "variances-time-frequency.npy");
+}
+
+static void test_fit_on_a_copy(void)
+{
+    write_inputs();
+    expect("separate mix.npy -o crop --crop 32x30+4+2 --prior cgm --classes 2", 0, "2 sources");
+    tsl_assert_folder(tsl_scratch_path("crop"), NPY_RESULTS);
+    assert_separated("crop/sources.npy", NULL);
+    expect("separate left.wav right.wav -o filtered --high-pass 2 --notch 50 --estimator fastica",
+           0, "2 sources");
+    assert_separated("filtered/source-1.wav", "filtered/source-2.wav");
+    expect("separate mix.npy -o out --crop 64x64+0+0", 2, "reaches outside");
+    expect("separate mix.npy -o out --mask absent.png", 1, "absent.png");
+}
+
+static void test_spectra(void)
+{
+    write_inputs();
+    tsl_scratch_write("known.csv", "channel,upright\nb,0.5\na,1\n", -1);
+    expect("separate mix.csv -o out --spectra known.csv --sources 2", 0, "2 sources");
+    g_autofree char *mixing = tsl_scratch_load(tsl_scratch_path("out/mixing.csv"));
+    tsl_assert_contains(mixing, "channel,upright,source-2");
+    expect("separate mix.npy -o other --spectra known.csv", 1, "known.csv: It has no row");
+}
+
+static void assert_same_text(const char *first, const char *second)
+{
+    g_autofree char *text = tsl_scratch_load(tsl_scratch_path(first));
+    g_autofree char *other = tsl_scratch_load(tsl_scratch_path(second));
+
+    g_assert_true(g_str_equal(text, other));
+}
+
+static void test_projects(void)
+{
+    write_inputs();
+    expect("separate mix.csv -o out --remove 2 --save-project out/a.teasel", 0, "out");
+    expect("separate mix.csv -o new --save-project out/a.teasel", 1, "--force");
+    expect("separate mix.csv -o new --force --save-project mix.csv", 1, "is an input");
+    expect("run out/a.teasel -o again", 0, "2 sources");
+    assert_same_text("again/summary.json", "out/summary.json");
+    assert_same_text("again/cleaned.csv", "out/cleaned.csv");
+
+    g_assert_cmpint(g_rename(tsl_scratch_path("mix.csv"), tsl_scratch_path("moved.csv")), ==, 0);
+    expect("run out/a.teasel -o saved --saved", 1, "mix.csv, which has been moved");
+    expect("run out/a.teasel moved.csv -o saved --saved", 0, "2 sources");
+    assert_same_text("saved/sources.csv", "out/sources.csv");
+
+    expect("apply out/a.teasel moved.csv -o applied --keep 1", 0, "2 sources");
+    assert_separated("applied/sources.csv", NULL);
+    g_assert_true(g_file_test(tsl_scratch_path("applied/cleaned.csv"), G_FILE_TEST_EXISTS));
+    expect("apply out/a.teasel mix.npy -o new", 1, "is for signals");
+    expect("apply out/a.teasel left.wav -o new", 1, "left.wav");
+    expect("apply out/a.teasel -o new", 2, "input file");
+    expect("run moved.csv -o new", 1, "not a Teasel project");
+    g_assert_false(g_file_test(tsl_scratch_path("new"), G_FILE_TEST_EXISTS));
+}
+
+static void test_companion(void)
+{
+    static const char header[] = "ENVI\nsamples = 2\nlines = 2\nbands = 1\ndata type = 1\n"
+                                 "interleave = bsq\nbyte order = 0\n";
+
+    tsl_scratch_write("cube.hdr", header, -1);
+    tsl_scratch_write("cube.img", "abcd", -1);
+    expect("separate cube.hdr -o out --force --save-project cube.img", 1, "is an input");
+    expect("separate cube.img -o out --force --save-project cube.hdr", 1, "is an input");
+}
+
+static void test_stated_channels(void)
+{
+    tsl_scratch_write("a.txt", "%Number of channels = 2\n5, 1, 7\n3, 8, 2\n4, 2, 9\n1, 5, 3\n", -1);
+    g_autoptr(JsonObject) info = run_for_json("info a.txt --json");
+
+    g_assert_false(json_object_get_boolean_member(get_item(info, "channels", 1), "off"));
+    g_assert_true(json_object_get_boolean_member(get_item(info, "channels", 2), "off"));
+}
+
 static void test_force(void)
 {
     write_inputs();
@@ -310,6 +428,13 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/default-formats", test_default_formats);
     g_test_add_func("/cli/remove-and-keep", test_remove_and_keep);
     g_test_add_func("/cli/channels-off", test_channels_off);
+    g_test_add_func("/cli/switches-and-choices", test_switches_and_choices);
+    g_test_add_func("/cli/uncertainty", test_uncertainty);
+    g_test_add_func("/cli/fit-on-a-copy", test_fit_on_a_copy);
+    g_test_add_func("/cli/spectra", test_spectra);
+    g_test_add_func("/cli/projects", test_projects);
+    g_test_add_func("/cli/companion", test_companion);
+    g_test_add_func("/cli/stated-channels", test_stated_channels);
     g_test_add_func("/cli/force", test_force);
     g_test_add_func("/cli/full-disk", test_full_disk);
     g_test_add_func("/cli/interrupt", test_interrupt);

@@ -15,27 +15,27 @@ typedef struct {
     const char *const *names;
 } Job;
 
-typedef bool PartWriter(const Job *job, TslPlaneId part, GError **error);
+typedef bool PartWriter(const Job *job, TslPart part, GError **error);
 
-static const void *get_plane(const Job *job, TslPlaneId part, size_t source)
+static const void *get_plane(const Job *job, TslPart part, size_t source)
 {
-    return tsl_source_plane(&job->result->sources[source], part);
+    return tsl_source_part(&job->result->sources[source], part);
 }
 
-static bool holds_floats(TslPlaneId part)
+static bool holds_floats(TslPart part)
 {
-    return tsl_plane_info(part)->element == TSL_ELEMENT_FLOAT;
+    return tsl_part_info(part)->element == TSL_ELEMENT_FLOAT;
 }
 
-static bool is_time_frequency(const Job *job, TslPlaneId part)
+static bool is_time_frequency(const Job *job, TslPart part)
 {
-    return job->result->hop > 0 && tsl_plane_info(part)->is_hidden;
+    return job->result->hop > 0 && tsl_part_info(part)->is_hidden;
 }
 
 /* The stem of a file for all the sources. */
-static const char *name_part(TslPlaneId part)
+static const char *name_part(TslPart part)
 {
-    return part == TSL_PLANE_VALUES ? "sources" : tsl_plane_info(part)->name;
+    return part == TSL_PART_VALUES ? "sources" : tsl_part_info(part)->name;
 }
 
 static char *make_path(const Job *job, const char *stem, const char *suffix)
@@ -43,9 +43,9 @@ static char *make_path(const Job *job, const char *stem, const char *suffix)
     return g_strdup_printf("%s" G_DIR_SEPARATOR_S "%s.%s", job->folder, stem, suffix);
 }
 
-static char *number_plane(TslPlaneId part, size_t source)
+static char *number_plane(TslPart part, size_t source)
 {
-    return g_strdup_printf("%s-%zu", part == TSL_PLANE_VALUES ? "source" : name_part(part),
+    return g_strdup_printf("%s-%zu", part == TSL_PART_VALUES ? "source" : name_part(part),
                            source + 1);
 }
 
@@ -58,7 +58,7 @@ const char *tsl_source_name(const TslResult *result, const char *given, size_t s
     return spectra && source < spectra->n_columns ? spectra->names[source] : NULL;
 }
 
-static char *name_plane(const Job *job, TslPlaneId part, size_t source)
+static char *name_plane(const Job *job, TslPart part, size_t source)
 {
     const char *name = tsl_source_name(job->result, job->names ? job->names[source] : NULL, source);
 
@@ -77,7 +77,7 @@ static bool write_dataset(const Job *job, const char *stem, TslDataset *dataset,
 }
 
 /* The planes as channels, with the input's axes, events and pixel size. */
-static TslDataset *make_part_dataset(const Job *job, TslPlaneId part, GError **error)
+static TslDataset *make_part_dataset(const Job *job, TslPart part, GError **error)
 {
     const TslDataset *input = job->result->dataset;
     g_autoptr(TslDataset) dataset = tsl_dataset_new_like(input);
@@ -101,18 +101,18 @@ static TslDataset *make_part_dataset(const Job *job, TslPlaneId part, GError **e
     return g_steal_pointer(&dataset);
 }
 
-static bool write_part_together(const Job *job, TslPlaneId part, GError **error)
+static bool write_part_together(const Job *job, TslPart part, GError **error)
 {
     return write_dataset(job, name_part(part), make_part_dataset(job, part, error), error);
 }
 
-static bool write_part_npy(const Job *job, TslPlaneId part, GError **error)
+static bool write_part_npy(const Job *job, TslPart part, GError **error)
 {
     const bool is_apart = is_time_frequency(job, part);
     g_autofree char *stem = g_strconcat(name_part(part), is_apart ? "-time-frequency" : "", NULL);
     g_autofree char *path = make_path(job, stem, "npy");
     const void *planes[TSL_MAX_SOURCES];
-    const TslStack stack = {tsl_plane_info(part)->element,
+    const TslStack stack = {tsl_part_info(part)->element,
                             is_apart ? job->result->hidden_grid : job->result->dataset->grid,
                             job->result->estimate->n_sources, planes};
 
@@ -122,7 +122,7 @@ static bool write_part_npy(const Job *job, TslPlaneId part, GError **error)
 }
 
 /* A picture or a sound for each source, to look at or listen to. */
-static bool write_part_apart(const Job *job, TslPlaneId part, GError **error)
+static bool write_part_apart(const Job *job, TslPart part, GError **error)
 {
     const TslDataset *dataset = job->result->dataset;
     const bool is_sound = job->format == TSL_FORMAT_WAV;
@@ -180,7 +180,7 @@ static bool write_mixing_table(const Job *job, const char *path, GError **error)
 
         for (size_t row = 0; row < dataset->n_data; row++)
             weights[row] = result->estimate->mixing[row * n_sources + i];
-        g_ptr_array_add(source_names, name_plane(job, TSL_PLANE_VALUES, i));
+        g_ptr_array_add(source_names, name_plane(job, TSL_PART_VALUES, i));
         columns[n_columns++] =
             (TslColumn){source_names->pdata[i], TSL_ELEMENT_DOUBLE, .values = weights};
     }
@@ -210,7 +210,7 @@ bool tsl_export_mixing(const TslResult *result, const char *const *names, const 
 }
 
 /* NPY takes what the format has no room for. */
-static PartWriter *choose_writer(const Job *job, TslPlaneId part)
+static PartWriter *choose_writer(const Job *job, TslPart part)
 {
     if (is_time_frequency(job, part))
         return write_part_npy;
@@ -221,7 +221,7 @@ static PartWriter *choose_writer(const Job *job, TslPlaneId part)
     case TSL_FORMAT_CSV:
         return write_part_together;
     case TSL_FORMAT_WAV:
-        return part == TSL_PLANE_VALUES ? write_part_apart : write_part_npy;
+        return part == TSL_PART_VALUES ? write_part_apart : write_part_npy;
     case TSL_FORMAT_EDF:
         return holds_floats(part) ? write_part_together : write_part_npy;
     default:
@@ -231,9 +231,8 @@ static PartWriter *choose_writer(const Job *job, TslPlaneId part)
 
 static bool write_model(const Job *job, GError **error)
 {
-    static const TslPlaneId parts[] = {TSL_PLANE_VALUES,   TSL_PLANE_DEVIATIONS,
-                                       TSL_PLANE_LABELS,   TSL_PLANE_ENTROPIES,
-                                       TSL_PLANE_CONTOURS, TSL_PLANE_VARIANCES};
+    static const TslPart parts[] = {TSL_PART_VALUES,    TSL_PART_DEVIATIONS, TSL_PART_LABELS,
+                                    TSL_PART_ENTROPIES, TSL_PART_CONTOURS,   TSL_PART_VARIANCES};
 
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         bool is_there = true;
