@@ -150,7 +150,7 @@ static void test_round_trip(const void *settings)
 
 static void test_odd_numbers(void)
 {
-    static const double numbers[] = {1e20, -1e22, -0.0, 5e-324, INFINITY, -INFINITY};
+    static const double numbers[] = {1e20, -1e-10, -0.0, 5e-324, INFINITY, -INFINITY};
     g_autoptr(GError) error = NULL;
     g_autoptr(TslProject) project = make_project("estimator fastica");
 

@@ -70,6 +70,10 @@ char *tsl_json_to_text(JsonBuilder *builder)
 {
     g_autoptr(JsonNode) root = json_builder_get_root(builder);
     g_autofree char *text = json_to_string(root, TRUE);
+    /* JSON-GLib 1.6 spells a power of ten as 1e-10.0, which is not JSON. */
+    g_autoptr(GRegex) misspelt = g_regex_new("(?<=\\de[+-]\\d\\d|\\de[+-]\\d\\d\\d)\\.0(?=,?$)",
+                                             G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *mended = g_regex_replace_literal(misspelt, text, -1, 0, "", 0, NULL);
 
-    return g_strconcat(text, "\n", NULL);
+    return g_strconcat(mended, "\n", NULL);
 }
