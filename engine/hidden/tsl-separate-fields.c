@@ -21,10 +21,6 @@
 /* Of the mean square score, which is 1 for a Gaussian source. */
 #define LEAST_SHARPNESS 1.2
 
-/* A pair of sources is as settled as one source of the joint routes, whose tolerance this widens.
- */
-#define GAIN_SHARE 0.25
-
 typedef struct {
     TslLabelField *labels; /* under a prior with classes */
     double location;       /* under one without */
@@ -161,8 +157,12 @@ static TslLawFindings apply_law(const TslHidden *hidden, size_t j, bool learns,
 {
     const Fields *state = hidden->state;
     const float location = (float)state->fields[j].location;
-    const TslLawStep step = {&hidden->model->prior, learns, tsl_hidden_learns_alpha(hidden, j),
-                             hidden->settings.order == TSL_AUTO, NULL};
+    const TslLawStep step = {&hidden->model->prior,
+                             learns,
+                             tsl_hidden_learns_alpha(hidden, j),
+                             hidden->settings.order == TSL_AUTO,
+                             false,
+                             NULL};
 
     for (size_t site = 0; site < tsl_grid_sites(hidden->grid); site++)
         centred[site] = tsl_planes_observes(state->planes, site)
@@ -309,7 +309,8 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
     }
     if (step.moves)
         progress.gain += move_unmixing(hidden, progress.objective);
-    progress.gain *= fmin(1, 1 / (GAIN_SHARE * (double)(n * n)));
+    /* The tolerance holds for each source. */
+    progress.gain /= (double)n;
 
     tsl_matrix_identity(model->n_dims, n, model->mixing);
     tsl_matrix_pseudo_inverse(n, n, state->unmixing, model->mixing);

@@ -18,6 +18,10 @@
 /* The variances go on improving the objective long after the parameters have stopped. */
 #define OBJECTIVE_SHARE 0.02
 
+/* Where sources compete for each site, the last of that only hands more sites to a single source.
+ */
+#define UNDERDETERMINED_SHARE 0.002
+
 typedef struct {
     TslPlanes *planes;
     TslPlanes *observed;
@@ -119,9 +123,12 @@ static TslLawFindings apply_laws(const TslHidden *hidden, TslSourceModel *source
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++) {
         g_autoptr(gsl_rng) random = draws ? tsl_random_new(seed, j) : NULL;
-        const TslLawStep law_step = {&hidden->model->prior, step.learns,
+        const TslLawStep law_step = {&hidden->model->prior,
+                                     step.learns,
                                      tsl_hidden_learns_alpha(hidden, j),
-                                     hidden->settings.order == TSL_AUTO, random};
+                                     hidden->settings.order == TSL_AUTO,
+                                     n > hidden->model->n_dims,
+                                     random};
         const TslSourceMoments moments = {state->planes, tsl_plane(means, j),
                                           spreads ? tsl_plane(spreads, j) : NULL};
         findings[j] =
@@ -222,6 +229,12 @@ static void draw_sources(const TslHidden *hidden)
         state->means->values[i] += sources->values[i];
 }
 
+/* With more sources than dimensions the bound would merge them, so A stays as classes found it. */
+static bool borrows_mixing(const TslModel *model)
+{
+    return model->n_sources > model->n_dims && model->prior.law == TSL_LAW_POTENTIAL;
+}
+
 static TslProgress variances_step(TslHidden *hidden, TslStep step)
 {
     Variances *state = hidden->state;
@@ -247,10 +260,12 @@ static TslProgress variances_step(TslHidden *hidden, TslStep step)
         progress.objective_name =
             model->prior.ties_neighbours ? N_("Held-out lower bound") : N_("Lower bound");
     }
-    progress.gain = findings.gain + OBJECTIVE_SHARE * hidden->n_sites *
-                                        fabs(progress.objective - state->last_objective);
+    const double change = hidden->n_sites * fabs(progress.objective - state->last_objective);
+    progress.gain = borrows_mixing(model) ? UNDERDETERMINED_SHARE * change
+                                          : findings.gain + OBJECTIVE_SHARE * change;
     state->last_objective = progress.objective;
-    if (step.moves)
+
+    if (step.moves && (draws || !borrows_mixing(model)))
         progress.gain += tsl_hidden_move(hidden, step.decision, 1);
     return progress;
 }

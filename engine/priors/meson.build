@@ -4,5 +4,6 @@ engine_sources += files(
   'tsl-potential.c',
   'tsl-prior.c',
   'tsl-prior-draw.c',
+  'tsl-tie.c',
   'tsl-variance-law.c',
 )

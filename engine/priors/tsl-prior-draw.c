@@ -8,6 +8,7 @@
 #include "domains/tsl-cosine.h"
 #include "priors/tsl-potential.h"
 #include "priors/tsl-site-law.h"
+#include "priors/tsl-tie.h"
 
 #define LABEL_SWEEPS 30
 #define SMOOTHING_SWEEPS 150

@@ -17,6 +17,7 @@ typedef struct {
     bool learns;
     bool learns_alpha;
     bool learns_order;
+    bool is_underdetermined; /* the sources outnumber the dimensions */
     gsl_rng *random; /* if not NULL, `means` is a draw, and the variances are drawn given it */
 } TslLawStep;
 
@@ -44,13 +45,6 @@ static inline TslLawFindings tsl_site_law_update(const TslLawStep *step,
                 ? tsl_variance_law_update
                 : tsl_filter_law_update)(step, moments, source, variances);
 }
-
-/* How far a site's neighbours reach, for tied variances. */
-typedef struct {
-    size_t rows, columns;
-} TslReach;
-
-TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid);
 
 /* The filter's spectrum at `length` frequencies from 0 toward half the sample rate. */
 void tsl_filter_spectrum(TslLaw law, size_t order, const double *filter, size_t length,

@@ -7,6 +7,7 @@
 #include "core/tsl-matrix.h"
 #include "priors/tsl-potential.h"
 #include "priors/tsl-site-law.h"
+#include "priors/tsl-tie.h"
 
 /* The table has a row for each value of t^2 whose float has only its first mantissa bits set. */
 #define LEAST_SQUARE 0x1p-20F
@@ -90,55 +91,6 @@ static Row look_up(const Table *table, bool is_negative, float square)
     return row[0] + share * (row[1] - row[0]);
 }
 
-TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid)
-{
-    /* Transforms interleave two rows for each row of sites. */
-    const size_t rows = prior->domain == TSL_DOMAIN_VALUES || prior->is_causal ? 1 : 2;
-
-    return grid.height == 1 ? (TslReach){0, 6} : (TslReach){rows, 1};
-}
-
-/* Sums `values` over each site's neighbours, or over the earlier ones among them. */
-static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float *restrict values,
-                           float *restrict sums)
-{
-    const TslReach reach = tsl_tie_reach(prior, grid);
-    const size_t width = grid.width;
-
-    memset(sums, 0, tsl_grid_sites(grid) * sizeof *sums);
-    for (size_t row = 0; row < grid.height; row++) {
-        const size_t end = prior->is_causal ? row + 1 : MIN(row + reach.rows + 1, grid.height);
-        float *sum = sums + row * width;
-        for (size_t other = row - MIN(row, reach.rows); other < end; other++) {
-            const float *from = values + other * width;
-            for (size_t shift = other == row; shift <= reach.columns; shift++) {
-                for (size_t column = shift; column < width; column++)
-                    sum[column] += from[column - shift];
-                if (shift > 0 && (other < row || !prior->is_causal))
-                    for (size_t column = shift; column < width; column++)
-                        sum[column - shift] += from[column];
-            }
-        }
-    }
-}
-
-/* The mean of `squares` over each site's observed neighbours. */
-static float *average_neighbours(const TslPriorParts *prior, const TslPlanes *planes,
-                                 const float *squares, float power)
-{
-    const size_t n_sites = tsl_grid_sites(planes->grid);
-    g_autofree float *counts = g_new(float, n_sites);
-    float *means = g_new(float, n_sites);
-
-    for (size_t site = 0; site < n_sites; site++)
-        means[site] = tsl_planes_observes(planes, site);
-    sum_neighbours(prior, planes->grid, means, counts);
-    sum_neighbours(prior, planes->grid, squares, means);
-    for (size_t site = 0; site < n_sites; site++)
-        means[site] = (means[site] + 1e-12F * power) / (counts[site] + 1e-12F);
-    return means;
-}
-
 static void begin_law(const TslLawStep *step, const TslSourceMoments *moments,
                       TslSourceModel *source)
 {
@@ -216,21 +168,74 @@ static float *square_moments(const TslSourceMoments *moments, double *power)
     for (size_t site = 0; site < n_sites; site++) {
         const float square = moments->means[site] * moments->means[site] +
                              (moments->spreads ? moments->spreads[site] : 0);
-        squares[site] = tsl_planes_observes(moments->planes, site) ? square : 0;
+        squares[site] = tsl_planes_observes(moments->planes, site) ? MAX(square, 0) : 0;
         sum += (double)squares[site];
     }
     *power = fmax(sum / (double)MAX(moments->planes->n_observed, 1), LEAST_POWER);
     return squares;
 }
 
+typedef struct {
+    const TslLawStep *step;
+    const TslSourceMoments *moments;
+    const TslSourceModel *source;
+    const Table *table;
+    const float *squares;
+    const float *nearby; /* NULL without a tie */
+} Sites;
+
+/* Returns the log-density, and adds every `stride`th site to `sums` when learning. */
+static double weigh_sites(const Sites *sites, size_t stride, Scores *sums, float *variances)
+{
+    const TslSourceModel *source = sites->source;
+    const TslDensity *density = &sites->table->density;
+    const float loose = (float)(source->gain * exp(-source->alpha));
+    const float level = loose * (float)source->power;
+    const float tie = (float)source->gain - loose;
+    double cost = 0;
+    double scales = 1;
+
+    for (size_t site = 0, next_lesson = 0; site < tsl_grid_sites(sites->moments->planes->grid);
+         site++) {
+        const float scale = sites->nearby ? level + tie * sites->nearby[site] : level; /* squared */
+        if (!tsl_planes_observes(sites->moments->planes, site)) {
+            variances[site] = scale * (float)density->mean_square;
+            continue;
+        }
+        const float square = sites->squares[site] / scale;
+        const Row row =
+            look_up(sites->table, (sites->moments->means[site] < 0) != source->is_mirrored, square);
+        variances[site] =
+            scale * (sites->step->random
+                         ? (float)density->info->draw_variance(sqrt((double)square), source->shape,
+                                                               sites->step->random)
+                         : row[VARIANCE]);
+        cost += (double)row[COST];
+        /* One logarithm serves many sites. */
+        scales *= (double)scale;
+        if (scales < 1e-200 || scales > 1e200) {
+            cost += log(scales) / 2;
+            scales = 1;
+        }
+        if (sites->step->learns && site >= next_lesson) {
+            const float pull = sites->nearby ? (loose * sites->nearby[site] - level) / scale : 0;
+            add_scores(sums, (double[]){(double)row[SCALE_SCORE], (double)(row[SCALE_SCORE] * pull),
+                                        (double)row[SHAPE_SCORE]});
+            next_lesson += stride;
+        }
+    }
+    return -cost - log(scales) / 2;
+}
+
 TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMoments *moments,
                                        TslSourceModel *source, float *variances)
 {
     const size_t n_sites = tsl_grid_sites(moments->planes->grid);
-    const size_t learning_stride = (n_sites / MAX_LEARNING_SITES) | 1;
+    const size_t stride = (n_sites / MAX_LEARNING_SITES) | 1;
     double power = 0;
     g_autofree float *squares = square_moments(moments, &power);
     g_autofree Table *table = g_new(Table, 1);
+    Scores sums = {0};
 
     if (source->power == 0)
         begin_law(step, moments, source);
@@ -244,43 +249,12 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
     fill_table(step->prior, source->shape, table);
 
     g_autofree float *nearby =
-        is_tied ? average_neighbours(step->prior, moments->planes, squares, (float)source->power)
+        is_tied ? tsl_tie_average(step->prior, moments->planes, squares, (float)source->power)
                 : NULL;
-    const float level = (float)(source->gain * exp(-source->alpha) * source->power);
-    const float tie = (float)(source->gain * -expm1(-source->alpha));
-    const float loose = (float)(source->gain * exp(-source->alpha));
-    Scores sums = {0};
-    double cost = 0;
-    double scales = 1;
-
-    for (size_t site = 0, next_lesson = 0; site < n_sites; site++) {
-        const float scale = nearby ? level + tie * nearby[site] : level; /* squared */
-        if (!tsl_planes_observes(moments->planes, site)) {
-            variances[site] = scale * (float)table->density.mean_square;
-            continue;
-        }
-        const float square = squares[site] / scale;
-        const Row row = look_up(table, (moments->means[site] < 0) != source->is_mirrored, square);
-        variances[site] =
-            scale * (step->random ? (float)table->density.info->draw_variance(
-                                        sqrt((double)square), source->shape, step->random)
-                                  : row[VARIANCE]);
-        cost += (double)row[COST];
-        /* One logarithm serves many sites. */
-        scales *= (double)scale;
-        if (scales < 1e-200 || scales > 1e200) {
-            cost += log(scales) / 2;
-            scales = 1;
-        }
-        if (step->learns && site >= next_lesson) {
-            const float pull = nearby ? (loose * nearby[site] - level) / scale : 0;
-            add_scores(&sums,
-                       (double[]){(double)row[SCALE_SCORE], (double)(row[SCALE_SCORE] * pull),
-                                  (double)row[SHAPE_SCORE]});
-            next_lesson += learning_stride;
-        }
-    }
-    return (TslLawFindings){-cost - log(scales) / 2,
-                            step->learns ? learn(step, &sums, source) * (double)learning_stride
-                                         : 0};
+    const double log_density = weigh_sites(&(Sites){step, moments, source, table, squares, nearby},
+                                           stride, &sums, variances);
+    if (is_tied && step->is_underdetermined)
+        tsl_tie_pool(step->prior, moments->planes, squares, source, variances);
+    return (TslLawFindings){log_density,
+                            step->learns ? learn(step, &sums, source) * (double)stride : 0};
 }

@@ -65,15 +65,18 @@ static bool check_joint_route(const TslChannels *channels, const TslSettings *se
     const size_t n = (size_t)settings->n_sources;
     const TslPriorParts prior = tsl_prior_parts(settings);
     const size_t n_dims = tsl_factors_fix_noise(channels->rank, n) ? n : channels->rank;
-    const bool has_classes = prior.law == TSL_LAW_CLASSES && (settings->prior != TSL_PRIOR_AUTO ||
-                                                              settings->n_classes[0] != TSL_AUTO);
+    const bool borrows_classes = prior.law == TSL_LAW_POTENTIAL && n > n_dims;
+    const bool has_classes =
+        borrows_classes || (prior.law == TSL_LAW_CLASSES && (settings->prior != TSL_PRIOR_AUTO ||
+                                                             settings->n_classes[0] != TSL_AUTO));
     double n_joint = 1;
 
     if (settings->estimator == TSL_ESTIMATOR_FASTICA || !tsl_needs_joint_route(settings, n_dims))
         return true;
     for (size_t j = 0; has_classes && j < n; j++)
-        n_joint *=
-            prior.n_classes > 0 || settings->n_classes[j] == TSL_AUTO ? 2 : settings->n_classes[j];
+        n_joint *= borrows_classes || prior.n_classes > 0 || settings->n_classes[j] == TSL_AUTO
+                       ? 2
+                       : settings->n_classes[j];
     if (n_joint > TSL_MAX_JOINT_CLASSES) {
         g_set_error(
             error, TSL_ERROR, TSL_ERROR_LIMIT,

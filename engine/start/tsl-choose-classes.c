@@ -5,6 +5,7 @@
 #include "start/tsl-judge.h"
 
 #define STEPS 14
+#define LEAST_CLASSES 2
 #define MOST_CLASSES 6
 
 /* In nats a site. What is left of the other sources, and the noise, always give a little. */
@@ -44,7 +45,7 @@ static void trim(const TslSettings *asked, Scores *scores, double most_joint, in
         int *cheapest = NULL;
         for (int j = 0; j < asked->n_sources; j++) {
             n_joint *= n_classes[j];
-            if (asked->n_classes[j] == TSL_AUTO && n_classes[j] > 2 &&
+            if (asked->n_classes[j] == TSL_AUTO && n_classes[j] > LEAST_CLASSES &&
                 scores[j][n_classes[j]] - scores[j][n_classes[j] - 1] < least) {
                 least = scores[j][n_classes[j]] - scores[j][n_classes[j] - 1];
                 cheapest = &n_classes[j];
@@ -64,14 +65,14 @@ void tsl_choose_classes(const TslTrialData *data, const TslModel *model, TslSett
     const size_t n = model->n_sources;
     g_autoptr(TslPlanes) planes = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
     g_autofree Scores *scores = g_malloc0_n(n, sizeof(Scores));
-    int tried = 0;
+    int tried = LEAST_CLASSES - 1;
 
     for (bool goes_on = true; goes_on && tried < MOST_CLASSES;) {
         score_classes(data, planes, model, asked, ++tried, scores);
-        goes_on = tried < 3;
+        goes_on = tried < 4;
         for (size_t j = 0; j < n; j++) {
             if (asked.n_classes[j] == TSL_AUTO &&
-                (tried == 1 || scores[j][tried] > scores[j][settings->n_classes[j]])) {
+                (tried == LEAST_CLASSES || scores[j][tried] > scores[j][settings->n_classes[j]])) {
                 settings->n_classes[j] = tried;
                 goes_on = true;
             }
@@ -81,7 +82,7 @@ void tsl_choose_classes(const TslTrialData *data, const TslModel *model, TslSett
         trim(&asked, scores, TSL_CHEAP_JOINT_CLASSES, settings->n_classes);
 
     for (size_t j = 0; j < n; j++) {
-        for (int k = 1; asked.n_classes[j] == TSL_AUTO && k <= tried; k++) {
+        for (int k = LEAST_CLASSES; asked.n_classes[j] == TSL_AUTO && k <= tried; k++) {
             const TslTrial trial = {TSL_SETTING_CLASSES,        j, k, prior.domain, scores[j][k],
                                     k == settings->n_classes[j]};
             g_array_append_val(trials, trial);

@@ -51,6 +51,14 @@ void tsl_contest_enter(TslContest *contest, const TslModel *first, size_t n_step
     contest->objective = objective;
 }
 
+void tsl_contest_fit_winner(TslContest *contest)
+{
+    g_autoptr(TslPlanes) sample =
+        tsl_trial_sample(contest->data, &contest->prior, TSL_FITTING_SITES);
+
+    ascend(contest, sample, contest->fitted, FITTING_STEPS);
+}
+
 TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settings)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
@@ -67,10 +75,8 @@ TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settin
         for (size_t j = 0; j < winner->n_sources && settings->is_textbook; j++)
             winner->sources[j].alpha = contest->fitted->sources[j].alpha;
     } else {
-        g_autoptr(TslPlanes) sample =
-            tsl_trial_sample(contest->data, &contest->prior, TSL_FITTING_SITES);
+        tsl_contest_fit_winner(contest);
         winner = g_steal_pointer(&contest->fitted);
-        ascend(contest, sample, winner, FITTING_STEPS);
     }
     winner->prior = prior;
     tsl_arrange_like(winner, winner);

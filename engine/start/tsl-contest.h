@@ -21,5 +21,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslContest, tsl_contest_clear)
 /* `first` must have the contest's prior. */
 void tsl_contest_enter(TslContest *contest, const TslModel *first, size_t n_steps);
 
+/* Fits the best so far on a larger sample. */
+void tsl_contest_fit_winner(TslContest *contest);
+
 /* Ends the contest. Returns a start for a run with `settings`. */
 TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settings);

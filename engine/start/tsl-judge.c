@@ -1,5 +1,6 @@
 #include "start/tsl-judge.h"
 
+#include <float.h>
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
@@ -9,6 +10,9 @@
 
 #define STEPS ((size_t)10)
 #define JUDGING_CLASSES 4
+
+/* Nats a sample; a slow Gaussian signal shows nearly this much by chance. */
+#define LEAST_SPIKES 0.15
 
 /* Shorter signals have too few frames to tell. */
 #define LEAST_SOUND_LENGTH ((size_t)2048)
@@ -23,16 +27,27 @@ typedef struct {
     bool is_usual;     /* tried even when the domain is left open */
 } Candidate;
 
+enum {
+    INDEPENDENT,
+    REGIONS,
+    BURSTS,
+    RESONANCES,
+    EDGES,
+    TONE_CLASSES,
+    TONES,
+    N_CANDIDATES
+};
+
 /* Classes separate edges best, as they allow for noise exactly; but a causal form suits tied
  * variances better, so those speak for the domain. */
-static const Candidate candidates[] = {
-    {TSL_PRIOR_IGM, TSL_DOMAIN_VALUES, TSL_PRIOR_IGM, true},
-    {TSL_PRIOR_CGM, TSL_DOMAIN_VALUES, TSL_PRIOR_CGM, true},
-    {TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES, TSL_PRIOR_STUDENT, true},
-    {TSL_PRIOR_AR, TSL_DOMAIN_AUTO, TSL_PRIOR_AR, true},
-    {TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES, TSL_PRIOR_STUDENT, true},
-    {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_CGM, false},
-    {TSL_PRIOR_STUDENT, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_STUDENT, true},
+static const Candidate candidates[N_CANDIDATES] = {
+    [INDEPENDENT] = {TSL_PRIOR_IGM, TSL_DOMAIN_VALUES, TSL_PRIOR_IGM, true},
+    [REGIONS] = {TSL_PRIOR_CGM, TSL_DOMAIN_VALUES, TSL_PRIOR_CGM, true},
+    [BURSTS] = {TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES, TSL_PRIOR_STUDENT, true},
+    [RESONANCES] = {TSL_PRIOR_AR, TSL_DOMAIN_AUTO, TSL_PRIOR_AR, true},
+    [EDGES] = {TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES, TSL_PRIOR_STUDENT, true},
+    [TONE_CLASSES] = {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_CGM, false},
+    [TONES] = {TSL_PRIOR_STUDENT, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_STUDENT, true},
 };
 
 static double count_parameters(const TslPriorParts *prior, const TslSourceModel *source)
@@ -157,39 +172,61 @@ static bool is_open(const Candidate *candidate, const TslSettings *settings,
            !tsl_settings_refusal(trial, grid.kind);
 }
 
+/* A filter that all sources share shortens the description, but tells nothing of the mixing matrix.
+ * So a signal's spikes are taken as they are, if they save more than another domain saves beyond
+ * what Gaussian filters do. Candidates that were not tried have the score NaN, and fail each test.
+ */
+static size_t pick_winner(const TslVerdict *verdicts, TslKind kind)
+{
+    size_t best = SIZE_MAX;
+
+    for (size_t i = 0; i < N_CANDIDATES; i++)
+        if (!isnan(verdicts[i].score) &&
+            (best == SIZE_MAX || verdicts[i].score > verdicts[best].score))
+            best = i;
+
+    const double spikes = verdicts[INDEPENDENT].score;
+    if (kind == TSL_KIND_SIGNAL && best > BURSTS && !isnan(verdicts[BURSTS].score) &&
+        spikes > LEAST_SPIKES && spikes > verdicts[best].score - verdicts[RESONANCES].score)
+        return BURSTS;
+    return best;
+}
+
 TslVerdict tsl_judge_priors(const TslTrialData *data, size_t n_sources, const TslSettings *settings,
                             GArray *trials)
 {
-    TslSettings trial = *settings;
-    TslVerdict best = {.prior = TSL_PRIOR_AUTO};
-    size_t best_trial = 0;
+    const TslGrid grid = data->values->grid;
+    TslSettings named = *settings;
+    TslVerdict verdicts[N_CANDIDATES];
 
-    /* FastICA relies on the same thing as independent classes do. */
+    /* Estimators without a prior rely on the same thing as independent classes do. */
     if (tsl_prior_parts(settings).law == TSL_LAW_NONE) {
-        trial = tsl_settings_default();
-        trial.prior = TSL_PRIOR_IGM;
+        named = tsl_settings_default();
+        named.prior = TSL_PRIOR_IGM;
     }
-    if (trial.prior != TSL_PRIOR_AUTO)
-        return judge(data, n_sources, trial);
+    if (named.prior != TSL_PRIOR_AUTO)
+        return judge(data, n_sources, named);
 
-    for (const Candidate *candidate = candidates; candidate < candidates + G_N_ELEMENTS(candidates);
-         candidate++) {
-        trial.prior = candidate->prior;
-        trial.domain = candidate->domain;
-        if (!is_open(candidate, settings, &trial, data->values->grid,
-                     settings->n_sources > (int)n_sources))
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < N_CANDIDATES; i++) {
+        TslSettings trial = *settings;
+        trial.prior = candidates[i].prior;
+        trial.domain = candidates[i].domain;
+        verdicts[i].score = NAN;
+        if (!is_open(&candidates[i], settings, &trial, grid, settings->n_sources > (int)n_sources))
             continue;
-        trial.prior = candidate->stand_in;
-        TslVerdict verdict = judge(data, n_sources, trial);
-        verdict.prior = candidate->prior;
-        const TslTrial record = {TSL_SETTING_PRIOR, TSL_ALL_SOURCES, verdict.prior,
-                                 trial.domain,      verdict.score,   false};
-        if (best.prior == TSL_PRIOR_AUTO || verdict.score > best.score) {
-            best = verdict;
-            best_trial = trials->len;
-        }
-        g_array_append_val(trials, record);
+        trial.prior = candidates[i].stand_in;
+        verdicts[i] = judge(data, n_sources, trial);
+        verdicts[i].prior = candidates[i].prior;
+        verdicts[i].score = fmax(verdicts[i].score, -DBL_MAX);
     }
-    g_array_index(trials, TslTrial, best_trial).is_chosen = true;
-    return best;
+
+    const size_t winner = pick_winner(verdicts, grid.kind);
+    for (size_t i = 0; i < N_CANDIDATES; i++) {
+        const TslTrial trial = {TSL_SETTING_PRIOR,    TSL_ALL_SOURCES,   candidates[i].prior,
+                                candidates[i].domain, verdicts[i].score, i == winner};
+        if (!isnan(trial.score))
+            g_array_append_val(trials, trial);
+    }
+    return verdicts[winner];
 }

@@ -72,24 +72,37 @@ static void refine(const TslContest *contest, TslModel *model)
     memcpy(model->mixing, trial->mixing, model->n_dims * model->n_sources * sizeof(double));
 }
 
-/* A potential's bound is tighter the less noise there is, so left to itself it explains the noise
- * away. Classes have no such bias, and lend their estimate. */
-static void measure_noise(const TslContest *contest, TslModel *model)
+/* A potential's bound is the tighter the less there is to be unsure of. Left to itself it explains
+ * the noise away, and merges sources that outnumber the channels. Classes have no such bias, so a
+ * fit with them lends the noise, and in that case the mixing matrix too. */
+static void borrow_from_classes(const TslContest *contest, TslStartOrigin origin, TslModel *model)
 {
     TslSettings settings = contest->settings;
-    g_autoptr(TslModel) classes = tsl_model_copy(model);
+    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(TslTrial));
+    const bool needs_mixing = model->n_sources > model->n_dims;
 
-    settings.prior = TSL_PRIOR_IGM;
+    settings.prior =
+        needs_mixing && contest->prior.domain != TSL_DOMAIN_VALUES ? TSL_PRIOR_CGM : TSL_PRIOR_IGM;
     settings.domain = contest->prior.domain;
-    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, 3);
+    settings.estimator = TSL_ESTIMATOR_VB;
+    tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
+    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
+                     model->n_sources <= MOST_SOURCES_MEASURED ? 3 : 2);
 
-    const TslPriorParts prior = tsl_prior_parts(&settings);
-    tsl_trial_dress(contest->sample, false, &prior, settings.n_classes, classes);
-    g_autoptr(TslHidden) hidden = tsl_hidden_new(&tsl_joint_labels, contest->sample, classes,
-                                                 &settings, 0, contest->data->cancellable);
-    tsl_hidden_ascend(hidden, NOISE_STEPS);
+    g_auto(TslContest) lender = tsl_contest_make(contest->data, &settings);
+    g_autoptr(TslModel) classes = tsl_model_copy(model);
+    if (needs_mixing) {
+        tsl_underdetermined_contest(&lender, model, origin, &settings, trials);
+        tsl_contest_fit_winner(&lender);
+        tsl_model_assign(model, lender.fitted);
+    } else {
+        tsl_trial_dress(lender.sample, false, &lender.prior, settings.n_classes, classes);
+        tsl_contest_enter(&lender, classes, NOISE_STEPS);
+    }
     tsl_trial_dress(contest->sample, false, &contest->prior, NULL, model);
-    memcpy(model->noise, classes->noise, model->space->n_channels * sizeof(double));
+    if (needs_mixing)
+        tsl_even_out(model);
+    memcpy(model->noise, lender.fitted->noise, model->space->n_channels * sizeof(double));
     model->holds_noise = true;
 }
 
@@ -141,6 +154,10 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
         tsl_trial_dress(contest.sample, false, &contest.prior, NULL, reference);
         return g_steal_pointer(&reference);
     }
+    if (model->n_sources > model->n_dims && contest.prior.law == TSL_LAW_POTENTIAL) {
+        borrow_from_classes(&contest, origin, reference);
+        return g_steal_pointer(&reference);
+    }
     if (model->n_sources > model->n_dims) {
         tsl_underdetermined_contest(&contest, reference, origin, settings, trials);
         return tsl_contest_take_winner(&contest, settings);
@@ -155,7 +172,7 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
 
     if (contest.prior.law == TSL_LAW_POTENTIAL && model->n_sources <= MOST_SOURCES_MEASURED &&
         !model->space->noise_is_fixed)
-        measure_noise(&contest, reference);
+        borrow_from_classes(&contest, origin, reference);
 
     g_autoptr(TslModel) plain = tsl_model_copy(reference);
     tsl_trial_dress(contest.sample, false, &contest.prior, settings->n_classes, plain);

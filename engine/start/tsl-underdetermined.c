@@ -68,6 +68,18 @@ static void guess_classes(size_t n_classes, ClassShape shape, double power, TslS
     }
 }
 
+void tsl_even_out(TslModel *model)
+{
+    const size_t n = model->n_sources;
+
+    for (size_t j = 0; j < n; j++) {
+        double square = 1e-30;
+        for (size_t a = 0; a < model->n_dims; a++)
+            square += pow(model->mixing[a * n + j], 2);
+        tsl_model_rescale(model, j, 0, sqrt((double)model->n_dims / (double)n / square));
+    }
+}
+
 /* Enters the columns of `directions` with each plausible shape of classes. */
 static void enter_directions(TslContest *contest, const TslModel *directions,
                              const TslModel *reference, size_t n_steps)
@@ -84,6 +96,7 @@ static void enter_directions(TslContest *contest, const TslModel *directions,
         g_autoptr(TslModel) model = tsl_model_new(reference->space, reference->n_sources);
         memcpy(model->mixing, directions->mixing,
                model->n_dims * model->n_sources * sizeof(double));
+        tsl_even_out(model);
         tsl_arrange_like(model, reference);
         model->prior = *prior;
         for (size_t j = 0; has_classes && j < model->n_sources; j++)

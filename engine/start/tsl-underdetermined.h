@@ -12,3 +12,6 @@ void tsl_underdetermined_path(const TslTrialData *data, const TslSettings *setti
  * too, and appends a TslTrial for each that it tried. */
 void tsl_underdetermined_contest(TslContest *contest, const TslModel *reference,
                                  TslStartOrigin origin, TslSettings *settings, GArray *trials);
+
+/* A source that starts weak is slow to recover, so this makes all columns as long. */
+void tsl_even_out(TslModel *model);

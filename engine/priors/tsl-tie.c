@@ -1,0 +1,92 @@
+#include "priors/tsl-tie.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SIGNAL_REACH ((size_t)6)
+
+/* A site's own part in the pool. */
+#define OWN_SHARE 0.2F
+
+TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid)
+{
+    if (grid.height == 1)
+        return (TslReach){0, SIGNAL_REACH, 1};
+    if (prior->domain == TSL_DOMAIN_VALUES || prior->is_causal)
+        return (TslReach){1, 1, 1};
+    /* Two rows are interleaved for each row of sites. A tone's two parts are pooled beforehand. */
+    return (TslReach){2, 1, prior->domain == TSL_DOMAIN_TIME_FREQUENCY ? 2 : 1};
+}
+
+/* Sums `values` over each site's neighbours, or over the earlier ones among them. */
+static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float *restrict values,
+                           float *restrict sums)
+{
+    const TslReach reach = tsl_tie_reach(prior, grid);
+    const size_t width = grid.width;
+
+    memset(sums, 0, tsl_grid_sites(grid) * sizeof *sums);
+    for (size_t row = 0; row < grid.height; row++) {
+        const size_t first = row >= reach.rows ? row - reach.rows : row % reach.row_step;
+        const size_t end = prior->is_causal ? row + 1 : MIN(row + reach.rows + 1, grid.height);
+        float *sum = sums + row * width;
+        for (size_t other = first; other < end; other += reach.row_step) {
+            const float *from = values + other * width;
+            for (size_t shift = other == row; shift <= reach.columns; shift++) {
+                for (size_t column = shift; column < width; column++)
+                    sum[column] += from[column - shift];
+                if (shift > 0 && (other < row || !prior->is_causal))
+                    for (size_t column = shift; column < width; column++)
+                        sum[column - shift] += from[column];
+            }
+        }
+    }
+}
+
+/* Newly allocated: the values, with real and imaginary parts averaged where the grid has them. */
+static float *pair_up(const TslPriorParts *prior, TslGrid grid, const float *values)
+{
+    float *paired = g_memdup2(values, tsl_grid_sites(grid) * sizeof *values);
+
+    for (size_t row = 0; tsl_tie_reach(prior, grid).row_step == 2 && row + 1 < grid.height;
+         row += 2)
+        for (size_t site = row * grid.width; site < (row + 1) * grid.width; site++)
+            paired[site] = paired[site + grid.width] =
+                (values[site] + values[site + grid.width]) / 2;
+    return paired;
+}
+
+float *tsl_tie_average(const TslPriorParts *prior, const TslPlanes *planes, const float *values,
+                       float otherwise)
+{
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+    g_autofree float *paired = pair_up(prior, planes->grid, values);
+    g_autofree float *counts = g_new(float, n_sites);
+    float *means = g_new(float, n_sites);
+
+    for (size_t site = 0; site < n_sites; site++)
+        means[site] = tsl_planes_observes(planes, site);
+    sum_neighbours(prior, planes->grid, means, counts);
+    sum_neighbours(prior, planes->grid, paired, means);
+    for (size_t site = 0; site < n_sites; site++)
+        means[site] = counts[site] > 0 ? means[site] / counts[site] : otherwise;
+    return means;
+}
+
+void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const float *squares,
+                  const TslSourceModel *source, float *variances)
+{
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+    const float loose = (float)exp(-source->alpha);
+    g_autofree float *roots = pair_up(prior, planes->grid, squares);
+
+    for (size_t site = 0; site < n_sites; site++)
+        roots[site] = sqrtf(sqrtf(roots[site]));
+    g_autofree float *nearby =
+        tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25));
+    for (size_t site = 0; site < n_sites; site++) {
+        const float root = OWN_SHARE * roots[site] + (1 - OWN_SHARE) * nearby[site];
+        variances[site] = loose * variances[site] +
+                          (1 - loose) * (root * root * root * root + loose * (float)source->power);
+    }
+}
