@@ -154,6 +154,7 @@ bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput 
             output->project_path ? project->history : NULL, cancellable, error);
     if (!fitted)
         return false;
+    tsl_history_align(project->history, fitted);
     g_clear_pointer(&project->result, tsl_result_unref);
     project->is_on_copy = false;
     project->result =

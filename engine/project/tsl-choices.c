@@ -73,6 +73,71 @@ static double find_cosine(const TslEstimate *earlier, size_t first, const TslRes
     return product / sqrt(squares[0] * squares[1]);
 }
 
+/* The source of `result` whose column is nearest, either way up; `cosine` says how near. */
+static size_t find_match(const TslEstimate *earlier, size_t source, const TslResult *result,
+                         double *cosine)
+{
+    size_t match = 0;
+
+    *cosine = 0;
+    for (size_t other = 0; other < result->estimate->n_sources; other++) {
+        const double candidate = find_cosine(earlier, source, result, other);
+
+        if (fabs(candidate) > fabs(*cosine)) {
+            *cosine = candidate;
+            match = other;
+        }
+    }
+    return match;
+}
+
+static TslEstimate *rearrange(const TslEstimate *estimate, const size_t *places,
+                              const double *cosines)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    TslEstimate *copy = tsl_estimate_copy(estimate, NULL);
+
+    g_clear_pointer(&copy->mixing_intervals, g_free);
+    for (size_t source = 0; source < n; source++) {
+        const size_t place = places[source];
+
+        copy->sources[place] = estimate->sources[source];
+        memcpy(copy->unmixing + place * m, estimate->unmixing + source * m, m * sizeof(double));
+        for (size_t row = 0; row < m; row++)
+            copy->mixing[row * n + place] = estimate->mixing[row * n + source];
+        if (cosines[source] < 0)
+            flip_parameters(copy, place);
+    }
+    return copy;
+}
+
+void tsl_history_align(GPtrArray *history, const TslResult *result)
+{
+    const size_t n_sources = result->estimate->n_sources;
+    const TslEstimate *last = history->len > 0 ? history->pdata[history->len - 1] : NULL;
+    size_t places[TSL_MAX_SOURCES];
+    double cosines[TSL_MAX_SOURCES];
+    bool is_taken[TSL_MAX_SOURCES] = {0};
+
+    if (!last || last->n_sources != n_sources)
+        return;
+    for (size_t source = 0; source < n_sources; source++) {
+        places[source] = find_match(last, source, result, &cosines[source]);
+        if (is_taken[places[source]])
+            return;
+        is_taken[places[source]] = true;
+    }
+    for (size_t i = 0; i < history->len; i++) {
+        TslEstimate *estimate = history->pdata[i];
+
+        if (estimate->n_sources == n_sources) {
+            history->pdata[i] = rearrange(estimate, places, cosines);
+            tsl_estimate_unref(estimate);
+        }
+    }
+}
+
 static bool is_made(TslSourceChoice choice)
 {
     return choice.name || choice.is_flipped || choice.is_removed || choice.is_kept;
@@ -86,19 +151,11 @@ bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier
     g_return_val_if_fail(earlier->n_channels == result->estimate->n_channels, false);
 
     for (size_t source = 0; source < earlier->n_sources; source++) {
-        size_t match = 0;
-        double best = 0;
-
         if (!is_made(choices[source]))
             continue;
-        for (size_t other = 0; other < result->estimate->n_sources; other++) {
-            const double cosine = find_cosine(earlier, source, result, other);
 
-            if (fabs(cosine) > fabs(best)) {
-                best = cosine;
-                match = other;
-            }
-        }
+        double best;
+        const size_t match = find_match(earlier, source, result, &best);
         if (fabs(best) < LEAST_COSINE || is_made(moved[match])) {
             g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
                         _("Source %zu was named, flipped, removed or kept, but this run did not "

@@ -20,6 +20,10 @@ TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);
 bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
                             const TslResult *result, GError **error);
 
+/* Replaces the estimates in `history` with ones whose sources have the order and signs of those of
+ * `result`, which was sorted or flipped after the last of them. */
+void tsl_history_align(GPtrArray *history, const TslResult *result);
+
 /* tsl_export_result() with the choices applied: flips, names, cleaned.* and kept.* where any source
  * is removed or kept, and summary.json. */
 bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, TslFormat format,

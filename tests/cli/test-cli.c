@@ -266,7 +266,7 @@ static void test_uncertainty(void)
 {
     write_inputs();
     g_autoptr(JsonObject) summary =
-        run_for_json("separate mix.npy -o out --prior cgm --classes 2 --domain values "
+        run_for_json("separate mix.npy -o out --prior igm --classes 2 --domain values "
                      "--estimator laplace --uncertainty --format tiff --json");
     g_autoptr(TslDataset) deviations = tsl_must_read(tsl_scratch_path("out/deviations.tif"), NULL);
 

@@ -319,6 +319,11 @@ static void test_flip(void)
                       -found->estimate->mixing_intervals[0].high);
     assert_same_result(back, found);
 
+    tsl_history_align(project->history, flipped);
+    const TslEstimate *last = project->history->pdata[project->history->len - 1];
+    for (size_t i = 0; i < last->n_channels * last->n_sources; i++)
+        g_assert_cmpfloat_with_epsilon(last->mixing[i], flipped->estimate->mixing[i], 0.01);
+
     /* A run that finds the source the other way up needs no flip. */
     g_assert_true(tsl_choices_carry_over(choices, found->estimate, flipped, NULL));
     g_assert_false(choices[0].is_flipped);
