@@ -15,9 +15,11 @@ ui_deps = [
 
 ui_sources = files(
   'tsl-activity.c',
+  'tsl-choice-list.c',
   'tsl-document.c',
   'tsl-exporter.c',
   'tsl-gallery.c',
+  'tsl-listen-button.c',
   'tsl-open.c',
   'tsl-picture-area.c',
   'tsl-plot-pane.c',
@@ -26,10 +28,15 @@ ui_sources = files(
   'tsl-separate-page.c',
   'tsl-setting-row.c',
   'tsl-sidebar.c',
+  'tsl-trials.c',
   'tsl-value-control.c',
   'tsl-widgets.c',
   'tsl-window.c',
 )
+
+sound_dep = dependency('libpulse-simple', include_type: 'system', required: get_option('sound'))
+ui_deps += sound_dep
+ui_sources += files(sound_dep.found() ? 'tsl-speaker-pulse.c' : 'tsl-speaker-none.c')
 
 # Nothing refers to the resources by name, so only linking them whole keeps them.
 ui_resources = static_library('teasel-resources',

@@ -2,7 +2,9 @@
 <gresources>
   <gresource prefix="/app/teasel/Teasel/ui">
     <file>tsl-activity.ui</file>
+    <file>tsl-choice-list.ui</file>
     <file>tsl-gallery.ui</file>
+    <file>tsl-listen-button.ui</file>
     <file>tsl-picture-area.ui</file>
     <file>tsl-plot-pane.ui</file>
     <file>tsl-run-bar.ui</file>

@@ -5,31 +5,18 @@ struct _TslDocument {
     TslRun *run;
     TslScene *scene;
     TslSettings settings;
-    TslSettings accepted; /* the last that a result was seen to follow */
-    size_t n_unanswered;  /* changes since then */
-    bool is_paused;       /* as asked for; the run says so only after its present iteration */
+    bool was_refused; /* then the settings follow those of the run, until the next change */
+    bool is_paused;   /* as asked for; the run says so only after its present iteration */
 };
 
 G_DEFINE_FINAL_TYPE(TslDocument, tsl_document, G_TYPE_OBJECT)
-
-static bool follows(const TslResult *result, const TslSettings *settings)
-{
-    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
-        if (!tsl_settings_applies(settings, id))
-            continue;
-        for (size_t source = 0; source < result->estimate->n_sources; source++) {
-            const double asked = tsl_settings_get(settings, id, source);
-            if (asked != TSL_AUTO && asked != tsl_settings_get(&result->settings, id, source))
-                return false;
-        }
-    }
-    return true;
-}
 
 static void on_run_changed(TslDocument *self)
 {
     TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
 
+    if (self->was_refused)
+        self->settings = snapshot->requested;
     if (snapshot->result)
         tsl_scene_advance(self->scene, snapshot);
     g_signal_emit_by_name(self, "changed");
@@ -37,12 +24,8 @@ static void on_run_changed(TslDocument *self)
 
 static void on_run_refused(TslDocument *self, const GError *error)
 {
-    /* After several quick changes the run may hold one of those in between. */
-    if (self->n_unanswered > 1)
-        tsl_run_configure(self->run, &self->accepted);
-    self->settings = self->accepted;
-    self->n_unanswered = 0;
-    g_signal_emit_by_name(self, "changed");
+    self->was_refused = true;
+    on_run_changed(self);
     g_signal_emit_by_name(self, "refused", error->message);
 }
 
@@ -76,7 +59,7 @@ TslDocument *tsl_document_new(TslRun *run, const TslSettings *settings)
 
     self->run = g_object_ref(run);
     self->scene = tsl_scene_new(tsl_run_get_snapshot(run));
-    self->settings = self->accepted = *settings;
+    self->settings = *settings;
     self->is_paused = true;
     g_signal_connect_object(run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(run, "refused", G_CALLBACK(on_run_refused), self, G_CONNECT_SWAPPED);
@@ -145,12 +128,8 @@ const TslSettings *tsl_document_get_settings(TslDocument *self)
 
 void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
 {
-    if (follows(tsl_scene_result(self->scene), &self->settings)) {
-        self->accepted = self->settings;
-        self->n_unanswered = 0;
-    }
+    self->was_refused = false;
     tsl_settings_set(&self->settings, id, source, value);
-    self->n_unanswered++;
     tsl_run_configure(self->run, &self->settings);
     set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
 }
@@ -168,6 +147,32 @@ double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t s
     for (size_t each = 0; each < result->estimate->n_sources; each++)
         sum += tsl_settings_get(&result->settings, id, each);
     return sum / (double)result->estimate->n_sources;
+}
+
+const TslChoice *tsl_document_resolve_choice(TslDocument *self, TslSettingId id)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    const double value = tsl_document_resolve_setting(self, id, 0);
+
+    return value >= 0 && value <= info->max ? &info->choices[(size_t)value] : NULL;
+}
+
+bool tsl_document_setting_applies(TslDocument *self, TslSettingId id)
+{
+    TslSettings settings = self->settings;
+
+    /* A domain that the user has set narrows Auto's choice of prior, so it stays within reach. */
+    if (id != TSL_SETTING_DOMAIN || settings.domain == TSL_DOMAIN_AUTO)
+        settings.prior = (TslPrior)tsl_document_resolve_setting(self, TSL_SETTING_PRIOR, 0);
+    return tsl_settings_applies(&settings, id);
+}
+
+const char *tsl_document_refusal(TslDocument *self, TslSettingId id, double value)
+{
+    TslSettings settings = self->settings;
+
+    tsl_settings_set(&settings, id, TSL_ALL_SOURCES, value);
+    return tsl_settings_refusal(&settings, tsl_scene_dataset(self->scene)->grid.kind);
 }
 
 void tsl_document_watch(TslDocument *self, GCallback update, gpointer object)

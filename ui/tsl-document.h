@@ -36,5 +36,14 @@ void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source,
 /* The value in force: for TSL_AUTO, what was chosen; for TSL_ALL_SOURCES, the mean of that. */
 double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source);
 
+/* The same for a choice; NULL where none of those on offer is in force. */
+const TslChoice *tsl_document_resolve_choice(TslDocument *self, TslSettingId id);
+
+/* Whether the setting has any effect under the prior in force, which Auto may have chosen. */
+bool tsl_document_setting_applies(TslDocument *self, TslSettingId id);
+
+/* Why this value does not go with the other settings, translated; NULL when it does. */
+const char *tsl_document_refusal(TslDocument *self, TslSettingId id, double value);
+
 /* Calls `update(object)` now, and on "changed" for as long as `object` lives. */
 void tsl_document_watch(TslDocument *self, GCallback update, gpointer object);

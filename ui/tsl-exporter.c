@@ -42,7 +42,8 @@ static void write_file(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     const Job *job = data;
     GError *error = NULL;
 
-    if (job->export->write(job->scene, &job->theme, job->source, job->path, cancellable, &error))
+    if (tsl_export_write(job->export, job->scene, &job->theme, job->source, job->path, cancellable,
+                         &error))
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
@@ -141,7 +142,7 @@ void tsl_exporter_write(TslExporter *self, GFile *target)
 
     if (!path) {
         tsl_toast_show(self->toasts, _("Teasel can export only to a local folder."));
-    } else if (self->next.export->per_source) {
+    } else if (tsl_export_is_per_source(self->next.export)) {
         write_into_folder(self, path);
     } else {
         g_ptr_array_add(self->paths, g_strdup(path));
@@ -159,10 +160,10 @@ static void on_target_chosen(TslExporter *self, int response)
 
 void tsl_exporter_ask(TslExporter *self)
 {
-    const bool to_folder = self->next.export->per_source;
+    const bool to_folder = tsl_export_is_per_source(self->next.export);
 
     self->chooser = gtk_file_chooser_native_new(
-        to_folder ? _("Export to a Folder") : _("Export as PNG"), get_window(self),
+        to_folder ? _("Export to a Folder") : _("Export the View"), get_window(self),
         to_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_SAVE,
         _("_Export"), NULL);
     if (!to_folder) {

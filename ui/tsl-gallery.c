@@ -7,7 +7,7 @@
 #include "tsl-widgets.h"
 
 #define THUMBNAIL_WIDTH 232
-#define THUMBNAIL_HEIGHT 174
+#define THUMBNAIL_HEIGHT 116
 #define THUMBNAIL_SCALE 2
 
 struct _TslGallery {

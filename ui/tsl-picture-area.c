@@ -22,6 +22,7 @@ struct _TslPictureArea {
     GtkAdjustment *scroll;
     GtkLabel *readout;
     TslDocument *document;
+    double playhead;
     TslPoint pointer;
     TslPoint dragged; /* so far in the present drag */
 };
@@ -49,6 +50,7 @@ static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSE
     g_autoptr(TslCanvas) canvas = tsl_canvas_new(cr, &theme);
 
     tsl_readout_draw_marks(canvas, &layout, self->pointer);
+    tsl_readout_draw_playhead(canvas, &layout, self->playhead);
 }
 
 static void update_readout(TslPictureArea *self)
@@ -60,7 +62,8 @@ static void update_readout(TslPictureArea *self)
     GtkWidget *readout = GTK_WIDGET(self->readout);
 
     gtk_widget_set_visible(readout, text != NULL);
-    gtk_widget_set_visible(self->marks, text != NULL);
+    gtk_widget_set_visible(self->marks, text != NULL || isfinite(self->playhead));
+    gtk_widget_queue_draw(self->marks);
     if (!text)
         return;
 
@@ -71,7 +74,6 @@ static void update_readout(TslPictureArea *self)
     gtk_label_set_markup(self->readout, markup);
     gtk_widget_set_halign(readout, self->pointer.x < middle.x ? GTK_ALIGN_END : GTK_ALIGN_START);
     gtk_widget_set_valign(readout, self->pointer.y < middle.y ? GTK_ALIGN_END : GTK_ALIGN_START);
-    gtk_widget_queue_draw(self->marks);
 }
 
 static void on_drawn(TslPictureArea *self)
@@ -199,16 +201,25 @@ static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
 static void tsl_picture_area_init(TslPictureArea *self)
 {
     self->pointer = NOWHERE;
+    self->playhead = NAN;
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->marks), draw_marks, self, NULL);
 }
 
 void tsl_picture_area_bind(TslPictureArea *self, TslDocument *document)
 {
+    static const TslPlot pictures = {.draw = tsl_pictures_draw};
+
     self->document = document;
-    tsl_scene_view_bind(TSL_SCENE_VIEW(self->pictures), document, tsl_pictures_draw);
+    tsl_scene_view_bind(TSL_SCENE_VIEW(self->pictures), document, &pictures);
     g_signal_connect_object(document, "view-changed", G_CALLBACK(tsl_scene_view_refresh),
                             self->pictures, G_CONNECT_SWAPPED);
+}
+
+void tsl_picture_area_set_playhead(TslPictureArea *self, double place)
+{
+    self->playhead = place;
+    update_readout(self);
 }
 
 void tsl_picture_area_zoom(TslPictureArea *self, double factor)

@@ -10,5 +10,8 @@ G_DECLARE_FINAL_TYPE(TslPictureArea, tsl_picture_area, TSL, PICTURE_AREA, AdwBin
 
 void tsl_picture_area_bind(TslPictureArea *self, TslDocument *document);
 
+/* Marks the sample that is being heard; NaN for none. */
+void tsl_picture_area_set_playhead(TslPictureArea *self, double place);
+
 /* About the middle of what is shown. A factor of 0 shows all of the data. */
 void tsl_picture_area_zoom(TslPictureArea *self, double factor);

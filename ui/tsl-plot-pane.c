@@ -23,7 +23,8 @@ static void update(TslPlotPane *self)
     GtkWidget *section = gtk_widget_get_first_child(GTK_WIDGET(self->sections));
 
     for (size_t i = 0; section; i++, section = gtk_widget_get_next_sibling(section)) {
-        const int height = (int)tsl_plot_at(i)->height(tsl_document_get_scene(self->document));
+        const int height =
+            (int)tsl_plot_height(tsl_plot_at(i), tsl_document_get_scene(self->document));
         GtkWidget *view = gtk_widget_get_last_child(section);
 
         gtk_widget_set_visible(section, height > 0);
@@ -57,7 +58,7 @@ static void add_section(TslPlotPane *self, const TslPlot *plot)
     if (plot->uses_channel_pair)
         gtk_box_append(header, self->pair_button);
     tsl_widget_set_label(view, _(plot->title));
-    tsl_scene_view_bind(view, self->document, plot->draw);
+    tsl_scene_view_bind(view, self->document, plot);
 
     gtk_box_append(section, GTK_WIDGET(header));
     gtk_box_append(section, GTK_WIDGET(view));

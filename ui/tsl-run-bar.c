@@ -46,6 +46,20 @@ static char *describe_end(TslStatus status, size_t n)
                            n);
 }
 
+static const char *describe_stage(TslStage stage)
+{
+    switch (stage) {
+    case TSL_STAGE_START:
+        return _("finding a start with FastICA");
+    case TSL_STAGE_MIXTURE:
+        return _("fitting a free Gaussian mixture");
+    case TSL_STAGE_DIRECTIONS:
+        return _("turning A’s columns into place");
+    default:
+        return _("estimating the sources");
+    }
+}
+
 static char *describe_run(TslRunState state, const TslResult *result)
 {
     const size_t iteration = result->estimate->iteration;
@@ -54,9 +68,9 @@ static char *describe_run(TslRunState state, const TslResult *result)
         return g_strdup(_("Cannot run with these settings"));
     if (state == TSL_RUN_FINISHED)
         return describe_end(result->status, iteration);
-    if (state == TSL_RUN_PAUSED)
-        return g_strdup_printf(_("Stopped at iteration %zu"), iteration);
-    return g_strdup_printf(_("Iteration %zu"), iteration);
+    return g_strdup_printf(state == TSL_RUN_PAUSED ? _("Stopped at iteration %zu: %s")
+                                                   : _("Iteration %zu: %s"),
+                           iteration, describe_stage(result->estimate->stage));
 }
 
 static const char *style_of(TslRunState state, const TslResult *result)

@@ -5,7 +5,7 @@
 struct _TslSceneView {
     GtkWidget parent_instance;
     TslDocument *document;
-    TslDrawFunc draw;
+    const TslPlot *plot;
     GdkTexture *texture;
     graphene_rect_t bounds; /* that the texture was drawn for */
     bool is_stale;
@@ -16,7 +16,7 @@ G_DEFINE_FINAL_TYPE(TslSceneView, tsl_scene_view, GTK_TYPE_WIDGET)
 
 typedef struct {
     TslScene *scene;
-    TslDrawFunc draw;
+    const TslPlot *plot;
     TslTheme theme;
     TslRect area;
     double scale;
@@ -37,7 +37,7 @@ static void draw_frame(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(frame->area.width, frame->area.height, frame->scale, &frame->theme);
 
-    frame->draw(canvas, frame->scene, frame->area);
+    tsl_plot_draw(frame->plot, canvas, frame->scene, frame->area);
     g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
 }
 
@@ -62,7 +62,7 @@ static void start_frame(TslSceneView *self)
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_frame_drawn, g_object_ref(self));
     const Frame frame = {
         .scene = tsl_scene_copy(tsl_document_get_scene(self->document)),
-        .draw = self->draw,
+        .plot = self->plot,
         .theme = tsl_widget_theme(widget),
         .area = {0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)},
         .scale = gtk_widget_get_scale_factor(widget),
@@ -123,11 +123,11 @@ static void tsl_scene_view_init(TslSceneView *self)
                             G_CALLBACK(tsl_scene_view_refresh), self, G_CONNECT_SWAPPED);
 }
 
-void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, TslDrawFunc draw)
+void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlot *plot)
 {
     /* Weak, so that a frame still being drawn does not keep a closed document running. */
     g_set_weak_pointer(&self->document, document);
-    self->draw = draw;
+    self->plot = plot;
     tsl_document_watch(document, G_CALLBACK(tsl_scene_view_refresh), self);
 }
 

@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+#include "plot/tsl-plots.h"
 #include "tsl-document.h"
 
 #define TSL_TYPE_SCENE_VIEW (tsl_scene_view_get_type())
@@ -12,7 +13,8 @@ G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, GtkWidget)
 /* Signals:
  *   "drawn" ()    a new frame is ready for the screen. */
 
-void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, TslDrawFunc draw);
+/* `plot` must be static. */
+void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlot *plot);
 
 /* A new snapshot is drawn unasked. Call this when a change of the view matters to the drawing. */
 void tsl_scene_view_refresh(TslSceneView *self);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plot/tsl-rows.h"
+#include "tsl-listen-button.h"
 #include "tsl-picture-area.h"
 #include "tsl-plot-pane.h"
 #include "tsl-run-bar.h"
@@ -11,12 +12,16 @@
 
 #define ZOOM_STEP 1.5
 
+/* More would crowd out the pictures; the tooltip has them all. */
+#define MOST_WARNINGS 3
+
 struct _TslSeparatePage {
     GtkBox parent_instance;
     TslSidebar *sidebar;
     TslPictureArea *pictures;
     TslPlotPane *plots;
     TslRunBar *run_bar;
+    TslListenButton *listen_button;
     GtkRevealer *warning_bar;
     GtkLabel *warnings;
     GMenu *rows_menu;
@@ -55,18 +60,21 @@ static void on_show_all(GtkWidget *widget, const char *name G_GNUC_UNUSED,
     tsl_document_set_view(document, &view);
 }
 
-static void on_row_toggled(TslSeparatePage *self)
+static GSimpleAction *action_of_row(TslSeparatePage *self, TslRowId row)
+{
+    return G_SIMPLE_ACTION(
+        g_action_map_lookup_action(G_ACTION_MAP(self->row_actions), tsl_row(row)->name));
+}
+
+static void on_row_toggled(TslSeparatePage *self, GVariant *is_shown, GSimpleAction *action)
 {
     TslView view = tsl_document_get_scene(self->document)->view;
 
-    view.hidden_rows = 0;
     view.has_solo = false;
-    for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
-        g_autoptr(GVariant) shown =
-            g_action_group_get_action_state(G_ACTION_GROUP(self->row_actions), tsl_row(row)->name);
-        if (!g_variant_get_boolean(shown))
-            view.hidden_rows |= 1U << row;
-    }
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        if (action == action_of_row(self, row))
+            tsl_view_show_row(&view, row, g_variant_get_boolean(is_shown));
+    g_simple_action_set_state(action, is_shown);
     tsl_document_set_view(self->document, &view);
 }
 
@@ -77,27 +85,44 @@ static void add_row_action(TslSeparatePage *self, const TslRow *row)
     g_autofree char *name = g_strconcat("rows.", row->name, NULL);
     g_autoptr(GMenuItem) item = g_menu_item_new(_(row->title), name);
 
-    g_signal_connect_object(action, "notify::state", G_CALLBACK(on_row_toggled), self,
+    g_signal_connect_object(action, "change-state", G_CALLBACK(on_row_toggled), self,
                             G_CONNECT_SWAPPED);
     g_action_map_add_action(G_ACTION_MAP(self->row_actions), G_ACTION(action));
     g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
     g_menu_append_item(self->rows_menu, item);
 }
 
+static void show_warnings(TslSeparatePage *self, GStrv warnings)
+{
+    const guint count = g_strv_length(warnings);
+    g_autofree char *all = g_strjoinv("\n", warnings);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    gtk_revealer_set_reveal_child(self->warning_bar, count > 0);
+    if (count == 0)
+        return;
+    for (guint i = 0; i < MIN(count, MOST_WARNINGS); i++)
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", warnings[i]);
+    if (count > MOST_WARNINGS)
+        g_string_append_printf(text,
+                               g_dngettext(GETTEXT_PACKAGE, "\nPoint here for %u more.",
+                                           "\nPoint here for %u more.", count - MOST_WARNINGS),
+                               count - MOST_WARNINGS);
+    gtk_label_set_text(self->warnings, text->str);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->warnings), count > MOST_WARNINGS ? all : NULL);
+}
+
 static void update(TslSeparatePage *self)
 {
     const TslScene *scene = tsl_document_get_scene(self->document);
-    g_autofree char *warnings = g_strjoinv("\n", tsl_scene_result(scene)->warnings);
 
-    if (*warnings)
-        gtk_label_set_text(self->warnings, warnings);
-    gtk_revealer_set_reveal_child(self->warning_bar, *warnings != '\0');
+    show_warnings(self, tsl_scene_result(scene)->warnings);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step",
                                   tsl_document_get_state(self->document) != TSL_RUN_FINISHED);
     for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
-        GAction *action =
-            g_action_map_lookup_action(G_ACTION_MAP(self->row_actions), tsl_row(row)->name);
-        g_simple_action_set_enabled(G_SIMPLE_ACTION(action), tsl_row(row)->count(scene) > 0);
+        g_simple_action_set_enabled(action_of_row(self, row), tsl_row(row)->count(scene) > 0);
+        g_simple_action_set_state(action_of_row(self, row),
+                                  g_variant_new_boolean(tsl_row_is_shown(scene, row)));
     }
 }
 
@@ -130,6 +155,7 @@ static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
     gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_show_all);
 
+    g_type_ensure(TSL_TYPE_LISTEN_BUTTON);
     g_type_ensure(TSL_TYPE_PICTURE_AREA);
     g_type_ensure(TSL_TYPE_PLOT_PANE);
     g_type_ensure(TSL_TYPE_RUN_BAR);
@@ -142,6 +168,8 @@ static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warnings);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, rows_menu);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, listen_button);
+    gtk_widget_class_bind_template_callback(widget_class, tsl_picture_area_set_playhead);
 }
 
 static void tsl_separate_page_init(TslSeparatePage *self)
@@ -162,6 +190,7 @@ GtkWidget *tsl_separate_page_new(TslDocument *document)
     tsl_picture_area_bind(self->pictures, document);
     tsl_plot_pane_bind(self->plots, document);
     tsl_run_bar_bind(self->run_bar, document);
+    tsl_listen_button_bind(self->listen_button, document);
     tsl_document_watch(document, G_CALLBACK(update), self);
     return GTK_WIDGET(self);
 }

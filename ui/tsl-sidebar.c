@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "tsl-setting-row.h"
+#include "tsl-trials.h"
 #include "tsl-widgets.h"
 
 struct _TslSidebar {
@@ -10,6 +11,9 @@ struct _TslSidebar {
     GtkLabel *summary;
     GtkBox *basic;
     GtkBox *advanced;
+    GtkMenuButton *trials_button;
+    GtkScrolledWindow *trials;
+    TslDocument *document;
 };
 
 G_DEFINE_FINAL_TYPE(TslSidebar, tsl_sidebar, ADW_TYPE_BIN)
@@ -45,6 +49,23 @@ static char *describe_data(const TslResult *result)
     return g_string_free(text, FALSE);
 }
 
+static const TslResult *get_result(TslSidebar *self)
+{
+    return tsl_scene_result(tsl_document_get_scene(self->document));
+}
+
+static void list_trials(GtkMenuButton *button G_GNUC_UNUSED, gpointer data)
+{
+    TslSidebar *self = data;
+
+    gtk_scrolled_window_set_child(self->trials, tsl_trials_new(get_result(self)));
+}
+
+static void update(TslSidebar *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->trials_button), get_result(self)->trials->len > 0);
+}
+
 static void tsl_sidebar_class_init(TslSidebarClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
@@ -53,6 +74,8 @@ static void tsl_sidebar_class_init(TslSidebarClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, summary);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, basic);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, advanced);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, trials_button);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, trials);
 }
 
 static void tsl_sidebar_init(TslSidebar *self)
@@ -68,4 +91,7 @@ void tsl_sidebar_bind(TslSidebar *self, TslDocument *document)
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
         gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
                        tsl_setting_row_new(document, id));
+    self->document = document;
+    gtk_menu_button_set_create_popup_func(self->trials_button, list_trials, self, NULL);
+    tsl_document_watch(document, G_CALLBACK(update), self);
 }

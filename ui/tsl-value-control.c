@@ -9,8 +9,6 @@
 struct _TslValueControl {
     GtkBox parent_instance;
     GtkLabel *source_name;
-    GtkDropDown *list;
-    GtkStringList *choices;
     GtkSpinButton *number;
     GtkScale *slider;
     GtkLabel *slider_value;
@@ -26,15 +24,29 @@ struct _TslValueControl {
 
 G_DEFINE_FINAL_TYPE(TslValueControl, tsl_value_control, GTK_TYPE_BOX)
 
-/* A slider is quadratic, which gives its small and more telling values most of the room. */
+/* A slider gives its small and more telling values most of the room: it is logarithmic where the
+ * range allows that, and otherwise quadratic. */
+static bool is_logarithmic(const TslSettingInfo *info)
+{
+    return info->min > 0;
+}
+
 static double position_of(const TslSettingInfo *info, double value)
 {
+    if (is_logarithmic(info))
+        return log(value / info->min) / log(info->max / info->min);
     return sqrt(fmax(value - info->min, 0) / (info->max - info->min));
 }
 
+/* Rounded to two significant digits, or to two decimals. */
 static double value_at(const TslSettingInfo *info, double position)
 {
-    return round(100 * (info->min + position * position * (info->max - info->min))) / 100;
+    if (!is_logarithmic(info))
+        return round(100 * (info->min + position * position * (info->max - info->min))) / 100;
+
+    const double value = info->min * pow(info->max / info->min, position);
+    const double unit = pow(10, floor(log10(value)) - 1);
+    return CLAMP(unit * round(value / unit), info->min, info->max);
 }
 
 static void update_mark(TslValueControl *self)
@@ -44,8 +56,11 @@ static void update_mark(TslValueControl *self)
     if (self->id != TSL_SETTING_ALPHA || dataset->grid.kind != TSL_KIND_IMAGE)
         return;
 
-    const double critical = tsl_critical_alpha(
-        (size_t)tsl_document_resolve_setting(self->document, TSL_SETTING_CLASSES, self->source));
+    const double n_classes =
+        tsl_document_resolve_setting(self->document, TSL_SETTING_CLASSES, self->source);
+    const bool has_labels = tsl_document_setting_applies(self->document, TSL_SETTING_CLASSES);
+    const double critical =
+        has_labels && n_classes >= 1 ? tsl_critical_alpha((size_t)n_classes) : 0;
     if (critical == self->mark)
         return;
 
@@ -53,28 +68,22 @@ static void update_mark(TslValueControl *self)
         g_strdup_printf(_("Regions form above the critical value, %.2f"), critical);
     self->mark = critical;
     gtk_scale_clear_marks(self->slider);
-    gtk_scale_add_mark(self->slider, position_of(tsl_setting_info(self->id), critical),
-                       GTK_POS_BOTTOM, _("critical"));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->slider), tooltip);
+    if (critical > 0)
+        gtk_scale_add_mark(self->slider, position_of(tsl_setting_info(self->id), critical),
+                           GTK_POS_BOTTOM, _("critical"));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->slider), critical > 0 ? tooltip : NULL);
 }
 
 static void show_value(TslValueControl *self, double value)
 {
     const TslSettingInfo *info = tsl_setting_info(self->id);
-    g_autofree char *text = g_strdup_printf("%.2f", value);
+    g_autofree char *text = g_strdup_printf(is_logarithmic(info) ? "%g" : "%.2f", value);
 
-    switch (info->type) {
-    case TSL_VALUE_SWITCH:
-    case TSL_VALUE_CHOICE:
-        gtk_drop_down_set_selected(self->list, (guint)value);
-        break;
-    case TSL_VALUE_INTEGER:
+    if (info->type == TSL_VALUE_INTEGER) {
         gtk_spin_button_set_value(self->number, value);
-        break;
-    case TSL_VALUE_REAL:
+    } else {
         gtk_range_set_value(GTK_RANGE(self->slider), position_of(info, value));
         gtk_label_set_text(self->slider_value, text);
-        break;
     }
 }
 
@@ -98,11 +107,6 @@ static void request(TslValueControl *self, double value)
 {
     if (!self->is_updating && value != self->shown)
         tsl_document_set_setting(self->document, self->id, self->source, value);
-}
-
-static void on_chosen(TslValueControl *self)
-{
-    request(self, gtk_drop_down_get_selected(self->list));
 }
 
 static void on_number_changed(TslValueControl *self)
@@ -130,13 +134,10 @@ static void tsl_value_control_class_init(TslValueControlClass *klass)
 
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-value-control"));
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, source_name);
-    gtk_widget_class_bind_template_child(widget_class, TslValueControl, list);
-    gtk_widget_class_bind_template_child(widget_class, TslValueControl, choices);
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, number);
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, slider);
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, slider_value);
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, automatic);
-    gtk_widget_class_bind_template_callback(widget_class, on_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_number_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_slid);
     gtk_widget_class_bind_template_callback(widget_class, on_automatic_toggled);
@@ -152,15 +153,11 @@ static void tsl_value_control_init(TslValueControl *self)
 /* Prepares the one widget that suits the setting's type, and returns it. */
 static GtkWidget *prepare_editor(TslValueControl *self, const TslSettingInfo *info)
 {
-    if (info->choices) {
-        for (size_t i = 0; i <= (size_t)info->max; i++)
-            gtk_string_list_append(self->choices, _(info->choices[i].label));
-        return GTK_WIDGET(self->list);
-    }
     if (info->type == TSL_VALUE_INTEGER) {
         gtk_spin_button_set_range(self->number, info->min, info->max);
         return GTK_WIDGET(self->number);
     }
+    gtk_label_set_width_chars(self->slider_value, is_logarithmic(info) ? 7 : 4);
     return GTK_WIDGET(self->slider);
 }
 

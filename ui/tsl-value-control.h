@@ -1,4 +1,4 @@
-/* Edits one value of a setting: a list, a number or a slider, with Auto where that is allowed. */
+/* Edits one value of a setting: a number or a slider, with Auto where that is allowed. */
 #pragma once
 
 #include <adwaita.h>

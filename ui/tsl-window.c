@@ -222,10 +222,13 @@ static void add_export_action(TslWindow *self, const TslExport *export)
 {
     g_autoptr(GSimpleAction) action = g_simple_action_new(export->name, NULL);
     g_autofree char *name = g_strconcat("export.", export->name, NULL);
+    g_autoptr(GMenuItem) item = g_menu_item_new(_(export->label), name);
 
     g_signal_connect(action, "activate", G_CALLBACK(on_export), self);
     g_action_map_add_action(G_ACTION_MAP(self->export_actions), G_ACTION(action));
-    g_menu_append(self->export_menu, _(export->label), name);
+    if (tsl_export_is_per_source(export))
+        g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
+    g_menu_append_item(self->export_menu, item);
 }
 
 static void tsl_window_init(TslWindow *self)

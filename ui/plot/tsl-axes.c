@@ -56,6 +56,15 @@ char *tsl_format_number(double value)
                            size);
 }
 
+char *tsl_format_interval(TslInterval interval)
+{
+    const double half = (interval.high - interval.low) / 2;
+    g_autofree char *number =
+        half > 0 && half < 0.01 ? g_strdup_printf("%.2g", half) : tsl_format_number(half);
+
+    return g_strconcat("±", number, NULL);
+}
+
 TslPoint tsl_axes_point(const TslAxes *axes, double x, double y)
 {
     return (TslPoint){axes->frame.x + axes->frame.width * tsl_range_part(axes->x.range, x),
@@ -145,29 +154,32 @@ void tsl_legend_add(TslCanvas *canvas, TslRect *room, TslKeyShape shape, TslColo
     room->width -= width + 10;
 }
 
-TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRect area)
+TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRect area,
+                                TslRect *room)
 {
-    TslRect room = {area.x, area.y, area.width, TSL_LINE};
+    TslRect line = {area.x, area.y, area.width, TSL_LINE};
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
         g_autofree char *symbol = tsl_source_symbol(source);
-        tsl_legend_add(canvas, &room, TSL_KEY_LINE, tsl_theme_source(&canvas->theme, source),
+        tsl_legend_add(canvas, &line, TSL_KEY_LINE, tsl_theme_source(&canvas->theme, source),
                        symbol);
     }
-    if (tsl_scene_has_truth(scene))
-        tsl_legend_add(canvas, &room, TSL_KEY_TRUE_LINE, canvas->theme.ink, _("true"));
+    if (room)
+        *room = line;
     return (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE};
+}
+
+void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *room)
+{
+    if (tsl_scene_has_truth(scene))
+        tsl_legend_add(canvas, room, TSL_KEY_TRUE_LINE, canvas->theme.ink, _("true"));
 }
 
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room)
 {
-    const TslEstimate *estimate = tsl_scene_estimate(scene);
-    size_t n_classes = 0;
-
-    for (size_t source = 0; source < estimate->n_sources; source++)
-        n_classes = MAX(n_classes, estimate->sources[source].n_classes);
-
+    const size_t n_classes = tsl_scene_most_classes(scene);
     const bool has_room = room->width >= 70 * (double)n_classes;
+
     for (size_t k = 0; k < n_classes; k++) {
         g_autofree char *name = g_strdup_printf(has_room ? _("class %zu") : "%zu", k + 1);
         tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_colour_of_class(k), name);

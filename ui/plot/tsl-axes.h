@@ -32,6 +32,9 @@ char *tsl_ticks_label(TslTicks ticks, size_t index);
 /* Three significant digits and a real minus sign. */
 char *tsl_format_number(double value);
 
+/* Half the width, as "±0.012". */
+char *tsl_format_interval(TslInterval interval);
+
 /* Fits both axes and their titles into `area`, and draws them. */
 TslAxes tsl_axes_draw(TslCanvas *canvas, TslRect area, TslAxis x, TslAxis y);
 
@@ -50,8 +53,13 @@ typedef enum {
 void tsl_legend_add(TslCanvas *canvas, TslRect *room, TslKeyShape shape, TslColour colour,
                     const char *text);
 
-/* A line of legend for the sources' colours and the truth's dashes. Returns the rest of `area`. */
-TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRect area);
+/* A line of legend for the sources' colours. Returns the rest of `area`. `room`, if not NULL, is
+ * set to what is left of the line. */
+TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRect area,
+                                TslRect *room);
+
+/* An entry for the dashes of true values, where those are known. */
+void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *room);
 
 /* Entries for as many classes as any source has. */
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room);

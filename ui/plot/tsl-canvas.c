@@ -15,11 +15,12 @@ static const struct {
 
 TslCanvas *tsl_canvas_new(cairo_t *cr, const TslTheme *theme)
 {
-    TslCanvas *canvas = g_new(TslCanvas, 1);
+    TslCanvas *canvas = g_new0(TslCanvas, 1);
     cairo_font_options_t *options = cairo_font_options_create();
 
     canvas->cr = cairo_reference(cr);
     canvas->theme = *theme;
+    canvas->detail = 1;
     /* Coloured fringes would be wrong on a clear background and in a file. */
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_set_font_options(canvas->cr, options);
@@ -57,7 +58,7 @@ double tsl_canvas_scale(const TslCanvas *canvas)
     double y = 0;
 
     cairo_user_to_device_distance(canvas->cr, &x, &y);
-    return x;
+    return x * canvas->detail;
 }
 
 bool tsl_canvas_shows(const TslCanvas *canvas, TslRect rect)
@@ -130,18 +131,61 @@ static PangoRectangle set_text(TslCanvas *canvas, TslTextStyle style, const char
     return extents;
 }
 
+/* The part of `text` that its layout shows, without the characters that XML forbids. */
+static char *shown_text(TslCanvas *canvas, TslTextStyle style, const char *text)
+{
+    const bool is_cut = pango_layout_is_ellipsized(canvas->layout);
+    GString *shown = g_string_new(NULL);
+    int length = G_MAXINT;
+
+    if (is_cut)
+        pango_layout_xy_to_index(canvas->layout,
+                                 pango_units_from_double(style.max_width - roles[style.role].size),
+                                 0, &length, NULL);
+    for (const char *at = text; *at && at - text < length; at++)
+        g_string_append_c(shown, g_ascii_iscntrl(*at) ? ' ' : *at);
+    return g_string_free(g_string_append(shown, is_cut ? "…" : ""), FALSE);
+}
+
+/* Only whole numbers are written, which no locale changes. */
+static void append_svg_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, TslColour colour,
+                            long baseline)
+{
+    static const char *const anchors[] = {"start", "middle", "end"};
+    g_autofree char *text = shown_text(canvas, style, pango_layout_get_text(canvas->layout));
+    g_autofree char *element = g_markup_printf_escaped(
+        "<text transform=\"translate(%ld %ld) rotate(%d)\" y=\"%ld\" text-anchor=\"%s\" "
+        "font-family=\"%s, sans-serif\" font-size=\"%d\" font-weight=\"%d\" "
+        "fill=\"#%02lx%02lx%02lx\" fill-opacity=\"%lde-2\">%s</text>\n",
+        lround(at.x), lround(at.y), style.upward ? -90 : 0, baseline, anchors[style.align],
+        canvas->theme.font_family, (int)roles[style.role].size, (int)roles[style.role].weight,
+        lround(255 * colour.red), lround(255 * colour.green), lround(255 * colour.blue),
+        lround(100 * colour.alpha), text);
+
+    if (*text)
+        g_string_append(canvas->svg_text, element);
+}
+
 double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text)
 {
     const PangoRectangle extents = set_text(canvas, style, text);
-    const TslColour ink = tsl_colour_fade(canvas->theme.ink, roles[style.role].opacity);
+    const TslColour colour = style.colour
+                                 ? *style.colour
+                                 : tsl_colour_fade(canvas->theme.ink, roles[style.role].opacity);
+    const long top = -lround(extents.height / 2.0);
 
+    if (canvas->svg_text) {
+        append_svg_text(canvas, at, style, colour,
+                        top + PANGO_PIXELS(pango_layout_get_baseline(canvas->layout)));
+        return extents.width;
+    }
     cairo_save(canvas->cr);
     cairo_translate(canvas->cr, round(at.x), round(at.y));
     if (style.upward)
         cairo_rotate(canvas->cr, -G_PI / 2);
     cairo_move_to(canvas->cr, -round(extents.width * (double)style.align / TSL_ALIGN_END),
-                  -round(extents.height / 2.0));
-    tsl_canvas_set_colour(canvas, style.colour ? *style.colour : ink);
+                  (double)top);
+    tsl_canvas_set_colour(canvas, colour);
     pango_cairo_show_layout(canvas->cr, canvas->layout);
     cairo_new_path(canvas->cr);
     cairo_restore(canvas->cr);

@@ -21,6 +21,10 @@ typedef struct {
     cairo_t *cr;
     TslTheme theme;
     PangoLayout *layout;
+    double detail; /* pixels to draw for each unit of the surface: 1, or more for a vector file */
+    /* Cairo turns the text of an SVG file into outlines. Where this is not NULL, text is appended
+     * to it as SVG elements, and is not drawn. */
+    GString *svg_text;
 } TslCanvas;
 
 typedef enum {

@@ -7,6 +7,10 @@
 
 #define BAND_STRIP 4.0
 #define BAND_OPACITY 0.14
+#define DEVIATION_OPACITY 0.3
+
+/* Of labels or variances, over a spectrogram. */
+#define OVERLAY_OPACITY 0.62
 
 /* Samples for each pixel above which a line through them is slow, and no truer than columns. */
 #define DENSE 1.5
@@ -18,7 +22,9 @@ static double level_of(const TslPlane *plane, TslRect area, float value)
     return area.y + 1 + (area.height - BAND_STRIP - 2) * (1 - CLAMP(part, -1, 2));
 }
 
-static void draw_columns(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area)
+/* A column spans its samples, each widened by its entry in `margins` if that is not NULL. */
+static void draw_columns(TslCanvas *canvas, const TslPlane *plane, const float *margins,
+                         TslRect window, TslRect area)
 {
     const double pixel = 1 / tsl_canvas_scale(canvas);
     const size_t n_columns = (size_t)(area.width / pixel);
@@ -32,8 +38,11 @@ static void draw_columns(TslCanvas *canvas, const TslPlane *plane, TslRect windo
         float most = -INFINITY;
 
         for (size_t site = first; site <= MIN(last, plane->grid.width - 1); site++) {
-            least = MIN(plane->values[site], least); /* in this order, NaN is passed over */
-            most = MAX(plane->values[site], most);
+            const float margin = margins ? margins[site] : 0;
+
+            least =
+                MIN(plane->values[site] - margin, least); /* in this order, NaN is passed over */
+            most = MAX(plane->values[site] + margin, most);
         }
         if (least > most)
             continue;
@@ -46,12 +55,37 @@ static void draw_columns(TslCanvas *canvas, const TslPlane *plane, TslRect windo
     cairo_fill(canvas->cr);
 }
 
+static double place_of(TslRect window, TslRect area, size_t site)
+{
+    return area.x + area.width * ((double)site + 0.5 - window.x) / window.width;
+}
+
+static void draw_ribbon(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area)
+{
+    const size_t end = MIN((size_t)(window.x + window.width) + 2, plane->grid.width);
+
+    for (size_t site = (size_t)fmax(window.x - 1, 0); site + 1 < end; site++) {
+        const float *values = plane->values + site;
+        const float *margins = plane->deviations + site;
+        const double left = place_of(window, area, site);
+        const double right = place_of(window, area, site + 1);
+
+        if (!isfinite(values[0] + values[1] + margins[0] + margins[1]))
+            continue;
+        cairo_move_to(canvas->cr, left, level_of(plane, area, values[0] - margins[0]));
+        cairo_line_to(canvas->cr, left, level_of(plane, area, values[0] + margins[0]));
+        cairo_line_to(canvas->cr, right, level_of(plane, area, values[1] + margins[1]));
+        cairo_line_to(canvas->cr, right, level_of(plane, area, values[1] - margins[1]));
+    }
+    cairo_fill(canvas->cr);
+}
+
 static void draw_line(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area)
 {
     const size_t end = MIN((size_t)(window.x + window.width) + 2, plane->grid.width);
 
     for (size_t site = (size_t)fmax(window.x - 1, 0); site < end; site++) {
-        const double x = area.x + area.width * ((double)site + 0.5 - window.x) / window.width;
+        const double x = place_of(window, area, site);
 
         if (isnan(plane->values[site]))
             cairo_new_sub_path(canvas->cr);
@@ -71,36 +105,96 @@ static void draw_bands(TslCanvas *canvas, const TslPlane *plane, TslRect window,
     tsl_tile_draw(canvas, &labels, window, strip, 1);
 }
 
+/* One line in each column of pixels that holds a mark, which averaging would wash out. */
+static void draw_marks(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area)
+{
+    const size_t end = MIN((size_t)(window.x + window.width) + 1, plane->grid.width);
+    double last = -1;
+
+    for (size_t site = (size_t)window.x; site < end; site++) {
+        if (!plane->labels[site])
+            continue;
+
+        const double x = floor(place_of(window, area, site));
+        if (x != last)
+            tsl_canvas_fill(canvas, (TslRect){x, area.y, 1, area.height}, canvas->theme.ink);
+        last = x;
+    }
+}
+
+static void draw_time_frequency(TslCanvas *canvas, const TslPlane *plane, TslRect window,
+                                TslRect area)
+{
+    const double hop = (double)plane->hop;
+    const TslRect frames = {(window.x - 0.5) / hop + 0.5, 0.5, window.width / hop, hop};
+    const TslPlane under = {plane->grid, plane->spectrogram, plane->spectrogram_range,
+                            .shading = TSL_SHADING_LOG_GREY};
+
+    /* The lowest frequency is the first row, and goes at the bottom. */
+    cairo_translate(canvas->cr, 0, 2 * area.y + area.height);
+    cairo_scale(canvas->cr, 1, -1);
+    if (under.values)
+        tsl_tile_draw(canvas, &under, frames, area, 1);
+    tsl_tile_draw(canvas, plane, frames, area, under.values ? OVERLAY_OPACITY : 1);
+}
+
+static void draw_trace(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
+                       TslColour colour)
+{
+    const bool is_dense = window.width > DENSE * area.width * tsl_canvas_scale(canvas);
+
+    tsl_canvas_set_colour(canvas, tsl_colour_fade(colour, DEVIATION_OPACITY));
+    if (plane->deviations && is_dense)
+        draw_columns(canvas, plane, plane->deviations, window, area);
+    else if (plane->deviations)
+        draw_ribbon(canvas, plane, window, area);
+
+    tsl_canvas_set_colour(canvas, colour);
+    if (is_dense)
+        draw_columns(canvas, plane, NULL, window, area);
+    else
+        draw_line(canvas, plane, window, area);
+}
+
 void tsl_lane_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
                    TslColour colour)
 {
-    if (plane->labels)
-        draw_bands(canvas, plane, window, area);
-    else
-        tsl_canvas_fill(canvas, area, tsl_colour_fade(canvas->theme.ink, 0.035));
-    if (!plane->values || area.width < 1)
+    tsl_canvas_fill(canvas, area, tsl_colour_fade(canvas->theme.ink, 0.035));
+    if ((!plane->values && !plane->labels) || area.width < 1)
         return;
 
     tsl_canvas_push_clip(canvas, area);
-    tsl_canvas_set_colour(canvas, colour);
-    if (window.width > DENSE * area.width * tsl_canvas_scale(canvas))
-        draw_columns(canvas, plane, window, area);
-    else
-        draw_line(canvas, plane, window, area);
+    if (plane->hop > 0)
+        draw_time_frequency(canvas, plane, window, area);
+    else if (plane->shading == TSL_SHADING_MARKS)
+        draw_marks(canvas, plane, window, area);
+    else if (plane->shading != TSL_SHADING_GREY)
+        tsl_tile_draw(canvas, plane, window, area, 1);
+    else if (plane->labels)
+        draw_bands(canvas, plane, window, area);
+    if (tsl_plane_is_trace(plane))
+        draw_trace(canvas, plane, window, area, colour);
     cairo_restore(canvas->cr);
+}
+
+static double level_of_tick(const TslPlane *plane, TslRect area, double tick)
+{
+    if (plane->hop > 0)
+        return area.y + area.height * (1 - tick / plane->top_frequency);
+    return level_of(plane, area, (float)((tick - plane->origin) / plane->gain));
 }
 
 void tsl_lane_draw_scale(TslCanvas *canvas, const TslPlane *plane, TslRect area, double width)
 {
-    const TslAxis axis = {.range = {plane->origin + plane->gain * plane->range.low,
-                                    plane->origin + plane->gain * plane->range.high}};
+    const TslRange values = {plane->origin + plane->gain * plane->range.low,
+                             plane->origin + plane->gain * plane->range.high};
+    const TslAxis axis = {.range = plane->hop > 0 ? (TslRange){0, plane->top_frequency} : values};
     const TslTicks ticks = tsl_axis_ticks(&axis, fmax(area.height / (2 * TSL_LINE), 4));
     const double right = area.x + area.width;
-    double free_below = area.y + area.height - BAND_STRIP;
+    double free_below = area.y + area.height - (plane->hop > 0 ? 0 : BAND_STRIP);
 
     for (size_t i = 0; i < ticks.count; i++) {
-        const double value = (tsl_ticks_value(ticks, i) - plane->origin) / plane->gain;
-        const double level = level_of(plane, area, (float)value);
+        const double level = level_of_tick(plane, area, tsl_ticks_value(ticks, i));
         g_autofree char *label = tsl_ticks_label(ticks, i);
 
         if (level > free_below || level < area.y + 3)

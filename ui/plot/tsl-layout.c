@@ -12,6 +12,9 @@
 #define SMALLEST_TILE 84.0
 #define LOWEST_LANE 32.0
 
+/* A map of time and frequency is as tall as this many traces. */
+#define TALL_LANE 3
+
 /* More channels than this would push the results out of sight, so they go last. */
 #define FEW_CHANNELS 12
 
@@ -21,12 +24,14 @@
 typedef struct {
     TslRowId row;
     size_t first, count;
+    bool is_tall;
 } Group;
 
 typedef struct {
     Group items[TSL_N_ROWS];
     size_t n;
-    size_t longest, total;
+    size_t longest;
+    size_t n_lanes; /* their height, in traces */
 } Groups;
 
 /* Groups lie one under another and wrap at `n_columns`, or else stand side by side. */
@@ -44,7 +49,7 @@ static void add_group(Groups *groups, Group group)
         return;
     groups->items[groups->n++] = group;
     groups->longest = MAX(groups->longest, group.count);
-    groups->total += group.count;
+    groups->n_lanes += group.count * (group.is_tall ? TALL_LANE : 1);
 }
 
 static Groups find_groups(const TslScene *scene)
@@ -55,17 +60,15 @@ static Groups find_groups(const TslScene *scene)
     Groups groups = {0};
 
     if (view->has_solo && view->solo.index < tsl_row(view->solo.row)->count(scene)) {
-        add_group(&groups, (Group){view->solo.row, view->solo.index, 1});
+        add_group(&groups, (Group){view->solo.row, view->solo.index, 1, false});
         return groups;
     }
     for (size_t i = 0; i < TSL_N_ROWS; i++) {
         const TslRowId row = (first_row + i) % TSL_N_ROWS;
-        const bool lies_behind = dataset->grid.kind == TSL_KIND_SIGNAL &&
-                                 tsl_row(row)->is_backdrop &&
-                                 tsl_view_shows_row(view, TSL_ROW_SOURCES);
 
-        if (tsl_view_shows_row(view, row) && !lies_behind)
-            add_group(&groups, (Group){row, 0, tsl_row(row)->count(scene)});
+        if (tsl_row_is_shown(scene, row) && !tsl_row_lies_behind(scene, row))
+            add_group(&groups, (Group){row, 0, tsl_row(row)->count(scene),
+                                       tsl_row_is_time_frequency(scene, row)});
     }
     return groups;
 }
@@ -86,7 +89,8 @@ static Arrangement arrange(const Groups *groups, TslGrid grid, TslRect room, siz
             plan.n_lines += lines_for(groups->items[i].count, n_columns);
     }
     plan.text_height = TSL_HEADING_HEIGHT * (double)(plan.side_by_side ? 1 : groups->n) +
-                       TSL_CAPTION_HEIGHT * (double)plan.n_lines;
+                       TSL_CAPTION_HEIGHT * (double)plan.n_lines +
+                       (plan.side_by_side ? TSL_LINE : 0);
     plan.width = fmax((room.width + TILE_GAP) / (double)plan.n_columns - TILE_GAP, 1);
     plan.height = fmax((room.height - plan.text_height) / (double)plan.n_lines, 1);
     plan.fit = fmin(plan.width / (double)grid.width, plan.height / (double)grid.height);
@@ -123,6 +127,15 @@ static double window_start(double centre, double length, size_t total)
     return fmax(fmin(centre * (double)total - length / 2, (double)total - length), 0);
 }
 
+TslRange tsl_layout_samples_in_view(const TslScene *scene)
+{
+    const size_t total = tsl_scene_dataset(scene)->grid.width;
+    const double length = (double)total / scene->view.zoom;
+    const double start = window_start(scene->view.centre.x, length, total);
+
+    return (TslRange){start, start + length};
+}
+
 static void set_window(TslLayout *layout, const TslView *view, double width, double height)
 {
     layout->window =
@@ -138,7 +151,7 @@ static double place_group(TslLayout *layout, Group group, TslRect first, size_t 
     const double top = first.y + TSL_HEADING_HEIGHT;
 
     layout->headings[layout->n_headings++] =
-        (TslHeading){group.row, {first.x, first.y, span, TSL_HEADING_HEIGHT}};
+        (TslHeading){group.row, .rect = {first.x, first.y, span, TSL_HEADING_HEIGHT}};
     for (size_t i = 0; i < group.count; i++) {
         const size_t line = i / n_columns;
         const TslCell cell = {
@@ -179,10 +192,12 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
         const double bottom =
             place_group(layout, groups->items[i], next, plan.side_by_side ? 1 : plan.n_columns,
                         TSL_CAPTION_HEIGHT);
-        if (plan.side_by_side)
+        if (plan.side_by_side) {
+            layout->headings[i].legend = (TslRect){next.x, bottom - 2, width, TSL_LINE};
             next.x += width + TILE_GAP;
-        else
+        } else {
             next.y = bottom;
+        }
     }
 }
 
@@ -193,16 +208,19 @@ static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *
     layout->page.height -= TSL_X_AXIS_HEIGHT + MARGIN / 2;
     room.height -= TSL_X_AXIS_HEIGHT;
 
-    const double pitch = fmax(floor((room.height - headings) / (double)groups->total), LOWEST_LANE);
-    const double total_height = headings + pitch * (double)groups->total;
+    const double pitch =
+        fmax(floor((room.height - headings) / (double)groups->n_lanes), LOWEST_LANE);
+    const double total_height = headings + pitch * (double)groups->n_lanes;
     TslRect next = {room.x + TSL_LANE_TITLE_WIDTH, scroll_to(layout, view, room, total_height),
                     fmax(room.width - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1),
                     pitch - LANE_GAP};
 
     layout->page.height -= fmax(room.height - total_height, 0);
     set_window(layout, view, (double)layout->grid.width / view->zoom, 1);
-    for (size_t i = 0; i < groups->n; i++)
+    for (size_t i = 0; i < groups->n; i++) {
+        next.height = pitch * (groups->items[i].is_tall ? TALL_LANE : 1) - LANE_GAP;
         next.y = place_group(layout, groups->items[i], next, 1, LANE_GAP);
+    }
 }
 
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area)

@@ -17,11 +17,12 @@ typedef struct {
 typedef struct {
     TslRowId row;
     TslRect rect;
+    TslRect legend; /* under a column of tiles; without height where it follows the title */
 } TslHeading;
 
 typedef struct {
     TslGrid grid;
-    GArray *cells; /* of TslCell, all of one size */
+    GArray *cells; /* of TslCell, all of one width */
     TslHeading headings[TSL_N_ROWS];
     size_t n_headings;
     TslRect window;  /* the sites that each cell shows */
@@ -31,6 +32,9 @@ typedef struct {
 
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area);
 void tsl_layout_clear(TslLayout *layout);
+
+/* The part of a signal that its lanes show. */
+TslRange tsl_layout_samples_in_view(const TslScene *scene);
 
 /* NULL where there is none. */
 const TslCell *tsl_layout_cell_at(const TslLayout *layout, TslPoint point);

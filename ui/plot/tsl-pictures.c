@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "plot/tsl-axes.h"
+#include "plot/tsl-colour-bar.h"
 #include "plot/tsl-lane.h"
 #include "plot/tsl-tile.h"
 
@@ -13,6 +14,13 @@ static TslColour colour_of(const TslCanvas *canvas, const TslPlane *plane, const
 {
     return plane->is_source ? tsl_theme_source(&canvas->theme, cell->id.index)
                             : tsl_colour_fade(canvas->theme.ink, 0.85);
+}
+
+static void draw_absence(TslCanvas *canvas, TslRect rect)
+{
+    tsl_canvas_text(canvas, tsl_rect_centre(rect),
+                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = rect.width},
+                    _("Not found yet"));
 }
 
 static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
@@ -28,9 +36,7 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     if (plane->values || plane->labels)
         tsl_tile_draw(canvas, plane, layout->window, rect, 1);
     else
-        tsl_canvas_text(canvas, tsl_rect_centre(rect),
-                        (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = rect.width},
-                        _("Not found yet"));
+        draw_absence(canvas, rect);
 
     const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style, plane->title);
     if (used + 8 + tsl_canvas_text_width(canvas, plane->note) <= rect.width)
@@ -47,7 +53,9 @@ static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     const TslPoint at = {cell->rect.x - TSL_LANE_TITLE_WIDTH, tsl_rect_centre(cell->rect).y};
 
     tsl_lane_draw(canvas, plane, layout->window, cell->rect, colour);
-    if (plane->values)
+    if (!plane->values && !plane->labels)
+        draw_absence(canvas, cell->rect);
+    else if (tsl_plane_is_trace(plane) || plane->hop > 0)
         tsl_lane_draw_scale(canvas, plane, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y - shift},
                     (TslTextStyle){.max_width = room, .colour = &colour}, plane->title);
@@ -63,13 +71,23 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslHead
     const TslPoint at = {rect.x - indent, tsl_rect_centre(rect).y};
     const double used = tsl_canvas_text(
         canvas, at, (TslTextStyle){TSL_TEXT_HEADING, .max_width = rect.width + indent},
-        _(tsl_row(heading->row)->title));
+        tsl_row_title(scene, heading->row));
     const double left = fmax(at.x + used + 10, rect.x);
     TslRect room = {left, rect.y, rect.x + rect.width - left, rect.height};
     const TslPlane first = tsl_row(heading->row)->plane(scene, 0);
 
-    if (first.labels && (is_signal || !first.values))
+    if (heading->legend.height > 0)
+        room = heading->legend;
+    if (first.labels && first.shading != TSL_SHADING_MARKS)
         tsl_legend_add_classes(canvas, scene, &room);
+    if (first.deviations)
+        tsl_legend_add(canvas, &room, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.25),
+                       _("± standard deviation"));
+    tsl_colour_bar_draw(canvas, &first, room);
+    if (first.hop > 0)
+        tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width + TSL_LANE_SCALE_WIDTH, at.y},
+                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END},
+                        tsl_scene_dataset(scene)->rate > 0 ? _("Hz") : _("Cycles a sample"));
 }
 
 /* A small map of where the enlarged part lies in the whole image. */
@@ -137,7 +155,8 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
         draw_time_axis(canvas, &layout, first, tsl_scene_dataset(scene)->rate);
 }
 
-static void draw_glimpse(TslCanvas *canvas, const TslPlane *plane, TslRect area, TslColour colour)
+static void draw_glimpse(TslCanvas *canvas, const TslPlane *plane, double n_samples, TslRect area,
+                         TslColour colour)
 {
     const double width = (double)plane->grid.width;
     const double height = width * area.height / area.width;
@@ -148,7 +167,7 @@ static void draw_glimpse(TslCanvas *canvas, const TslPlane *plane, TslRect area,
         return;
     }
     tsl_canvas_fill(canvas, area, canvas->theme.paper);
-    tsl_lane_draw(canvas, plane, (TslRect){0, 0, fmin(width, 2 * area.width), 1}, area, colour);
+    tsl_lane_draw(canvas, plane, (TslRect){0, 0, fmin(width, n_samples), 1}, area, colour);
 }
 
 void tsl_thumbnail_draw(TslCanvas *canvas, const TslDataset *dataset, TslRect area)
@@ -157,20 +176,21 @@ void tsl_thumbnail_draw(TslCanvas *canvas, const TslDataset *dataset, TslRect ar
     const TslPlane truth = {
         .grid = dataset->grid,
         .values = dataset->grid.kind == TSL_KIND_SIGNAL ? dataset->truth->sources : NULL,
-        .range = {-2, 2},
+        .range = dataset->truth->labels ? (TslRange){-2, 2} : (TslRange){-4.5, 4.5},
         .labels = dataset->truth->labels,
     };
+    const double n_samples = dataset->truth->labels ? 2 * area.width : HUGE_VAL;
     const TslPoint top = {area.x + 0.58 * area.width, area.y};
     const TslPoint bottom = {area.x + 0.42 * area.width, area.y + area.height};
 
-    draw_glimpse(canvas, &observed, area, canvas->theme.ink);
+    draw_glimpse(canvas, &observed, n_samples, area, canvas->theme.ink);
     cairo_save(canvas->cr);
     cairo_move_to(canvas->cr, top.x, top.y);
     cairo_line_to(canvas->cr, area.x + area.width, top.y);
     cairo_line_to(canvas->cr, area.x + area.width, bottom.y);
     cairo_line_to(canvas->cr, bottom.x, bottom.y);
     cairo_clip(canvas->cr);
-    draw_glimpse(canvas, &truth, area, tsl_theme_source(&canvas->theme, 0));
+    draw_glimpse(canvas, &truth, n_samples, area, tsl_theme_source(&canvas->theme, 0));
     cairo_restore(canvas->cr);
     tsl_canvas_line(canvas, top, bottom, canvas->theme.paper, 3);
 }

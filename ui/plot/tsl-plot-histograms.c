@@ -7,47 +7,52 @@
 #include <math.h>
 
 #include "plot/tsl-axes.h"
+#include "plot/tsl-points.h"
+#include "priors/tsl-potential.h"
 
-#define N_SAMPLES 12000
 #define N_BINS 56
 #define MOST_PANELS 16
 #define PANEL_HEIGHT 84.0
+
+/* Nodes on each side, over three standard deviations, to widen a law by the noise. */
+#define NOISE_NODES 12
 
 static size_t count_panels(const TslScene *scene)
 {
     return MIN(tsl_scene_estimate(scene)->n_sources, MOST_PANELS);
 }
 
+/* No linear estimate holds one source alone where there are more sources than channels. */
 static double histograms_height(const TslScene *scene)
 {
+    if (tsl_scene_estimate(scene)->n_sources > tsl_scene_result(scene)->rank ||
+        tsl_scene_prior(scene).domain == TSL_DOMAIN_FREQUENCY || !tsl_scene_has_sources(scene))
+        return 0;
     return 2 * TSL_LINE + PANEL_HEIGHT * (double)count_panels(scene);
 }
 
-static double linear_estimate(const TslScene *scene, size_t source, size_t site)
+static GArray *sample_source(const TslScene *scene, size_t source)
 {
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const double *weights = estimate->unmixing + source * estimate->n_channels;
-    double sum = 0;
+    GArray *values = tsl_points_project(scene, weights);
+    double offset = 0;
 
-    for (size_t i = 0; i < estimate->n_channels; i++) {
-        const TslChannel *channel = tsl_scene_dataset(scene)->data[i];
-        if (weights[i] != 0)
-            sum += weights[i] *
-                   (channel->origin - estimate->offset[i] + (double)channel->values[site]);
-    }
-    return sum;
+    for (size_t i = 0; !tsl_scene_result(scene)->domain_points && i < estimate->n_channels; i++)
+        offset += weights[i] * estimate->offset[i];
+    for (size_t i = 0; i < values->len; i++)
+        g_array_index(values, double, i) -= offset;
+    return values;
 }
 
 /* Returns the greatest of the densities. */
-static double measure_density(const TslScene *scene, size_t source, TslRange range, double *density)
+static double measure_density(const GArray *values, TslRange range, double *density)
 {
-    const TslGrid grid = tsl_scene_dataset(scene)->grid;
-    const size_t step = tsl_sampling_step(grid, N_SAMPLES);
     size_t n_present = 0;
     double peak = 0;
 
-    for (size_t site = 0; site < tsl_grid_sites(grid); site += step) {
-        const double part = tsl_range_part(range, linear_estimate(scene, source, site));
+    for (size_t i = 0; i < values->len; i++) {
+        const double part = tsl_range_part(range, g_array_index(values, double, i));
 
         if (!isnan(part))
             n_present++;
@@ -99,15 +104,63 @@ static void draw_mixture(TslCanvas *canvas, const TslAxes *axes, const TslSource
     tsl_canvas_stroke(canvas, canvas->theme.ink, 1.2);
 }
 
+/* A law whose scale follows the neighbours has no density of its own. */
+static bool has_density(const TslScene *scene, const TslSourceEstimate *source)
+{
+    return tsl_scene_prior(scene).law == TSL_LAW_POTENTIAL && source->power > 0 &&
+           source->alpha == 0;
+}
+
+static void draw_potential(TslCanvas *canvas, const TslAxes *axes, const TslPriorParts *prior,
+                           const TslSourceEstimate *source)
+{
+    const TslDensity law =
+        tsl_density_make(prior->potential, source->shape, !tsl_prior_has_means(prior));
+    const double scale = sqrt(source->gain * source->power);
+    const double node_step = 3.0 / NOISE_NODES;
+    const TslRange range = axes->x.range;
+
+    for (int step = 0; step <= (int)axes->frame.width; step++) {
+        const double value = range.low + (range.high - range.low) * step / axes->frame.width;
+        double density = 0;
+
+        for (int node = -NOISE_NODES; node <= NOISE_NODES; node++) {
+            const double t =
+                (value - source->location + node * node_step * sqrt(source->noise)) / scale;
+
+            if (!law.info->is_bounded || fabs(t) <= TSL_BOUNDED_RANGE)
+                density +=
+                    node_step * gsl_ran_ugaussian_pdf(node * node_step) / scale *
+                    exp(-tsl_density_cost(&law, source->is_mirrored ? -t : t) - law.log_normaliser);
+        }
+        const TslPoint point = tsl_axes_point(axes, value, fmin(density, 2 * axes->y.range.high));
+        cairo_line_to(canvas->cr, point.x, point.y);
+    }
+    tsl_canvas_stroke(canvas, canvas->theme.ink, 1.2);
+}
+
+static const char *title_of_values(const TslScene *scene)
+{
+    if (!tsl_scene_result(scene)->domain_points)
+        return _("Unmixed value");
+    return tsl_scene_prior(scene).domain == TSL_DOMAIN_DIFFERENCES ? _("Unmixed difference")
+                                                                   : _("Unmixed coefficient");
+}
+
 static void draw_panel(TslCanvas *canvas, const TslScene *scene, size_t source, TslRect area,
                        const char *x_title)
 {
     const TslRange shown = tsl_range_pad(scene->view.source_ranges[source], 0.3);
-    const TslRange range = {fmax(shown.low, -6), fmin(shown.high, 6)};
+    const TslPriorParts prior = tsl_scene_prior(scene);
+    const TslSourceEstimate *fit = &tsl_scene_estimate(scene)->sources[source];
+    g_autoptr(GArray) values = sample_source(scene, source);
+    const TslRange range = tsl_scene_result(scene)->domain_points
+                               ? tsl_points_reach(values)
+                               : (TslRange){fmax(shown.low, -6), fmin(shown.high, 6)};
     const TslColour colour = tsl_theme_source(&canvas->theme, source);
     g_autofree char *symbol = tsl_source_symbol(source);
     double density[N_BINS] = {0};
-    const double peak = measure_density(scene, source, range, density);
+    const double peak = measure_density(values, range, density);
     const TslAxes axes =
         tsl_axes_draw(canvas, area, (TslAxis){range, .title = x_title},
                       (TslAxis){{0, fmax(1.15 * peak, 0.1)}, .title = _("Density")});
@@ -119,7 +172,9 @@ static void draw_panel(TslCanvas *canvas, const TslScene *scene, size_t source, 
                         tsl_axes_point(&axes, 0, density[bin]).y, bin_width, axes.frame.height);
     tsl_canvas_set_colour(canvas, tsl_colour_fade(canvas->theme.ink, 0.22));
     cairo_fill(canvas->cr);
-    draw_mixture(canvas, &axes, &tsl_scene_estimate(scene)->sources[source]);
+    draw_mixture(canvas, &axes, fit);
+    if (has_density(scene, fit))
+        draw_potential(canvas, &axes, &prior, fit);
     cairo_restore(canvas->cr);
     tsl_canvas_text(canvas, (TslPoint){axes.frame.x + axes.frame.width, axes.frame.y + 4},
                     (TslTextStyle){.align = TSL_ALIGN_END, .colour = &colour}, symbol);
@@ -129,11 +184,12 @@ static void draw_histograms(TslCanvas *canvas, const TslScene *scene, TslRect ar
 {
     const size_t n_panels = count_panels(scene);
     const double height = floor((area.height - 2 * TSL_LINE) / (double)n_panels);
+    const TslSourceEstimate *first = &tsl_scene_estimate(scene)->sources[0];
     TslRect legend = {area.x, area.y, area.width, TSL_LINE};
 
     tsl_legend_add(canvas, &legend, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.22),
                    _("data"));
-    if (tsl_scene_estimate(scene)->sources[0].n_classes > 0)
+    if (first->n_classes > 0 || has_density(scene, first))
         tsl_legend_add(canvas, &legend, TSL_KEY_LINE, canvas->theme.ink, _("fit"));
     tsl_legend_add_classes(canvas, scene, &legend);
 
@@ -141,13 +197,13 @@ static void draw_histograms(TslCanvas *canvas, const TslScene *scene, TslRect ar
         const bool is_last = source + 1 == n_panels;
         const TslRect panel = {area.x, area.y + TSL_LINE + height * (double)source, area.width,
                                height + (is_last ? TSL_LINE : 0)};
-        draw_panel(canvas, scene, source, panel, is_last ? _("Unmixed value") : NULL);
+        draw_panel(canvas, scene, source, panel, is_last ? title_of_values(scene) : NULL);
     }
 }
 
 const TslPlot tsl_plot_histograms = {
-    .title = N_("Histograms and Classes"),
-    .help = N_("Each source after plain unmixing, under the classes that were fitted to it"),
+    .title = N_("Histograms and Fits"),
+    .help = N_("Each source after plain unmixing, under the law that was fitted to it"),
     .height = histograms_height,
     .draw = draw_histograms,
 };

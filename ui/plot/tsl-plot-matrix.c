@@ -8,18 +8,29 @@
 #define CELL_HEIGHT 22.0
 #define TALLEST_GRID 264.0
 #define NARROWEST_NUMBER 42.0
+#define INTERVAL_HEIGHT 10.0
+
+/* A line under the grid says what the intervals are. */
+static double footnote_height(const TslEstimate *estimate)
+{
+    return estimate->mixing_intervals ? TSL_LINE : 0;
+}
 
 static double matrix_height(const TslScene *scene)
 {
-    const double n_channels = (double)tsl_scene_estimate(scene)->n_channels;
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const double cell = CELL_HEIGHT + (estimate->mixing_intervals ? INTERVAL_HEIGHT : 0);
 
-    return TSL_LINE + 2 + fmin(CELL_HEIGHT * n_channels, TALLEST_GRID);
+    return TSL_LINE + 2 + fmin(cell * (double)estimate->n_channels, TALLEST_GRID) +
+           footnote_height(estimate);
 }
 
-static void draw_cell(TslCanvas *canvas, TslRect cell, double value, double deviation)
+static void draw_cell(TslCanvas *canvas, TslRect cell, const TslEstimate *estimate, size_t entry,
+                      double deviation)
 {
+    const double value = tsl_mixing_entry(estimate, entry);
     /* In its channel's standard deviations, so that channels in different units compare. */
-    const double strength = deviation > 0 ? value / deviation : 0;
+    const double strength = deviation > 0 && isfinite(value) ? value / deviation : 0;
     const TslColour white = {1, 1, 1, 1};
     const double gap = cell.height >= TSL_LINE ? 1 : 0;
 
@@ -29,11 +40,20 @@ static void draw_cell(TslCanvas *canvas, TslRect cell, double value, double devi
         return;
 
     g_autofree char *number = tsl_format_number(value);
-    tsl_canvas_text(canvas, tsl_rect_centre(cell),
-                    (TslTextStyle){.align = TSL_ALIGN_CENTRE,
-                                   .max_width = cell.width,
-                                   .colour = fabs(strength) > 0.68 ? &white : NULL},
-                    number);
+    TslPoint at = tsl_rect_centre(cell);
+    TslTextStyle style = {.align = TSL_ALIGN_CENTRE,
+                          .max_width = cell.width,
+                          .colour = fabs(strength) > 0.68 ? &white : NULL};
+
+    if (estimate->mixing_intervals && cell.height >= TSL_LINE + INTERVAL_HEIGHT) {
+        g_autofree char *interval = tsl_format_interval(estimate->mixing_intervals[entry]);
+
+        tsl_canvas_text(canvas, (TslPoint){at.x, at.y - 7}, style, number);
+        style.role = TSL_TEXT_SMALL;
+        tsl_canvas_text(canvas, (TslPoint){at.x, at.y + 7}, style, interval);
+    } else {
+        tsl_canvas_text(canvas, at, style, number);
+    }
 }
 
 /* The whole pixels that part `index` of `count` takes of a length. */
@@ -50,7 +70,7 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const size_t n_sources = estimate->n_sources;
     const double names = 0.26 * area.width;
     const TslRect grid = {area.x + names, area.y + TSL_LINE + 2, area.width - names,
-                          area.height - TSL_LINE - 2};
+                          area.height - TSL_LINE - 2 - footnote_height(estimate)};
     const size_t row_step = (size_t)ceil(TSL_LINE * (double)n_channels / grid.height);
     const size_t column_step = (size_t)ceil(1.5 * TSL_LINE * (double)n_sources / grid.width);
 
@@ -71,10 +91,15 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
                             (TslTextStyle){TSL_TEXT_DIM, .max_width = names - 4}, channel->name);
         for (size_t source = 0; source < n_sources; source++) {
             const TslRange x = share_of(grid.x, grid.width, source, n_sources);
-            draw_cell(canvas, (TslRect){x.low, y.low, x.high - x.low, y.high - y.low},
-                      estimate->mixing[row * n_sources + source], channel->deviation);
+            draw_cell(canvas, (TslRect){x.low, y.low, x.high - x.low, y.high - y.low}, estimate,
+                      row * n_sources + source, channel->deviation);
         }
     }
+    if (estimate->mixing_intervals)
+        tsl_canvas_text(canvas,
+                        (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
+                        (TslTextStyle){TSL_TEXT_SMALL, TSL_ALIGN_END, .max_width = area.width},
+                        _("± half the width of the 90% interval"));
 }
 
 const TslPlot tsl_plot_matrix = {

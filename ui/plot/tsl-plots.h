@@ -1,7 +1,7 @@
 /* The plots beside the pictures. The pane and the exported sheet both follow this table. */
 #pragma once
 
-#include "plot/tsl-scene.h"
+#include "plot/tsl-table.h"
 
 /* Pass `title` and `help` through gettext. */
 typedef struct {
@@ -10,15 +10,23 @@ typedef struct {
     /* The height that suits it, or 0 where it has nothing to show. */
     double (*height)(const TslScene *scene);
     TslDrawFunc draw;
+    /* A plot that is a table has this in place of the two above. */
+    TslTable (*tabulate)(const TslScene *scene);
     bool uses_channel_pair;
 } TslPlot;
 
+extern const TslPlot tsl_plot_checks;
 extern const TslPlot tsl_plot_entries;
 extern const TslPlot tsl_plot_histograms;
+extern const TslPlot tsl_plot_laws;
 extern const TslPlot tsl_plot_matrix;
 extern const TslPlot tsl_plot_objective;
 extern const TslPlot tsl_plot_scatter;
 extern const TslPlot tsl_plot_scores;
+extern const TslPlot tsl_plot_spectra;
 
 size_t tsl_plot_count(void);
 const TslPlot *tsl_plot_at(size_t index);
+
+double tsl_plot_height(const TslPlot *plot, const TslScene *scene);
+void tsl_plot_draw(const TslPlot *plot, TslCanvas *canvas, const TslScene *scene, TslRect area);

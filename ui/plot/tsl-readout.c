@@ -33,8 +33,17 @@ static void append_label(GString *text, const TslPlane *plane, size_t site)
     g_string_append_c(text, ')');
 }
 
-static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t site,
-                       size_t pointed)
+/* `height` is the pointer's place in a map of time and frequency, from 0 at the bottom to 1. */
+static size_t site_in(const TslPlane *plane, size_t site, double height)
+{
+    if (plane->hop == 0)
+        return site;
+    return (size_t)lround(height * (double)plane->hop) * plane->grid.width +
+           MIN((site + plane->hop / 2) / plane->hop, plane->grid.width - 1);
+}
+
+static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t data_site,
+                       double height, size_t pointed)
 {
     const TslRow *row = tsl_row(id);
     const size_t count = row->count(scene);
@@ -43,16 +52,18 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
 
     for (size_t index = first; index < end; index++) {
         const TslPlane plane = row->plane(scene, index);
+        const size_t site = site_in(&plane, data_site, height);
 
         if (plane.values) {
             g_autofree char *number =
                 tsl_format_number(plane.origin + plane.gain * (double)plane.values[site]);
             if (index == first && count > MOST_PLANES)
-                g_string_append_printf(text, "\n%s %zu–%zu:", _(row->title), first + 1, end);
+                g_string_append_printf(text, "\n%s %zu–%zu:", tsl_row_title(scene, id), first + 1,
+                                       end);
             else if (index == first)
-                g_string_append_printf(text, "\n%s:", _(row->title));
+                g_string_append_printf(text, "\n%s:", tsl_row_title(scene, id));
             g_string_append_printf(text, "  %s", number);
-        } else if (plane.labels) {
+        } else if (plane.labels && plane.shading != TSL_SHADING_MARKS) {
             append_label(text, &plane, site);
         }
     }
@@ -70,11 +81,19 @@ char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPo
     const size_t site =
         MIN((size_t)place.y, grid.height - 1) * grid.width + MIN((size_t)place.x, grid.width - 1);
     GString *text = g_string_new(NULL);
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const bool has_frequency = tsl_row_is_time_frequency(scene, cell->id.row);
+    const double height = 1 - (pointer.y - cell->rect.y) / cell->rect.height;
 
-    append_place(text, tsl_scene_dataset(scene), site);
+    append_place(text, dataset, site);
+    if (has_frequency)
+        g_string_append_printf(text,
+                               dataset->rate > 0 ? _(", %.4g Hz") : _(", %.3g cycles a sample"),
+                               height * tsl_top_frequency(dataset));
     for (TslRowId row = 0; row < TSL_N_ROWS; row++)
-        if (tsl_view_shows_row(&scene->view, row))
-            append_row(text, scene, row, site, row == cell->id.row ? cell->id.index : 0);
+        if (tsl_row_is_shown(scene, row) &&
+            (has_frequency || !tsl_row_is_time_frequency(scene, row)))
+            append_row(text, scene, row, site, height, row == cell->id.row ? cell->id.index : 0);
     return g_string_free(text, FALSE);
 }
 
@@ -89,6 +108,20 @@ static void draw_mark(TslCanvas *canvas, TslKind kind, TslRect cell, TslPoint at
     tsl_canvas_stroke(canvas, (TslColour){0, 0, 0, 0.7}, 3.5);
     cairo_arc(canvas->cr, at.x, at.y, 5, 0, 2 * G_PI);
     tsl_canvas_stroke(canvas, (TslColour){1, 1, 1, 1}, 1.5);
+}
+
+void tsl_readout_draw_playhead(TslCanvas *canvas, const TslLayout *layout, double place)
+{
+    tsl_canvas_push_clip(canvas, layout->page);
+    for (size_t i = 0; i < layout->cells->len; i++) {
+        const TslCell *cell = &g_array_index(layout->cells, TslCell, i);
+        const TslPoint at = tsl_layout_from_grid(layout, cell, (TslPoint){place, 0.5});
+
+        if (tsl_rect_contains(cell->rect, at))
+            tsl_canvas_fill(canvas, (TslRect){at.x - 1, cell->rect.y, 2, cell->rect.height},
+                            canvas->theme.accent);
+    }
+    cairo_restore(canvas->cr);
 }
 
 void tsl_readout_draw_marks(TslCanvas *canvas, const TslLayout *layout, TslPoint pointer)

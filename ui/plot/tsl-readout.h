@@ -7,5 +7,8 @@
  * around the one that is pointed at. NULL where the pointer is over no cell. */
 char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPoint pointer);
 
+/* A line through every lane, at a place on the time axis that is measured in samples. */
+void tsl_readout_draw_playhead(TslCanvas *canvas, const TslLayout *layout, double place);
+
 /* Marks that site in every cell. */
 void tsl_readout_draw_marks(TslCanvas *canvas, const TslLayout *layout, TslPoint pointer);

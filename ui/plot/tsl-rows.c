@@ -69,38 +69,151 @@ static size_t count_sources(const TslScene *scene)
     return tsl_scene_estimate(scene)->n_sources;
 }
 
+/* It has no planes until the run has come as far as the sources. */
+static TslSource source_at(const TslScene *scene, size_t index)
+{
+    return tsl_scene_has_sources(scene) ? tsl_scene_result(scene)->sources[index]
+                                        : (TslSource){.sdr = NAN};
+}
+
+static bool is_signal(const TslScene *scene)
+{
+    return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL;
+}
+
+static bool shows_behind(const TslScene *scene, TslRowId id)
+{
+    return tsl_row_is_shown(scene, id) && tsl_row_lies_behind(scene, id);
+}
+
 static TslPlane source_plane(const TslScene *scene, size_t index)
 {
-    const TslSource *source = &tsl_scene_result(scene)->sources[index];
+    const TslSource source = source_at(scene, index);
     TslPlane plane = plane_for_source(scene, index, _("Source"));
 
-    plane.values = source->values;
-    if (tsl_view_shows_row(&scene->view, TSL_ROW_LABELS))
-        plane.labels = source->labels;
-    if (isfinite(source->sdr))
-        g_snprintf(plane.note, sizeof plane.note, _("%.1f dB"), source->sdr);
+    plane.values = source.values;
+    if (shows_behind(scene, TSL_ROW_LABELS))
+        plane.labels = source.labels;
+    if (shows_behind(scene, TSL_ROW_DEVIATIONS))
+        plane.deviations = source.deviations;
+    if (isfinite(source.sdr))
+        g_snprintf(plane.note, sizeof plane.note, _("%.1f dB"), source.sdr);
     return plane;
 }
 
-/* By the settings, so that the row is there before the first labels are. */
+static TslPlane hidden_plane(const TslScene *scene, size_t index, const char *title,
+                             TslShading shading)
+{
+    const TslResult *result = tsl_scene_result(scene);
+    TslPlane plane = plane_for_source(scene, index, title);
+
+    plane.grid = result->hidden_grid;
+    plane.shading = shading;
+    plane.hop = result->hop;
+    plane.top_frequency = tsl_top_frequency(result->dataset);
+    plane.spectrogram = source_at(scene, index).spectrogram;
+    plane.spectrogram_range = scene->view.power_range;
+    return plane;
+}
+
+static size_t count_sources_if(const TslScene *scene, bool condition)
+{
+    return condition ? count_sources(scene) : 0;
+}
+
+/* The usual rows go by the prior, so that they are there before their first planes are. */
 static size_t count_label_maps(const TslScene *scene)
 {
-    const bool has_classes =
-        tsl_settings_applies(&tsl_scene_result(scene)->settings, TSL_SETTING_CLASSES);
-
-    return has_classes ? count_sources(scene) : 0;
+    return count_sources_if(scene, tsl_scene_prior(scene).law == TSL_LAW_CLASSES);
 }
 
 static TslPlane label_plane(const TslScene *scene, size_t index)
 {
-    const TslSource *source = &tsl_scene_result(scene)->sources[index];
-    TslPlane plane = plane_for_source(scene, index, _("Labels"));
+    const TslSource source = source_at(scene, index);
+    TslPlane plane = hidden_plane(scene, index, _("Labels"), TSL_SHADING_GREY);
 
-    plane.labels = source->labels;
-    plane.probabilities = source->probabilities;
+    plane.labels = source.labels;
+    plane.probabilities = source.probabilities;
     plane.n_classes = tsl_scene_estimate(scene)->sources[index].n_classes;
-    if (source->labels && isfinite(source->label_error))
-        g_snprintf(plane.note, sizeof plane.note, _("%.1f%% wrong"), 100 * source->label_error);
+    if (source.labels && isfinite(source.label_error))
+        g_snprintf(plane.note, sizeof plane.note, _("%.1f%% wrong"), 100 * source.label_error);
+    return plane;
+}
+
+static size_t count_contour_maps(const TslScene *scene)
+{
+    return count_sources_if(scene, tsl_scene_prior(scene).follows_neighbours);
+}
+
+static TslPlane contour_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Contours"), TSL_SHADING_MARKS);
+
+    plane.labels = source_at(scene, index).contours;
+    return plane;
+}
+
+static bool has_potential(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).law == TSL_LAW_POTENTIAL;
+}
+
+static size_t count_variance_maps(const TslScene *scene)
+{
+    return count_sources_if(scene, has_potential(scene) || source_at(scene, 0).variances);
+}
+
+static TslPlane variance_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Variance"), TSL_SHADING_LOG_HEAT);
+
+    plane.values = source_at(scene, index).variances;
+    plane.range = scene->view.variance_range;
+    return plane;
+}
+
+static size_t count_spectrograms(const TslScene *scene)
+{
+    return count_sources_if(scene, source_at(scene, 0).spectrogram);
+}
+
+static TslPlane spectrogram_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Power"), TSL_SHADING_LOG_HEAT);
+
+    plane.values = g_steal_pointer(&plane.spectrogram);
+    plane.range = plane.spectrogram_range;
+    return plane;
+}
+
+static size_t count_deviation_maps(const TslScene *scene)
+{
+    return count_sources_if(scene, source_at(scene, 0).deviations);
+}
+
+static TslPlane deviation_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = plane_for_source(scene, index, _("Deviation"));
+
+    plane.values = source_at(scene, index).deviations;
+    plane.range = scene->view.deviation_range;
+    plane.shading = is_signal(scene) ? TSL_SHADING_GREY : TSL_SHADING_HEAT;
+    return plane;
+}
+
+static size_t count_entropy_maps(const TslScene *scene)
+{
+    return count_sources_if(scene, source_at(scene, 0).entropies);
+}
+
+static TslPlane entropy_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Entropy"), TSL_SHADING_HEAT);
+
+    plane.values = source_at(scene, index).entropies;
+    plane.range = (TslRange){0, log2((double)MAX(tsl_scene_most_classes(scene), 2))};
+    plane.spectrogram = NULL;
+    copy_text(plane.note, sizeof plane.note, _("bits"));
     return plane;
 }
 
@@ -131,11 +244,34 @@ static TslPlane truth_plane(const TslScene *scene, size_t index)
     return plane;
 }
 
+static bool never(const TslScene *scene G_GNUC_UNUSED)
+{
+    return false;
+}
+
+static bool has_no_spectrograms(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).domain != TSL_DOMAIN_TIME_FREQUENCY;
+}
+
 static const TslRow rows[TSL_N_ROWS] = {
-    [TSL_ROW_OBSERVED] = {"observed", N_("Observed"), false, count_channels, observed_plane},
-    [TSL_ROW_SOURCES] = {"sources", N_("Sources"), false, count_sources, source_plane},
-    [TSL_ROW_LABELS] = {"labels", N_("Labels"), true, count_label_maps, label_plane},
-    [TSL_ROW_TRUTH] = {"truth", N_("Truth"), false, count_true_sources, truth_plane},
+    [TSL_ROW_OBSERVED] = {"observed", N_("Observed"), count_channels, .plane = observed_plane},
+    [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
+    [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, NULL,
+                        N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},
+    [TSL_ROW_CONTOURS] = {"contours", N_("Contours"), count_contour_maps, .plane = contour_plane},
+    [TSL_ROW_VARIANCES] = {"variances", N_("Hidden Variances"), count_variance_maps, variance_plane,
+                           has_potential, N_("Edge Variances"),
+                           .point_title = N_("Time-Frequency Variances")},
+    [TSL_ROW_SPECTROGRAMS] = {"spectrograms", N_("Spectrograms"), count_spectrograms,
+                              spectrogram_plane, never, .point_title = N_("Spectrograms")},
+    [TSL_ROW_DEVIATIONS] = {"deviations", N_("Standard Deviation"), count_deviation_maps,
+                            deviation_plane, is_signal, .is_backdrop = true},
+    [TSL_ROW_ENTROPIES] = {"entropies", N_("Label Entropy"), count_entropy_maps, entropy_plane,
+                           never, N_("Edge Entropy"), .point_title = N_("Time-Frequency Entropy")},
+    /* Spectrograms need the room. */
+    [TSL_ROW_TRUTH] = {"truth", N_("Truth"), count_true_sources, truth_plane,
+                       .is_usual = has_no_spectrograms},
 };
 
 const TslRow *tsl_row(TslRowId id)
@@ -143,7 +279,33 @@ const TslRow *tsl_row(TslRowId id)
     return &rows[id];
 }
 
-bool tsl_view_shows_row(const TslView *view, TslRowId id)
+bool tsl_row_is_time_frequency(const TslScene *scene, TslRowId id)
 {
-    return !(view->hidden_rows & 1U << id);
+    return rows[id].point_title && !has_no_spectrograms(scene);
+}
+
+const char *tsl_row_title(const TslScene *scene, TslRowId id)
+{
+    if (rows[id].edge_title && tsl_scene_prior(scene).domain == TSL_DOMAIN_DIFFERENCES)
+        return _(rows[id].edge_title);
+    return _(tsl_row_is_time_frequency(scene, id) ? rows[id].point_title : rows[id].title);
+}
+
+bool tsl_row_is_shown(const TslScene *scene, TslRowId id)
+{
+    if ((scene->view.shown_rows | scene->view.hidden_rows) & 1U << id)
+        return scene->view.shown_rows & 1U << id;
+    return !rows[id].is_usual || rows[id].is_usual(scene);
+}
+
+bool tsl_row_lies_behind(const TslScene *scene, TslRowId id)
+{
+    return rows[id].is_backdrop && is_signal(scene) && !tsl_row_is_time_frequency(scene, id) &&
+           tsl_row_is_shown(scene, TSL_ROW_SOURCES);
+}
+
+void tsl_view_show_row(TslView *view, TslRowId id, bool is_shown)
+{
+    *(is_shown ? &view->shown_rows : &view->hidden_rows) |= 1U << id;
+    *(is_shown ? &view->hidden_rows : &view->shown_rows) &= ~(1U << id);
 }

@@ -2,33 +2,33 @@
  * hides rows all follow this table, so a new row needs nothing else. */
 #pragma once
 
-#include "plot/tsl-scene.h"
+#include "plot/tsl-plane.h"
 
-/* One picture or trace; it borrows from its scene. A tile shows the values, or else the labels. A
- * lane shows the values over the labels. With neither, the place is kept for what is to come. */
+/* Pass the titles through gettext. */
 typedef struct {
-    TslGrid grid;
-    const float *values;
-    TslRange range;      /* of `values`, from black to white; it may run backward */
-    double origin, gain; /* a site reads as origin + gain * value */
-    const uint8_t *labels;
-    const uint8_t *probabilities; /* classes x sites, or NULL */
-    size_t n_classes;
-    bool is_source; /* drawn in the colour of the source with its index */
-    char title[96];
-    char note[48]; /* a unit or a score */
-} TslPlane;
-
-typedef struct {
-    const char *name;  /* fixed */
-    const char *title; /* to pass through gettext */
-    bool is_backdrop;  /* in a signal it lies behind the sources, and has no lanes of its own */
+    const char *name; /* fixed */
+    const char *title;
     size_t (*count)(const TslScene *scene);
     TslPlane (*plane)(const TslScene *scene, size_t index);
+    /* Whether it is shown until the user says otherwise; NULL for always. */
+    bool (*is_usual)(const TslScene *scene);
+    /* A row in the prior's domain is titled by that: for differences, and for time-frequency. */
+    const char *edge_title, *point_title;
+    bool is_backdrop; /* in a signal it lies behind the sources, and has no lanes of its own */
 } TslRow;
 
 const TslRow *tsl_row(TslRowId id);
-bool tsl_view_shows_row(const TslView *view, TslRowId id);
+
+/* Translated. */
+const char *tsl_row_title(const TslScene *scene, TslRowId id);
+
+bool tsl_row_is_shown(const TslScene *scene, TslRowId id);
+bool tsl_row_is_time_frequency(const TslScene *scene, TslRowId id);
+
+/* Whether its planes are drawn as part of the sources' lanes. */
+bool tsl_row_lies_behind(const TslScene *scene, TslRowId id);
+
+void tsl_view_show_row(TslView *view, TslRowId id, bool is_shown);
 
 /* The plane of a data channel, which needs no run. */
 TslPlane tsl_plane_of_channel(const TslDataset *dataset, size_t index);

@@ -8,35 +8,81 @@
 /* The share of an image's pixels that may saturate at each end. A signal keeps its peaks. */
 #define IMAGE_TAIL 0.005
 
-static TslRange measure_source(const TslResult *result, size_t source)
+/* The same for a map in colour. */
+#define MAP_TAIL 0.002
+
+/* A logarithmic scale spans at most this many powers of ten. */
+#define MOST_DECADES 6
+
+/* The range of about `n_wanted` values, without the share `tail` at each end. */
+static TslRange measure(TslGrid grid, const float *values, size_t n_wanted, double tail)
 {
-    const TslGrid grid = result->dataset->grid;
-    const size_t step = tsl_sampling_step(grid, CONTRAST_SAMPLES);
-    const float *values = result->sources[source].values;
-    g_autofree double *sample = g_new(double, CONTRAST_SAMPLES);
+    const size_t step = tsl_sampling_step(grid, n_wanted);
+    g_autofree double *sample = g_new(double, n_wanted);
     size_t n = 0;
 
-    for (size_t site = 0; site < tsl_grid_sites(grid); site += step)
+    for (size_t site = 0; values && site < tsl_grid_sites(grid); site += step)
         if (isfinite(values[site]))
             sample[n++] = (double)values[site];
     if (n == 0)
-        return (TslRange){-1, 1};
+        return TSL_RANGE_EMPTY;
 
-    const size_t tail = grid.kind == TSL_KIND_IMAGE ? (size_t)(IMAGE_TAIL * (double)n) : 0;
-    const double low = gsl_stats_select(sample, 1, n, tail);
-    const double high = gsl_stats_select(sample, 1, n, n - 1 - tail);
-    return tsl_range_pad((TslRange){low, high}, 0.04);
+    const size_t n_outside = (size_t)(tail * (double)n);
+    const double low = gsl_stats_select(sample, 1, n, n_outside);
+    return (TslRange){low, gsl_stats_select(sample, 1, n, n - 1 - n_outside)};
 }
 
-static bool has_labels(const TslSnapshot *snapshot)
+static TslRange measure_source(const TslResult *result, size_t source)
 {
-    return snapshot->result->sources[0].labels != NULL;
+    const TslGrid grid = result->dataset->grid;
+
+    return tsl_range_pad(measure(grid, result->sources[source].values, CONTRAST_SAMPLES,
+                                 grid.kind == TSL_KIND_IMAGE ? IMAGE_TAIL : 0),
+                         0.04);
+}
+
+static void include_map(TslRange *range, TslGrid grid, const float *values, size_t n_maps)
+{
+    const TslRange own = measure(grid, values, CONTRAST_SAMPLES / n_maps, MAP_TAIL);
+
+    *range = (TslRange){fmin(range->low, own.low), fmax(range->high, own.high)};
+}
+
+static TslRange whole_decades(TslRange range)
+{
+    if (!(range.high > 0))
+        return (TslRange){0.1, 1};
+
+    const double top = ceil(log10(range.high) - 0.2);
+    const double bottom = fmax(round(log10(range.low)), top - MOST_DECADES);
+    return (TslRange){pow(10, fmin(bottom, top - 1)), pow(10, top)};
+}
+
+/* The ends are round, so that the colours mostly hold still. */
+static void fit_maps(TslScene *scene)
+{
+    const TslResult *result = tsl_scene_result(scene);
+    const size_t n = result->estimate->n_sources;
+    TslRange variances = TSL_RANGE_EMPTY;
+    TslRange powers = TSL_RANGE_EMPTY;
+    TslRange deviations = TSL_RANGE_EMPTY;
+
+    for (size_t i = 0; i < n; i++) {
+        include_map(&variances, result->hidden_grid, result->sources[i].variances, n);
+        include_map(&powers, result->hidden_grid, result->sources[i].spectrogram, n);
+        include_map(&deviations, result->dataset->grid, result->sources[i].deviations, n);
+    }
+
+    const double most = deviations.high > 0 ? deviations.high : 1;
+    const double unit = pow(10, floor(log10(most)));
+    scene->view.variance_range = whole_decades(variances);
+    scene->view.power_range = whole_decades(powers);
+    scene->view.deviation_range = (TslRange){0, unit * ceil(most / unit)};
 }
 
 static void fit_contrast(TslScene *scene)
 {
-    const bool starting =
-        !has_labels(scene->snapshot) && scene->snapshot->state != TSL_RUN_FINISHED;
+    const bool starting = tsl_scene_estimate(scene)->stage != TSL_STAGE_MAIN;
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
         const TslRange range = measure_source(tsl_scene_result(scene), source);
@@ -58,6 +104,7 @@ TslScene *tsl_scene_new(TslSnapshot *snapshot)
         .scatter_channels = {0, MIN(1, snapshot->result->dataset->n_data - 1)},
     };
     fit_contrast(scene);
+    fit_maps(scene);
     return scene;
 }
 
@@ -83,8 +130,9 @@ void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot)
     if (now->n_sources != before->n_sources)
         scene->view.has_solo = false;
     if (now->n_sources != before->n_sources || now->iteration < before->iteration ||
-        has_labels(snapshot) != has_labels(earlier) || snapshot->state == TSL_RUN_FINISHED)
+        now->stage != before->stage || snapshot->state == TSL_RUN_FINISHED)
         fit_contrast(scene);
+    fit_maps(scene);
 }
 
 static size_t common_divisor(size_t a, size_t b)
@@ -100,6 +148,16 @@ size_t tsl_sampling_step(TslGrid grid, size_t n_wanted)
     while (common_divisor(step, grid.width) > 1)
         step++;
     return step;
+}
+
+size_t tsl_scene_most_classes(const TslScene *scene)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    size_t n_classes = 0;
+
+    for (size_t source = 0; source < estimate->n_sources; source++)
+        n_classes = MAX(n_classes, estimate->sources[source].n_classes);
+    return n_classes;
 }
 
 double tsl_scene_true_mixing(const TslScene *scene, size_t channel, size_t source)

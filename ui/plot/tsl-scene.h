@@ -1,7 +1,10 @@
 /* Everything that a picture or plot is drawn from: a moment of a run, and how it is looked at. */
 #pragma once
 
+#include <math.h>
+
 #include "plot/tsl-canvas.h"
+#include "priors/tsl-prior.h"
 #include "run/tsl-run.h"
 
 typedef struct {
@@ -13,6 +16,11 @@ typedef enum {
     TSL_ROW_OBSERVED,
     TSL_ROW_SOURCES,
     TSL_ROW_LABELS,
+    TSL_ROW_CONTOURS,
+    TSL_ROW_VARIANCES,
+    TSL_ROW_SPECTROGRAMS,
+    TSL_ROW_DEVIATIONS,
+    TSL_ROW_ENTROPIES,
     TSL_ROW_TRUTH,
     TSL_N_ROWS,
 } TslRowId;
@@ -25,14 +33,15 @@ typedef struct {
 
 /* A plain value. */
 typedef struct {
-    double zoom;          /* 1 shows all of the data */
-    TslPoint centre;      /* the middle of what is shown, from 0 to 1 along each axis */
-    double scroll;        /* logical pixels from the top of the picture area */
-    uint32_t hidden_rows; /* a bit for each row */
-    bool has_solo;        /* whether `solo` is shown alone */
+    double zoom;                      /* 1 shows all of the data */
+    TslPoint centre;                  /* the middle of what is shown, from 0 to 1 along each axis */
+    double scroll;                    /* logical pixels from the top of the picture area */
+    uint32_t shown_rows, hidden_rows; /* a bit for each row that the user has decided on */
+    bool has_solo;                    /* whether `solo` is shown alone */
     TslPlaneId solo;
     size_t scatter_channels[2];
     TslRange source_ranges[TSL_MAX_SOURCES]; /* black to white, or a lane's bottom to top */
+    TslRange variance_range, power_range, deviation_range; /* shared by all sources */
 } TslView;
 
 /* Any thread may draw a copy. */
@@ -48,7 +57,7 @@ TslScene *tsl_scene_copy(const TslScene *scene);
 void tsl_scene_free(TslScene *scene);
 
 /* Moves on to a later snapshot. The sources' contrast holds still, except where a run starts,
- * finds its first labels or ends. */
+ * reaches another stage or ends. */
 void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot);
 
 /* The step between sites that visits at most `n_wanted` of them, evenly over the grid. */
@@ -69,11 +78,39 @@ static inline const TslEstimate *tsl_scene_estimate(const TslScene *scene)
     return scene->snapshot->result->estimate;
 }
 
+static inline TslPriorParts tsl_scene_prior(const TslScene *scene)
+{
+    return tsl_prior_parts(&tsl_scene_result(scene)->settings);
+}
+
+/* A run that starts from a free mixture finds A first, and only then the sources. */
+static inline bool tsl_scene_has_sources(const TslScene *scene)
+{
+    const TslStage stage = tsl_scene_estimate(scene)->stage;
+
+    return stage != TSL_STAGE_MIXTURE && stage != TSL_STAGE_DIRECTIONS;
+}
+
+/* NaN while A means nothing. */
+static inline double tsl_mixing_entry(const TslEstimate *estimate, size_t index)
+{
+    return estimate->stage == TSL_STAGE_MIXTURE ? (double)NAN : estimate->mixing[index];
+}
+
+/* Half the sample rate: in hertz, or else in cycles a site. */
+static inline double tsl_top_frequency(const TslDataset *dataset)
+{
+    return dataset->rate > 0 ? dataset->rate / 2 : 0.5;
+}
+
 /* Whether each source is matched with a true one. */
 static inline bool tsl_scene_has_truth(const TslScene *scene)
 {
     return tsl_scene_result(scene)->sources[0].truth_sign != 0;
 }
+
+/* The most classes that any source has. */
+size_t tsl_scene_most_classes(const TslScene *scene);
 
 /* The true value of an entry of the mixing matrix, in the estimate's order and sign. */
 double tsl_scene_true_mixing(const TslScene *scene, size_t channel, size_t source);

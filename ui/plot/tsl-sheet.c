@@ -24,7 +24,7 @@ static double flow_plots(TslCanvas *canvas, const TslScene *scene, TslPoint corn
         const size_t column = heights[1] < heights[0];
         const TslRect area = {corner.x + (PLOT_WIDTH + MARGIN) * (double)column,
                               corner.y + heights[column] + TSL_HEADING_HEIGHT, PLOT_WIDTH,
-                              plot->height(scene)};
+                              tsl_plot_height(plot, scene)};
 
         if (area.height == 0)
             continue;
@@ -33,12 +33,12 @@ static double flow_plots(TslCanvas *canvas, const TslScene *scene, TslPoint corn
             continue;
         tsl_canvas_text(canvas, (TslPoint){area.x, area.y - TSL_HEADING_HEIGHT / 2},
                         (TslTextStyle){TSL_TEXT_HEADING, .max_width = PLOT_WIDTH}, _(plot->title));
-        plot->draw(canvas, scene, area);
+        tsl_plot_draw(plot, canvas, scene, area);
     }
     return fmax(heights[0], heights[1]);
 }
 
-TslRect tsl_sheet_measure(const TslScene *scene)
+static TslRect measure_sheet(const TslScene *scene)
 {
     const double height = fmax(flow_plots(NULL, scene, (TslPoint){0, 0}), LEAST_HEIGHT);
     g_auto(TslLayout) layout = tsl_layout_make(scene, (TslRect){0, 0, PICTURES_WIDTH, height});
@@ -64,7 +64,7 @@ static char *describe_run(const TslResult *result)
     return g_string_free(text, FALSE);
 }
 
-void tsl_sheet_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
+static void draw_sheet(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
     const double text_width = area.width - 2 * MARGIN;
     const double plots_x = area.x + area.width - N_PLOT_COLUMNS * (PLOT_WIDTH + MARGIN);
@@ -80,4 +80,11 @@ void tsl_sheet_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
                       (TslRect){area.x + MARGIN / 2, top, plots_x - area.x - MARGIN,
                                 area.height - TITLE_HEIGHT - MARGIN / 2});
     flow_plots(canvas, scene, (TslPoint){plots_x, top + 6});
+}
+
+bool tsl_sheet_write(const TslScene *scene, const TslTheme *theme, const char *path,
+                     GCancellable *cancellable, GError **error)
+{
+    return tsl_figure_write(&(TslFigure){scene, theme, draw_sheet, measure_sheet(scene)}, path,
+                            cancellable, error);
 }

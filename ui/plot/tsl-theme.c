@@ -10,6 +10,13 @@ static TslColour from_hex(uint32_t hex)
     return (TslColour){(hex >> 16) / 255.0, (hex >> 8 & 0xff) / 255.0, (hex & 0xff) / 255.0, 1};
 }
 
+static TslColour blend(TslColour from, TslColour to, double part)
+{
+    return (TslColour){from.red + part * (to.red - from.red),
+                       from.green + part * (to.green - from.green),
+                       from.blue + part * (to.blue - from.blue), 1};
+}
+
 TslTheme tsl_theme_default(bool dark)
 {
     return (TslTheme){
@@ -35,11 +42,19 @@ TslColour tsl_theme_diverging(const TslTheme *theme, double value)
 {
     const TslColour zero = from_hex(theme->dark ? 0x383838 : 0xf2f2f2);
     const TslColour end = from_hex(value < 0 ? 0x2166ac : 0xb2182b);
-    const double part = fmin(fabs(value), 1);
 
-    return (TslColour){zero.red + part * (end.red - zero.red),
-                       zero.green + part * (end.green - zero.green),
-                       zero.blue + part * (end.blue - zero.blue), 1};
+    return blend(zero, end, fmin(fabs(value), 1));
+}
+
+TslColour tsl_colour_of_heat(double part)
+{
+    /* Lightness rises all the way, so the order survives colour blindness and grey print. */
+    static const uint32_t stops[] = {0x08061c, 0x4a1278, 0xb5367a, 0xfb8761, 0xfcf8bb};
+    const size_t n_steps = G_N_ELEMENTS(stops) - 1;
+    const double place = CLAMP(part, 0, 1) * (double)n_steps;
+    const size_t step = MIN((size_t)place, n_steps - 1);
+
+    return blend(from_hex(stops[step]), from_hex(stops[step + 1]), place - (double)step);
 }
 
 TslColour tsl_colour_of_class(size_t class_index)
