@@ -17,6 +17,10 @@ static const double two_by_two[] = {0.80, 0.55, 0.45, 0.85};
 static const double three_by_three[] = {0.80, 0.55, -0.35, -0.45, 0.75, 0.50, 0.50, -0.30, 0.85};
 static const double four_by_three[] = {0.80, 0.50,  -0.30, -0.45, 0.80, 0.45,
                                        0.45, -0.35, 0.85,  0.55,  0.60, 0.50};
+static const double two_by_three[] = {0.90, 0.45, -0.35, 0.20, 0.55, 0.85};
+static const double stereo[] = {0.98, 0.70, 0.15, 0.15, 0.70, 0.98};
+static const double three_by_four[] = {0.80, 0.45,  -0.40, 0.60,  0.25, 0.80,
+                                       0.70, -0.55, 0.50,  -0.45, 0.60, 0.60};
 
 static const TslExample examples[] = {
     {
@@ -30,6 +34,7 @@ static const TslExample examples[] = {
         .n_channels = 3,
         .mixing = three_by_three,
         .noise = 0.4,
+        .prior = TSL_PRIOR_CGM,
     },
     {
         .id = "pages",
@@ -42,6 +47,7 @@ static const TslExample examples[] = {
         .n_channels = 2,
         .mixing = two_by_two,
         .noise = 0.22,
+        .prior = TSL_PRIOR_CGM,
     },
     {
         .id = "regions",
@@ -54,6 +60,7 @@ static const TslExample examples[] = {
         .n_channels = 3,
         .mixing = three_by_three,
         .noise = 0.3,
+        .prior = TSL_PRIOR_CGM,
     },
     {
         .id = "switching",
@@ -67,6 +74,52 @@ static const TslExample examples[] = {
         .n_channels = 4,
         .mixing = four_by_three,
         .noise = 0.35,
+        .prior = TSL_PRIOR_CGM,
+    },
+    {
+        .id = "stencils",
+        .title = N_("Three from Two"),
+        .description = N_("A flower, a moon and waves, from only two pictures"),
+        .grid = {TSL_KIND_IMAGE, .height = 200, .width = 200},
+        .n_sources = 3,
+        .n_classes = 2,
+        .pattern = tsl_pattern_stencils,
+        .n_channels = 2,
+        .mixing = two_by_three,
+        .noise = 0.12,
+        .prior = TSL_PRIOR_CGM,
+        .alpha = 1.5,
+    },
+    {
+        .id = "bursts",
+        .title = N_("Four from Three"),
+        .description = N_("Four sparse signals from three sensors, by GMM-PARAFAC"),
+        .grid = {TSL_KIND_SIGNAL, .height = 1, .width = 5000},
+        .rate = 250,
+        .n_sources = 4,
+        .waveform = tsl_waveform_bursts,
+        .n_channels = 3,
+        .mixing = three_by_four,
+        .noise = 0.03,
+        .prior = TSL_PRIOR_STUDENT,
+        .estimator = TSL_ESTIMATOR_GMM_PARAFAC,
+        .n_components = 12,
+    },
+    {
+        .id = "trio",
+        .title = N_("Trio"),
+        .description = N_("Flute, bass and bells, from one stereo recording"),
+        .grid = {TSL_KIND_SIGNAL, .height = 1, .width = 40000},
+        .rate = 8000,
+        .is_sound = true,
+        .n_sources = 3,
+        .waveform = tsl_waveform_instruments,
+        .n_channels = 2,
+        .mixing = stereo,
+        .noise = 0.01,
+        .prior = TSL_PRIOR_STUDENT,
+        .domain = TSL_DOMAIN_TIME_FREQUENCY,
+        .alpha = 2,
     },
 };
 
@@ -103,6 +156,17 @@ static void standardise(float *values, size_t n_sites)
         values[site] = (float)(((double)values[site] - mean) / deviation);
 }
 
+static void make_levels(const TslExample *example, size_t source, gsl_rng *random, TslTruth *truth)
+{
+    const size_t n_sites = tsl_grid_sites(example->grid);
+    const TslLabelMap map = {example->grid, example->n_classes, truth->labels + source * n_sites};
+
+    example->pattern(&map, source, random);
+    for (size_t site = 0; site < n_sites; site++)
+        truth->sources[source * n_sites + site] =
+            (float)(map.labels[site] + gsl_ran_gaussian_ziggurat(random, GRAIN));
+}
+
 TslTruth *tsl_example_sources(const TslExample *example)
 {
     const size_t n_sites = tsl_grid_sites(example->grid);
@@ -111,17 +175,16 @@ TslTruth *tsl_example_sources(const TslExample *example)
 
     gsl_rng_set(random, SOURCE_SEED);
     truth->n_sources = example->n_sources;
-    truth->sources = g_new(float, n_sites * example->n_sources);
-    truth->labels = g_new(uint8_t, n_sites * example->n_sources);
+    truth->sources = g_new0(float, n_sites * example->n_sources);
+    truth->labels = example->pattern ? g_new(uint8_t, n_sites * example->n_sources) : NULL;
 
     for (size_t source = 0; source < example->n_sources; source++) {
-        const TslLabelMap map = {example->grid, example->n_classes,
-                                 truth->labels + source * n_sites};
         float *values = truth->sources + source * n_sites;
 
-        example->pattern(&map, source, random);
-        for (size_t site = 0; site < n_sites; site++)
-            values[site] = (float)(map.labels[site] + gsl_ran_gaussian_ziggurat(random, GRAIN));
+        if (example->pattern)
+            make_levels(example, source, random, truth);
+        else
+            example->waveform(&(TslTrack){n_sites, example->rate, values}, source, random);
         standardise(values, n_sites);
     }
     gsl_rng_free(random);
@@ -134,6 +197,7 @@ TslDataset *tsl_example_dataset(const TslExample *example, GError **error)
     const TslMixer mixer = {example->n_channels, example->mixing, example->noise, NOISE_SEED};
 
     dataset->rate = example->rate;
+    dataset->is_sound = example->is_sound;
     dataset->truth = tsl_example_sources(example);
     return tsl_mix(dataset, &mixer, error) ? g_steal_pointer(&dataset) : NULL;
 }
@@ -143,7 +207,15 @@ TslSettings tsl_example_settings(const TslExample *example)
     TslSettings settings = tsl_settings_default();
 
     settings.n_sources = (int)example->n_sources;
-    settings.prior = TSL_PRIOR_CGM;
-    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, (double)example->n_classes);
+    settings.prior = example->prior;
+    settings.domain = example->domain == TSL_DOMAIN_VALUES ? TSL_DOMAIN_AUTO : example->domain;
+    settings.estimator = example->estimator;
+    if (example->alpha > 0)
+        tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, example->alpha);
+    if (example->n_components > 0)
+        settings.n_components = (int)example->n_components;
+    if (example->n_classes > 0)
+        tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
+                         (double)example->n_classes);
     return settings;
 }

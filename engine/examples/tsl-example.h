@@ -3,6 +3,7 @@
 
 #include "data/tsl-dataset.h"
 #include "examples/tsl-patterns.h"
+#include "examples/tsl-waveforms.h"
 #include "model/tsl-settings.h"
 
 /* `id` is fixed. Pass `title` and `description` through gettext. */
@@ -12,12 +13,19 @@ typedef struct {
     const char *description;
     TslGrid grid;
     double rate; /* samples a second; 0 for an image */
+    bool is_sound;
     size_t n_sources;
     size_t n_classes;
-    TslPattern pattern;
+    TslPattern pattern;   /* of sources made of levels; or NULL, and then */
+    TslWaveform waveform; /* makes them */
     size_t n_channels;
     const double *mixing; /* channels x sources */
     double noise;         /* standard deviation in each channel */
+    TslPrior prior;
+    TslDomain domain;
+    double alpha; /* 0 to have it learnt */
+    TslEstimator estimator;
+    size_t n_components; /* of GMM-PARAFAC's mixture */
 } TslExample;
 
 size_t tsl_example_count(void);

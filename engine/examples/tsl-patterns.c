@@ -81,16 +81,47 @@ static uint8_t star(double x, double y)
     return (uint8_t)((int)((atan2(x, 0.08 - y) + G_PI) * 10 / G_PI + 0.5) % 2);
 }
 
-void tsl_pattern_shapes(const TslLabelMap *map, size_t variant, gsl_rng *random G_GNUC_UNUSED)
+static uint8_t moon(double x, double y)
 {
-    static const Shape shapes[] = {star, rings, tiles};
-    const Shape shape = shapes[variant % G_N_ELEMENTS(shapes)];
+    if (hypot(x + 0.15, y) < 0.75)
+        return hypot(x - 0.2, y + 0.15) > 0.58;
+    return sqrt(fabs(remainder(x, 0.4))) + sqrt(fabs(remainder(y, 0.4))) < 0.42;
+}
+
+static uint8_t waves(double x, double y)
+{
+    return sin(14 * y + 2 * sin(6 * x)) > 0.3;
+}
+
+static uint8_t flower(double x, double y)
+{
+    const double radius = hypot(x, y);
+
+    return radius < 0.16 || (radius > 0.24 && radius < 0.98 * sqrt(fmax(cos(7 * atan2(x, y)), 0)));
+}
+
+static void paint(const TslLabelMap *map, Shape shape)
+{
     const TslGrid grid = map->grid;
 
     for (size_t y = 0; y < grid.height; y++)
         for (size_t x = 0; x < grid.width; x++)
             map->labels[y * grid.width + x] = shape((double)(2 * x + 1) / (double)grid.width - 1,
                                                     (double)(2 * y + 1) / (double)grid.height - 1);
+}
+
+void tsl_pattern_shapes(const TslLabelMap *map, size_t variant, gsl_rng *random G_GNUC_UNUSED)
+{
+    static const Shape shapes[] = {star, rings, tiles};
+
+    paint(map, shapes[variant % G_N_ELEMENTS(shapes)]);
+}
+
+void tsl_pattern_stencils(const TslLabelMap *map, size_t variant, gsl_rng *random G_GNUC_UNUSED)
+{
+    static const Shape shapes[] = {flower, moon, waves};
+
+    paint(map, shapes[variant % G_N_ELEMENTS(shapes)]);
 }
 
 void tsl_pattern_switching(const TslLabelMap *map, size_t variant, gsl_rng *random)

@@ -20,6 +20,9 @@ void tsl_pattern_potts(const TslLabelMap *map, size_t variant, gsl_rng *random);
 /* Rings, tiles or a star, in three classes. */
 void tsl_pattern_shapes(const TslLabelMap *map, size_t variant, gsl_rng *random);
 
+/* A moon among stars, waves or a ring of petals, in two classes. */
+void tsl_pattern_stencils(const TslLabelMap *map, size_t variant, gsl_rng *random);
+
 /* A signal that stays in a class for a random time. */
 void tsl_pattern_switching(const TslLabelMap *map, size_t variant, gsl_rng *random);
 

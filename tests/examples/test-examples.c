@@ -19,17 +19,26 @@ static TslResult *solve(const TslExample *example)
     return tsl_solver_result(solver, TSL_DETAIL_NONE);
 }
 
-static void test_is_solved(gconstpointer example)
+static void test_is_solved(gconstpointer data)
 {
+    const TslExample *example = data;
     g_autoptr(TslResult) result = solve(example);
 
-    g_test_message("%zu iterations, Amari index %.4f", result->estimate->iteration,
-                   result->estimate->amari);
+    g_test_message("%zu iterations, mean angle %.2f", result->estimate->iteration,
+                   result->estimate->angle);
+    for (size_t i = 0; i < result->estimate->n_sources; i++)
+        g_test_message("source %zu: %.1f dB", i + 1, result->sources[i].sdr);
     g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
     g_assert_null(result->warnings[0]);
-    g_assert_cmpfloat(result->estimate->amari, <, 0.02);
+    g_assert_cmpuint(result->estimate->n_sources, ==, example->n_sources);
+    /* The Amari index needs a matrix that can be inverted. */
+    if (example->n_sources <= example->n_channels)
+        g_assert_cmpfloat(result->estimate->amari, <, 0.02);
+    else
+        g_assert_cmpfloat(result->estimate->angle, <, 1);
     for (size_t i = 0; i < result->estimate->n_sources; i++) {
-        g_assert_cmpfloat(result->sources[i].label_error, <, 0.02);
+        if (example->pattern)
+            g_assert_cmpfloat(result->sources[i].label_error, <, 0.02);
         g_assert_cmpfloat(result->sources[i].sdr, >, 14);
     }
 }
