@@ -89,8 +89,12 @@ static void explain_entry(GtkListItem *item)
     GtkWidget *entry = gtk_list_item_get_child(item);
     GtkWidget *reason = gtk_widget_get_last_child(entry);
     TslChoiceList *self = TSL_CHOICE_LIST(gtk_widget_get_ancestor(entry, TSL_TYPE_CHOICE_LIST));
-    const char *refusal = refusal_at(self, gtk_list_item_get_position(item));
+    const guint position = gtk_list_item_get_position(item);
+    const char *refusal = refusal_at(self, position);
+    const bool is_current = position == gtk_drop_down_get_selected(self->list);
 
+    gtk_widget_set_css_classes(gtk_widget_get_first_child(entry),
+                               (const char *[]){is_current ? "heading" : NULL, NULL});
     gtk_label_set_text(GTK_LABEL(reason), refusal ? refusal : "");
     gtk_widget_set_visible(reason, refusal != NULL);
     gtk_widget_set_sensitive(entry, !refusal);

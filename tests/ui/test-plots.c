@@ -1,12 +1,15 @@
+#include <glib/gstdio.h>
 #include <math.h>
 
 #include "core/tsl-palette.h"
 #include "examples/tsl-example.h"
 #include "plot/tsl-axes.h"
+#include "plot/tsl-export.h"
 #include "plot/tsl-lane.h"
 #include "plot/tsl-pictures.h"
 #include "plot/tsl-plots.h"
 #include "plot/tsl-readout.h"
+#include "plot/tsl-sheet.h"
 #include "plot/tsl-tile.h"
 
 static const TslRect screen = {0, 0, 700, 600};
@@ -150,10 +153,13 @@ static void assert_everything_draws(const TslScene *scene)
     g_assert_cmpint(cairo_status(pictures->cr), ==, CAIRO_STATUS_SUCCESS);
     g_assert_cmpuint(count_inked(pictures, screen), >, 10000);
     for (size_t i = 0; i < tsl_plot_count(); i++) {
-        const TslRect area = {0, 0, 260, tsl_plot_at(i)->height(scene)};
-        g_autoptr(TslCanvas) canvas = make_canvas(area);
+        const TslRect area = {0, 0, 260, tsl_plot_height(tsl_plot_at(i), scene)};
 
-        tsl_plot_at(i)->draw(canvas, scene, area);
+        if (area.height == 0)
+            continue;
+
+        g_autoptr(TslCanvas) canvas = make_canvas(area);
+        tsl_plot_draw(tsl_plot_at(i), canvas, scene, area);
         g_assert_cmpint(cairo_status(canvas->cr), ==, CAIRO_STATUS_SUCCESS);
         g_assert_cmpuint(count_inked(canvas, area), >, 300);
     }
@@ -224,6 +230,139 @@ static void test_zoom_keeps_the_site_under_the_pointer(void)
     g_assert_null(tsl_readout_describe(scene, &close, (TslPoint){1, 1}));
 }
 
+static void test_lane_puts_low_frequencies_at_the_bottom(void)
+{
+    const TslRect area = {0, 0, 20, 40};
+    const TslPlane plane = {{TSL_KIND_IMAGE, 3, 1},
+                            (const float[]){100, 10, 1},
+                            {1, 100},
+                            .shading = TSL_SHADING_LOG_GREY,
+                            .hop = 2};
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+
+    tsl_lane_draw(canvas, &plane, (TslRect){0, 0, 1, 1}, area, canvas->theme.ink);
+    g_assert_cmphex(pixel_at(canvas, 10, 38), ==, 0xffffffff);
+    g_assert_cmpfloat_with_epsilon((double)(pixel_at(canvas, 10, 20) & 0xff), 127.5, 1);
+    g_assert_cmphex(pixel_at(canvas, 10, 1), ==, 0xff000000);
+}
+
+static TslScene *last_scene(const TslExample *example)
+{
+    TslSettings brief = tsl_example_settings(example);
+    g_autoptr(TslDataset) dataset = tsl_example_dataset(example, NULL);
+
+    if (brief.estimator != TSL_ESTIMATOR_GIBBS)
+        brief.max_iterations = 30;
+    g_autoptr(TslRun) run = tsl_run_new(dataset, &brief);
+    tsl_run_play(run);
+    return tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
+}
+
+static bool has_row(const TslScene *scene, TslRowId row)
+{
+    return tsl_row(row)->count(scene) > 0 && tsl_row_is_shown(scene, row);
+}
+
+/* The contents of the file that an export writes. */
+static GBytes *exported(const TslExport *export, const TslScene *scene)
+{
+    const TslTheme theme = tsl_theme_default(false);
+    g_autofree char *folder = g_dir_make_tmp("teasel-XXXXXX", NULL);
+    g_autofree char *name = tsl_export_file_name(export, scene, 0);
+    g_autoptr(GFile) file = g_file_new_build_filename(folder, name, NULL);
+    g_autoptr(GError) error = NULL;
+
+    tsl_export_write(export, scene, &theme, 0, g_file_peek_path(file), NULL, &error);
+    g_assert_no_error(error);
+
+    GBytes *bytes = g_file_load_bytes(file, NULL, NULL, NULL);
+    g_file_delete(file, NULL, NULL);
+    g_rmdir(folder);
+    return bytes;
+}
+
+static void test_every_prior_shows_its_rows(gconstpointer id)
+{
+    TslExample example = *tsl_example_find(id, NULL);
+
+    if (example.grid.kind == TSL_KIND_IMAGE)
+        example.grid.width = example.grid.height = 48;
+    for (example.prior = 0; example.prior < TSL_N_PRIORS; example.prior++) {
+        g_autoptr(TslScene) scene = last_scene(&example);
+        const TslSource *source = &tsl_scene_result(scene)->sources[0];
+
+        g_assert_cmpint(has_row(scene, TSL_ROW_LABELS), ==, source->labels != NULL);
+        g_assert_cmpint(has_row(scene, TSL_ROW_CONTOURS), ==, source->contours != NULL);
+        g_assert_cmpint(has_row(scene, TSL_ROW_VARIANCES), ==,
+                        source->variances && !source->labels);
+        g_assert_false(has_row(scene, TSL_ROW_ENTROPIES));
+        for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+            tsl_view_show_row(&scene->view, row, true);
+        assert_everything_draws(scene);
+        for (size_t i = 0; i < tsl_export_count(); i++) {
+            const TslExport *export = tsl_export_at(i);
+
+            if (!tsl_export_is_per_source(export) || !tsl_export_applies(export, scene))
+                continue;
+            g_autoptr(GBytes) png = exported(export, scene);
+            g_assert_true(g_str_has_prefix(g_bytes_get_data(png, NULL), "\x89PNG"));
+        }
+    }
+}
+
+static void test_intervals_are_shown(void)
+{
+    TslExample example = *tsl_example_find("switching", NULL);
+    g_autoptr(TslScene) plain = last_scene(&example);
+
+    example.estimator = TSL_ESTIMATOR_GIBBS;
+    g_autoptr(TslScene) sampled = last_scene(&example);
+    g_autofree char *text = tsl_format_interval((TslInterval){0.5, 0.507});
+
+    g_assert_cmpstr(text, ==, "±0.0035");
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_checks, plain), ==, 0);
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_checks, sampled), >, 0);
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_laws, sampled), >,
+                      tsl_plot_height(&tsl_plot_laws, plain));
+    assert_everything_draws(sampled);
+}
+
+static void test_sources_come_after_the_mixture(void)
+{
+    g_autoptr(TslRun) run = start(tsl_example_find("bursts", NULL));
+    g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
+
+    g_assert_cmpint(tsl_scene_estimate(scene)->stage, ==, TSL_STAGE_MIXTURE);
+    g_assert_null(tsl_row(TSL_ROW_SOURCES)->plane(scene, 3).values);
+    assert_everything_draws(scene);
+    tsl_run_play(run);
+    tsl_scene_advance(scene, wait_for_state(run, TSL_RUN_FINISHED));
+    g_assert_nonnull(tsl_row(TSL_ROW_SOURCES)->plane(scene, 3).values);
+    assert_everything_draws(scene);
+}
+
+static void test_vector_figures_keep_their_text(void)
+{
+    TslExample example = *tsl_example_find("switching", NULL);
+    const TslTheme theme = tsl_theme_default(false);
+    g_autoptr(GError) error = NULL;
+
+    example.title = "<b>R&D\a";
+    g_autoptr(TslScene) scene = last_scene(&example);
+    g_autoptr(GBytes) svg = exported(tsl_export_find("view-svg"), scene);
+    g_autoptr(GBytes) pdf = exported(tsl_export_find("view-pdf"), scene);
+    const char *text = g_bytes_get_data(svg, NULL);
+    const GMarkupParser parser = {0};
+    g_autoptr(GMarkupParseContext) xml = g_markup_parse_context_new(&parser, 0, NULL, NULL);
+
+    g_assert_nonnull(strstr(text, ">&lt;b&gt;R&amp;D </text>"));
+    g_assert_nonnull(strstr(text, ">Time (s)</text>"));
+    g_assert_true(g_markup_parse_context_parse(xml, text, -1, NULL));
+    g_assert_true(g_str_has_prefix(g_bytes_get_data(pdf, NULL), "%PDF"));
+    g_assert_false(tsl_sheet_write(scene, &theme, "view.doc", NULL, &error));
+    g_assert_true(g_pattern_match_simple("*view.doc*.svg*", error->message));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -238,5 +377,11 @@ int main(int argc, char **argv)
     g_test_add_data_func("/plots/many-channels/image", "regions", test_many_channels_scroll);
     g_test_add_data_func("/plots/many-channels/signal", "switching", test_many_channels_scroll);
     g_test_add_func("/plots/zoom", test_zoom_keeps_the_site_under_the_pointer);
+    g_test_add_func("/plots/lane/frequency", test_lane_puts_low_frequencies_at_the_bottom);
+    g_test_add_data_func("/plots/priors/image", "regions", test_every_prior_shows_its_rows);
+    g_test_add_data_func("/plots/priors/signal", "switching", test_every_prior_shows_its_rows);
+    g_test_add_func("/plots/intervals", test_intervals_are_shown);
+    g_test_add_func("/plots/stages", test_sources_come_after_the_mixture);
+    g_test_add_func("/plots/vector", test_vector_figures_keep_their_text);
     return g_test_run();
 }

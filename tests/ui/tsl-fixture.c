@@ -1,0 +1,102 @@
+#include "tsl-fixture.h"
+
+#include <glib/gstdio.h>
+
+static void set_up(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    fixture->folder = g_dir_make_tmp("teasel-XXXXXX", NULL);
+    fixture->window = tsl_window_new(NULL);
+    gtk_window_present(GTK_WINDOW(fixture->window));
+}
+
+GFile *tsl_fixture_file(const TslFixture *fixture, const char *name)
+{
+    return g_file_new_build_filename(fixture->folder, name, NULL);
+}
+
+static void tear_down(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GDir) folder = g_dir_open(fixture->folder, 0, NULL);
+
+    if (fixture->window)
+        gtk_window_destroy(GTK_WINDOW(fixture->window));
+    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
+        g_autoptr(GFile) file = tsl_fixture_file(fixture, name);
+        g_file_delete(file, NULL, NULL);
+    }
+    g_rmdir(fixture->folder);
+    g_free(fixture->folder);
+}
+
+gpointer tsl_find_widget(gpointer root, const char *pattern)
+{
+    if (!gtk_widget_get_visible(root) || !gtk_widget_get_child_visible(root))
+        return NULL;
+    if (g_pattern_match_simple(pattern, GTK_IS_LABEL(root) ? gtk_label_get_text(root)
+                                                           : gtk_widget_get_name(root)))
+        return root;
+    for (GtkWidget *child = gtk_widget_get_first_child(root); child;
+         child = gtk_widget_get_next_sibling(child)) {
+        GtkWidget *found = tsl_find_widget(child, pattern);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+const TslScene *tsl_fixture_scene(const TslFixture *fixture)
+{
+    return tsl_document_get_scene(tsl_window_get_document(fixture->window));
+}
+
+void tsl_fixture_activate(const TslFixture *fixture, const char *action)
+{
+    g_assert_true(gtk_widget_activate_action(tsl_find_widget(fixture->window, "TslSeparatePage"),
+                                             action, NULL));
+}
+
+void tsl_fixture_open_example(const TslFixture *fixture, const char *id)
+{
+    gtk_widget_activate_action(GTK_WIDGET(fixture->window), "win.open-example", "s", id);
+    WAIT_UNTIL(tsl_window_get_document(fixture->window));
+}
+
+void tsl_fixture_drop_file(const TslFixture *fixture, GFile *file)
+{
+    g_autoptr(GListModel) controllers =
+        gtk_widget_observe_controllers(tsl_find_widget(fixture->window, "AdwToastOverlay"));
+    g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
+    g_auto(GValue) files = G_VALUE_INIT;
+    gboolean is_accepted = FALSE;
+
+    g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST),
+                       gdk_file_list_new_from_array(&file, 1));
+    g_signal_emit_by_name(target, "drop", &files, 0.0, 0.0, &is_accepted);
+    g_assert_true(is_accepted);
+}
+
+void tsl_fixture_run_to_the_end(const TslFixture *fixture)
+{
+    tsl_document_set_pace(tsl_window_get_document(fixture->window), 0);
+    WAIT_UNTIL(tsl_fixture_scene(fixture)->snapshot->state == TSL_RUN_FINISHED);
+}
+
+static void skip(void)
+{
+    g_test_skip("There is no display");
+}
+
+void tsl_fixture_add(const char *path, void (*test)(TslFixture *, gconstpointer), const char *data)
+{
+    if (gdk_display_get_default())
+        g_test_add(path, TslFixture, data, set_up, test, tear_down);
+    else
+        g_test_add_func(path, skip);
+}
+
+void tsl_fixture_init(int *argc, char ***argv)
+{
+    g_test_init(argc, argv, NULL);
+    if (gtk_init_check())
+        adw_init();
+}

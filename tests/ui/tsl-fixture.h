@@ -1,0 +1,30 @@
+/* Drives the real window through its actions and controls. Waiting has no clock of its own: the
+ * test runner's time limit ends a wait for something that never comes. */
+#pragma once
+
+#include "tsl-window.h"
+
+#define WAIT_UNTIL(condition) \
+    while (!(condition))      \
+    g_main_context_iteration(NULL, TRUE)
+
+/* Auto is the first entry of its list. */
+#define AFTER_AUTO 1
+
+typedef struct {
+    TslWindow *window;
+    char *folder;
+} TslFixture;
+
+void tsl_fixture_init(int *argc, char ***argv);
+GFile *tsl_fixture_file(const TslFixture *fixture, const char *name);
+
+/* The first widget on screen whose name, or text if it is a label, matches `pattern`. */
+gpointer tsl_find_widget(gpointer root, const char *pattern);
+
+const TslScene *tsl_fixture_scene(const TslFixture *fixture);
+void tsl_fixture_activate(const TslFixture *fixture, const char *action);
+void tsl_fixture_open_example(const TslFixture *fixture, const char *id);
+void tsl_fixture_drop_file(const TslFixture *fixture, GFile *file);
+void tsl_fixture_run_to_the_end(const TslFixture *fixture);
+void tsl_fixture_add(const char *path, void (*test)(TslFixture *, gconstpointer), const char *data);
