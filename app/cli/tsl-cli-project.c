@@ -75,9 +75,12 @@ TslExit tsl_cli_run(int argc, char **argv, GCancellable *cancellable, GError **e
     tsl_cli_output_init(&output, true);
     if (!tsl_cli_parse(_("Replay a saved project"), _("PROJECT [MOVED-FILE…]"),
                        (const GOptionEntry *[]){output.entries, entries, NULL}, &paths, argc, argv,
-                       error) ||
-        !(paths || tsl_cli_misuse(error, _("A project is needed."))))
+                       error))
         return TSL_EXIT_USAGE;
+    if (!paths) {
+        tsl_cli_misuse(error, _("A project is needed."));
+        return TSL_EXIT_USAGE;
+    }
 
     g_autoptr(TslProject) project = tsl_project_load(paths[0], cancellable, error);
     g_autoptr(TslDataset) dataset =

@@ -26,8 +26,8 @@ static void append_value(GString *text, const char *before, TslSettingId id, dou
 static void append_setting(GString *text, const TslResult *result, TslSettingId id)
 {
     const size_t count = tsl_setting_info(id)->per_source ? result->estimate->n_sources : 1;
-    double least = INFINITY;
-    double most = -INFINITY;
+    double least = G_MAXDOUBLE;
+    double most = -G_MAXDOUBLE;
 
     for (size_t source = 0; source < count; source++) {
         least = fmin(least, tsl_settings_get(&result->settings, id, source));

@@ -133,13 +133,19 @@ static bool place_by_order(const Table *table, const TslDataset *dataset, Place 
                       table->n_rows, dataset->name, dataset->n_data);
 }
 
+static bool has_wavelengths(const TslDataset *dataset)
+{
+    for (size_t row = 0; row < dataset->n_data; row++)
+        if (dataset->data[row]->wavelength == 0)
+            return false;
+    return true;
+}
+
 static bool place_channels(const Table *table, const TslDataset *dataset, Place *places,
                            GError **error)
 {
-    bool by_wavelength = table->wavelengths != NULL;
+    const bool by_wavelength = table->wavelengths && has_wavelengths(dataset);
 
-    for (size_t row = 0; row < dataset->n_data; row++)
-        by_wavelength &= dataset->data[row]->wavelength != 0;
     if (!by_wavelength && !table->names)
         return place_by_order(table, dataset, places, error);
 

@@ -155,17 +155,18 @@ static void code_progress(TslCodec *codec, TslEstimate *estimate)
 
 static void code_warnings(TslCodec *codec, GStrv *warnings)
 {
+    const bool reads = tsl_codec_reads(codec);
     const size_t length =
-        tsl_codec_length(codec, "warnings", *warnings ? g_strv_length(*warnings) : 0, G_MAXUINT);
+        tsl_codec_length(codec, "warnings", reads ? 0 : g_strv_length(*warnings), G_MAXUINT);
 
-    if (tsl_codec_reads(codec))
+    if (reads)
         *warnings = g_new0(char *, length + 1);
     tsl_codec_begin_array(codec, "warnings", length);
     for (size_t i = 0; i < length; i++) {
         const char *text = (*warnings)[i];
 
         tsl_codec_text(codec, NULL, &text);
-        if (tsl_codec_reads(codec))
+        if (reads)
             (*warnings)[i] = g_strdup(text);
     }
     tsl_codec_end_array(codec);

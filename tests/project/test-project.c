@@ -150,7 +150,7 @@ static void test_round_trip(const void *settings)
 
 static void test_odd_numbers(void)
 {
-    static const double numbers[] = {1e20, -1e-10, -0.0, 5e-324, INFINITY, -INFINITY};
+    static const double numbers[] = {1e20, -1e-10, -0.0, 5e-324, HUGE_VAL, -HUGE_VAL};
     g_autoptr(GError) error = NULL;
     g_autoptr(TslProject) project = make_project("estimator fastica");
 
@@ -203,6 +203,7 @@ static void test_lost_input(void)
     g_assert_true(tsl_project_restore(project, dataset, NULL, NULL));
     g_autoptr(TslProject) again = reopen(save(project), &error);
     g_assert_no_error(error);
+    assert_same_result(again->result, project->result);
 }
 
 static void test_moved_together(void)
@@ -217,7 +218,11 @@ static void test_moved_together(void)
     g_assert_no_error(error);
     g_autoptr(TslProject) above = reopen(save(project), &error);
     g_assert_no_error(error);
-    g_assert_true(tsl_project_save(above, tsl_scratch_path("moved/../moved/b.teasel"), NULL, NULL));
+    g_mkdir(tsl_scratch_path("beside"), 0700);
+    g_assert_true(tsl_project_save(above, tsl_scratch_path("beside/b.teasel"), NULL, NULL));
+    g_autoptr(TslProject) beside = reopen(tsl_scratch_path("beside/b.teasel"), &error);
+    g_assert_no_error(error);
+    g_assert_true(g_str_has_suffix(beside->paths[0], "/moved/mix.csv"));
 }
 
 static GString *load(const char *path)
