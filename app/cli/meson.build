@@ -1,4 +1,5 @@
 cli_sources = files(
+  'tsl-cli-figure.c',
   'tsl-cli-info.c',
   'tsl-cli-input.c',
   'tsl-cli-interrupt.c',
@@ -10,4 +11,4 @@ cli_sources = files(
   'tsl-cli-solve.c',
   'tsl-cli.c',
 )
-cli_deps = [engine_dep]
+cli_deps = [plot_dep]

@@ -6,6 +6,7 @@
 
 #include "formats/tsl-output.h"
 #include "formats/tsl-selection.h"
+#include "tsl-cli-figure.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli.h"
 
@@ -23,6 +24,8 @@ void tsl_cli_output_init(TslCliOutput *output, bool offers_saving)
          _("Write what the sources leave unexplained, as residual.*"), NULL},
         {"uncertainty", 0, 0, G_OPTION_ARG_NONE, &output->with_uncertainty,
          _("Write each value’s deviation and each label’s entropy"), NULL},
+        {"figure", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &output->figures,
+         _("Also draw the result as a PNG, SVG or PDF file; may be repeated"), _("FILE")},
         {"force", 0, 0, G_OPTION_ARG_NONE, &output->force, _("Replace earlier results"), NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &output->as_json, _("Print the summary as JSON"), NULL},
         {offers_saving ? "save-project" : NULL, 0, 0, G_OPTION_ARG_FILENAME, &output->project_path,
@@ -42,6 +45,7 @@ void tsl_cli_output_clear(TslCliOutput *output)
     g_free(output->remove);
     g_free(output->keep);
     g_free(output->project_path);
+    g_strfreev(output->figures);
 }
 
 static bool pick_sources(const char *option, const char *list, size_t n_sources, bool *picked,
@@ -77,6 +81,9 @@ bool tsl_cli_output_check(TslCliOutput *output, int n_sources, GError **error)
 
     if (!output->folder_path || *output->folder_path == '\0')
         return tsl_cli_misuse(error, _("--output is needed, to name a folder for the results."));
+    for (GStrv figure = output->figures; figure && *figure; figure++)
+        if (!tsl_cli_figure_check(*figure, error))
+            return false;
     return (!output->format_name ||
             tsl_option_choose(tsl_format_option(), output->format_name, &output->format, error)) &&
            make_choices(output, n_sources == TSL_AUTO ? TSL_MAX_SOURCES : (size_t)n_sources,
@@ -111,8 +118,12 @@ bool tsl_cli_output_open(TslCliOutput *output, const TslProject *project, const 
     if (!tsl_format_check((TslFormat)output->format, dataset, error))
         return false;
     output->folder = tsl_folder_open(output->folder_path, output->force, inputs, error);
-    return output->folder &&
-           (!output->project_path || check_writable(output, output->project_path, inputs, error));
+    if (!output->folder)
+        return false;
+    for (GStrv figure = output->figures; figure && *figure; figure++)
+        if (!check_writable(output, *figure, inputs, error))
+            return false;
+    return !output->project_path || check_writable(output, output->project_path, inputs, error);
 }
 
 TslDetail tsl_cli_output_detail(const TslCliOutput *output)
@@ -153,6 +164,8 @@ bool tsl_cli_output_write(const TslCliOutput *output, TslProject *project,
         return false;
     if (output->project_path &&
         !tsl_project_save(project, output->project_path, cancellable, error))
+        return false;
+    if (output->figures && !tsl_cli_figures_write(project, output->figures, cancellable, error))
         return false;
     print_outcome(output, project);
     return true;

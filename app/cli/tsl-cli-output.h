@@ -11,6 +11,7 @@ typedef struct {
     char *format_name;
     char *remove, *keep; /* lists of sources, or NULL */
     char *project_path;
+    GStrv figures; /* or NULL */
     gboolean with_residual;
     gboolean with_uncertainty;
     gboolean force;

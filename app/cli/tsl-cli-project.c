@@ -125,6 +125,7 @@ TslExit tsl_cli_apply(int argc, char **argv, GCancellable *cancellable, GError *
             : NULL;
     if (!dataset || !tsl_cli_output_open(&output, project, dataset, error))
         return tsl_cli_exit_for(*error);
+    g_ptr_array_set_size(project->history, 0); /* which is that of other data */
     project->result =
         tsl_project_apply(project, dataset, tsl_cli_output_detail(&output), cancellable, error);
     if (!project->result)

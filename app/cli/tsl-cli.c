@@ -11,7 +11,7 @@
 static const struct {
     const char *name;
     const char *help;
-    TslCommand *run;
+    TslSubcommand *run;
 } commands[] = {
     {"separate", N_("Separate a mixture into its sources"), tsl_cli_separate},
     {"run", N_("Replay a saved project"), tsl_cli_run},

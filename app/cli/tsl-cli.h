@@ -11,12 +11,12 @@ typedef enum {
 } TslExit;
 
 /* `argv[0]` is the subcommand's name. Sets `error` unless it returns TSL_EXIT_DONE. */
-typedef TslExit TslCommand(int argc, char **argv, GCancellable *cancellable, GError **error);
+typedef TslExit TslSubcommand(int argc, char **argv, GCancellable *cancellable, GError **error);
 
-TslCommand tsl_cli_apply;
-TslCommand tsl_cli_info;
-TslCommand tsl_cli_run;
-TslCommand tsl_cli_separate;
+TslSubcommand tsl_cli_apply;
+TslSubcommand tsl_cli_info;
+TslSubcommand tsl_cli_run;
+TslSubcommand tsl_cli_separate;
 
 /* Whether a failure was one of usage. */
 TslExit tsl_cli_exit_for(const GError *error);

@@ -342,6 +342,24 @@ static void test_projects(void)
     g_assert_false(g_file_test(tsl_scratch_path("new"), G_FILE_TEST_EXISTS));
 }
 
+static void test_figures(void)
+{
+    write_inputs();
+    expect("separate mix.npy -o out --figure a.png --figure a.pdf --save-project a.teasel", 0,
+           "out");
+    g_autoptr(TslDataset) picture = tsl_must_read(tsl_scratch_path("a.png"), NULL);
+    g_autofree char *pdf = tsl_scratch_load(tsl_scratch_path("a.pdf"));
+    g_assert_cmpfloat(picture->data[0]->deviation, >, 10);
+    g_assert_true(g_str_has_prefix(pdf, "%PDF"));
+
+    expect("run a.teasel --saved -o saved --figure saved/a.svg", 0, "saved");
+    expect("apply a.teasel left.png right.png -o applied --figure applied/a.svg", 0, "applied");
+    g_autofree char *svg = tsl_scratch_load(tsl_scratch_path("applied/a.svg"));
+    tsl_assert_contains(svg, "</svg>");
+    expect("separate mix.npy -o new --figure a.doc", 2, "--figure takes");
+    expect("separate left.png right.png -o new --force --figure left.png", 1, "is an input");
+}
+
 static void test_companion(void)
 {
     static const char header[] = "ENVI\nsamples = 2\nlines = 2\nbands = 1\ndata type = 1\n"
@@ -433,6 +451,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/fit-on-a-copy", test_fit_on_a_copy);
     g_test_add_func("/cli/spectra", test_spectra);
     g_test_add_func("/cli/projects", test_projects);
+    g_test_add_func("/cli/figures", test_figures);
     g_test_add_func("/cli/companion", test_companion);
     g_test_add_func("/cli/stated-channels", test_stated_channels);
     g_test_add_func("/cli/force", test_force);
