@@ -10,6 +10,7 @@ struct _TslChoiceList {
     AdwBin parent_instance;
     GtkDropDown *list;
     GtkStringList *names;
+    GPtrArray *entries; /* the GtkListItems of the popup that are in use; borrowed */
     TslDocument *document;
     TslSettingId id;
     bool is_updating; /* changes that come from the document are not sent back to it */
@@ -38,6 +39,23 @@ static void name_automatic(TslChoiceList *self, bool is_selected)
         gtk_string_list_splice(self->names, 0, 1, (const char *[]){name, NULL});
 }
 
+static void explain_entry(TslChoiceList *self, GtkListItem *item)
+{
+    GtkWidget *entry = gtk_list_item_get_child(item);
+    GtkWidget *reason = gtk_widget_get_last_child(entry);
+    const guint position = gtk_list_item_get_position(item);
+    const char *refusal = refusal_at(self, position);
+    const bool is_current = position == gtk_drop_down_get_selected(self->list);
+
+    gtk_widget_set_css_classes(gtk_widget_get_first_child(entry),
+                               (const char *[]){is_current ? "heading" : NULL, NULL});
+    gtk_label_set_text(GTK_LABEL(reason), refusal ? refusal : "");
+    gtk_widget_set_visible(reason, refusal != NULL);
+    gtk_widget_set_sensitive(entry, !refusal);
+    gtk_list_item_set_activatable(item, !refusal);
+    gtk_list_item_set_selectable(item, !refusal);
+}
+
 static void update(TslChoiceList *self)
 {
     const double asked = tsl_settings_get(tsl_document_get_settings(self->document), self->id, 0);
@@ -46,6 +64,8 @@ static void update(TslChoiceList *self)
     if (tsl_setting_info(self->id)->allows_auto)
         name_automatic(self, asked == TSL_AUTO);
     gtk_drop_down_set_selected(self->list, (guint)(asked - first_value(self)));
+    for (guint i = 0; i < self->entries->len; i++)
+        explain_entry(self, self->entries->pdata[i]);
     self->is_updating = false;
 }
 
@@ -83,25 +103,6 @@ static void set_up_button(TslChoiceList *self G_GNUC_UNUSED, GtkListItem *item)
     gtk_list_item_set_child(item, name);
 }
 
-/* The other settings cannot change while the list is open, so it is enough to look as it opens. */
-static void explain_entry(GtkListItem *item)
-{
-    GtkWidget *entry = gtk_list_item_get_child(item);
-    GtkWidget *reason = gtk_widget_get_last_child(entry);
-    TslChoiceList *self = TSL_CHOICE_LIST(gtk_widget_get_ancestor(entry, TSL_TYPE_CHOICE_LIST));
-    const guint position = gtk_list_item_get_position(item);
-    const char *refusal = refusal_at(self, position);
-    const bool is_current = position == gtk_drop_down_get_selected(self->list);
-
-    gtk_widget_set_css_classes(gtk_widget_get_first_child(entry),
-                               (const char *[]){is_current ? "heading" : NULL, NULL});
-    gtk_label_set_text(GTK_LABEL(reason), refusal ? refusal : "");
-    gtk_widget_set_visible(reason, refusal != NULL);
-    gtk_widget_set_sensitive(entry, !refusal);
-    gtk_list_item_set_activatable(item, !refusal);
-    gtk_list_item_set_selectable(item, !refusal);
-}
-
 static void set_up_entry(TslChoiceList *self G_GNUC_UNUSED, GtkListItem *item)
 {
     GtkWidget *entry = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
@@ -113,24 +114,44 @@ static void set_up_entry(TslChoiceList *self G_GNUC_UNUSED, GtkListItem *item)
     gtk_box_append(GTK_BOX(entry), make_name(item));
     gtk_box_append(GTK_BOX(entry), reason);
     gtk_list_item_set_child(item, entry);
-    g_signal_connect_object(entry, "map", G_CALLBACK(explain_entry), item, G_CONNECT_SWAPPED);
+}
+
+static void bind_entry(TslChoiceList *self, GtkListItem *item)
+{
+    g_ptr_array_add(self->entries, item);
+    explain_entry(self, item);
+}
+
+static void unbind_entry(TslChoiceList *self, GtkListItem *item)
+{
+    g_ptr_array_remove_fast(self->entries, item);
+}
+
+static void tsl_choice_list_finalize(GObject *object)
+{
+    g_ptr_array_unref(TSL_CHOICE_LIST(object)->entries);
+    G_OBJECT_CLASS(tsl_choice_list_parent_class)->finalize(object);
 }
 
 static void tsl_choice_list_class_init(TslChoiceListClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    G_OBJECT_CLASS(klass)->finalize = tsl_choice_list_finalize;
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-choice-list"));
     gtk_widget_class_bind_template_child(widget_class, TslChoiceList, list);
     gtk_widget_class_bind_template_child(widget_class, TslChoiceList, names);
     gtk_widget_class_bind_template_callback(widget_class, on_chosen);
     gtk_widget_class_bind_template_callback(widget_class, set_up_button);
     gtk_widget_class_bind_template_callback(widget_class, set_up_entry);
+    gtk_widget_class_bind_template_callback(widget_class, bind_entry);
+    gtk_widget_class_bind_template_callback(widget_class, unbind_entry);
 }
 
 static void tsl_choice_list_init(TslChoiceList *self)
 {
     self->is_updating = true;
+    self->entries = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 

@@ -35,7 +35,7 @@ static char *name_candidate(const TslTrial *trial)
         return g_strdup_printf("%g", trial->value);
 
     const char *label = _(info->choices[(size_t)trial->value].label);
-    if (trial->domain <= TSL_DOMAIN_VALUES || trial->domain > domains->max)
+    if (trial->domain <= TSL_DOMAIN_VALUES || trial->domain > (int)domains->max)
         return g_strdup(label);
     return g_strdup_printf("%s · %s", label, _(domains->choices[trial->domain].label));
 }

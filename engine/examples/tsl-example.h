@@ -13,7 +13,6 @@ typedef struct {
     const char *description;
     TslGrid grid;
     double rate; /* samples a second; 0 for an image */
-    bool is_sound;
     size_t n_sources;
     size_t n_classes;
     TslPattern pattern;   /* of sources made of levels; or NULL, and then */
@@ -21,11 +20,12 @@ typedef struct {
     size_t n_channels;
     const double *mixing; /* channels x sources */
     double noise;         /* standard deviation in each channel */
+    double alpha;         /* 0 to have it learnt */
+    size_t n_components;  /* of GMM-PARAFAC's mixture */
     TslPrior prior;
     TslDomain domain;
-    double alpha; /* 0 to have it learnt */
     TslEstimator estimator;
-    size_t n_components; /* of GMM-PARAFAC's mixture */
+    bool is_sound;
 } TslExample;
 
 size_t tsl_example_count(void);

@@ -294,7 +294,8 @@ static void test_every_prior_shows_its_rows(gconstpointer id)
         g_assert_cmpint(has_row(scene, TSL_ROW_LABELS), ==, source->labels != NULL);
         g_assert_cmpint(has_row(scene, TSL_ROW_CONTOURS), ==, source->contours != NULL);
         g_assert_cmpint(has_row(scene, TSL_ROW_VARIANCES), ==,
-                        source->variances && !source->labels);
+                        source->variances && !source->labels &&
+                            example.prior != TSL_PRIOR_GAUSSIAN);
         g_assert_false(has_row(scene, TSL_ROW_ENTROPIES));
         for (TslRowId row = 0; row < TSL_N_ROWS; row++)
             tsl_view_show_row(&scene->view, row, true);

@@ -48,7 +48,7 @@ void tsl_colour_bar_draw(TslCanvas *canvas, const TslPlane *plane, TslRect room)
     g_autofree char *low = format_end(plane, plane->range.low);
     g_autofree char *high = format_end(plane, plane->range.high);
     const double left = room.x + tsl_canvas_text_width(canvas, low) + 4;
-    const double right = room.x + room.width - tsl_canvas_text_width(canvas, high) - 4;
+    const double right = room.x + room.width - tsl_canvas_text_width(canvas, high) - 12;
     const double middle = round(tsl_rect_centre(room).y);
     const TslRect bar = {left, middle - BAR_HEIGHT / 2, fmin(right - left, LONGEST_BAR),
                          BAR_HEIGHT};

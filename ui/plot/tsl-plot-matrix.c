@@ -43,7 +43,7 @@ static void draw_cell(TslCanvas *canvas, TslRect cell, const TslEstimate *estima
     TslPoint at = tsl_rect_centre(cell);
     TslTextStyle style = {.align = TSL_ALIGN_CENTRE,
                           .max_width = cell.width,
-                          .colour = fabs(strength) > 0.68 ? &white : NULL};
+                          .colour = fabs(strength) > 0.68 ? &white : &canvas->theme.ink};
 
     if (estimate->mixing_intervals && cell.height >= TSL_LINE + INTERVAL_HEIGHT) {
         g_autofree char *interval = tsl_format_interval(estimate->mixing_intervals[entry]);

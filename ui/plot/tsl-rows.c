@@ -249,6 +249,12 @@ static bool never(const TslScene *scene G_GNUC_UNUSED)
     return false;
 }
 
+/* Under a Gaussian law every site has the same variance. */
+static bool has_telling_variances(const TslScene *scene)
+{
+    return has_potential(scene) && tsl_scene_prior(scene).potential != TSL_POTENTIAL_QUADRATIC;
+}
+
 static bool has_no_spectrograms(const TslScene *scene)
 {
     return tsl_scene_prior(scene).domain != TSL_DOMAIN_TIME_FREQUENCY;
@@ -261,11 +267,11 @@ static const TslRow rows[TSL_N_ROWS] = {
                         N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},
     [TSL_ROW_CONTOURS] = {"contours", N_("Contours"), count_contour_maps, .plane = contour_plane},
     [TSL_ROW_VARIANCES] = {"variances", N_("Hidden Variances"), count_variance_maps, variance_plane,
-                           has_potential, N_("Edge Variances"),
+                           has_telling_variances, N_("Edge Variances"),
                            .point_title = N_("Time-Frequency Variances")},
     [TSL_ROW_SPECTROGRAMS] = {"spectrograms", N_("Spectrograms"), count_spectrograms,
                               spectrogram_plane, never, .point_title = N_("Spectrograms")},
-    [TSL_ROW_DEVIATIONS] = {"deviations", N_("Standard Deviation"), count_deviation_maps,
+    [TSL_ROW_DEVIATIONS] = {"deviations", N_("Std Deviation"), count_deviation_maps,
                             deviation_plane, is_signal, .is_backdrop = true},
     [TSL_ROW_ENTROPIES] = {"entropies", N_("Label Entropy"), count_entropy_maps, entropy_plane,
                            never, N_("Edge Entropy"), .point_title = N_("Time-Frequency Entropy")},

@@ -55,7 +55,10 @@ static TslRange whole_decades(TslRange range)
 
     const double top = ceil(log10(range.high) - 0.2);
     const double bottom = fmax(round(log10(range.low)), top - MOST_DECADES);
-    return (TslRange){pow(10, fmin(bottom, top - 1)), pow(10, top)};
+    /* An even map takes the middle colour. */
+    const double margin = bottom < top ? 0 : 1;
+
+    return (TslRange){pow(10, fmin(bottom, top) - margin), pow(10, top + margin)};
 }
 
 /* The ends are round, so that the colours mostly hold still. */
