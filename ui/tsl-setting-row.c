@@ -122,11 +122,12 @@ static void tsl_setting_row_init(TslSettingRow *self)
 GtkWidget *tsl_setting_row_new(TslDocument *document, TslSettingId id)
 {
     const TslSettingInfo *info = tsl_setting_info(id);
-    TslSettingRow *self = g_object_new(TSL_TYPE_SETTING_ROW, "tooltip-text", _(info->help), NULL);
+    TslSettingRow *self = g_object_new(TSL_TYPE_SETTING_ROW, NULL);
 
     self->document = document;
     self->id = id;
     gtk_label_set_text(self->title, _(info->label));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), _(info->help));
     gtk_label_set_text(self->help, _(info->help));
     gtk_widget_set_visible(GTK_WIDGET(self->for_each), info->per_source);
     if (info->type == TSL_VALUE_SWITCH) {
