@@ -31,6 +31,11 @@ void tsl_matrix_multiply(TslProduct form, size_t rows, size_t inner, size_t colu
                 (int)(form == TSL_ABT ? inner : columns), 0, product, (int)columns);
 }
 
+double tsl_matrix_column_length(size_t rows, size_t columns, const double *matrix, size_t column)
+{
+    return cblas_dnrm2((int)rows, matrix + column, (int)columns);
+}
+
 void tsl_matrix_identity(size_t rows, size_t columns, double *matrix)
 {
     gsl_matrix_view view = gsl_matrix_view_array(matrix, rows, columns);

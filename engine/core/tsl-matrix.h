@@ -19,6 +19,8 @@ double *tsl_matrix_copy(size_t rows, size_t columns, const double *matrix);
 void tsl_matrix_multiply(TslProduct form, size_t rows, size_t inner, size_t columns,
                          const double *a, const double *b, double *product);
 
+double tsl_matrix_column_length(size_t rows, size_t columns, const double *matrix, size_t column);
+
 /* Ones on the diagonal, zeros elsewhere. */
 void tsl_matrix_identity(size_t rows, size_t columns, double *matrix);
 

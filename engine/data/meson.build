@@ -1,5 +1,6 @@
 engine_sources += files(
   'tsl-channels.c',
+  'tsl-cube.c',
   'tsl-dataset.c',
   'tsl-factors.c',
   'tsl-planes.c',

@@ -26,19 +26,28 @@ static void find_axes(TslSpace *space, const double *scales, size_t n_dims)
     }
 }
 
+TslSpace *tsl_space_new_blank(const TslChannels *channels, size_t n_dims)
+{
+    const size_t m = channels->n_used;
+    TslSpace *space = g_new0(TslSpace, 1);
+
+    space->channels = channels;
+    space->n_dims = n_dims;
+    space->n_channels = m;
+    space->projection = tsl_matrix_new(n_dims, m);
+    space->lifting = tsl_matrix_new(m, n_dims);
+    space->noise = tsl_matrix_new(m, 1);
+    space->ceiling = tsl_matrix_new(m, 1);
+    return space;
+}
+
 TslSpace *tsl_space_new(const TslChannels *channels, size_t n_sources)
 {
     const size_t m = channels->n_used;
     const size_t rank = channels->rank;
     g_autofree double *scales = tsl_matrix_new(m, 1);
-    TslSpace *space = g_new0(TslSpace, 1);
+    TslSpace *space = tsl_space_new_blank(channels, rank);
 
-    space->channels = channels;
-    space->n_channels = m;
-    space->projection = tsl_matrix_new(rank, m);
-    space->lifting = tsl_matrix_new(m, rank);
-    space->noise = tsl_matrix_new(m, 1);
-    space->ceiling = tsl_matrix_new(m, 1);
     space->noise_is_fixed = tsl_factors_fix_noise(rank, n_sources);
 
     for (size_t i = 0; i < m; i++)
@@ -79,5 +88,19 @@ void tsl_space_free(TslSpace *space)
 
 TslPlanes *tsl_space_project(const TslSpace *space, GCancellable *cancellable)
 {
-    return tsl_channels_project(space->channels, space->n_dims, space->projection, cancellable);
+    const TslChannels *channels = space->channels;
+    TslPlanes *planes =
+        tsl_channels_project(channels, space->n_dims, space->projection, cancellable);
+
+    for (size_t d = 0; d < space->n_dims && space->is_uncentred; d++) {
+        double centre = 0;
+        for (size_t i = 0; i < space->n_channels; i++) {
+            const TslChannel *channel = channels->dataset->data[channels->used[i]];
+            centre += space->projection[d * space->n_channels + i] *
+                      (channel->mean / channel->deviation + channels->mean[i]);
+        }
+        for (size_t site = 0; site < tsl_grid_sites(planes->grid); site++)
+            tsl_plane(planes, d)[site] += tsl_planes_observes(planes, site) ? (float)centre : 0;
+    }
+    return planes;
 }

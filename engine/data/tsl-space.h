@@ -16,9 +16,12 @@ typedef struct {
     double *noise;   /* by factor analysis; zero with no more channels than sources */
     double *ceiling; /* what the other channels leave unexplained */
     bool noise_is_fixed;
+    bool is_uncentred; /* for non-negative sources; see tsl-cube.h */
 } TslSpace;
 
 TslSpace *tsl_space_new(const TslChannels *channels, size_t n_sources);
+/* Zeros, to be filled in. */
+TslSpace *tsl_space_new_blank(const TslChannels *channels, size_t n_dims);
 void tsl_space_free(TslSpace *space);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslSpace, tsl_space_free)

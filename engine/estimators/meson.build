@@ -7,6 +7,5 @@ engine_sources += files(
   'tsl-gmm-parafac.c',
   'tsl-ica.c',
   'tsl-laplace.c',
-  'tsl-mixture.c',
   'tsl-parafac.c',
 )

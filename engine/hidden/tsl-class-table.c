@@ -189,6 +189,30 @@ TslClassTable *tsl_class_table_new_tied(const TslModel *model)
     return fill_table(begin_mixture(model->mixture), model, TSL_OUTPUT_VARIANCES);
 }
 
+TslClassTable *tsl_class_table_new_shared(const TslModel *model, const TslSourceModel *labels,
+                                          TslOutputs outputs)
+{
+    TslClassTable *table = begin_table(model->n_dims);
+
+    add_labels(table, labels->n_classes, labels->weight, 1, labels->alpha);
+    return fill_table(table, model, outputs);
+}
+
+TslClassTable *tsl_class_table_new_votes(const TslSourceModel *labels, float evidence)
+{
+    const size_t n = labels->n_classes;
+    TslClassTable *table = begin_table(n);
+
+    add_labels(table, n, labels->weight, 1, labels->alpha);
+    allocate(table, 0, TSL_OUTPUT_MEANS);
+    table->basis = g_malloc0_n(n * n, sizeof(float));
+    for (size_t k = 0; k < n; k++) {
+        table->basis[k * n + k] = 1;
+        table->coefficients[k * table->n_features + 1 + k] = evidence;
+    }
+    return table;
+}
+
 TslClassTable *tsl_class_table_new_free(const TslClassSums *mixture)
 {
     const size_t d = mixture->n_dims;

@@ -18,6 +18,13 @@ TslClassTable *tsl_class_table_new_scalar(const TslSourceModel *source);
 TslClassTable *tsl_class_table_new_free(const TslClassSums *mixture);
 TslClassTable *tsl_class_table_new_tied(const TslModel *model);
 
+/* Likewise tied, with the weights and alpha of `labels`. */
+TslClassTable *tsl_class_table_new_shared(const TslModel *model, const TslSourceModel *labels,
+                                          TslOutputs outputs);
+
+/* Without outputs, for as many dimensions as classes: dimension k gives class k `evidence` nats. */
+TslClassTable *tsl_class_table_new_votes(const TslSourceModel *labels, float evidence);
+
 void tsl_class_table_free(TslClassTable *table);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslClassTable, tsl_class_table_free)

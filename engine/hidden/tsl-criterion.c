@@ -175,6 +175,9 @@ static void stiffen_scales(const TslCriterion *criterion, const TslModel *model,
         double square = 1e-12;
         for (size_t p = j; p < criterion->first_mean; p += n)
             square += model->mixing[p] * model->mixing[p];
+        for (size_t p = j; j < model->n_locked && p < criterion->first_mean; p += n)
+            information[p * criterion->n_parameters + p] +=
+                1e4 * tsl_criterion_stiffness(criterion);
         for (size_t p = j; p < criterion->first_mean; p += n)
             for (size_t q = j; q <= p; q += n)
                 information[p * criterion->n_parameters + q] +=

@@ -164,7 +164,8 @@ static void explicit_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
     const TslModel *model = hidden->model;
     const size_t n = model->n_sources;
     const size_t n_outputs = detail & TSL_DETAIL_UNCERTAINTY ? 2 * n : n;
-    TslReading reading = {n, model->sources, n_outputs, tsl_grid_sites(hidden->grid), sources};
+    TslReading reading = {n,       model->sources, n_outputs, tsl_grid_sites(hidden->grid),
+                          sources, false};
     g_autofree float *outputs =
         g_malloc_n(n_outputs + state->marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
 

@@ -22,7 +22,7 @@ static bool keeps_sources(const TslSettings *settings)
 bool tsl_needs_joint_route(const TslSettings *settings, size_t n_dims)
 {
     return (size_t)settings->n_sources > n_dims || keeps_sources(settings) ||
-           settings->estimator == TSL_ESTIMATOR_GIBBS ||
+           tsl_prior_parts(settings).shares_labels || settings->estimator == TSL_ESTIMATOR_GIBBS ||
            settings->estimator == TSL_ESTIMATOR_LAPLACE ||
            settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
 }
@@ -31,6 +31,10 @@ const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settin
 {
     double n_joint = 1;
 
+    if (model->prior.law == TSL_LAW_CONE)
+        return &tsl_pure_sites;
+    if (model->prior.shares_labels)
+        return &tsl_shared_labels;
     for (size_t j = 0; j < model->n_sources; j++)
         n_joint *= (double)MAX(model->sources[j].n_classes, 1);
     if (!tsl_needs_joint_route(settings, model->n_dims) &&
@@ -103,7 +107,8 @@ bool tsl_hidden_adopt(TslHidden *hidden, TslModel *model, const TslSettings *set
 {
     if (tsl_family_for(model, settings) != hidden->family ||
         settings->prior != hidden->settings.prior ||
-        model->prior.domain != hidden->model->prior.domain)
+        model->prior.domain != hidden->model->prior.domain || model->prior.law == TSL_LAW_CONE ||
+        model->prior.shares_labels)
         return false;
     for (size_t j = 0; j < model->n_sources; j++)
         if (model->sources[j].n_classes != hidden->model->sources[j].n_classes)

@@ -43,6 +43,8 @@ extern const TslFamily tsl_joint_labels;     /* classes, all sources' labels enu
 extern const TslFamily tsl_site_variances;   /* a variance for each source at each site */
 extern const TslFamily tsl_explicit_sources; /* sources kept beside their labels */
 extern const TslFamily tsl_separate_fields;  /* one source at a time, given the unmixing matrix */
+extern const TslFamily tsl_shared_labels;    /* one label field for all sources */
+extern const TslFamily tsl_pure_sites;       /* non-negative sources */
 
 struct TslHidden {
     const TslFamily *family;

@@ -105,8 +105,9 @@ static void labels_read(TslHidden *hidden, TslDecision decision, TslDetail detai
     const TslModel *model = hidden->model;
     g_autoptr(TslClassTable) table = tsl_class_table_new(
         model, detail & TSL_DETAIL_UNCERTAINTY ? TSL_OUTPUT_SQUARES : TSL_OUTPUT_MEANS);
-    TslReading reading = {model->n_sources, model->sources, table->n_outputs,
-                          tsl_grid_sites(hidden->grid), sources};
+    TslReading reading = {model->n_sources, model->sources,
+                          table->n_outputs, tsl_grid_sites(hidden->grid),
+                          sources,          false};
     const TslPass pass = {
         .sweep = {table, decision, .read_only = true, labels->seed, labels->n_sweeps},
         .take_outputs = tsl_reading_take,

@@ -9,7 +9,7 @@
 void tsl_reading_allocate(const TslModel *model, TslGrid grid, TslDetail detail, TslSource *sources)
 {
     const size_t n_sites = tsl_grid_sites(grid);
-    const bool has_classes = model->prior.law == TSL_LAW_CLASSES;
+    const bool has_classes = model->sources[0].n_classes > 0;
 
     for (size_t j = 0; j < model->n_sources; j++) {
         TslSource *source = &sources[j];
@@ -20,7 +20,8 @@ void tsl_reading_allocate(const TslModel *model, TslGrid grid, TslDetail detail,
             source->labels = tsl_buffer_new(n_sites, 1);
         if (has_classes && (detail & (TSL_DETAIL_PROBABILITIES | TSL_DETAIL_UNCERTAINTY)))
             source->probabilities = tsl_buffer_new(n_sites, model->sources[j].n_classes);
-        if (!has_classes || model->prior.domain != TSL_DOMAIN_VALUES)
+        if ((!has_classes && model->prior.law != TSL_LAW_CONE) ||
+            model->prior.domain != TSL_DOMAIN_VALUES)
             source->variances = tsl_buffer_new(n_sites, sizeof(float));
     }
 }
@@ -92,7 +93,8 @@ void tsl_reading_take(void *data, const int32_t *sites, size_t length, const flo
 
     for (size_t j = 0; j < reading->n_sources; j++) {
         const float *means = outputs + j * TSL_SPAN_LENGTH;
-        scatter(means, sites, length, reading->sources[j].values);
+        if (reading->n_outputs > 0)
+            scatter(means, sites, length, reading->sources[j].values);
         if (reading->n_outputs > reading->n_sources) {
             const float *squares = means + reading->n_sources * TSL_SPAN_LENGTH;
             float deviations[TSL_SPAN_LENGTH];
@@ -101,7 +103,7 @@ void tsl_reading_take(void *data, const int32_t *sites, size_t length, const flo
             scatter(deviations, sites, length, reading->sources[j].deviations);
         }
         take_labels(reading, j, sites, length, marginals);
-        marginals += reading->models[j].n_classes * TSL_SPAN_LENGTH;
+        marginals += reading->shares_labels ? 0 : reading->models[j].n_classes * TSL_SPAN_LENGTH;
     }
 }
 

@@ -8,9 +8,10 @@
 typedef struct {
     size_t n_sources;
     const TslSourceModel *models;
-    size_t n_outputs; /* of the table: the means, and perhaps the mean squares */
+    size_t n_outputs; /* of the table: none, or the means, and perhaps the mean squares */
     size_t n_sites;
     TslSource *sources;
+    bool shares_labels; /* there is one set of marginals */
 } TslReading;
 
 /* Allocates the planes that the model's prior and `detail` call for. */

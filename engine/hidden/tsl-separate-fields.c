@@ -277,6 +277,11 @@ static double move_unmixing(TslHidden *hidden, double objective)
         objective += allow_for_noise(hidden, gradient);
     if (state->n_moves++ % CURVATURE_PERIOD == 0)
         correlate(hidden, SQUARES_OF_THOSE, state->curvatures);
+    /* Column j of the mixing matrix stays as it is when no source takes in any of source j. */
+    for (size_t i = 0; i < n * hidden->model->n_locked; i++) {
+        gradient[i % n * n + i / n] = 0;
+        state->curvatures[i % n * n + i / n] = 1e30;
+    }
     const double rise = tsl_relative_step_take(
         state->stepper, &(TslRelativeSlope){objective, gradient, state->curvatures},
         state->unmixing);
@@ -328,7 +333,7 @@ static void read_source(const TslHidden *hidden, size_t j, TslDecision decision,
         g_autoptr(TslClassTable) table = tsl_class_table_new_scalar(&model);
         const TslPass pass = {.sweep = {.table = table, .decision = decision, .read_only = true},
                               .take_outputs = tsl_reading_take,
-                              .data = &(TslReading){1, &model, 1, n_sites, source},
+                              .data = &(TslReading){1, &model, 1, n_sites, source, false},
                               .cancellable = hidden->cancellable};
         tsl_label_field_load(state->fields[j].labels, state->sources, j);
         tsl_label_field_sweep(state->fields[j].labels, &pass);

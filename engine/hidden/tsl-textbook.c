@@ -50,9 +50,12 @@ static void update_mixing(const TslHidden *hidden, const double *moments, gsl_rn
     for (size_t j = 0; j < n; j++)
         gram[j * n + j] += pow(hidden->settings.hyper.mixing_deviation, -2);
     tsl_matrix_power(n, gram, -1, spread);
+    g_autofree double *before = tsl_matrix_copy(d, n, model->mixing);
     tsl_matrix_multiply(TSL_AB, d, n, n, cross, spread, model->mixing);
     if (random)
         add_mixing_noise(model, spread, random);
+    for (size_t a = 0; a < d; a++)
+        memcpy(model->mixing + a * n, before + a * n, model->n_locked * sizeof(double));
 }
 
 static void update_noise(const TslHidden *hidden, const double *moments, gsl_rng *random)

@@ -7,21 +7,29 @@
 #include "core/tsl-matrix.h"
 #include "scores/tsl-assignment.h"
 
-static void sort_classes(const TslModel *model, TslPlacement *placement)
+static void sort_classes(const TslModel *model, TslPlacement *arrangement)
 {
-    const TslSourceModel *source = &model->sources[placement->source];
-    double keys[TSL_MAX_CLASSES];
-
-    /* The variance only breaks ties. */
-    for (size_t k = 0; k < source->n_classes; k++)
-        keys[k] = placement->sign * source->mean[k] + 1e-9 * log(source->variance[k]);
-    gsl_sort_index(placement->classes, keys, 1, source->n_classes);
+    for (TslPlacement *placement = arrangement; placement < arrangement + model->n_sources;
+         placement++) {
+        const TslSourceModel *source = &model->sources[placement->source];
+        double keys[TSL_MAX_CLASSES];
+        /* The variance only breaks ties. */
+        for (size_t k = 0; k < source->n_classes; k++)
+            keys[k] = placement->sign * source->mean[k] + 1e-9 * log(source->variance[k]);
+        gsl_sort_index(placement->classes, keys, 1, source->n_classes);
+        /* Shared classes follow the first source; or, when each stands for a source, that one. */
+        for (size_t k = 0; k < source->n_classes && model->prior.shares_labels; k++)
+            placement->classes[k] = model->prior.law == TSL_LAW_CONE ? arrangement[k].source
+                                                                     : arrangement[0].classes[k];
+    }
 }
 
 TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_order)
 {
     const size_t m = model->space->n_channels;
     const size_t n = model->n_sources;
+    const TslSpectra *spectra = model->space->channels->dataset->spectra;
+    const size_t n_known = spectra ? spectra->n_columns : 0;
     g_autofree double *columns = tsl_matrix_new(m, n);
     g_autofree double *keys = tsl_matrix_new(n, 1);
     g_autofree size_t *order = g_new(size_t, n);
@@ -30,6 +38,8 @@ TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_orde
     tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->space->lifting, model->mixing, columns);
     for (size_t i = 0; i < m * n; i++)
         keys[i % n] -= columns[i] * columns[i];
+    for (size_t j = 0; j < MIN(n_known, n); j++)
+        keys[j] = -1e300 / (double)(j + 1);
     gsl_sort_index(order, keys, 1, n);
     for (size_t j = 0; j < n; j++) {
         const size_t source = keep_order ? j : order[j];
@@ -37,9 +47,10 @@ TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_orde
         for (size_t i = 0; i < m; i++)
             if (fabs(columns[i * n + source]) > fabs(largest))
                 largest = columns[i * n + source];
-        arrangement[j] = (TslPlacement){.source = source, .sign = largest < 0 ? -1 : 1};
-        sort_classes(model, &arrangement[j]);
+        arrangement[j] =
+            (TslPlacement){.source = source, .sign = largest < 0 && source >= n_known ? -1 : 1};
     }
+    sort_classes(model, arrangement);
     return arrangement;
 }
 
@@ -54,8 +65,8 @@ void tsl_arrange_like(TslModel *model, const TslModel *reference)
     for (size_t j = 0; j < n; j++) {
         const int sign = cosines[j * n + matches[j]] < 0 ? -1 : 1;
         arrangement[j] = (TslPlacement){.source = matches[j], .sign = sign};
-        sort_classes(model, &arrangement[j]);
     }
+    sort_classes(model, arrangement);
     tsl_arrange_model(arrangement, model);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Newly allocated, one placement for each source of a normalised model. Sources go by the variance
  * that they explain (unless `keep_order`), each column's largest entry is positive, and classes go
- * by mean. */
+ * by mean. Known spectra stay first, as they were given. */
 TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_order);
 
 /* Gives each source the place and sign of its match in `reference`, and sorts its classes. */

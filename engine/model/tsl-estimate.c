@@ -28,9 +28,12 @@ static void describe_channels(const TslModel *model, TslEstimate *estimate)
         const size_t row = channels->used[i];
         const double scale = channels->dataset->data[row]->deviation;
         estimate->offset[row] += scale * (channels->mean[i] + offset[i]);
+        if (space->is_uncentred)
+            estimate->offset[row] = 0;
         estimate->noise[row] = scale * scale * model->noise[i];
         for (size_t j = 0; j < n; j++) {
-            estimate->mixing[row * n + j] = scale * mixing[i * n + j];
+            estimate->mixing[row * n + j] =
+                scale * (space->is_uncentred ? fmax(mixing[i * n + j], 0) : mixing[i * n + j]);
             estimate->unmixing[j * estimate->n_channels + row] = unmixing[j * m + i] / scale;
             estimate->sources[j].explained += pow(mixing[i * n + j], 2) / (double)m;
         }

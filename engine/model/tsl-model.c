@@ -39,6 +39,7 @@ void tsl_model_assign(TslModel *model, const TslModel *other)
             ? tsl_matrix_copy(other->mixture->n_joint, other->n_sources, other->component_variances)
             : NULL;
     model->stage = other->stage;
+    model->n_locked = other->n_locked;
     model->prior = other->prior;
     model->holds_noise = other->holds_noise;
     memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
@@ -292,7 +293,10 @@ void tsl_model_normalise(TslModel *model, TslScaling *scalings)
     TslScaling found[TSL_MAX_SOURCES];
 
     for (size_t j = 0; j < model->n_sources; j++)
-        found[j] = scaling_in_domain(&model->sources[j]);
+        found[j] =
+            model->prior.law == TSL_LAW_CONE
+                ? (TslScaling){0, model->sources[j].power > 0 ? sqrt(model->sources[j].power) : 1}
+                : scaling_in_domain(&model->sources[j]);
     if (model->prior.law == TSL_LAW_POTENTIAL || model->prior.domain != TSL_DOMAIN_VALUES)
         find_scalings_from_data(model, found);
     for (size_t j = 0; j < model->n_sources; j++)

@@ -40,6 +40,7 @@ struct TslModel {
     double *mixing; /* dims x sources */
     double *offset;
     double *noise;    /* for each of the space's channels */
+    size_t n_locked;  /* the first columns, which keep their direction */
     bool holds_noise; /* it is no parameter of the criterion */
     TslSourceModel *sources;
 

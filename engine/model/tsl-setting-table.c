@@ -88,6 +88,16 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
                                 .allows_auto = true},
     [TSL_SETTING_DOMAIN] = {"domain", N_("Domain"), N_("What the prior is applied to"),
                             CHOICES(domains), FIELD(domain), .allows_auto = true, .advanced = true},
+    [TSL_SETTING_NON_NEGATIVE] = {"non-negative", N_("Non-negative"),
+                                  N_("A and the sources are amounts of light; for spectral cubes"),
+                                  SWITCH, FIELD(is_non_negative), .allows_auto = true,
+                                  .advanced = true},
+    [TSL_SETTING_SHARED_LABELS] = {"shared-labels", N_("Shared labels"),
+                                   N_("One label map serves all sources"), SWITCH,
+                                   FIELD(shares_labels), .allows_auto = true, .advanced = true},
+    [TSL_SETTING_LOCK_SPECTRA] = {"lock-spectra", N_("Lock known spectra"),
+                                  N_("Hold them, rather than only start from them"), SWITCH,
+                                  FIELD(locks_spectra), .advanced = true},
     [TSL_SETTING_TEXTBOOK] = {"textbook", N_("Textbook updates"),
                               N_("Update A from the estimated sources; stalls at low noise"),
                               SWITCH, FIELD(is_textbook), .advanced = true},
@@ -152,7 +162,8 @@ TslSettings tsl_settings_default(void)
 bool tsl_settings_applies(const TslSettings *settings, TslSettingId id)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
-    const bool has_prior = prior.law != TSL_LAW_NONE;
+    const bool is_bayesian = prior.law != TSL_LAW_NONE;
+    const bool has_prior = is_bayesian && prior.law != TSL_LAW_CONE;
     const bool has_classes = prior.law == TSL_LAW_CLASSES;
 
     switch (id) {
@@ -174,7 +185,13 @@ bool tsl_settings_applies(const TslSettings *settings, TslSettingId id)
         return settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
     case TSL_SETTING_DOMAIN:
         return !prior.owns_domain;
+    case TSL_SETTING_NON_NEGATIVE:
+    case TSL_SETTING_LOCK_SPECTRA:
+        return is_bayesian;
+    case TSL_SETTING_SHARED_LABELS:
+        return prior.law == TSL_LAW_CONE || (has_classes && !prior.owns_domain);
     case TSL_SETTING_TEXTBOOK:
+        return has_classes && !prior.shares_labels;
     case TSL_SETTING_MEAN_DEVIATION:
     case TSL_SETTING_VARIANCE_SHAPE:
     case TSL_SETTING_VARIANCE_SCALE:

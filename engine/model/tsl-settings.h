@@ -80,6 +80,9 @@ typedef struct {
     TslEstimator estimator;
     int n_components;
     TslDomain domain;
+    int is_non_negative;
+    int shares_labels;
+    int locks_spectra;
     int is_textbook;
     TslHyperparameters hyper;
     int max_iterations;
@@ -98,6 +101,9 @@ typedef enum {
     TSL_SETTING_ESTIMATOR,
     TSL_SETTING_COMPONENTS,
     TSL_SETTING_DOMAIN,
+    TSL_SETTING_NON_NEGATIVE,
+    TSL_SETTING_SHARED_LABELS,
+    TSL_SETTING_LOCK_SPECTRA,
     TSL_SETTING_TEXTBOOK,
     TSL_SETTING_MIXING_DEVIATION,
     TSL_SETTING_MEAN_DEVIATION,

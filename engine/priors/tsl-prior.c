@@ -37,8 +37,16 @@ TslPriorParts tsl_prior_parts(const TslSettings *settings)
     if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC)
         return (TslPriorParts){MAX(settings->domain, TSL_DOMAIN_VALUES), .law = TSL_LAW_NONE};
 
+    if (settings->is_non_negative == true)
+        return (TslPriorParts){.law = TSL_LAW_CONE,
+                               .ties_neighbours = settings->shares_labels != false,
+                               .shares_labels = settings->shares_labels != false,
+                               .owns_domain = true};
+
     TslPriorParts prior =
         priors[settings->prior == TSL_PRIOR_AUTO ? TSL_PRIOR_CGM : settings->prior];
+    prior.shares_labels =
+        settings->shares_labels == true && prior.law == TSL_LAW_CLASSES && !prior.owns_domain;
     if (prior.takes_potential)
         prior.potential = settings->potential;
     if (settings->domain != TSL_DOMAIN_AUTO && !prior.owns_domain)
@@ -82,6 +90,12 @@ const char *tsl_settings_refusal(const TslSettings *settings, TslKind kind)
 
     if (prior.domain == TSL_DOMAIN_TIME_FREQUENCY && kind == TSL_KIND_IMAGE)
         return _("An image has no time axis, so it has no time-frequency grid.");
+    if (prior.law == TSL_LAW_CONE && gives_intervals)
+        return _("Non-negative columns are the means of the purest sites, not the mode of a "
+                 "posterior, so they have no intervals.");
+    if (prior.shares_labels && gives_intervals)
+        return _("With shared labels the class means are fitted exactly and have no prior, so the "
+                 "posterior can be neither drawn from nor expanded.");
     if (prior.law == TSL_LAW_POTENTIAL)
         return refuse_potential(&prior, settings);
     if (prior.follows_neighbours && gives_intervals)

@@ -11,12 +11,14 @@ typedef enum {
     TSL_LAW_POTENTIAL, /* as a hidden variance at each site */
     TSL_LAW_AR,        /* as a variance at each frequency */
     TSL_LAW_MA,
+    TSL_LAW_CONE, /* nothing but being at least zero */
 } TslLaw;
 
 typedef struct {
     TslDomain domain;
     TslLaw law;
     bool ties_neighbours; /* by alpha: their labels, or their variances */
+    bool shares_labels;   /* one field serves all sources */
     bool owns_domain;     /* no other may be chosen */
 
     size_t n_classes;        /* 0 where it is a setting */

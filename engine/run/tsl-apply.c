@@ -45,20 +45,29 @@ static double *find_projection(const TslEstimate *estimate, size_t *n_dims)
     return projection;
 }
 
+/* Orthonormal axes along the columns, so that non-negative least squares finds what it found
+ * before. */
+static double *find_cone_projection(const TslEstimate *estimate)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    g_autofree double *root = tsl_matrix_new(n, n);
+    double *projection = tsl_matrix_new(n, m);
+
+    tsl_matrix_multiply(TSL_ATB, n, m, n, estimate->mixing, estimate->mixing, gram);
+    tsl_matrix_power(n, gram, -0.5, root);
+    tsl_matrix_multiply(TSL_ABT, n, n, m, root, estimate->mixing, projection);
+    return projection;
+}
+
 static TslSpace *make_space(const TslChannels *channels, const TslEstimate *estimate, size_t n_dims,
                             const double *projection)
 {
     const size_t m = channels->n_used;
-    TslSpace *space = g_new(TslSpace, 1);
+    TslSpace *space = tsl_space_new_blank(channels, n_dims);
 
-    *space = (TslSpace){channels,
-                        n_dims,
-                        m,
-                        tsl_matrix_new(n_dims, m),
-                        tsl_matrix_new(m, n_dims),
-                        tsl_matrix_new(m, 1),
-                        tsl_matrix_new(m, 1),
-                        true};
+    space->noise_is_fixed = true;
     for (size_t i = 0; i < m; i++) {
         const size_t row = channels->used[i];
         const double deviation = channels->dataset->data[row]->deviation;
@@ -160,7 +169,12 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
                      GError **error)
 {
     const size_t n = estimate->n_sources;
-    size_t n_dims = 0;
+    const TslPriorParts prior =
+        application == TSL_APPLY_POSTERIOR && estimate->stage == TSL_STAGE_MAIN
+            ? tsl_prior_parts(settings)
+            : (TslPriorParts){.law = TSL_LAW_NONE};
+    const bool is_cone = prior.law == TSL_LAW_CONE;
+    size_t n_dims = n;
 
     tsl_parallel_set_threads(settings->n_threads);
     g_autoptr(TslChannels) channels = tsl_channels_new(dataset, cancellable);
@@ -168,8 +182,10 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
         !check(estimate, settings, channels, error))
         return NULL;
 
-    g_autofree double *projection = find_projection(estimate, &n_dims);
+    g_autofree double *projection =
+        is_cone ? find_cone_projection(estimate) : find_projection(estimate, &n_dims);
     g_autoptr(TslSpace) space = make_space(channels, estimate, n_dims, projection);
+    space->is_uncentred = is_cone;
     g_autoptr(TslPlanes) values = tsl_space_project(space, cancellable);
     g_autoptr(TslModel) model = tsl_model_new(space, n);
     g_autofree double *levels = tsl_matrix_new(n, 1);
@@ -178,12 +194,13 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
 
     tsl_matrix_multiply(TSL_AB, n_dims, estimate->n_channels, n, projection, estimate->mixing,
                         model->mixing);
-    find_levels(model, estimate, projection, levels);
-    if (application == TSL_APPLY_POSTERIOR && estimate->stage == TSL_STAGE_MAIN &&
-        tsl_prior_parts(settings).law != TSL_LAW_NONE) {
-        model->prior = tsl_prior_parts(settings);
+    if (!is_cone)
+        find_levels(model, estimate, projection, levels);
+    if (prior.law != TSL_LAW_NONE) {
+        model->prior = prior;
         tsl_estimate_restore_laws(estimate, model);
-        centre_laws(model, levels);
+        if (!is_cone)
+            centre_laws(model, levels);
         infer(values, model, settings, detail, &way, sources);
     } else {
         tsl_read_linear(values, model, sources);

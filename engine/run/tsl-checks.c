@@ -42,6 +42,9 @@ static bool check_identifiable(const TslChannels *channels, const TslSettings *s
         return true;
     if (rank == 1)
         reason = _("One channel shows no directions, so nothing tells the sources apart.");
+    else if (prior.law == TSL_LAW_CONE || prior.shares_labels)
+        reason = _("With shared labels or non-negative sources, each source needs a dimension of "
+                   "its own.");
     else if (settings->estimator == TSL_ESTIMATOR_FASTICA)
         reason = _("FastICA inverts the mixing matrix, which needs as many channels as sources; "
                    "choose another estimator.");
@@ -71,9 +74,19 @@ static bool check_joint_route(const TslChannels *channels, const TslSettings *se
                                                              settings->n_classes[0] != TSL_AUTO));
     double n_joint = 1;
 
+    if (prior.law == TSL_LAW_CONE) {
+        if (settings->shares_labels != true || n <= TSL_MAX_CLASSES)
+            return true;
+        g_set_error(
+            error, TSL_ERROR, TSL_ERROR_LIMIT,
+            _("Shared labels have a class for each non-negative source, and the limit is %d."),
+            TSL_MAX_CLASSES);
+        return false;
+    }
+
     if (settings->estimator == TSL_ESTIMATOR_FASTICA || !tsl_needs_joint_route(settings, n_dims))
         return true;
-    for (size_t j = 0; has_classes && j < n; j++)
+    for (size_t j = 0; has_classes && !prior.shares_labels && j < n; j++)
         n_joint *= borrows_classes || prior.n_classes > 0 || settings->n_classes[j] == TSL_AUTO
                        ? 2
                        : settings->n_classes[j];
@@ -97,6 +110,7 @@ static bool check_joint_route(const TslChannels *channels, const TslSettings *se
 bool tsl_check_request(const TslChannels *channels, const TslSettings *settings, GError **error)
 {
     const char *refusal = tsl_settings_refusal(settings, channels->dataset->grid.kind);
+    const TslSpectra *spectra = channels->dataset->spectra;
     TslSettings least = *settings;
 
     if (refusal) {
@@ -109,6 +123,13 @@ bool tsl_check_request(const TslChannels *channels, const TslSettings *settings,
         g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
                     _("--sources asks for %d, but another option lists %zu sources."),
                     settings->n_sources, settings->n_listed);
+        return false;
+    }
+    if (spectra && settings->n_sources != TSL_AUTO &&
+        spectra->n_columns > (size_t)settings->n_sources) {
+        g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                    _("--sources asks for %d, but %zu spectra are known."), settings->n_sources,
+                    spectra->n_columns);
         return false;
     }
     return check_data(channels, (size_t)least.n_sources, error) &&

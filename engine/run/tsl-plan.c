@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "data/tsl-cube.h"
 
 /* Up to this many channels, every direction is judged. */
 #define FEW_CHANNELS ((size_t)12)
@@ -34,6 +35,11 @@ static size_t count_strong_directions(const TslChannels *channels)
     return count;
 }
 
+static size_t count_known(const TslChannels *channels)
+{
+    return channels->dataset->spectra ? channels->dataset->spectra->n_columns : 0;
+}
+
 static size_t count_components(const TslChannels *channels, const TslSettings *settings)
 {
     TslSettings one_source = *settings;
@@ -42,15 +48,19 @@ static size_t count_components(const TslChannels *channels, const TslSettings *s
     if (settings->n_sources != TSL_AUTO)
         return MIN((size_t)settings->n_sources, count);
     if (count > FEW_CHANNELS)
-        count = MIN(MIN(count, count_strong_directions(channels) + 1), MOST_FOUND_SOURCES);
+        count = MIN(count, MAX(MIN(count_strong_directions(channels) + 1, MOST_FOUND_SOURCES),
+                               count_known(channels)));
     one_source.n_sources = 1;
-    return tsl_needs_joint_route(&one_source, 1) ? MIN(count, MOST_FOUND_JOINT_SOURCES) : count;
+    return tsl_needs_joint_route(&one_source, 1)
+               ? MIN(count, MAX(MOST_FOUND_JOINT_SOURCES, count_known(channels)))
+               : count;
 }
 
-static void choose_sources(TslPlan *plan)
+static void choose_sources(TslPlan *plan, size_t least)
 {
     const TslVerdict *verdict = &plan->verdict;
-    const size_t chosen = verdict->n_apparent > 0 ? verdict->n_apparent : verdict->n_sources;
+    const size_t chosen =
+        MAX(verdict->n_apparent > 0 ? verdict->n_apparent : verdict->n_sources, least);
     double saved = 0;
 
     plan->settings.n_sources = (int)chosen;
@@ -71,35 +81,80 @@ static void project(TslPlan *plan, const TslChannels *channels, size_t n_sources
     plan->values = tsl_space_project(plan->space, cancellable);
 }
 
+static void plan_prior(TslPlan *plan, const TslChannels *channels, GCancellable *cancellable)
+{
+    TslSettings *settings = &plan->settings;
+
+    settings->shares_labels = settings->shares_labels == true;
+    if (settings->prior == TSL_PRIOR_AUTO && tsl_prior_parts(settings).shares_labels)
+        settings->prior = TSL_PRIOR_CGM;
+
+    const bool chooses_prior =
+        settings->prior == TSL_PRIOR_AUTO && tsl_settings_applies(settings, TSL_SETTING_PRIOR);
+    const size_t n_components = count_components(channels, settings);
+    project(plan, channels, n_components, cancellable);
+    if (chooses_prior || settings->n_sources == TSL_AUTO || n_components <= MOST_CHECKED_SOURCES)
+        plan->verdict = tsl_judge_priors(&(TslTrialData){plan->space, plan->values, cancellable},
+                                         n_components, settings, plan->trials);
+    if (chooses_prior) {
+        settings->prior = plan->verdict.prior;
+        settings->domain = plan->verdict.domain;
+    }
+    if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC && settings->domain == TSL_DOMAIN_AUTO &&
+        channels->dataset->is_sound)
+        settings->domain = TSL_DOMAIN_TIME_FREQUENCY;
+    if (tsl_settings_applies(settings, TSL_SETTING_DOMAIN))
+        settings->domain = tsl_prior_parts(settings).domain;
+    if (settings->n_sources == TSL_AUTO)
+        choose_sources(plan, count_known(channels));
+    if ((size_t)settings->n_sources < n_components)
+        project(plan, channels, (size_t)settings->n_sources, cancellable);
+    if (tsl_prior_parts(settings).shares_labels)
+        tsl_settings_set(settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
+                         settings->n_classes[0] == TSL_AUTO
+                             ? MIN(settings->n_sources + 2, TSL_MAX_CLASSES)
+                             : settings->n_classes[0]);
+}
+
+static bool suits_cone(const TslChannels *channels, const TslSettings *settings)
+{
+    TslSettings cone = *settings;
+
+    cone.is_non_negative = true;
+    return settings->prior == TSL_PRIOR_AUTO && settings->domain == TSL_DOMAIN_AUTO &&
+           settings->n_classes[0] == TSL_AUTO && !settings->is_textbook &&
+           tsl_prior_parts(&cone).law == TSL_LAW_CONE &&
+           settings->n_sources <= (int)channels->rank &&
+           !tsl_settings_refusal(&cone, TSL_KIND_IMAGE) && tsl_looks_like_cube(channels);
+}
+
+static void plan_cone(TslPlan *plan, const TslChannels *channels, GCancellable *cancellable)
+{
+    TslSettings *settings = &plan->settings;
+
+    if (settings->n_sources == TSL_AUTO)
+        settings->n_sources =
+            (int)MAX(tsl_cube_count_materials(channels, TSL_MAX_CLASSES), count_known(channels));
+    if (settings->shares_labels == TSL_AUTO)
+        settings->shares_labels = settings->n_sources <= TSL_MAX_CLASSES;
+    plan->space = tsl_cube_space_new(channels, (size_t)settings->n_sources);
+    plan->values = tsl_space_project(plan->space, cancellable);
+}
+
 TslPlan tsl_plan_make(const TslChannels *channels, const TslSettings *settings,
                       GCancellable *cancellable)
 {
     TslPlan plan = {.settings = *settings, .trials = g_array_new(FALSE, FALSE, sizeof(TslTrial))};
-    const bool chooses_prior =
-        settings->prior == TSL_PRIOR_AUTO && tsl_settings_applies(settings, TSL_SETTING_PRIOR);
 
     if (settings->n_sources == TSL_AUTO && settings->n_listed > 0)
         plan.settings.n_sources = (int)settings->n_listed;
 
-    const size_t n_components = count_components(channels, &plan.settings);
-    project(&plan, channels, n_components, cancellable);
-    if (chooses_prior || plan.settings.n_sources == TSL_AUTO ||
-        n_components <= MOST_CHECKED_SOURCES)
-        plan.verdict = tsl_judge_priors(&(TslTrialData){plan.space, plan.values, cancellable},
-                                        n_components, &plan.settings, plan.trials);
-    if (chooses_prior) {
-        plan.settings.prior = plan.verdict.prior;
-        plan.settings.domain = plan.verdict.domain;
-    }
-    if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC && settings->domain == TSL_DOMAIN_AUTO &&
-        channels->dataset->is_sound)
-        plan.settings.domain = TSL_DOMAIN_TIME_FREQUENCY;
-    if (tsl_settings_applies(&plan.settings, TSL_SETTING_DOMAIN))
-        plan.settings.domain = tsl_prior_parts(&plan.settings).domain;
-    if (plan.settings.n_sources == TSL_AUTO)
-        choose_sources(&plan);
-    if ((size_t)plan.settings.n_sources < n_components)
-        project(&plan, channels, (size_t)plan.settings.n_sources, cancellable);
+    if (settings->is_non_negative == TSL_AUTO)
+        plan.settings.is_non_negative = suits_cone(channels, &plan.settings);
+    if (tsl_prior_parts(&plan.settings).law == TSL_LAW_CONE)
+        plan_cone(&plan, channels, cancellable);
+    else
+        plan_prior(&plan, channels, cancellable);
     return plan;
 }
 

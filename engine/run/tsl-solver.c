@@ -42,9 +42,10 @@ struct TslSolver {
 static bool share_plan(const TslSettings *a, const TslSettings *b)
 {
     static const TslSettingId inputs[] = {
-        TSL_SETTING_SOURCES,   TSL_SETTING_PRIOR,  TSL_SETTING_POTENTIAL,
-        TSL_SETTING_ORDER,     TSL_SETTING_DOMAIN, TSL_SETTING_TEXTBOOK,
-        TSL_SETTING_ESTIMATOR, TSL_SETTING_SEED,   TSL_SETTING_COMPONENTS,
+        TSL_SETTING_SOURCES,      TSL_SETTING_PRIOR,         TSL_SETTING_POTENTIAL,
+        TSL_SETTING_ORDER,        TSL_SETTING_DOMAIN,        TSL_SETTING_TEXTBOOK,
+        TSL_SETTING_ESTIMATOR,    TSL_SETTING_SEED,          TSL_SETTING_COMPONENTS,
+        TSL_SETTING_NON_NEGATIVE, TSL_SETTING_SHARED_LABELS, TSL_SETTING_LOCK_SPECTRA,
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
@@ -86,7 +87,8 @@ static void follow_plan(TslSolver *solver, TslPlan *plan)
     g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
     const bool keeps_sources = earlier &&
                                plan->settings.n_sources == earlier_plan.settings.n_sources &&
-                               plan->settings.seed == earlier_plan.settings.seed;
+                               plan->settings.seed == earlier_plan.settings.seed &&
+                               plan->space->is_uncentred == earlier_plan.space->is_uncentred;
 
     solver->plan = *plan;
     *plan = (TslPlan){0};

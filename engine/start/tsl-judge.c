@@ -66,15 +66,6 @@ static double log_density(const TslHidden *hidden, size_t j, double scale)
            log(scale);
 }
 
-static double row_length(size_t length, const double *row, size_t stride)
-{
-    double squares = 0;
-
-    for (size_t i = 0; i < length; i++)
-        squares += row[i * stride] * row[i * stride];
-    return sqrt(squares);
-}
-
 /* A Gaussian component may be a source too, if it is stronger than one that clearly is. */
 static size_t count_apparent(const TslModel *model, const double *savings)
 {
@@ -90,9 +81,9 @@ static size_t count_apparent(const TslModel *model, const double *savings)
                         columns);
     for (size_t j = 0; j < n; j++)
         if (savings[j] > 0)
-            weakest = fmin(weakest, row_length(m, columns + j, n));
+            weakest = fmin(weakest, tsl_matrix_column_length(m, n, columns, j));
     for (size_t j = 0; j < n; j++)
-        count += savings[j] > 0 || row_length(m, columns + j, n) > weakest;
+        count += savings[j] > 0 || tsl_matrix_column_length(m, n, columns, j) > weakest;
     return count;
 }
 
@@ -103,19 +94,21 @@ static void weigh_evidence(const TslHidden *hidden, TslVerdict *verdict)
     const double charge = log(hidden->n_sites) / 2 / hidden->n_sites; /* for each parameter */
     g_autofree double *unmixing = tsl_matrix_new(n, n);
     g_autofree double *gram = tsl_matrix_new(n, n);
+    double squares[TSL_MAX_SOURCES]; /* of the rows */
     double log_determinant = -INFINITY;
 
     tsl_matrix_pseudo_inverse(n, n, model->mixing, unmixing);
     tsl_matrix_multiply(TSL_ABT, n, n, n, unmixing, unmixing, gram);
+    for (size_t j = 0; j < n; j++)
+        squares[j] = gram[j * n + j];
     tsl_matrix_cholesky(n, gram, &log_determinant);
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++)
-        verdict->savings[j] =
-            log_density(hidden, j, row_length(n, unmixing + j * n, 1)) + (1 + log(2 * G_PI)) / 2;
+        verdict->savings[j] = log_density(hidden, j, sqrt(squares[j])) + (1 + log(2 * G_PI)) / 2;
 
     verdict->score = (log_determinant / 2 + tsl_separate_shared_noise(hidden)) / (double)n;
     for (size_t j = 0; j < n; j++) {
-        verdict->score += (verdict->savings[j] - log(row_length(n, unmixing + j * n, 1)) -
+        verdict->score += (verdict->savings[j] - log(sqrt(squares[j])) -
                            charge * count_parameters(&model->prior, &model->sources[j])) /
                           (double)n;
         verdict->savings[j] -= charge * (double)(n + CHANCE_PARAMETERS);
@@ -139,6 +132,7 @@ static TslVerdict judge(const TslTrialData *data, size_t n_sources, TslSettings 
         tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, JUDGING_CLASSES);
     tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
     prior.is_causal = true;
+    prior.shares_labels = false;
 
     g_autoptr(TslPlanes) planes = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
     g_autoptr(TslModel) model = tsl_model_new(data->space, n_sources);

@@ -5,7 +5,9 @@
 
 #include "model/tsl-arrangement.h"
 #include "start/tsl-contest.h"
+#include "start/tsl-extremes.h"
 #include "start/tsl-judge.h"
+#include "start/tsl-known-spectra.h"
 #include "start/tsl-underdetermined.h"
 
 #define TRIAL_STEPS ((size_t)10)
@@ -44,10 +46,18 @@ GPtrArray *tsl_start_path(const TslTrialData *data, const TslSettings *settings)
 
     if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC)
         g_ptr_array_add(path, tsl_model_new(data->space, (size_t)settings->n_sources));
+    else if (tsl_prior_parts(settings).law == TSL_LAW_CONE)
+        tsl_extremes_path(data, settings, path);
     else if ((size_t)settings->n_sources > data->space->n_dims)
         tsl_underdetermined_path(data, settings, path);
     else
         follow_ica(data, settings, path);
+
+    if (data->space->channels->dataset->spectra && !data->space->is_uncentred) {
+        TslModel *last = path->pdata[path->len - 1];
+        tsl_place_known_spectra(last);
+        g_ptr_array_remove_range(path, 0, path->len - 1);
+    }
 
     g_autofree TslPlacement *arrangement =
         tsl_arrangement_conventional(path->pdata[path->len - 1], false);
@@ -146,11 +156,21 @@ static void try_recipe(TslContest *contest, const Recipe *recipe, const TslModel
 TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslStartOrigin origin,
                          TslSettings *settings, GArray *trials)
 {
+    const TslSpectra *spectra = data->space->channels->dataset->spectra;
     g_auto(TslContest) contest = tsl_contest_make(data, settings);
     g_autoptr(TslModel) reference = tsl_model_copy(model);
     g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, 0);
 
-    if (contest.prior.law == TSL_LAW_NONE) {
+    if (spectra) {
+        origin = TSL_START_FROM_RUN;
+        reference->n_locked =
+            settings->locks_spectra ? MIN(spectra->n_columns, model->n_sources) : 0;
+    }
+    if (reference->n_locked > model->n_locked)
+        tsl_place_known_spectra(reference);
+    /* These need no contest: the estimator or the family finds its own way from here. */
+    if (contest.prior.law == TSL_LAW_NONE || contest.prior.law == TSL_LAW_CONE ||
+        contest.prior.shares_labels) {
         tsl_trial_dress(contest.sample, false, &contest.prior, NULL, reference);
         return g_steal_pointer(&reference);
     }

@@ -42,7 +42,7 @@ void tsl_trial_ica(TslPlanes *planes, TslModel *model, GPtrArray *path, GCancell
 static bool have_same_law(const TslPriorParts *a, const TslPriorParts *b)
 {
     return a->law == b->law && a->domain == b->domain && a->potential == b->potential &&
-           a->has_equal_classes == b->has_equal_classes;
+           a->has_equal_classes == b->has_equal_classes && a->shares_labels == b->shares_labels;
 }
 
 static void add_noise(const TslPlanes *planes, TslModel *model)
@@ -79,9 +79,6 @@ static void add_classes(const TslPlanes *planes, bool is_smoothed, const int *n_
             for (size_t k = 0; k < count; k++)
                 source->variance[k] = fmax(source->variance[k] + change, source->variance[k] / 4);
         }
-        if (source->alpha == 0)
-            source->alpha =
-                planes->grid.kind == TSL_KIND_IMAGE ? FIRST_POTTS_ALPHA : FIRST_CHAIN_ALPHA;
     }
 }
 
@@ -101,6 +98,10 @@ void tsl_trial_dress(const TslPlanes *planes, bool is_smoothed, const TslPriorPa
     model->stage = TSL_STAGE_MAIN;
     if (prior->law != TSL_LAW_NONE || !prior->owns_domain)
         add_noise(planes, model);
-    if (prior->law == TSL_LAW_CLASSES)
+    if (prior->law == TSL_LAW_CLASSES && !prior->shares_labels)
         add_classes(planes, is_smoothed, n_classes, model);
+    for (size_t j = 0; j < model->n_sources && prior->law != TSL_LAW_POTENTIAL; j++)
+        if (model->sources[j].alpha == 0 && prior->ties_neighbours)
+            model->sources[j].alpha =
+                planes->grid.kind == TSL_KIND_IMAGE ? FIRST_POTTS_ALPHA : FIRST_CHAIN_ALPHA;
 }

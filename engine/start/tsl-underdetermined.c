@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 #include "estimators/tsl-fit.h"
 #include "model/tsl-arrangement.h"
@@ -72,12 +73,11 @@ void tsl_even_out(TslModel *model)
 {
     const size_t n = model->n_sources;
 
-    for (size_t j = 0; j < n; j++) {
-        double square = 1e-30;
-        for (size_t a = 0; a < model->n_dims; a++)
-            square += pow(model->mixing[a * n + j], 2);
-        tsl_model_rescale(model, j, 0, sqrt((double)model->n_dims / (double)n / square));
-    }
+    for (size_t j = 0; j < n; j++)
+        tsl_model_rescale(
+            model, j, 0,
+            sqrt((double)model->n_dims / (double)n) /
+                (tsl_matrix_column_length(model->n_dims, n, model->mixing, j) + 1e-15));
 }
 
 /* Enters the columns of `directions` with each plausible shape of classes. */
@@ -99,6 +99,7 @@ static void enter_directions(TslContest *contest, const TslModel *directions,
         tsl_even_out(model);
         tsl_arrange_like(model, reference);
         model->prior = *prior;
+        model->n_locked = reference->n_locked;
         for (size_t j = 0; has_classes && j < model->n_sources; j++)
             guess_classes(prior->n_classes > 0 ? prior->n_classes
                                                : (size_t)contest->settings.n_classes[j],

@@ -1,4 +1,4 @@
-#include "estimators/tsl-mixture.h"
+#include "hidden/tsl-mixture.h"
 
 #include <math.h>
 
@@ -57,8 +57,8 @@ static TslClassSums *guess(const TslPlanes *sample, size_t count, Shape shape, g
     return mixture;
 }
 
-static double run(TslLabelField *field, TslClassSums **mixture, int n_steps,
-                  GCancellable *cancellable)
+double tsl_mixture_run(TslLabelField *field, TslClassSums **mixture, int n_steps,
+                       GCancellable *cancellable)
 {
     double log_likelihood = -INFINITY;
 
@@ -72,9 +72,10 @@ static Shape choose_shape(TslLabelField *field, const TslPlanes *sample, size_t 
 {
     g_autoptr(TslClassSums) rays = guess(sample, count, SHAPE_RAYS, random);
     g_autoptr(TslClassSums) spots = guess(sample, count, SHAPE_SPOTS, random);
-    const double with_rays = run(field, &rays, SHAPE_STEPS, cancellable);
+    const double with_rays = tsl_mixture_run(field, &rays, SHAPE_STEPS, cancellable);
 
-    return run(field, &spots, SHAPE_STEPS, cancellable) > with_rays ? SHAPE_SPOTS : SHAPE_RAYS;
+    return tsl_mixture_run(field, &spots, SHAPE_STEPS, cancellable) > with_rays ? SHAPE_SPOTS
+                                                                                : SHAPE_RAYS;
 }
 
 TslClassSums *tsl_mixture_start(const TslPlanes *sample, int n_components, size_t least,
@@ -91,7 +92,8 @@ TslClassSums *tsl_mixture_start(const TslPlanes *sample, int n_components, size_
     for (size_t size = count; n_components == TSL_AUTO && size <= TSL_MAX_COMPONENTS;
          size = (size_t)ceil((double)size * SIZE_GROWTH)) {
         g_autoptr(TslClassSums) trial = guess(sample, size, shape, random);
-        const double score = run(field, &trial, SIZE_STEPS, cancellable) - charge * (double)size;
+        const double score =
+            tsl_mixture_run(field, &trial, SIZE_STEPS, cancellable) - charge * (double)size;
         if (!(score > best))
             break;
         best = score;
