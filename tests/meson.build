@@ -3,6 +3,8 @@ test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
+  # Tests run side by side, and threads that spin would starve each other.
+  'OMP_WAIT_POLICY': 'passive',
 })
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 

@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-channels.c',
   'tsl-cube.c',
   'tsl-dataset.c',
+  'tsl-delays.c',
   'tsl-factors.c',
   'tsl-planes.c',
   'tsl-space.c',

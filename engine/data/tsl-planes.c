@@ -13,7 +13,7 @@ TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes)
 {
     TslPlanes *planes = g_atomic_rc_box_new0(TslPlanes);
 
-    planes->grid = grid;
+    planes->grid = planes->tile = grid;
     planes->n_planes = n_planes;
     planes->n_observed = tsl_grid_sites(grid);
     /* An odd multiple, so that the planes do not compete for the same cache sets. */
@@ -152,6 +152,8 @@ TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
 
     TslPlanes *sample = tsl_planes_new(grid, planes->n_planes);
     uint8_t *missing = planes->missing ? g_new0(uint8_t, tsl_grid_sites(grid)) : NULL;
+    sample->tile.height = grid.height < whole.height ? tile : grid.height;
+    sample->tile.width = grid.width < whole.width ? tile : grid.width;
     for (size_t row = 0; row < grid.height; row++) {
         for (size_t column = 0; column < grid.width; column += tile) {
             const size_t to = row * grid.width + column;

@@ -12,6 +12,7 @@ typedef struct {
     float *values;    /* zero at a missing site and in the padding */
     uint8_t *missing; /* for each site; NULL when none is */
     size_t n_observed;
+    TslGrid tile; /* in a sample, what lies between its seams; otherwise the grid */
 } TslPlanes;
 
 /* Zeros, with no site missing. */

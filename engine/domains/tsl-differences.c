@@ -1,6 +1,7 @@
 /* Each site's difference to the next, over the root of 2. An image has two rows for each row of
  * pixels: the differences to the right, then those downward. */
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
@@ -32,55 +33,71 @@ static TslPlanes *take_differences(const TslPlanes *planes)
         }
         for (size_t column = 0; column < grid.width; column++)
             missing[row * grid.width + column] =
-                column >= count || !tsl_planes_observes(planes, first + column) ||
+                column >= count ||
+                (is_downward ? (row / 2 + 1) % planes->tile.height
+                             : (column + 1) % planes->tile.width) == 0 ||
+                !tsl_planes_observes(planes, first + column) ||
                 !tsl_planes_observes(planes, first + column + step);
     }
     tsl_planes_take_missing(differences, missing);
     return differences;
 }
 
-/* The weights by which a pixel's earlier neighbours, `lags` back, predict it best. */
-static void fit_predictor(const TslPlanes *planes, const size_t *lags, double *weights)
+static bool lacks_past(const TslPlanes *planes, const size_t *lags, size_t site)
+{
+    /* A signal may drift far, so a value after a seam would pass for a huge jump. */
+    bool lacks = !tsl_planes_observes(planes, site) ||
+                 (planes->grid.height == 1 && site % planes->tile.width < N_TAPS);
+
+    for (size_t tap = 0; planes->missing && tap < N_TAPS; tap++)
+        lacks |= site >= lags[tap] && planes->missing[site - lags[tap]];
+    return lacks;
+}
+
+/* The weights by which a site's earlier neighbours, `lags` back, predict it best in all planes. */
+static void fit_predictor(const TslPlanes *planes, const size_t *lags, const uint8_t *missing,
+                          double *weights)
 {
     double moments[N_TAPS * N_TAPS] = {0};
 
     for (size_t p = 0; p < planes->n_planes; p++) {
         const float *values = tsl_plane(planes, p);
-        for (size_t site = lags[N_TAPS - 1]; site < tsl_grid_sites(planes->grid); site += 7) {
-            for (size_t a = 0; a < N_TAPS; a++) {
-                weights[a] += (double)(values[site] * values[site - lags[a]]);
+        for (size_t site = lags[N_TAPS - 1]; site < tsl_grid_sites(planes->grid); site += 3) {
+            for (size_t a = 0; a < N_TAPS && !missing[site]; a++) {
+                const double earlier = (double)values[site - lags[a]];
+                weights[a] += earlier * (double)values[site];
                 for (size_t b = 0; b <= a; b++)
-                    moments[a * N_TAPS + b] += (double)values[site - lags[a]] *
-                                               (double)values[site - lags[b]] *
-                                               (a == b ? 1.0001 : 1);
+                    moments[a * N_TAPS + b] +=
+                        earlier * (double)values[site - lags[b]] * (a == b ? 1 + 1e-9 : 1);
             }
         }
     }
     if (tsl_matrix_cholesky(N_TAPS, moments, NULL))
         tsl_matrix_cholesky_solve(N_TAPS, moments, weights);
+    else
+        memset(weights, 0, N_TAPS * sizeof *weights);
 }
 
 /* What is left of each value after predicting it from earlier ones. */
 static TslPlanes *take_residuals(const TslPlanes *planes)
 {
     const TslGrid grid = planes->grid;
-    const size_t lags[N_TAPS] = {1, grid.width - 1, grid.width, grid.width + 1};
-    const bool is_plane = grid.height > 1 && grid.width > 2;
-    double weights[N_TAPS] = {is_plane ? 0 : 1};
+    const size_t back = grid.height > 1 ? MAX(grid.width, 3) : 3;
+    const size_t lags[N_TAPS] = {1, back - 1, back, back + 1};
+    double weights[N_TAPS] = {0};
     TslPlanes *residuals = tsl_planes_new(grid, planes->n_planes);
+    uint8_t *missing = g_malloc(tsl_grid_sites(grid));
 
-    if (is_plane)
-        fit_predictor(planes, lags, weights);
-    for (size_t p = 0; p < planes->n_planes; p++) {
-        const float *values = tsl_plane(planes, p);
-        float *residual = tsl_plane(residuals, p);
-        for (size_t site = 0; site < tsl_grid_sites(grid); site++)
-            residual[site] = values[site];
-        for (size_t tap = 0; tap < (is_plane ? N_TAPS : 1); tap++)
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        missing[site] = lacks_past(planes, lags, site);
+    fit_predictor(planes, lags, missing, weights);
+    memcpy(residuals->values, planes->values, planes->n_planes * planes->stride * sizeof(float));
+    for (size_t p = 0; p < planes->n_planes; p++)
+        for (size_t tap = 0; tap < N_TAPS; tap++)
             for (size_t site = lags[tap]; site < tsl_grid_sites(grid); site++)
-                residual[site] -= (float)weights[tap] * values[site - lags[tap]];
-    }
-    tsl_planes_take_missing(residuals, g_memdup2(planes->missing, tsl_grid_sites(grid)));
+                tsl_plane(residuals, p)[site] -=
+                    (float)weights[tap] * tsl_plane(planes, p)[site - lags[tap]];
+    tsl_planes_take_missing(residuals, missing);
     return residuals;
 }
 

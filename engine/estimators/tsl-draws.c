@@ -46,6 +46,21 @@ static TslDiagnosis diagnose_entry(const double *halves, size_t n_halves, size_t
     return (TslDiagnosis){sqrt(variance / within), (double)(n_halves * length) / fmax(time, 1)};
 }
 
+/* The entries of the mixing matrix, then the class means; NULL for one that is not free. */
+static const double *watched(const TslModel *model, size_t entry)
+{
+    const size_t n_mixing = model->n_dims * model->n_sources;
+
+    if (entry < n_mixing)
+        return entry % model->n_sources < model->n_locked ? NULL : &model->mixing[entry];
+
+    const TslSourceModel *source = &model->sources[(entry - n_mixing) / TSL_MAX_CLASSES];
+    const size_t k = (entry - n_mixing) % TSL_MAX_CLASSES;
+    return k < source->n_classes && source->n_classes > 1 && tsl_prior_has_means(&model->prior)
+               ? &source->mean[k]
+               : NULL;
+}
+
 TslDiagnosis tsl_draws_diagnose(const GPtrArray *draws, size_t n_chains)
 {
     const size_t length = n_chains > 0 ? draws->len / n_chains / 2 : 0;
@@ -56,10 +71,11 @@ TslDiagnosis tsl_draws_diagnose(const GPtrArray *draws, size_t n_chains)
 
     const TslModel *first = draws->pdata[0];
     g_autofree double *halves = tsl_matrix_new(2 * n_chains, length);
-    for (size_t entry = 0; entry < first->n_dims * first->n_sources; entry++) {
+    for (size_t entry = 0; entry < first->n_sources * (first->n_dims + TSL_MAX_CLASSES); entry++) {
+        if (!watched(first, entry))
+            continue;
         for (size_t i = 0; i < 2 * length * n_chains; i++)
-            halves[i % n_chains * 2 * length + i / n_chains] =
-                ((const TslModel *)draws->pdata[i])->mixing[entry];
+            halves[i % n_chains * 2 * length + i / n_chains] = *watched(draws->pdata[i], entry);
         const TslDiagnosis diagnosis = diagnose_entry(halves, 2 * n_chains, length);
         worst.r_hat = fmax(worst.r_hat, diagnosis.r_hat);
         worst.effective_size = fmin(worst.effective_size, diagnosis.effective_size);

@@ -8,8 +8,8 @@ typedef struct {
     double effective_size;
 } TslDiagnosis;
 
-/* The worst over the entries of the mixing matrix. `draws` holds TslModel, chain by chain in turn;
- * both figures are NaN while there are too few. */
+/* The worst over the mixing matrix and the class means. `draws` holds TslModel, chain by chain in
+ * turn; both figures are NaN while there are too few. */
 TslDiagnosis tsl_draws_diagnose(const GPtrArray *draws, size_t n_chains);
 
 /* Fills in the intervals of `estimate`. Each draw is first arranged, unless `arrangement` is NULL,

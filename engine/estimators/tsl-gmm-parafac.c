@@ -76,8 +76,9 @@ static void stages_begin(TslFit *fit, TslPlanes *planes)
     model->stage = TSL_STAGE_MIXTURE;
     g_clear_pointer(&model->component_variances, g_free);
     g_clear_pointer(&model->mixture, tsl_class_sums_unref);
-    /* Fewer components than twice the sources leave the variances too little room to differ. */
-    model->mixture = tsl_mixture_start(sample, fit->settings.n_components, 2 * model->n_sources + 1,
+    /* Fewer components than three times the sources leave the variances too little room to differ.
+     */
+    model->mixture = tsl_mixture_start(sample, fit->settings.n_components, 3 * model->n_sources,
                                        stages->random, fit->cancellable);
     fit->settings.n_components = (int)model->mixture->n_joint;
 }

@@ -12,26 +12,50 @@
 
 #define NUDGE 1.0 /* in standard errors */
 #define SETTLING_STEPS 5
-#define N_DRAWS 1000
+#define N_DRAWS ((size_t)1000)
+#define N_LABELLINGS ((size_t)60)
 
 /* No direction counts as having lost more of its information than this leaves. */
-#define LEAST_SHARE 0.01
+#define LEAST_KEPT 0.01
 
-/* The gradient at `mode`, with the hidden variables settled at the hidden's own model. */
-static void settled_gradient(TslHidden *hidden, const TslModel *mode, double *gradient,
-                             double *information)
+/* How the classes' shares of the sites vary, since a source is standardised by them. */
+typedef struct {
+    size_t n_shares;
+    double *slopes; /* for each direction that the criterion's factor makes white */
+    double *spread; /* for each of N_LABELLINGS: what drawn labels add at the mode */
+} Shares;
+
+static void add_shares(const TslModel *model, double factor, double *shares)
 {
-    for (int step = 0; step < SETTLING_STEPS; step++)
-        tsl_hidden_step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED, .learns = true});
+    for (size_t j = 0; j < model->n_sources; j++)
+        cblas_daxpy(TSL_MAX_CLASSES, factor, model->sources[j].share, 1,
+                    shares + j * TSL_MAX_CLASSES, 1);
+}
 
-    const TslCriterion criterion = hidden->family->criterion(hidden);
-    tsl_criterion_evaluate(&criterion, mode, gradient, information);
-    tsl_model_assign(hidden->model, mode);
+static void settle(TslHidden *hidden, TslStep step)
+{
+    for (int i = 0; i < SETTLING_STEPS; i++)
+        tsl_hidden_step(hidden, step);
+}
+
+static void draw_labellings(TslHidden *hidden, const Shares *shares)
+{
+    g_autoptr(TslModel) mode = tsl_model_copy(hidden->model);
+
+    for (size_t i = 0; i < N_LABELLINGS && mode->prior.law == TSL_LAW_CLASSES; i++) {
+        tsl_hidden_step(hidden, (TslStep){.decision = TSL_LABELS_DRAWN});
+        add_shares(hidden->model, 1, shares->spread + i * shares->n_shares);
+        for (size_t other = 0; other < N_LABELLINGS; other++)
+            add_shares(hidden->model, -1.0 / N_LABELLINGS,
+                       shares->spread + other * shares->n_shares);
+        tsl_model_assign(hidden->model, mode);
+    }
+    settle(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
 }
 
 /* The share of the information that is left, between the directions that `factor` makes white. */
-static void measure_shares(TslHidden *hidden, const TslCriterion *layout, const double *factor,
-                           double *shares)
+static void measure_response(TslHidden *hidden, const TslCriterion *layout, const double *factor,
+                             double *kept, const Shares *shares)
 {
     const size_t n = layout->n_parameters;
     g_autoptr(TslModel) mode = tsl_model_copy(hidden->model);
@@ -39,7 +63,7 @@ static void measure_shares(TslHidden *hidden, const TslCriterion *layout, const 
     g_autofree double *gradient = tsl_matrix_new(n, 1);
     g_autofree double *information = tsl_matrix_new(n, n);
 
-    tsl_matrix_identity(n, n, shares);
+    tsl_matrix_identity(n, n, kept);
     for (size_t i = 0; i < 2 * n && !g_cancellable_is_cancelled(hidden->cancellable); i++) {
         const double nudge = i % 2 ? -NUDGE : NUDGE;
         g_autofree double *move = tsl_matrix_new(n, 1);
@@ -49,34 +73,62 @@ static void measure_shares(TslHidden *hidden, const TslCriterion *layout, const 
         tsl_criterion_pack(layout, mode, point);
         cblas_daxpy((int)n, 1, move, 1, point, 1);
         tsl_criterion_unpack(layout, point, hidden->model);
-        settled_gradient(hidden, mode, gradient, information);
+        settle(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED, .learns = true});
+        add_shares(hidden->model, 1 / (2 * nudge), shares->slopes + i / 2 * shares->n_shares);
+        const TslCriterion settled = hidden->family->criterion(hidden);
+        tsl_criterion_evaluate(&settled, mode, gradient, information);
+        tsl_model_assign(hidden->model, mode);
         cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, (int)n, factor, (int)n,
                     gradient, 1);
         /* Half goes to the row and half to the column, which keeps the matrix symmetric. */
-        cblas_daxpy((int)n, 1 / (4 * nudge), gradient, 1, shares + i / 2 * n, 1);
-        cblas_daxpy((int)n, 1 / (4 * nudge), gradient, 1, shares + i / 2, (int)n);
+        cblas_daxpy((int)n, 1 / (4 * nudge), gradient, 1, kept + i / 2 * n, 1);
+        cblas_daxpy((int)n, 1 / (4 * nudge), gradient, 1, kept + i / 2, (int)n);
     }
-    for (int step = 0; step < SETTLING_STEPS; step++)
-        tsl_hidden_step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
 }
 
 /* Replaces the factor of the criterion's curvature by that of the true one. */
-static bool allow_for_hidden(TslHidden *hidden, const TslCriterion *layout, double *factor,
-                             double *log_determinant)
+static bool allow_for_hidden(TslHidden *hidden, const TslCriterion *layout, const Shares *shares,
+                             double *factor, double *log_determinant)
 {
     const size_t n = layout->n_parameters;
-    g_autofree double *shares = tsl_matrix_new(n, n);
+    g_autofree double *kept = tsl_matrix_new(n, n);
     g_autofree double *values = tsl_matrix_new(n, 1);
     g_autofree double *root = tsl_matrix_new(n, n);
 
-    measure_shares(hidden, layout, factor, shares);
-    tsl_matrix_eigen(n, shares, values, root);
+    measure_response(hidden, layout, factor, kept, shares);
+    draw_labellings(hidden, shares);
+    tsl_matrix_eigen(n, kept, values, root);
     for (size_t i = 0; i < n * n; i++)
-        root[i] *= sqrt(fmax(values[i % n], LEAST_SHARE));
+        root[i] *= sqrt(fmax(values[i % n], LEAST_KEPT));
     cblas_dtrmm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, (int)n, (int)n, 1,
                 factor, (int)n, root, (int)n);
     tsl_matrix_multiply(TSL_ABT, n, n, n, root, root, factor);
     return tsl_matrix_cholesky(n, factor, log_determinant);
+}
+
+/* `white` is the criterion's own factor, and `factor` the true one. */
+static TslModel *draw_model(const TslFit *fit, const TslCriterion *layout, const double *white,
+                            const double *factor, const Shares *shares)
+{
+    const size_t n = layout->n_parameters;
+    g_autofree double *points = tsl_matrix_new(2, n);
+    g_autofree double *changes = tsl_matrix_new(shares->n_shares, 1);
+    const double *spread = shares->spread + fit->draws->len % N_LABELLINGS * shares->n_shares;
+    TslModel *draw = tsl_model_copy(fit->model);
+
+    tsl_parameters_scatter(layout, factor, 1, fit->hidden->random, draw);
+    tsl_criterion_pack(layout, draw, points);
+    tsl_criterion_pack(layout, fit->model, points + n);
+    cblas_daxpy((int)n, -1, points + n, 1, points, 1);
+    cblas_dtrmv(CblasRowMajor, CblasLower, CblasTrans, CblasNonUnit, (int)n, white, (int)n, points,
+                1);
+    tsl_matrix_multiply(TSL_AB, 1, n, shares->n_shares, points, shares->slopes, changes);
+    for (size_t i = 0; i < shares->n_shares; i++) {
+        double *share = &draw->sources[i / TSL_MAX_CLASSES].share[i % TSL_MAX_CLASSES];
+        *share = fmax(*share + changes[i] + spread[i], 0);
+    }
+    tsl_model_normalise(draw, NULL);
+    return draw;
 }
 
 static void expand(TslFit *fit, TslProgress progress)
@@ -86,21 +138,22 @@ static void expand(TslFit *fit, TslProgress progress)
     const size_t n = layout.n_parameters;
     g_autofree double *gradient = tsl_matrix_new(n, 1);
     g_autofree double *factor = tsl_matrix_new(n, n);
+    const size_t n_shares = fit->model->n_sources * TSL_MAX_CLASSES;
+    g_autofree double *variation = tsl_matrix_new(n + N_LABELLINGS, n_shares);
+    const Shares shares = {n_shares, variation, variation + n * n_shares};
     double log_determinant = 0;
 
     tsl_criterion_evaluate(&layout, fit->model, gradient, factor);
-    if (!tsl_matrix_cholesky(n, factor, NULL) ||
-        !allow_for_hidden(hidden, &layout, factor, &log_determinant))
+    if (!tsl_matrix_cholesky(n, factor, NULL))
         return;
-    for (int i = 0; i < N_DRAWS; i++) {
-        TslModel *draw = tsl_model_copy(fit->model);
-        tsl_parameters_scatter(&layout, factor, 1, hidden->random, draw);
-        tsl_model_normalise(draw, NULL);
-        g_ptr_array_add(fit->draws, draw);
-    }
+    g_autofree double *white = tsl_matrix_copy(n, n, factor);
+    if (!allow_for_hidden(hidden, &layout, &shares, factor, &log_determinant))
+        return;
+    while (fit->draws->len < N_DRAWS)
+        g_ptr_array_add(fit->draws, draw_model(fit, &layout, white, factor, &shares));
 
     /* The sources' scales were stiffened, but are in truth as free as their priors. */
-    log_determinant -= (double)fit->model->n_sources * log(tsl_criterion_stiffness(&layout));
+    log_determinant -= (double)fit->model->n_sources * log(layout.stiffness);
     if (progress.is_likelihood && (fit->model->prior.domain == TSL_DOMAIN_VALUES ||
                                    fit->model->prior.domain == TSL_DOMAIN_FREQUENCY))
         fit->log_evidence = progress.objective * hidden->n_sites -

@@ -9,6 +9,11 @@
 /* Differences and coefficients are far smaller than values where a source is calm. */
 #define CALM_SHARE 1e-3
 
+/* Curvatures for each site, as high as double precision carries. Beside a class without any spread,
+ * the priors pull on a source's scale in step with the sites. */
+#define RIGID 1e8
+#define LOCKED 1e12
+
 double tsl_least_variance(const TslPriorParts *prior)
 {
     /* The kernel's single precision cannot resolve a narrower class. */
@@ -25,10 +30,16 @@ double tsl_variance_scale(const TslPriorParts *prior, const TslHyperparameters *
     return hyper->variance_scale * (tsl_prior_has_means(prior) ? 1 : CALM_SHARE);
 }
 
+double tsl_noise_scale(const TslModel *model, const TslHyperparameters *hyper, size_t channel)
+{
+    return hyper->noise_scale * model->space->ceiling[channel] *
+           (tsl_prior_has_means(&model->prior) ? 1 : CALM_SHARE);
+}
+
 TslCriterion tsl_criterion_make(const TslModel *model, const TslHyperparameters *hyper,
                                 TslLikelihoodFunc likelihood, const void *data, double n_sites)
 {
-    TslCriterion criterion = {likelihood, data, n_sites, .hyper = *hyper};
+    TslCriterion criterion = {likelihood, data, n_sites, RIGID * n_sites, .hyper = *hyper};
     size_t n_classes = 0;
 
     for (size_t j = 0; j < model->n_sources; j++)
@@ -126,8 +137,7 @@ static Penalty penalty(const TslCriterion *criterion, const TslModel *model, siz
         return inverse_gamma_penalty(value, hyper->variance_shape,
                                      tsl_variance_scale(&model->prior, hyper));
     return inverse_gamma_penalty(value, hyper->noise_shape,
-                                 hyper->noise_scale *
-                                     model->space->ceiling[p - criterion->first_noise]);
+                                 tsl_noise_scale(model, hyper, p - criterion->first_noise));
 }
 
 double tsl_criterion_add_priors(const TslCriterion *criterion, const TslModel *model,
@@ -159,13 +169,6 @@ double tsl_criterion_add_priors(const TslCriterion *criterion, const TslModel *m
     return cost;
 }
 
-double tsl_criterion_stiffness(const TslCriterion *criterion)
-{
-    /* Beside a class without any spread, the priors pull on the scale in step with the sites, so
-     * this must grow much faster; but only as far as double precision carries. */
-    return criterion->n_sites * fmin(pow(criterion->n_sites / 4, 3), 1e8);
-}
-
 static void stiffen_scales(const TslCriterion *criterion, const TslModel *model,
                            double *information)
 {
@@ -176,13 +179,11 @@ static void stiffen_scales(const TslCriterion *criterion, const TslModel *model,
         for (size_t p = j; p < criterion->first_mean; p += n)
             square += model->mixing[p] * model->mixing[p];
         for (size_t p = j; j < model->n_locked && p < criterion->first_mean; p += n)
-            information[p * criterion->n_parameters + p] +=
-                1e4 * tsl_criterion_stiffness(criterion);
+            information[p * criterion->n_parameters + p] += LOCKED * criterion->n_sites;
         for (size_t p = j; p < criterion->first_mean; p += n)
             for (size_t q = j; q <= p; q += n)
                 information[p * criterion->n_parameters + q] +=
-                    tsl_criterion_stiffness(criterion) * model->mixing[p] * model->mixing[q] /
-                    (square * square);
+                    criterion->stiffness * model->mixing[p] * model->mixing[q] / (square * square);
     }
 }
 

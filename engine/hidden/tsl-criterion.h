@@ -17,6 +17,7 @@ struct TslCriterion {
     TslLikelihoodFunc likelihood;
     const void *data;
     double n_sites;
+    double stiffness; /* see tsl_criterion_evaluate() */
     TslHyperparameters hyper;
     size_t n_parameters;
     /* Where each kind of parameter begins in the vector. */
@@ -35,8 +36,6 @@ void tsl_criterion_unpack(const TslCriterion *criterion, const double *parameter
 double tsl_criterion_evaluate(const TslCriterion *criterion, const TslModel *model,
                               double *gradient, double *information);
 
-double tsl_criterion_stiffness(const TslCriterion *criterion);
-
 /* The priors' part alone, in the manner of a TslLikelihoodFunc. */
 double tsl_criterion_add_priors(const TslCriterion *criterion, const TslModel *model,
                                 double *gradient, double *information);
@@ -45,3 +44,4 @@ double tsl_criterion_add_priors(const TslCriterion *criterion, const TslModel *m
 double tsl_least_variance(const TslPriorParts *prior);
 double tsl_excess_variance(const TslPriorParts *prior, double variance);
 double tsl_variance_scale(const TslPriorParts *prior, const TslHyperparameters *hyper);
+double tsl_noise_scale(const TslModel *model, const TslHyperparameters *hyper, size_t channel);

@@ -5,12 +5,19 @@
 
 #include "hidden/tsl-parameter-step.h"
 #include "priors/tsl-label-prior.h"
+#include "scores/tsl-scores.h"
 
 /* The joint routes cost about the fourth power of the dimensions. */
 #define CHEAP_JOINT_DIMS 10
 
 /* Steps creep when each gains more than this share of what the last one did. */
 #define CREEPING 0.4
+
+/* At rest, so many steps raise the objective by less than this for each source, and turn the
+ * columns by less than this share of a standard error. */
+#define MILESTONE_STEPS ((size_t)10)
+#define RESTING_RISE 1e-4
+#define RESTING_TURN 0.3
 
 static bool keeps_sources(const TslSettings *settings)
 {
@@ -70,6 +77,7 @@ static void take_settings(TslHidden *hidden, TslModel *model, const TslSettings 
 {
     hidden->model = model;
     hidden->settings = *settings;
+    g_clear_pointer(&hidden->milestone, tsl_model_free);
     g_clear_pointer(&hidden->last_step, tsl_model_free);
     for (size_t j = 0; j < model->n_sources; j++) {
         if (!tsl_hidden_learns_alpha(hidden, j))
@@ -99,6 +107,7 @@ void tsl_hidden_free(TslHidden *hidden)
 {
     hidden->family->end(hidden);
     gsl_rng_free(hidden->random);
+    g_clear_pointer(&hidden->milestone, tsl_model_free);
     g_clear_pointer(&hidden->last_step, tsl_model_free);
     g_free(hidden);
 }
@@ -128,13 +137,35 @@ TslProgress tsl_hidden_step(TslHidden *hidden, TslStep step)
     return progress;
 }
 
+/* A held-out objective is not quite what the steps climb, and they may creep on for ever after it
+ * has stopped rising. That is as good as converged once the columns stand still too. */
+static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
+{
+    const TslModel *model = hidden->model;
+
+    if (progress.is_likelihood || hidden->settings.is_textbook ||
+        hidden->n_climbs++ % MILESTONE_STEPS != 0)
+        return false;
+
+    g_autoptr(TslModel) earlier = hidden->milestone;
+    const double rise = progress.objective - hidden->milestone_objective;
+    hidden->milestone = tsl_model_copy(model);
+    hidden->milestone_objective = progress.objective;
+    return earlier && rise < RESTING_RISE * (double)model->n_sources &&
+           tsl_column_angle(model->n_dims, model->n_sources, earlier->mixing, model->mixing) *
+                   G_PI / 180 <
+               fmax(RESTING_TURN / sqrt(hidden->n_sites), 3e-4);
+}
+
 TslProgress tsl_hidden_climb(TslHidden *hidden)
 {
     const TslProgress last = hidden->last_progress;
-    const TslProgress progress = tsl_hidden_step(hidden, (TslStep){TSL_LABELS_WEIGHED, true, true});
+    TslProgress progress = tsl_hidden_step(hidden, (TslStep){TSL_LABELS_WEIGHED, true, true});
     g_autoptr(TslModel) earlier = g_steal_pointer(&hidden->last_step);
     const bool creeps = hidden->n_rises > 0 || progress.gain > CREEPING * last.gain;
 
+    if (has_come_to_rest(hidden, progress))
+        progress.gain = 0;
     if (!hidden->family->takes_momentum || tsl_hidden_has_converged(hidden, progress))
         return progress;
     hidden->n_rises =

@@ -61,6 +61,9 @@ struct TslHidden {
     TslModel *last_step;
     TslProgress last_progress;
     size_t n_rises;
+    size_t n_climbs;
+    TslModel *milestone;
+    double milestone_objective;
 };
 
 /* Whether the sources must be treated together, however many joint classes that makes. */

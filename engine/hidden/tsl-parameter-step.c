@@ -163,11 +163,15 @@ static double log_proposal(const TslCriterion *criterion, const Parabola *from, 
            (from->log_determinant - cblas_ddot(n, noise, 1, noise, 1) / (1 - memory * memory)) / 2;
 }
 
-void tsl_parameters_draw(const TslCriterion *criterion, TslModel *model, int n_steps,
-                         gsl_rng *random)
+void tsl_parameters_draw(const TslCriterion *rigid, TslModel *model, int n_steps, gsl_rng *random)
 {
     /* Bold moves mix at once where the posterior is Gaussian, and timid ones pass where not. */
     static const double memories[] = {0.4, 0.9, 0.7, 0.98};
+    /* A column that has turned could not turn back under a rigid scale, so no move would pass. */
+    TslCriterion soft = *rigid;
+    const TslCriterion *criterion = &soft;
+    soft.stiffness = soft.n_sites;
+
     g_autofree double *point = tsl_matrix_new(criterion->n_parameters, 1);
     g_autoptr(TslModel) trial = tsl_model_copy(model);
     g_autoptr(Parabola) here = parabola_new(criterion, model);

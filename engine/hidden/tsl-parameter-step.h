@@ -12,8 +12,7 @@
 double tsl_parameters_improve(const TslCriterion *criterion, TslModel *model, int max_steps);
 
 /* Two Metropolis-Hastings moves for each of `n_steps`. */
-void tsl_parameters_draw(const TslCriterion *criterion, TslModel *model, int n_steps,
-                         gsl_rng *random);
+void tsl_parameters_draw(const TslCriterion *rigid, TslModel *model, int n_steps, gsl_rng *random);
 
 /* Moves the model by a draw from N(0, deviation^2 (L L')^-1), for the Cholesky factor L. */
 void tsl_parameters_scatter(const TslCriterion *criterion, const double *factor, double deviation,

@@ -193,7 +193,8 @@ static void update_variances(const TslHidden *hidden, size_t j, TslStep step)
     field->log_density = findings.log_density;
     field->gain = findings.gain;
     if (step.learns && tsl_prior_has_means(&hidden->model->prior))
-        field->location += (double)(pull / precision);
+        field->location +=
+            tsl_site_law_step_share(&hidden->model->prior) * (double)(pull / precision);
 }
 
 typedef enum {
@@ -298,7 +299,8 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
     g_autofree double *locations = tsl_matrix_new(n, 1);
     TslProgress progress = {.objective_name = model->prior.ties_neighbours
                                                   ? N_("Held-out log-likelihood")
-                                                  : N_("Log-likelihood")};
+                                                  : N_("Log-likelihood"),
+                            .is_likelihood = !model->prior.ties_neighbours};
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++)

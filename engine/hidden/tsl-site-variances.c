@@ -265,8 +265,11 @@ static TslProgress variances_step(TslHidden *hidden, TslStep step)
                                           : findings.gain + OBJECTIVE_SHARE * change;
     state->last_objective = progress.objective;
 
-    if (step.moves && (draws || !borrows_mixing(model)))
+    if (step.moves && (draws || !borrows_mixing(model))) {
+        g_autoptr(TslModel) before = tsl_model_copy(model);
         progress.gain += tsl_hidden_move(hidden, step.decision, 1);
+        tsl_model_blend(model, before, 1 - tsl_site_law_step_share(&model->prior));
+    }
     return progress;
 }
 

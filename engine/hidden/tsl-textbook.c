@@ -75,9 +75,9 @@ static void update_noise(const TslHidden *hidden, const double *moments, gsl_rng
             for (size_t b = 0; b < size; b++)
                 squares += ((a < d) == (b < d) ? 1 : -1) * residual[a] * moments[a * size + b] *
                            residual[b];
-        model->noise[i] = settle_variance(
-            hyper->noise_shape + hidden->n_sites / 2,
-            hyper->noise_scale * model->space->ceiling[i] + fmax(squares, 0) / 2, random);
+        model->noise[i] =
+            settle_variance(hyper->noise_shape + hidden->n_sites / 2,
+                            tsl_noise_scale(model, hyper, i) + fmax(squares, 0) / 2, random);
     }
 }
 

@@ -73,7 +73,7 @@ typedef struct {
     TslComponents mixture;
     /* Only in a result of `gibbs` or `laplace`; otherwise NULL and NaN. */
     TslInterval *mixing_intervals;
-    double r_hat;          /* the worst over the mixing matrix; near 1 when Gibbs's chains agree */
+    double r_hat; /* the worst over A and the class means; near 1 when Gibbs's chains agree */
     double effective_size; /* likewise, the fewest independent draws */
     double log_evidence;   /* by Laplace's approximation, in nats, of the whitened data */
     /* More is better. Values compare only while `objective_name`, a static string to pass through

@@ -7,7 +7,7 @@
 #define BOUND 4.0
 
 /* Below this the entropy potential goes on as a parabola: a steep wall, which noise may cross. */
-#define ENTROPY_WALL 0.02
+#define ENTROPY_WALL 0.1
 
 /* Integrals run over t = NODE_SCALE sinh(u), which reaches far into heavy tails with few nodes. */
 #define NODE_SCALE 0.1
@@ -28,13 +28,12 @@ static double power(double t, double exponent)
     return pow(fabs(t), exponent);
 }
 
-static double entropy(double t, double strength)
+static double entropy(double t, G_GNUC_UNUSED double shape)
 {
     const double inside = fmax(1 + t, ENTROPY_WALL);
     const double beyond = 1 + t - inside;
 
-    return strength * (inside * log(inside) - inside + 1 + beyond * log(inside) +
-                       beyond * beyond / (2 * ENTROPY_WALL));
+    return (1 + t) * log(inside) - inside + 1 + beyond * beyond / (2 * ENTROPY_WALL);
 }
 
 static double truncated(double t, G_GNUC_UNUSED double shape)
@@ -83,7 +82,7 @@ const TslPotentialInfo *tsl_potential_info(TslPotential potential)
     static const TslPotentialInfo infos[] = {
         [TSL_POTENTIAL_QUADRATIC] = {.cost = quadratic, .draw_variance = draw_quadratic},
         [TSL_POTENTIAL_POWER] = {power, NULL, 1.3, 1, 2, .is_bounded = false},
-        [TSL_POTENTIAL_ENTROPY] = {entropy, NULL, 2, 0.3, 50, .is_lopsided = true},
+        [TSL_POTENTIAL_ENTROPY] = {.cost = entropy, .is_lopsided = true},
         [TSL_POTENTIAL_TRUNCATED] = {.cost = truncated, .is_bounded = true},
         [TSL_POTENTIAL_RATIONAL] = {.cost = rational, .is_bounded = true},
         [TSL_POTENTIAL_LAPLACE] = {.cost = laplace, .draw_variance = draw_laplace},

@@ -170,6 +170,19 @@ static void draw_filtered(TslLaw law, const TslSourceModel *source, TslGrid grid
     draw_spectrum(grid, across, down, false, random, values);
 }
 
+/* A bounded potential lets any cliff stand, but sweeps would take ages to raise one. */
+static void add_cliffs(TslGrid grid, gsl_rng *random, float *values)
+{
+    const TslSourceModel regions = {.n_classes = 2, .weight = {0.5, 0.5}, .alpha = 1.5};
+    g_autofree uint8_t *labels = g_malloc(tsl_grid_sites(grid));
+
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        labels[site] = draw_class(2, regions.weight, random);
+    tsl_prior_draw_labels(&regions, grid, LABEL_SWEEPS, random, labels);
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        values[site] += (float)(TSL_BOUNDED_RANGE * labels[site]);
+}
+
 /* Metropolis sweeps, from an exact draw of the quadratic field with about the same steps. */
 static void draw_markov_image(const TslDensity *density, TslGrid grid, gsl_rng *random,
                               float *values)
@@ -184,6 +197,8 @@ static void draw_markov_image(const TslDensity *density, TslGrid grid, gsl_rng *
     draw_spectrum(grid, across, down, true, random, values);
     for (size_t site = 0; site < tsl_grid_sites(grid); site++)
         values[site] *= (float)(deviation / 2);
+    if (density->info->is_bounded)
+        add_cliffs(grid, random, values);
     for (size_t i = 0; i < MARKOV_SWEEPS * tsl_grid_sites(grid); i++) {
         const size_t site = i % tsl_grid_sites(grid);
         const double move = gsl_ran_gaussian_ziggurat(random, deviation / 2);

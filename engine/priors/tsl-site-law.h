@@ -46,6 +46,10 @@ static inline TslLawFindings tsl_site_law_update(const TslLawStep *step,
                 : tsl_filter_law_update)(step, moments, source, variances);
 }
 
+/* How much of a step on the law's Gaussians to take. They are flatter than a lopsided law's wall,
+ * so a whole step would overshoot. */
+double tsl_site_law_step_share(const TslPriorParts *prior);
+
 /* The filter's spectrum at `length` frequencies from 0 toward half the sample rate. */
 void tsl_filter_spectrum(TslLaw law, size_t order, const double *filter, size_t length,
                          double *spectrum);

@@ -258,3 +258,11 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
     return (TslLawFindings){log_density,
                             step->learns ? learn(step, &sums, source) * (double)stride : 0};
 }
+
+double tsl_site_law_step_share(const TslPriorParts *prior)
+{
+    const bool has_wall = prior->law == TSL_LAW_POTENTIAL && tsl_prior_has_means(prior) &&
+                          tsl_potential_info(prior->potential)->is_lopsided;
+
+    return has_wall ? 0.3 : 1;
+}

@@ -17,9 +17,30 @@
 #define MAX_SWEEPS 30
 #define SETTLED 1e-5 /* nats a site */
 
+/* The least-squares estimate with each channel weighed by its noise, which loses nothing of the
+ * sources; or the estimate's own, where the model has no noise. */
+static double *find_sufficient(const TslEstimate *estimate)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *weighted = tsl_matrix_new(m, n);
+    double *projection = tsl_matrix_copy(n, m, estimate->unmixing);
+
+    for (size_t i = 0; i < m * n; i++) {
+        if (estimate->noise[i / n] > 0)
+            weighted[i] = estimate->mixing[i] / sqrt(estimate->noise[i / n]);
+        else if (estimate->mixing[i] != 0)
+            return projection;
+    }
+    tsl_matrix_pseudo_inverse(m, n, weighted, projection);
+    for (size_t i = 0; i < n * m; i++)
+        projection[i] /= estimate->noise[i % m] > 0 ? sqrt(estimate->noise[i % m]) : 1;
+    return projection;
+}
+
 /* Dims x data channels. With enough channels that is the linear estimate of the sources; otherwise
  * it whitens what the model says the channels' covariance is. */
-static double *find_projection(const TslEstimate *estimate, size_t *n_dims)
+static double *find_projection(const TslEstimate *estimate, bool is_linear, size_t *n_dims)
 {
     const size_t m = estimate->n_channels;
     const size_t n = estimate->n_sources;
@@ -37,7 +58,7 @@ static double *find_projection(const TslEstimate *estimate, size_t *n_dims)
     for (*n_dims = 0; *n_dims < MIN(m, n) && powers[*n_dims] > 1e-12;)
         ++*n_dims;
     if (*n_dims == n)
-        return tsl_matrix_copy(n, m, estimate->unmixing);
+        return is_linear ? tsl_matrix_copy(n, m, estimate->unmixing) : find_sufficient(estimate);
 
     double *projection = tsl_matrix_new(*n_dims, m);
     for (size_t i = 0; i < *n_dims * m; i++)
@@ -183,7 +204,8 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
         return NULL;
 
     g_autofree double *projection =
-        is_cone ? find_cone_projection(estimate) : find_projection(estimate, &n_dims);
+        is_cone ? find_cone_projection(estimate)
+                : find_projection(estimate, prior.law == TSL_LAW_NONE, &n_dims);
     g_autoptr(TslSpace) space = make_space(channels, estimate, n_dims, projection);
     space->is_uncentred = is_cone;
     g_autoptr(TslPlanes) values = tsl_space_project(space, cancellable);
@@ -220,7 +242,7 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
     result->rank = channels->rank;
     result->hidden_grid = way.hidden_grid;
     result->hop = way.hop;
-    result->warnings = tsl_list_warnings(channels, NULL, NULL, NULL);
+    result->warnings = tsl_list_warnings(channels, NULL, NULL);
     return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
                                                                     : g_steal_pointer(&result);
 }

@@ -4,6 +4,7 @@
 
 #include "core/tsl-matrix.h"
 #include "data/tsl-cube.h"
+#include "data/tsl-delays.h"
 
 /* Up to this many channels, every direction is judged. */
 #define FEW_CHANNELS ((size_t)12)
@@ -155,6 +156,7 @@ TslPlan tsl_plan_make(const TslChannels *channels, const TslSettings *settings,
         plan_cone(&plan, channels, cancellable);
     else
         plan_prior(&plan, channels, cancellable);
+    plan.has_delays = channels->dataset->is_sound && tsl_shows_delays(plan.values);
     return plan;
 }
 

@@ -6,7 +6,8 @@
 typedef struct {
     TslSettings settings; /* with N, the prior and its domain resolved */
     TslVerdict verdict;   /* on no sources where there was no call to judge */
-    GArray *trials;       /* of TslTrial */
+    bool has_delays;
+    GArray *trials; /* of TslTrial */
     TslSpace *space;
     TslPlanes *values; /* x at every site; the caller may take or drop it */
 } TslPlan;

@@ -324,14 +324,13 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     result->rank = solver->channels->rank;
     add_intervals(solver->fit, arrangement, result);
     add_choices(solver, arrangement, result);
-    result->warnings =
-        tsl_list_warnings(solver->channels, &solver->plan.verdict, &solver->plan.settings, result);
+    result->warnings = tsl_list_warnings(solver->channels, &solver->plan, result);
     return result;
 }
 
 GStrv tsl_solver_warnings(TslSolver *solver)
 {
-    return tsl_list_warnings(solver->channels, &solver->plan.verdict, &solver->plan.settings, NULL);
+    return tsl_list_warnings(solver->channels, &solver->plan, NULL);
 }
 
 size_t tsl_dataset_rank(const TslDataset *dataset)

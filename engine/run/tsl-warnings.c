@@ -47,12 +47,17 @@ static double spectral_contrast(TslLaw law, const TslSourceEstimate *a, const Ts
     return contrast;
 }
 
-static void warn_of_request(const TslVerdict *verdict, const TslSettings *settings,
-                            GPtrArray *warnings)
+static void warn_of_request(const TslPlan *plan, GPtrArray *warnings)
 {
+    const TslVerdict *verdict = &plan->verdict;
+    const TslSettings *settings = &plan->settings;
     const TslPriorParts prior = tsl_prior_parts(settings);
     const size_t n = (size_t)settings->n_sources;
 
+    if (plan->has_delays)
+        WARN(warnings,
+             _("The channels seem to hear the sources with delays, as microphones in a room do. "
+               "The model assumes instantaneous mixing, so expect little separation."));
     if (n > 1 && prior.law == TSL_LAW_POTENTIAL && prior.potential == TSL_POTENTIAL_QUADRATIC)
         WARN(warnings,
              _("A is not identifiable: under a Gaussian prior every rotation of the sources fits "
@@ -106,14 +111,13 @@ static void warn_of_run(const TslResult *result, GPtrArray *warnings)
         WARN(warnings, _("The iteration limit came before convergence. Allow more iterations."));
 }
 
-GStrv tsl_list_warnings(const TslChannels *channels, const TslVerdict *verdict,
-                        const TslSettings *settings, const TslResult *result)
+GStrv tsl_list_warnings(const TslChannels *channels, const TslPlan *plan, const TslResult *result)
 {
     GPtrArray *warnings = g_ptr_array_new();
 
     warn_of_data(channels, warnings);
-    if (verdict)
-        warn_of_request(verdict, settings, warnings);
+    if (plan)
+        warn_of_request(plan, warnings);
     if (result && result->status != TSL_STATUS_RUNNING) {
         warn_of_spectra(result, warnings);
         warn_of_run(result, warnings);

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "model/tsl-result.h"
-#include "start/tsl-judge.h"
+#include "run/tsl-plan.h"
 
-/* Newly allocated sentences; never NULL. Of the data alone without `verdict` and `settings`, and
+/* Newly allocated sentences; never NULL. Of the data alone without `plan`, and
  * of the request alone without `result`. */
-GStrv tsl_list_warnings(const TslChannels *channels, const TslVerdict *verdict,
-                        const TslSettings *settings, const TslResult *result);
+GStrv tsl_list_warnings(const TslChannels *channels, const TslPlan *plan, const TslResult *result);

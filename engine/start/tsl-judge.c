@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
@@ -11,8 +12,8 @@
 #define STEPS ((size_t)10)
 #define JUDGING_CLASSES 4
 
-/* Nats a sample; a slow Gaussian signal shows nearly this much by chance. */
-#define LEAST_SPIKES 0.15
+/* Tails as heavy as Laplace's. A drifting signal looks far from Gaussian too, but has none. */
+#define SPIKY_KURTOSIS 3.0
 
 /* Shorter signals have too few frames to tell. */
 #define LEAST_SOUND_LENGTH ((size_t)2048)
@@ -111,6 +112,10 @@ static void weigh_evidence(const TslHidden *hidden, TslVerdict *verdict)
         verdict->score += (verdict->savings[j] - log(sqrt(squares[j])) -
                            charge * count_parameters(&model->prior, &model->sources[j])) /
                           (double)n;
+        verdict->kurtosis +=
+            gsl_stats_float_kurtosis(tsl_plane(tsl_separate_sources(hidden), j), 1,
+                                     MIN(tsl_grid_sites(hidden->grid), TSL_TRIAL_SITES)) /
+            (double)n;
         verdict->savings[j] -= charge * (double)(n + CHANCE_PARAMETERS);
     }
     verdict->n_apparent = count_apparent(model, verdict->savings);
@@ -181,7 +186,8 @@ static size_t pick_winner(const TslVerdict *verdicts, TslKind kind)
 
     const double spikes = verdicts[INDEPENDENT].score;
     if (kind == TSL_KIND_SIGNAL && best > BURSTS && !isnan(verdicts[BURSTS].score) &&
-        spikes > LEAST_SPIKES && spikes > verdicts[best].score - verdicts[RESONANCES].score)
+        verdicts[INDEPENDENT].kurtosis > SPIKY_KURTOSIS &&
+        spikes > verdicts[best].score - verdicts[RESONANCES].score)
         return BURSTS;
     return best;
 }
@@ -196,6 +202,12 @@ TslVerdict tsl_judge_priors(const TslTrialData *data, size_t n_sources, const Ts
     /* Estimators without a prior rely on the same thing as independent classes do. */
     if (tsl_prior_parts(settings).law == TSL_LAW_NONE) {
         named = tsl_settings_default();
+        named.prior = TSL_PRIOR_IGM;
+    }
+    /* Only the data are in question here, and classes take any shape faster than a potential does.
+     */
+    if (tsl_prior_parts(&named).takes_potential) {
+        named.domain = tsl_prior_parts(&named).domain;
         named.prior = TSL_PRIOR_IGM;
     }
     if (named.prior != TSL_PRIOR_AUTO)

@@ -12,6 +12,7 @@ typedef struct {
     /* For each, from the most to the least: nats a site that it saves against white Gaussian noise,
      * less what chance alone would save. */
     double savings[TSL_MAX_SOURCES];
+    double kurtosis;   /* the mean of their excess */
     size_t n_apparent; /* those that save anything, or are too strong to be noise */
 } TslVerdict;
 

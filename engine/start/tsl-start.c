@@ -13,6 +13,7 @@
 #define TRIAL_STEPS ((size_t)10)
 #define REFINING_STEPS ((size_t)15)
 #define REFINING_CLASSES 4
+#define SITES_PER_ENTRY ((size_t)8) /* of the mixing matrix, for FastICA to find many sources */
 #define NOISE_STEPS ((size_t)40)
 #define MOST_SOURCES_MEASURED ((size_t)5)
 
@@ -32,7 +33,9 @@ static const Recipe recipes[] = {
 static void follow_ica(const TslTrialData *data, const TslSettings *settings, GPtrArray *path)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
-    g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
+    const size_t n = (size_t)settings->n_sources;
+    g_autoptr(TslPlanes) sample =
+        tsl_trial_sample(data, &prior, MAX(TSL_TRIAL_SITES, SITES_PER_ENTRY * n * n));
     TslModel *model = tsl_model_new(data->space, (size_t)settings->n_sources);
 
     model->stage = TSL_STAGE_START;

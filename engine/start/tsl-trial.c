@@ -8,7 +8,7 @@
 #include "estimators/tsl-ica.h"
 #include "start/tsl-class-start.h"
 
-#define MAX_ICA_STEPS 30
+#define LEAST_ICA_STEPS ((size_t)30) /* that it may take; many sources need one each */
 #define SETTLED_ANGLE 0.01
 
 /* As a share of the weakest direction's power. Too much is hard to shed: it blurs the classes. */
@@ -29,8 +29,8 @@ void tsl_trial_ica(TslPlanes *planes, TslModel *model, GPtrArray *path, GCancell
     g_autoptr(TslIca) ica = tsl_ica_new(planes, model, cancellable);
     double angle = INFINITY;
 
-    for (int step = 0;
-         step < MAX_ICA_STEPS && angle > SETTLED_ANGLE && !g_cancellable_is_cancelled(cancellable);
+    for (size_t step = 0; step < MAX(LEAST_ICA_STEPS, model->n_sources) && angle > SETTLED_ANGLE &&
+                          !g_cancellable_is_cancelled(cancellable);
          step++) {
         if (path)
             g_ptr_array_add(path, tsl_model_copy(model));

@@ -7,15 +7,21 @@ engine_support_dep = declare_dependency(
 )
 
 foreach name : [
+  'any-settings',
+  'auto',
   'awkward',
   'criterion',
   'geweke',
   'kernels',
   'labels',
+  'many',
+  'priors',
   'run',
   'scores',
   'settings',
   'solver',
+  'uncertainty',
+  'underdetermined',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),
     suite: 'engine',

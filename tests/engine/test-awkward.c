@@ -6,13 +6,6 @@
 
 static const TslProblem pair = {{TSL_KIND_IMAGE, 64, 64}, 2, 2, 2, 1, 25, 1};
 
-static bool warns_of(const TslResult *result, const char *words)
-{
-    g_autofree char *all = g_strjoinv(" ", result->warnings);
-
-    return strstr(all, words) != NULL;
-}
-
 /* With a third channel, a g1 + b g2 + c. */
 static TslResult *solve_with_channel(float a, float b, float c)
 {
@@ -42,15 +35,15 @@ static void test_dependent_channels(void)
     g_autoptr(TslResult) twice = solve_with_channel(1, 0, 0);
     g_autoptr(TslResult) zero_sum = solve_with_channel(-1, -1, 0);
 
-    g_assert_true(warns_of(twice, "repeat"));
-    g_assert_true(warns_of(zero_sum, "repeat"));
+    g_assert_true(tsl_test_warns(twice, "repeat"));
+    g_assert_true(tsl_test_warns(zero_sum, "repeat"));
 }
 
 static void test_constant_channel(void)
 {
     g_autoptr(TslResult) result = solve_with_channel(0, 0, 7);
 
-    g_assert_true(warns_of(result, "“extra” does not vary"));
+    g_assert_true(tsl_test_warns(result, "“extra” does not vary"));
     g_assert_cmpfloat(result->estimate->offset[2], ==, 7);
 }
 
@@ -63,28 +56,17 @@ static void test_missing_values(void)
         dataset->data[site / 10 % 2]->values[site] = site % 3 ? NAN : INFINITY;
     tsl_dataset_seal(dataset);
     g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
-    g_assert_true(warns_of(result, "400"));
+    g_assert_true(tsl_test_warns(result, "400"));
     g_assert_cmpfloat(result->estimate->amari, <, 0.02);
     /* Guessing the missing tenth would get a twentieth wrong; the neighbours do better. */
     g_assert_cmpfloat(result->sources[0].label_error, <, 0.025);
-}
-
-static void assert_finite(const TslResult *result)
-{
-    const TslEstimate *estimate = result->estimate;
-
-    for (size_t i = 0; i < estimate->n_channels * estimate->n_sources; i++)
-        g_assert_true(isfinite(estimate->mixing[i]) && isfinite(estimate->unmixing[i]));
-    for (size_t j = 0; j < estimate->n_sources; j++)
-        for (size_t site = 0; site < tsl_grid_sites(result->dataset->grid); site++)
-            g_assert_true(isfinite(result->sources[j].values[site]));
 }
 
 static void test_few_values(void)
 {
     const float thresholds[] = {0, 1.2F};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(thresholds) * (TSL_ESTIMATOR_FASTICA + 1); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(thresholds) * TSL_N_ESTIMATORS; i++) {
         g_autoptr(TslDataset) dataset = tsl_test_dataset(pair);
         TslSettings settings = tsl_test_settings(pair);
         for (size_t c = 0; c < 2; c++)
@@ -95,7 +77,7 @@ static void test_few_values(void)
         settings.estimator = (TslEstimator)(i / 2);
         tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, 5);
         g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
-        assert_finite(result);
+        tsl_test_assert_finite(result);
     }
 }
 
@@ -106,8 +88,29 @@ static void test_many_channels(void)
     g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
     g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
 
-    assert_finite(result);
+    tsl_test_assert_finite(result);
     g_assert_cmpfloat(result->estimate->amari, <, 0.02);
+}
+
+static void test_delays(void)
+{
+    const TslProblem problem = {TSL_SIGNAL(40000), 2, 2, 3, 2, 40, 1};
+    const TslSettings settings = tsl_test_settings(problem);
+
+    for (size_t delay = 0; delay <= 3; delay += 3) {
+        g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
+        const float *sources = dataset->truth->sources;
+        for (size_t site = delay; site < 40000; site++) {
+            dataset->data[0]->values[site] = sources[site] + 0.7F * sources[40000 + site - delay];
+            dataset->data[1]->values[site] =
+                0.7F * sources[site - delay / 3] + sources[40000 + site];
+        }
+        dataset->is_sound = true;
+        tsl_dataset_seal(dataset);
+        g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &settings, NULL, NULL);
+        g_auto(GStrv) warnings = tsl_solver_warnings(solver);
+        g_assert_cmpint(warnings[0] && strstr(warnings[0], "instantaneous"), ==, delay > 0);
+    }
 }
 
 static void check_refusal(TslProblem problem, int n_sources, TslError code, const char *words)
@@ -140,6 +143,7 @@ int main(int argc, char **argv)
     g_test_add_func("/awkward/missing-values", test_missing_values);
     g_test_add_func("/awkward/few-values", test_few_values);
     g_test_add_func("/awkward/many-channels", test_many_channels);
+    g_test_add_func("/awkward/delays", test_delays);
     g_test_add_func("/awkward/refusals", test_refusals);
     return g_test_run();
 }

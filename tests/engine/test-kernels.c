@@ -141,6 +141,87 @@ static void test_linear(void)
         check_linear(tsl_kernels_nth(i), bench.planes);
 }
 
+/* Subtracts one site's share of the totals, and checks its outputs. */
+static void check_site(const TslModel *model, const TslVarianceSpan *span, size_t site,
+                       TslVarianceTotals *totals)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    g_autoptr(TslModel) one_class = tsl_model_copy(model);
+    g_autofree double *noise = tsl_model_noise_covariance(model);
+    double pulls[TSL_MAX_DIMS] = {0};
+    TslClassLaw law;
+
+    for (size_t j = 0; j < n; j++)
+        one_class->sources[j] = (TslSourceModel){
+            .n_classes = 1, .variance = {(double)span->variances[j * span->stride + site]}};
+    g_assert_true(tsl_model_class_law(one_class, noise, 0, &law));
+    totals->cost -= (law.log_determinant + (double)d * log(2 * G_PI)) / 2;
+    for (size_t a = 0; a < d; a++) {
+        for (size_t b = 0; b < d; b++)
+            pulls[a] += law.precision[a * d + b] * (double)span->values[b * span->stride + site];
+        totals->cost -= pulls[a] * (double)span->values[a * span->stride + site] / 2;
+    }
+    for (size_t j = 0; j < n; j++) {
+        const double variance = law.source_variances[j];
+        double mean = 0;
+        double spread = variance;
+        for (size_t a = 0; a < d; a++)
+            mean += variance * model->mixing[a * n + j] * pulls[a];
+        for (size_t a = 0; a < d; a++) {
+            double reach = 0;
+            for (size_t b = 0; b < d; b++)
+                reach += variance * law.precision[a * d + b] * model->mixing[b * n + j];
+            spread -= variance * model->mixing[a * n + j] * reach;
+            totals->derivatives[a * n + j] -= reach - pulls[a] * mean;
+        }
+        g_assert_cmpfloat_with_epsilon((double)span->means[j * span->stride + site], mean, 1e-5);
+        g_assert_cmpfloat_with_epsilon((double)span->spreads[j * span->stride + site], spread,
+                                       1e-5);
+    }
+}
+
+static void check_variances(const TslKernels *kernels, const TslBench *bench)
+{
+    const TslModel *model = bench->model;
+    const TslGrid grid = bench->planes->grid;
+    const size_t n = model->n_sources;
+    const size_t count = model->n_dims * n;
+    g_autofree double *noise = tsl_model_noise_covariance(model);
+    g_autoptr(TslPlanes) planes = tsl_planes_new(grid, 3 * n + 1);
+    const TslVarianceTable table = {model->n_dims, n,     model->mixing,
+                                    model->offset, noise, .n_parameters = count};
+    const TslVarianceSpan span = {
+        tsl_span_length(grid, 0), planes->stride,       bench->planes->values,   planes->values,
+        tsl_plane(planes, 3 * n), tsl_plane(planes, n), tsl_plane(planes, 2 * n)};
+    g_autofree TslVarianceTotals *totals =
+        g_malloc0(sizeof *totals + count * (count + 1) * sizeof(double));
+    void *scratch = g_aligned_alloc(1, tsl_variance_scratch_size(&table), 64);
+
+    for (size_t site = 0; site < grid.width; site++) {
+        tsl_plane(planes, 3 * n)[site] = 1;
+        for (size_t j = 0; j < n; j++)
+            tsl_plane(planes, j)[site] = expf(5 * sinf((float)(site * n + j)) - 3);
+    }
+    kernels->solve_sites(&table, &span, scratch, totals);
+    g_aligned_free(scratch);
+    for (size_t site = 0; site < grid.width; site++)
+        check_site(model, &span, site, totals);
+    g_assert_cmpfloat(fabs(totals->cost), <, 1e-6);
+    for (size_t p = 0; p < count; p++)
+        g_assert_cmpfloat(fabs(totals->derivatives[p]), <, 1e-6);
+}
+
+static void test_variances(void)
+{
+    for (size_t n_channels = 2; n_channels <= 5; n_channels++) {
+        g_auto(TslBench) bench =
+            tsl_test_bench((TslProblem){TSL_SIGNAL(77), n_channels, 3, 2, 0, 10, 1});
+        for (size_t i = 0; tsl_kernels_nth(i); i++)
+            check_variances(tsl_kernels_nth(i), &bench);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -148,6 +229,7 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/kernels/sweep/", sweep_cases[i].name, NULL);
         g_test_add_data_func(path, &sweep_cases[i], test_sweep);
     }
+    g_test_add_func("/kernels/variances", test_variances);
     g_test_add_func("/kernels/linear", test_linear);
     return g_test_run();
 }

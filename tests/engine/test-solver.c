@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
-#include "scores/tsl-scores.h"
 #include "tsl-problems.h"
 
 static const TslProblem regions = {{TSL_KIND_IMAGE, 90, 101}, 3, 3, 3, 1.3, 14, 1};
@@ -100,21 +99,6 @@ static void test_alpha(void)
     }
 }
 
-static void assert_same_sources(const TslResult *a, const TslResult *b, double tolerance)
-{
-    const size_t n_sites = tsl_grid_sites(a->dataset->grid);
-
-    for (size_t j = 0; j < a->estimate->n_sources; j++) {
-        double squares = 0;
-        for (size_t site = 0; site < n_sites; site++)
-            squares += pow((double)(a->sources[j].values[site] - b->sources[j].values[site]), 2);
-        g_assert_cmpfloat(sqrt(squares / (double)n_sites), <=, tolerance);
-        if (a->sources[j].labels)
-            g_assert_cmpfloat(tsl_label_error(n_sites, a->sources[j].labels, b->sources[j].labels),
-                              <=, tolerance);
-    }
-}
-
 static void test_units(void)
 {
     const TslSettings settings = tsl_test_settings(regions);
@@ -133,12 +117,12 @@ static void test_units(void)
     tsl_dataset_seal(changed);
     g_autoptr(TslResult) expected = tsl_test_solve(plain, &settings);
     g_autoptr(TslResult) found = tsl_test_solve(changed, &settings);
-    assert_same_sources(expected, found, 0.005);
+    tsl_test_assert_same_sources(expected, found, 0.005);
 }
 
 static void test_threads(void)
 {
-    for (size_t i = 0; i < 2 * (TSL_ESTIMATOR_FASTICA + 1UL); i++) {
+    for (size_t i = 0; i < 2 * (size_t)TSL_N_ESTIMATORS; i++) {
         const TslProblem problem = i % 2 ? regions : switching;
         g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
         TslSettings settings = tsl_test_settings(problem);
@@ -148,7 +132,7 @@ static void test_threads(void)
         g_autoptr(TslResult) alone = tsl_test_solve(dataset, &settings);
         settings.n_threads = 3;
         g_autoptr(TslResult) together = tsl_test_solve(dataset, &settings);
-        assert_same_sources(alone, together, 0);
+        tsl_test_assert_same_sources(alone, together, 0);
     }
 }
 
@@ -169,7 +153,7 @@ static void test_watching(void)
     }
     g_autoptr(TslResult) watched = tsl_solver_result(solver, TSL_DETAIL_SORTED);
     g_assert_cmpfloat(first->estimate->amari, >, 10 * watched->estimate->amari);
-    assert_same_sources(unwatched, watched, 0);
+    tsl_test_assert_same_sources(unwatched, watched, 0);
 }
 
 static TslResult *go_on_with(TslSolver *solver, TslSettings *settings, TslSettingId id,
@@ -217,7 +201,7 @@ static void test_live_changes(void)
     g_assert_false(tsl_solver_configure(solver, &settings, &error));
     g_assert_error(error, TSL_ERROR, TSL_ERROR_SETTINGS);
     g_autoptr(TslResult) unchanged = tsl_solver_result(solver, TSL_DETAIL_NONE);
-    assert_same_sources(last, unchanged, 0);
+    tsl_test_assert_same_sources(last, unchanged, 0);
 }
 
 int main(int argc, char **argv)

@@ -6,6 +6,7 @@
 
 #include "core/tsl-matrix.h"
 #include "priors/tsl-prior-draw.h"
+#include "scores/tsl-scores.h"
 
 gsl_rng *tsl_test_random(unsigned seed)
 {
@@ -100,6 +101,45 @@ TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings)
     while (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
         tsl_solver_iterate(solver);
     return tsl_solver_result(solver, TSL_DETAIL_SORTED | TSL_DETAIL_UNCERTAINTY);
+}
+
+bool tsl_test_warns(const TslResult *result, const char *words)
+{
+    g_autofree char *all = g_strjoinv(" ", result->warnings);
+
+    return strstr(all, words) != NULL;
+}
+
+void tsl_test_assert_finite(const TslResult *result)
+{
+    const TslEstimate *estimate = result->estimate;
+
+    for (size_t i = 0; i < estimate->n_channels * estimate->n_sources; i++)
+        g_assert_true(isfinite(estimate->mixing[i]) && isfinite(estimate->unmixing[i]));
+    for (size_t site = 0; site < tsl_grid_sites(result->dataset->grid); site++) {
+        bool is_missing = false;
+        for (size_t i = 0; i < estimate->n_channels; i++)
+            is_missing |= isnan(result->dataset->data[i]->values[site]);
+        for (const TslSource *source = result->sources;
+             source < result->sources + estimate->n_sources && !is_missing; source++)
+            g_assert_true(isfinite(source->values[site]) &&
+                          (!source->deviations || isfinite(source->deviations[site])));
+    }
+}
+
+void tsl_test_assert_same_sources(const TslResult *a, const TslResult *b, double tolerance)
+{
+    const size_t n_sites = tsl_grid_sites(a->dataset->grid);
+
+    for (size_t j = 0; j < a->estimate->n_sources; j++) {
+        double squares = 0;
+        for (size_t site = 0; site < n_sites; site++)
+            squares += pow((double)(a->sources[j].values[site] - b->sources[j].values[site]), 2);
+        g_assert_cmpfloat(sqrt(squares / (double)n_sites), <=, tolerance);
+        if (a->sources[j].labels)
+            g_assert_cmpfloat(tsl_label_error(n_sites, a->sources[j].labels, b->sources[j].labels),
+                              <=, tolerance);
+    }
 }
 
 TslBench tsl_test_bench(TslProblem problem)

@@ -40,6 +40,14 @@ TslSettings tsl_test_settings(TslProblem problem);
 /* Runs to the end. */
 TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings);
 
+bool tsl_test_warns(const TslResult *result, const char *words);
+
+/* All but the sources at a site where a channel is missing. */
+void tsl_test_assert_finite(const TslResult *result);
+
+/* To `tolerance` in the root mean square of the values, and in the share of the labels. */
+void tsl_test_assert_same_sources(const TslResult *a, const TslResult *b, double tolerance);
+
 /* A model with arbitrary, unequal parameters, and planes that it could plausibly explain. */
 typedef struct {
     TslChannels *channels;
