@@ -8,6 +8,7 @@
 
 #define LEAST_HALF_LENGTH ((size_t)8)
 #define LEAST_DRAWS ((size_t)40)
+#define MOST_DRAWS ((size_t)1001) /* odd, so that thinning does not favour one chain */
 #define TAIL 0.05
 
 /* The correlation at `lag`, from how far apart draws that far apart lie. */
@@ -111,7 +112,7 @@ static void describe_class(TslEstimate *const *drawn, size_t count, size_t j, si
 void tsl_draws_describe(const GPtrArray *draws, const TslPlacement *arrangement, double widening,
                         TslEstimate *estimate)
 {
-    const size_t count = draws->len;
+    const size_t count = MIN(draws->len, MOST_DRAWS);
     const size_t n_entries = estimate->n_channels * estimate->n_sources;
 
     if (count < LEAST_DRAWS)
@@ -120,7 +121,7 @@ void tsl_draws_describe(const GPtrArray *draws, const TslPlacement *arrangement,
     g_autofree TslEstimate **drawn = g_new(TslEstimate *, count);
     g_autofree double *values = tsl_matrix_new(count, 1);
     for (size_t i = 0; i < count; i++) {
-        g_autoptr(TslModel) model = tsl_model_copy(draws->pdata[i]);
+        g_autoptr(TslModel) model = tsl_model_copy(draws->pdata[i * draws->len / count]);
         if (arrangement)
             tsl_arrange_model(arrangement, model);
         drawn[i] = tsl_estimate_new(model);

@@ -149,7 +149,7 @@ TslSettings tsl_settings_default(void)
                   .noise_shape = 1,
                   .noise_scale = 1e-3,
                   .noise_spread = 0.7},
-        .max_iterations = 500,
+        .max_iterations = 1500,
         .seed = 1,
     };
 
