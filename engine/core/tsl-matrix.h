@@ -13,6 +13,7 @@ typedef enum {
 
 /* Zeros; free with g_free(). */
 double *tsl_matrix_new(size_t rows, size_t columns);
+/* NULL for NULL. */
 double *tsl_matrix_copy(size_t rows, size_t columns, const double *matrix);
 
 /* `product` is rows x columns, and `inner` is the length that is summed over. */

@@ -40,13 +40,14 @@ void tsl_factors_fit(size_t n_channels, size_t n_factors, const double *covarian
     g_autofree double *cross = tsl_matrix_new(m, n);
     g_autofree double *spread = tsl_matrix_new(n, n);
     g_autofree double *moments = tsl_matrix_new(n, n);
-    double change = INFINITY;
+    double change = HUGE_VAL;
 
     start_loadings(m, n, covariance, loadings);
     for (int step = 0; step < MAX_STEPS && change > TOLERANCE; step++) {
         /* Given the channels g, the factors have mean gain' g and covariance `spread`. */
-        for (size_t i = 0; i < m * n; i++)
-            weighted[i] = loadings[i] / noise[i / n];
+        for (size_t i = 0; i < m; i++)
+            for (size_t j = 0; j < n; j++)
+                weighted[i * n + j] = loadings[i * n + j] / noise[i];
         tsl_matrix_multiply(TSL_ATB, n, m, n, loadings, weighted, spread);
         for (size_t j = 0; j < n; j++)
             spread[j * n + j] += 1;

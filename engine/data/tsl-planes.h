@@ -39,7 +39,7 @@ static inline bool tsl_planes_observes(const TslPlanes *planes, size_t site)
 /* Lists the sites beside, above and below a site, and returns how many there are. */
 static inline size_t tsl_grid_neighbours(TslGrid grid, size_t site, size_t *neighbours)
 {
-    const size_t column = site % grid.width;
+    const size_t column = site % MAX(grid.width, 1);
     size_t count = 0;
 
     if (column > 0)

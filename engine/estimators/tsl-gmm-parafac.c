@@ -72,7 +72,7 @@ static void stages_begin(TslFit *fit, TslPlanes *planes)
 
     *stages = (Stages){tsl_planes_ref(planes),
                        tsl_label_field_new(planes, 0, model->n_dims, TSL_FIELD_INDEPENDENT),
-                       tsl_random_new((unsigned long)fit->settings.seed, 0), 0, -INFINITY};
+                       tsl_random_new((unsigned long)fit->settings.seed, 0), 0, -HUGE_VAL};
     model->stage = TSL_STAGE_MIXTURE;
     g_clear_pointer(&model->component_variances, g_free);
     g_clear_pointer(&model->mixture, tsl_class_sums_unref);
@@ -112,7 +112,8 @@ static void find_powers(TslModel *model)
 static TslReport fit_mixture(TslFit *fit)
 {
     Stages *stages = fit->state;
-    const size_t n_sweeps = MIN(++stages->n_iterations, MOST_SWEEPS);
+    const size_t iteration = ++stages->n_iterations;
+    const size_t n_sweeps = MIN(iteration, MOST_SWEEPS);
     const double before = stages->objective;
 
     for (size_t sweep = 0; sweep < n_sweeps; sweep++)

@@ -114,7 +114,7 @@ static double sum_classes(const TslCriterion *criterion, const TslModel *model,
         if (sums->counts[c] == 0)
             continue;
         if (!tsl_model_class_law(model, noise, c, &law))
-            return INFINITY;
+            return HUGE_VAL;
         for (size_t a = 0; a < d; a++)
             miss[a] = sums->means[c * d + a] - law.mean[a];
         for (size_t a = 0; a < d; a++)

@@ -70,8 +70,7 @@ static void descend(size_t n, const float *gram, size_t length, TslPlanes *slope
 {
     float moves[TSL_SPAN_LENGTH];
 
-    for (size_t i = 0; i < DESCENT_ROUNDS * n; i++) {
-        const size_t j = i % n;
+    for (size_t i = 0, j = 0; i < DESCENT_ROUNDS * n; i++, j = j + 1 < n ? j + 1 : 0) {
         const float *slope = tsl_plane(slopes, j) + first;
         const float reach = 1 / (gram[j * n + j] + 1e-20F);
         float *source = tsl_plane(sources, j) + first;

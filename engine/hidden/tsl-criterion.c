@@ -198,5 +198,5 @@ double tsl_criterion_evaluate(const TslCriterion *criterion, const TslModel *mod
                         tsl_criterion_add_priors(criterion, model, gradient, information);
     if (gradient)
         stiffen_scales(criterion, model, information);
-    return isfinite(cost) ? cost : (double)INFINITY;
+    return isfinite(cost) ? cost : HUGE_VAL;
 }

@@ -176,7 +176,7 @@ static void explicit_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
         for (size_t i = 0, site = first; i < length; i++, site++) {
             sites[i] = (int32_t)site;
             for (size_t o = 0; o < n_outputs; o++) {
-                const float mean = tsl_plane(state->means, o % n)[site];
+                const float mean = tsl_plane(state->means, o < n ? o : o - n)[site];
                 outputs[o * TSL_SPAN_LENGTH + i] =
                     o < n ? mean : mean * mean + tsl_plane(state->spreads, o - n)[site];
             }

@@ -261,12 +261,13 @@ static void sweep_task(const void *data, size_t span, void *scratch, double *tot
 {
     const Sweep *sweep = data;
     const TslGrid grid = sweep->hidden->grid;
+    const size_t width = MAX(grid.width, 1);
     const size_t end = MIN((span + 1) * TSL_SPAN_LENGTH, tsl_grid_sites(grid));
     g_autoptr(gsl_rng) random = tsl_random_new(sweep->seed, 2 * span + sweep->colour);
     Site *site = scratch;
 
     for (site->site = span * TSL_SPAN_LENGTH; site->site < end; site->site++)
-        if ((site->site / grid.width + site->site % grid.width) % 2 == sweep->colour)
+        if ((site->site / width + site->site % width) % 2 == sweep->colour)
             update_site(sweep, site, random, (TslExplicitTotals *)totals);
 }
 

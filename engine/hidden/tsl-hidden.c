@@ -133,7 +133,7 @@ TslProgress tsl_hidden_step(TslHidden *hidden, TslStep step)
 
     TslProgress progress = hidden->family->step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
     hidden->n_settling--;
-    progress.gain = INFINITY;
+    progress.gain = HUGE_VAL;
     return progress;
 }
 
@@ -188,7 +188,7 @@ bool tsl_hidden_has_converged(const TslHidden *hidden, TslProgress progress)
 
 TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit)
 {
-    TslProgress progress = {.objective = -INFINITY, .gain = INFINITY};
+    TslProgress progress = {.objective = -HUGE_VAL, .gain = HUGE_VAL};
 
     for (size_t i = 0; i < limit && !tsl_hidden_has_converged(hidden, progress) &&
                        !g_cancellable_is_cancelled(hidden->cancellable);
@@ -204,7 +204,7 @@ double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps)
     if (decision != TSL_LABELS_DRAWN)
         return tsl_parameters_improve(&criterion, hidden->model, max_steps);
     tsl_parameters_draw(&criterion, hidden->model, max_steps, hidden->random);
-    return INFINITY;
+    return HUGE_VAL;
 }
 
 TslProgress tsl_log_posterior(const TslCriterion *criterion, const TslHidden *hidden,

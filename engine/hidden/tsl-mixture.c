@@ -60,7 +60,7 @@ static TslClassSums *guess(const TslPlanes *sample, size_t count, Shape shape, g
 double tsl_mixture_run(TslLabelField *field, TslClassSums **mixture, int n_steps,
                        GCancellable *cancellable)
 {
-    double log_likelihood = -INFINITY;
+    double log_likelihood = -HUGE_VAL;
 
     for (int step = 0; step < n_steps && !g_cancellable_is_cancelled(cancellable); step++)
         log_likelihood = tsl_mixture_step(field, mixture, cancellable);
@@ -87,7 +87,7 @@ TslClassSums *tsl_mixture_start(const TslPlanes *sample, int n_components, size_
         tsl_label_field_new(sample, 0, sample->n_planes, TSL_FIELD_INDEPENDENT);
     size_t count = n_components == TSL_AUTO ? MIN(least, TSL_MAX_COMPONENTS) : (size_t)n_components;
     const Shape shape = choose_shape(field, sample, count, random, cancellable);
-    double best = -INFINITY;
+    double best = -HUGE_VAL;
 
     for (size_t size = count; n_components == TSL_AUTO && size <= TSL_MAX_COMPONENTS;
          size = (size_t)ceil((double)size * SIZE_GROWTH)) {

@@ -40,7 +40,7 @@ TslRelativeStep *tsl_relative_step_new(size_t n)
         .last_move = tsl_matrix_new(n, n),
         .last_gradient = tsl_matrix_new(n, n),
         .last_unmixing = tsl_matrix_new(n, n),
-        .last_objective = -INFINITY,
+        .last_objective = -HUGE_VAL,
     };
     return stepper;
 }
@@ -127,7 +127,7 @@ double tsl_relative_step_take(TslRelativeStep *stepper, const TslRelativeSlope *
                               double *unmixing)
 {
     const size_t n = stepper->n;
-    double rise = INFINITY;
+    double rise = HUGE_VAL;
     double length = 0.5;
 
     if (slope->objective < stepper->last_objective - TOLERATED_DROP &&

@@ -307,7 +307,7 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
         (state->fields[j].labels ? update_labels : update_variances)(hidden, j, step);
     tsl_matrix_multiply(TSL_ABT, n, n, n, state->unmixing, state->unmixing, gram);
     if (!tsl_matrix_cholesky(n, gram, &progress.objective))
-        progress.objective = -INFINITY;
+        progress.objective = -HUGE_VAL;
     progress.objective /= 2;
     for (size_t j = 0; j < n; j++) {
         progress.objective += state->fields[j].log_density / hidden->n_sites;

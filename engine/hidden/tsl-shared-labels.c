@@ -26,7 +26,7 @@ static TslClassSums *fit_free_mixture(const TslHidden *hidden, TslPlanes *planes
     g_autoptr(TslLabelField) field =
         tsl_label_field_new(sample, 0, sample->n_planes, TSL_FIELD_INDEPENDENT);
     TslClassSums *best = NULL;
-    double best_likelihood = -INFINITY;
+    double best_likelihood = -HUGE_VAL;
 
     for (int start = 0; start < N_STARTS; start++) {
         g_autoptr(TslClassSums) mixture = tsl_mixture_start(sample, hidden->settings.n_classes[0],

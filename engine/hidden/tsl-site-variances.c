@@ -152,7 +152,7 @@ static void variances_begin(TslHidden *hidden, TslPlanes *planes)
 
     *state = (Variances){tsl_planes_ref(planes),          tsl_planes_new(planes->grid, 1),
                          tsl_planes_new(planes->grid, n), tsl_planes_new(planes->grid, n),
-                         tsl_planes_new(planes->grid, n), -INFINITY};
+                         tsl_planes_new(planes->grid, n), -HUGE_VAL};
     tsl_planes_moments(planes, d, moments);
     for (size_t a = 0; a < d; a++)
         power += moments[a * d + a] / (double)MAX(d, n);

@@ -30,14 +30,13 @@ TslModel *tsl_model_new(const TslSpace *space, size_t n_sources)
 
 void tsl_model_assign(TslModel *model, const TslModel *other)
 {
-    g_autoptr(TslClassSums) mixture = model->mixture;
-
-    model->mixture = other->mixture ? tsl_class_sums_ref(other->mixture) : NULL;
-    g_free(model->component_variances);
-    model->component_variances =
-        other->component_variances
-            ? tsl_matrix_copy(other->mixture->n_joint, other->n_sources, other->component_variances)
-            : NULL;
+    g_clear_pointer(&model->mixture, tsl_class_sums_unref);
+    g_clear_pointer(&model->component_variances, g_free);
+    if (other->mixture) {
+        model->mixture = tsl_class_sums_ref(other->mixture);
+        model->component_variances =
+            tsl_matrix_copy(other->mixture->n_joint, other->n_sources, other->component_variances);
+    }
     model->stage = other->stage;
     model->n_locked = other->n_locked;
     model->prior = other->prior;
@@ -290,7 +289,7 @@ static void find_scalings_from_data(const TslModel *model, TslScaling *scalings)
 
 void tsl_model_normalise(TslModel *model, TslScaling *scalings)
 {
-    TslScaling found[TSL_MAX_SOURCES];
+    TslScaling found[TSL_MAX_SOURCES] = {{0, 0}};
 
     for (size_t j = 0; j < model->n_sources; j++)
         found[j] =

@@ -123,7 +123,7 @@ static void fit_moving_average(size_t order, const Bands *bands, double *filter)
         double terms[TSL_MAX_ORDER + 1];
         double whitening[TSL_MAX_ORDER];
         double trial[TSL_MAX_ORDER];
-        double trial_cost = INFINITY;
+        double trial_cost = HUGE_VAL;
         square_filter(order, filter, terms);
         whiten(order, bands, terms, whitening);
         for (int halving = 0; halving < MAX_HALVINGS && !(trial_cost < cost); halving++) {
@@ -185,7 +185,7 @@ static void gather_bands(const TslSourceMoments *moments, size_t axis, const dou
 static size_t choose_order(TslLaw law, const Bands *bands)
 {
     double filter[TSL_MAX_ORDER] = {0};
-    double best = INFINITY;
+    double best = HUGE_VAL;
     size_t chosen = 1;
 
     for (size_t order = 1; order <= MIN(chosen + 2, TSL_MAX_ORDER) && 2 * order < bands->n_bands;

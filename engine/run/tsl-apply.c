@@ -143,7 +143,7 @@ static void infer(TslPlanes *values, TslModel *model, const TslSettings *fitted,
     TslSettings settings = *fitted;
     g_autoptr(TslPlanes) planes =
         tsl_domain_enter(&model->prior, values, model->space->channels->dataset->rate);
-    double objective = -INFINITY;
+    double objective = -HUGE_VAL;
 
     settings.estimator = TSL_ESTIMATOR_VB;
     settings.is_textbook = false;

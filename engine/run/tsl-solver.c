@@ -135,8 +135,8 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
     solver->plan.settings.n_threads = n_threads;
     solver->report.status = TSL_STATUS_RUNNING;
     solver->n_iterations = solver->best_iteration = 0;
-    solver->best_objective = -INFINITY;
-    solver->least_step = INFINITY;
+    solver->best_objective = -HUGE_VAL;
+    solver->least_step = HUGE_VAL;
     return true;
 }
 

@@ -74,8 +74,7 @@ void tsl_mailbox_unref(TslMailbox *mailbox)
 /* Takes both; either may be NULL. */
 static void post(TslMailbox *mailbox, TslSnapshot *snapshot, GError *refusal)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mailbox->lock);
-
+    g_mutex_lock(&mailbox->lock);
     if (snapshot) {
         g_clear_pointer(&mailbox->snapshot, tsl_snapshot_unref);
         mailbox->snapshot = snapshot;
@@ -86,6 +85,7 @@ static void post(TslMailbox *mailbox, TslSnapshot *snapshot, GError *refusal)
     }
     if (!g_cancellable_is_cancelled(mailbox->cancellable))
         g_source_set_ready_time(mailbox->wake_up, 0);
+    g_mutex_unlock(&mailbox->lock);
 }
 
 static TslRunState state_of(const Worker *worker)

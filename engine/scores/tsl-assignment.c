@@ -58,7 +58,7 @@ void tsl_assign(size_t n, const double *gains, size_t *columns)
         size_t at = n;
         search[n].row = row;
         for (size_t c = 0; c <= n; c++) {
-            search[c].slack = INFINITY;
+            search[c].slack = HUGE_VAL;
             search[c].is_reached = false;
         }
         while (search[at].row != SIZE_MAX)

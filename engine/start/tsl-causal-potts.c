@@ -50,7 +50,7 @@ double tsl_causal_potts_log_density(const TslPlanes *planes, size_t plane,
     Coder coder = {.n_classes = n};
     double sums[N_LANES] = {0};
     double products[N_LANES] = {1, 1, 1, 1};
-    double best = -INFINITY;
+    double best = -HUGE_VAL;
 
     for (size_t k = 0; k < n; k++) {
         coder.means[k] = (float)source->mean[k];

@@ -41,7 +41,7 @@ static void trim(const TslSettings *asked, Scores *scores, double most_joint, in
 {
     for (;;) {
         double n_joint = 1;
-        double least = INFINITY;
+        double least = HUGE_VAL;
         int *cheapest = NULL;
         for (int j = 0; j < asked->n_sources; j++) {
             n_joint *= n_classes[j];

@@ -147,7 +147,7 @@ double tsl_start_classes(const TslPlanes *planes, size_t plane, size_t n_classes
     const Histogram histogram = count_values(planes, plane);
     const bool has_means = tsl_prior_has_means(prior);
     const Guess end = prior->has_equal_classes ? GUESS_WIDTHS : N_GUESSES;
-    double best = -INFINITY;
+    double best = -HUGE_VAL;
 
     for (Guess guess = has_means ? 0 : GUESS_WIDTHS; guess < end; guess++) {
         TslSourceModel trial = make_guess(&histogram, n_classes, guess);

@@ -74,7 +74,7 @@ static size_t count_apparent(const TslModel *model, const double *savings)
     const size_t n = model->n_sources;
     g_autoptr(TslModel) normalised = tsl_model_copy(model);
     g_autofree double *columns = tsl_matrix_new(m, n);
-    double weakest = INFINITY;
+    double weakest = HUGE_VAL;
     size_t count = 0;
 
     tsl_model_normalise(normalised, NULL);
@@ -96,7 +96,7 @@ static void weigh_evidence(const TslHidden *hidden, TslVerdict *verdict)
     g_autofree double *unmixing = tsl_matrix_new(n, n);
     g_autofree double *gram = tsl_matrix_new(n, n);
     double squares[TSL_MAX_SOURCES]; /* of the rows */
-    double log_determinant = -INFINITY;
+    double log_determinant = -HUGE_VAL;
 
     tsl_matrix_pseudo_inverse(n, n, model->mixing, unmixing);
     tsl_matrix_multiply(TSL_ABT, n, n, n, unmixing, unmixing, gram);

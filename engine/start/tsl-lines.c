@@ -110,7 +110,7 @@ void tsl_cluster_lines(const TslPlanes *planes, double share, gsl_rng *random, T
     const size_t n = model->n_sources;
     const Cloud cloud = gather(planes, share, n);
     g_autofree double *lines = tsl_matrix_new(n, d);
-    double best = INFINITY;
+    double best = HUGE_VAL;
 
     for (int start = 0; start < N_STARTS; start++) {
         double cost = 0;

@@ -27,7 +27,7 @@ TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior
 void tsl_trial_ica(TslPlanes *planes, TslModel *model, GPtrArray *path, GCancellable *cancellable)
 {
     g_autoptr(TslIca) ica = tsl_ica_new(planes, model, cancellable);
-    double angle = INFINITY;
+    double angle = HUGE_VAL;
 
     for (size_t step = 0; step < MAX(LEAST_ICA_STEPS, model->n_sources) && angle > SETTLED_ANGLE &&
                           !g_cancellable_is_cancelled(cancellable);

@@ -17,7 +17,7 @@ static double seconds_since(gint64 began)
 static double time_plain(const TslBench *bench)
 {
     g_auto(TslPlain) plain = tsl_plain_make(bench->model, bench->planes);
-    double best = INFINITY;
+    double best = HUGE_VAL;
 
     for (int repeat = 0; repeat < 3; repeat++) {
         const gint64 began = g_get_monotonic_time();
@@ -31,7 +31,7 @@ static double time_kernels(const TslBench *bench, const TslKernels *kernels, int
 {
     g_autoptr(TslLabelField) field =
         tsl_label_field_new(bench->planes, 0, bench->planes->n_planes, TSL_FIELD_POTTS);
-    double best = INFINITY;
+    double best = HUGE_VAL;
 
     tsl_parallel_set_threads(n_threads);
     for (int repeat = 0; repeat < REPEATS; repeat++) {

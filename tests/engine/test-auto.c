@@ -5,7 +5,7 @@
 #include "priors/tsl-prior-draw.h"
 #include "tsl-problems.h"
 
-#define N_DRAWS 40U
+#define N_DRAWS ((size_t)40)
 
 static TslResult *start_unaided(TslDataset *dataset)
 {
@@ -17,10 +17,10 @@ static TslResult *start_unaided(TslDataset *dataset)
 
 static void test_counts(void)
 {
-    unsigned n_right_sources = 0;
-    unsigned n_right_classes = 0;
+    size_t n_right_sources = 0;
+    size_t n_right_classes = 0;
 
-    for (unsigned draw = 0; draw < N_DRAWS; draw++) {
+    for (size_t draw = 0; draw < N_DRAWS; draw++) {
         const bool is_image = draw % 2;
         const size_t n = 2 + draw / 2 % 3;
         const TslProblem problem = {is_image ? TSL_IMAGE(100, 100) : TSL_SIGNAL(10000),
@@ -29,7 +29,7 @@ static void test_counts(void)
                                     2 + draw / 6 % 3,
                                     is_image ? 1.3 : 4,
                                     20,
-                                    draw};
+                                    (unsigned)draw};
         g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
         g_autoptr(TslResult) result = start_unaided(dataset);
         bool has_right_classes = true;
@@ -38,7 +38,7 @@ static void test_counts(void)
         n_right_sources += result->estimate->n_sources == n;
         n_right_classes += has_right_classes;
     }
-    g_test_message("N right in %u, and every K in %u, of %u", n_right_sources, n_right_classes,
+    g_test_message("N right in %zu, and every K in %zu, of %zu", n_right_sources, n_right_classes,
                    N_DRAWS);
     g_assert_cmpuint(10 * n_right_sources, >=, 9 * N_DRAWS);
     g_assert_cmpuint(10 * n_right_classes, >=, 9 * N_DRAWS);

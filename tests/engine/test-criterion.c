@@ -114,7 +114,7 @@ static void check_monotone(TslGrid grid, TslPrior prior, TslDecision decision)
     g_autoptr(TslPlanes) planes = tsl_channels_project(channels, 3, bench.space->projection, NULL);
     TslSettings settings = tsl_test_settings(problem);
     double first = NAN;
-    double last = -INFINITY;
+    double last = -HUGE_VAL;
 
     settings.prior = prior;
     tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES,

@@ -24,7 +24,10 @@ TslDataset *tsl_test_mix(TslProblem problem, float *sources, uint8_t *labels)
     TslDataset *dataset = tsl_dataset_new("test", problem.grid);
     TslTruth *truth = dataset->truth = g_new(TslTruth, 1);
 
-    *truth = (TslTruth){n, tsl_matrix_new(problem.n_channels, n), sources, labels};
+    truth->n_sources = n;
+    truth->mixing = tsl_matrix_new(problem.n_channels, n);
+    truth->sources = sources;
+    truth->labels = labels;
     for (size_t i = 0; i < problem.n_channels; i++) {
         g_autofree char *name = g_strdup_printf("%zu", i + 1);
         float *values = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, NULL)->values;
