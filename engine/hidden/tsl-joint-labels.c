@@ -1,5 +1,7 @@
 /* Classes with the sources integrated out: each site weighs every joint class. */
 #include <glib/gi18n-lib.h>
+#include <gsl/gsl_cblas.h>
+#include <math.h>
 
 #include "hidden/tsl-class-likelihood.h"
 #include "hidden/tsl-hidden.h"
@@ -76,6 +78,29 @@ static double learn(TslHidden *hidden, TslStep step, TslLabelCounts counts)
     return gain;
 }
 
+static double column_length(const TslModel *model, size_t j)
+{
+    return cblas_dnrm2((int)model->n_dims, model->mixing + j, (int)model->n_sources);
+}
+
+/* Only the priors hold a source's scale. A chain would wander along it for thousands of steps, and
+ * drag the variances' prior with it, so the columns get their lengths back. */
+static double move(TslHidden *hidden, TslDecision decision)
+{
+    TslModel *model = hidden->model;
+    g_autoptr(TslModel) before = tsl_model_copy(model);
+    const double gain = tsl_hidden_move(hidden, decision, TSL_CLASS_STEPS);
+
+    for (size_t j = 0; decision == TSL_LABELS_DRAWN && j < model->n_sources; j++) {
+        TslSourceModel *source = &model->sources[j];
+        tsl_model_rescale(model, j, 0, column_length(before, j) / column_length(model, j));
+        for (size_t k = 0; k < source->n_classes; k++)
+            source->variance[k] =
+                fmax(source->variance[k], 1.01 * tsl_least_variance(&model->prior));
+    }
+    return gain;
+}
+
 static TslProgress labels_step(TslHidden *hidden, TslStep step)
 {
     Labels *labels = hidden->state;
@@ -92,7 +117,7 @@ static TslProgress labels_step(TslHidden *hidden, TslStep step)
 
     TslProgress progress = measure(hidden, step.decision, kind, totals);
     if (step.moves)
-        progress.gain += tsl_hidden_move(hidden, step.decision, TSL_CLASS_STEPS);
+        progress.gain += move(hidden, step.decision);
     progress.gain += learn(
         hidden, step, (TslLabelCounts){&hidden->model->prior, kind, totals, 0, 0, hidden->n_sites});
     return progress;
