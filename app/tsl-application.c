@@ -74,9 +74,9 @@ static void tsl_application_startup(GApplication *application)
 {
     static const GActionEntry actions[] = {{.name = "quit", .activate = on_quit}};
     static const char *const keys[][2] = {
-        {"app.quit", "<Control>q"},
-        {"window.close", "<Control>w"},
-        {"win.open", "<Control>o"},
+        {"app.quit", "<Control>q"},           {"window.close", "<Control>w"},
+        {"win.open", "<Control>o"},           {"win.save", "<Control>s"},
+        {"win.save-as", "<Control><Shift>s"}, {"win.data", "<Control>d"},
         {"export.view", "<Control>e"},
     };
 
@@ -105,7 +105,8 @@ static void tsl_application_init(TslApplication *self)
 
     g_application_set_option_context_parameter_string(application, _("[FILE…]"));
     g_application_set_option_context_summary(
-        application, _("Separate mixed pictures or signals. The files are the channels."));
+        application,
+        _("Separate mixed pictures or signals. The files are the channels, or one project."));
     g_application_add_main_option(application, "example", 0, G_OPTION_FLAG_NONE,
                                   G_OPTION_ARG_STRING, _("Open a built-in example"), _("ID"));
     g_application_add_main_option(application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "plot/tsl-scene.h"
+#include "tsl-inputs.h"
 
 #define TSL_TYPE_DOCUMENT (tsl_document_get_type())
 G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
@@ -11,10 +12,28 @@ G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
 /* Signals:
  *   "changed" ()                 the snapshot, the state or the settings are new.
  *   "view-changed" ()            only the view is.
- *   "refused" (const char *)     why the settings went back to what they were. */
+ *   "refused" (const char *)     why the settings went back, or the choices were dropped. */
 
-/* `run` was made with `settings`, is paused, and has a result. */
-TslDocument *tsl_document_new(TslRun *run, const TslSettings *settings);
+/* `run` was made from the loaded `inputs`, is paused, and has a result. It is NULL where they come
+ * from a saved project, whose result is then shown. */
+TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run);
+
+/* A still has only a scene and its view: no inputs, run, settings or choices. These take `scene`.
+ */
+TslDocument *tsl_document_new_still(TslScene *scene);
+void tsl_document_replace_scene(TslDocument *self, TslScene *scene);
+
+/* Borrowed. */
+TslInputs *tsl_document_get_inputs(TslDocument *self);
+
+/* A new project of the work as it stands. */
+TslProject *tsl_document_to_project(TslDocument *self);
+
+/* How often a setting or a choice has been changed. */
+size_t tsl_document_count_edits(TslDocument *self);
+
+TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source);
+void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice);
 
 /* Playing or paused as soon as that is asked for, however long an iteration takes. */
 TslRunState tsl_document_get_state(TslDocument *self);

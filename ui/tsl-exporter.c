@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "plot/tsl-rows.h"
+#include "tsl-dialogs.h"
 #include "tsl-widgets.h"
 
 /* One file to write. A worker gets a copy of its own. */
@@ -17,7 +19,6 @@ struct _TslExporter {
     GObject parent_instance;
     TslActivity *activity;
     AdwToastOverlay *toasts;
-    GtkFileChooserNative *chooser;
     GCancellable *cancellable;
     GPtrArray *paths;
     Job next; /* its path is not used */
@@ -97,24 +98,12 @@ static void start_writing(TslExporter *self)
     write_next(self);
 }
 
-static GtkWindow *get_window(TslExporter *self)
-{
-    return GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->toasts)));
-}
-
 static void confirm_replacing(TslExporter *self, const char *names)
 {
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(get_window(self), _("Replace Files?"), NULL));
+    g_autofree char *body = g_strdup_printf(_("The folder already has %s."), names);
 
-    adw_message_dialog_format_body(dialog, _("The folder already has %s."), names);
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "replace", _("_Replace"),
-                                     NULL);
-    adw_message_dialog_set_response_appearance(dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_default_response(dialog, "cancel");
-    g_signal_connect_object(dialog, "response::replace", G_CALLBACK(start_writing), self,
-                            G_CONNECT_SWAPPED);
-    gtk_window_present(GTK_WINDOW(dialog));
+    tsl_offer(tsl_ask(self->toasts, _("Replace Files?"), body), "replace", _("_Replace"),
+              ADW_RESPONSE_DESTRUCTIVE, G_CALLBACK(start_writing), self);
 }
 
 static void write_into_folder(TslExporter *self, const char *folder)
@@ -122,7 +111,7 @@ static void write_into_folder(TslExporter *self, const char *folder)
     const TslScene *scene = self->next.scene;
     g_autoptr(GString) taken = g_string_new(NULL);
 
-    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
+    for (size_t source = 0; source < tsl_row(self->next.export->row)->count(scene); source++) {
         g_autofree char *name = tsl_export_file_name(self->next.export, scene, source);
         char *path = g_build_filename(folder, name, NULL);
 
@@ -136,44 +125,27 @@ static void write_into_folder(TslExporter *self, const char *folder)
         start_writing(self);
 }
 
-void tsl_exporter_write(TslExporter *self, GFile *target)
+static void ask_for_target(TslExporter *self)
 {
-    const char *path = g_file_peek_path(target);
+    g_autofree char *name = tsl_export_file_name(self->next.export, self->next.scene, 0);
+    const TslFileQuestion folder = {_("Export to a Folder"),
+                                    .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER};
+    const TslFileQuestion file = {_("Export the View"), GTK_FILE_CHOOSER_ACTION_SAVE, name};
 
-    if (!path) {
-        tsl_toast_show(self->toasts, _("Teasel can export only to a local folder."));
+    tsl_ask_for_file(self->toasts, tsl_export_is_per_source(self->next.export) ? folder : file,
+                     G_CALLBACK(tsl_exporter_write), self);
+}
+
+void tsl_exporter_write(TslExporter *self, const char *target)
+{
+    if (!target) {
+        ask_for_target(self);
     } else if (tsl_export_is_per_source(self->next.export)) {
-        write_into_folder(self, path);
+        write_into_folder(self, target);
     } else {
-        g_ptr_array_add(self->paths, g_strdup(path));
+        g_ptr_array_add(self->paths, g_strdup(target));
         start_writing(self);
     }
-}
-
-static void on_target_chosen(TslExporter *self, int response)
-{
-    g_autoptr(GFile) target = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(self->chooser));
-
-    if (response == GTK_RESPONSE_ACCEPT && target)
-        tsl_exporter_write(self, target);
-}
-
-void tsl_exporter_ask(TslExporter *self)
-{
-    const bool to_folder = tsl_export_is_per_source(self->next.export);
-
-    self->chooser = gtk_file_chooser_native_new(
-        to_folder ? _("Export to a Folder") : _("Export the View"), get_window(self),
-        to_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_SAVE,
-        _("_Export"), NULL);
-    if (!to_folder) {
-        g_autofree char *name = tsl_export_file_name(self->next.export, self->next.scene, 0);
-        gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
-    }
-    g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_target_chosen), self,
-                            G_CONNECT_SWAPPED);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
 }
 
 static void tsl_exporter_finalize(GObject *object)
@@ -182,7 +154,6 @@ static void tsl_exporter_finalize(GObject *object)
 
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
-    g_clear_object(&self->chooser);
     g_ptr_array_unref(self->paths);
     tsl_scene_free(self->next.scene);
     G_OBJECT_CLASS(tsl_exporter_parent_class)->finalize(object);

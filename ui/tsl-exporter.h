@@ -12,9 +12,7 @@ G_DECLARE_FINAL_TYPE(TslExporter, tsl_exporter, TSL, EXPORTER, GObject)
 TslExporter *tsl_exporter_new(const TslExport *export, const TslScene *scene, TslActivity *activity,
                               AdwToastOverlay *toasts);
 
-/* Asks the user for a target, then goes on as below. */
-void tsl_exporter_ask(TslExporter *self);
-
 /* `target` is a folder for an export of each source, and it asks before replacing files there.
- * Otherwise it is the file itself, which the user has already agreed to replace. */
-void tsl_exporter_write(TslExporter *self, GFile *target);
+ * Otherwise it is the file itself, which the user has already agreed to replace. NULL asks for
+ * one. */
+void tsl_exporter_write(TslExporter *self, const char *target);

@@ -226,3 +226,12 @@ void tsl_picture_area_zoom(TslPictureArea *self, double factor)
 {
     zoom_about(self, factor, NOWHERE);
 }
+
+TslCrop tsl_picture_area_get_part(TslPictureArea *self)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    const TslRect window = layout.window;
+
+    return (TslCrop){(size_t)window.x, (size_t)window.y, (size_t)window.width,
+                     (size_t)window.height};
+}

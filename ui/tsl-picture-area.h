@@ -13,5 +13,8 @@ void tsl_picture_area_bind(TslPictureArea *self, TslDocument *document);
 /* Marks the sample that is being heard; NaN for none. */
 void tsl_picture_area_set_playhead(TslPictureArea *self, double place);
 
+/* The sites that each tile or lane shows. */
+TslCrop tsl_picture_area_get_part(TslPictureArea *self);
+
 /* About the middle of what is shown. A factor of 0 shows all of the data. */
 void tsl_picture_area_zoom(TslPictureArea *self, double factor);

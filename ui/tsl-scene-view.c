@@ -8,6 +8,8 @@ struct _TslSceneView {
     const TslPlot *plot;
     GdkTexture *texture;
     graphene_rect_t bounds; /* that the texture was drawn for */
+    bool has_solo;
+    TslPlaneId solo;
     bool is_stale;
     bool is_drawing;
 };
@@ -68,6 +70,8 @@ static void start_frame(TslSceneView *self)
         .scale = gtk_widget_get_scale_factor(widget),
     };
 
+    if (self->has_solo)
+        frame.scene->view.solo = self->solo;
     self->is_stale = false;
     self->is_drawing = true;
     g_task_set_task_data(task, g_memdup2(&frame, sizeof frame), frame_free);
@@ -129,6 +133,12 @@ void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlo
     g_set_weak_pointer(&self->document, document);
     self->plot = plot;
     tsl_document_watch(document, G_CALLBACK(tsl_scene_view_refresh), self);
+}
+
+void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane)
+{
+    self->has_solo = true;
+    self->solo = plane;
 }
 
 void tsl_scene_view_refresh(TslSceneView *self)

@@ -16,5 +16,8 @@ G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, GtkWidget)
 /* `plot` must be static. */
 void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlot *plot);
 
+/* Makes this the `solo` of the view that the plot gets. */
+void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane);
+
 /* A new snapshot is drawn unasked. Call this when a change of the view matters to the drawing. */
 void tsl_scene_view_refresh(TslSceneView *self);

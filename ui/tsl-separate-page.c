@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plot/tsl-rows.h"
+#include "tsl-describe.h"
 #include "tsl-listen-button.h"
 #include "tsl-picture-area.h"
 #include "tsl-plot-pane.h"
@@ -198,4 +199,11 @@ GtkWidget *tsl_separate_page_new(TslDocument *document)
 TslDocument *tsl_separate_page_get_document(TslSeparatePage *self)
 {
     return self->document;
+}
+
+char *tsl_separate_page_describe_view(TslSeparatePage *self)
+{
+    return tsl_describe_part(tsl_document_get_inputs(self->document),
+                             tsl_scene_dataset(tsl_document_get_scene(self->document)),
+                             tsl_picture_area_get_part(self->pictures));
 }

@@ -11,3 +11,6 @@ G_DECLARE_FINAL_TYPE(TslSeparatePage, tsl_separate_page, TSL, SEPARATE_PAGE, Gtk
 
 GtkWidget *tsl_separate_page_new(TslDocument *document);
 TslDocument *tsl_separate_page_get_document(TslSeparatePage *self);
+
+/* As a new text for a crop or a time range of the whole input. */
+char *tsl_separate_page_describe_view(TslSeparatePage *self);

@@ -33,6 +33,12 @@ static void list_controls(TslSettingRow *self, size_t n_listed)
     self->n_listed = n_listed;
 }
 
+/* A switch that may be left to Teasel has three states, and so is a list. */
+static bool has_switch(const TslSettingInfo *info)
+{
+    return info->type == TSL_VALUE_SWITCH && !info->allows_auto;
+}
+
 static double asked_value(TslSettingRow *self)
 {
     return tsl_settings_get(tsl_document_get_settings(self->document), self->id, 0);
@@ -82,7 +88,7 @@ static void update(TslSettingRow *self)
         list_controls(self, n_listed);
     if (info->type == TSL_VALUE_CHOICE)
         explain_choice(self);
-    else if (info->type == TSL_VALUE_SWITCH)
+    else if (has_switch(info))
         update_switch(self);
 }
 
@@ -130,11 +136,11 @@ GtkWidget *tsl_setting_row_new(TslDocument *document, TslSettingId id)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), _(info->help));
     gtk_label_set_text(self->help, _(info->help));
     gtk_widget_set_visible(GTK_WIDGET(self->for_each), info->per_source);
-    if (info->type == TSL_VALUE_SWITCH) {
+    if (has_switch(info)) {
         gtk_widget_set_name(GTK_WIDGET(self->toggle), info->name);
         tsl_widget_set_label(self->toggle, _(info->label));
         gtk_widget_show(GTK_WIDGET(self->toggle));
-    } else if (info->type == TSL_VALUE_CHOICE) {
+    } else if (info->choices) {
         gtk_box_append(self->controls, tsl_choice_list_new(document, id));
     } else {
         list_controls(self, 0);

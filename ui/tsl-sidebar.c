@@ -1,7 +1,7 @@
 #include "tsl-sidebar.h"
 
-#include <glib/gi18n-lib.h>
-
+#include "tsl-describe.h"
+#include "tsl-scree-view.h"
 #include "tsl-setting-row.h"
 #include "tsl-trials.h"
 #include "tsl-widgets.h"
@@ -9,6 +9,7 @@
 struct _TslSidebar {
     AdwBin parent_instance;
     GtkLabel *summary;
+    GtkPopover *scree;
     GtkBox *basic;
     GtkBox *advanced;
     GtkMenuButton *trials_button;
@@ -17,37 +18,6 @@ struct _TslSidebar {
 };
 
 G_DEFINE_FINAL_TYPE(TslSidebar, tsl_sidebar, ADW_TYPE_BIN)
-
-static char *describe_data(const TslResult *result)
-{
-    const TslDataset *dataset = result->dataset;
-    const size_t n_left_out = dataset->channels->len - dataset->n_data;
-    g_autofree char *size = tsl_grid_describe(dataset->grid);
-    GString *text = g_string_new(size);
-    size_t n_missing = 0;
-
-    for (size_t i = 0; i < dataset->n_data; i++)
-        n_missing += dataset->data[i]->n_missing;
-
-    if (dataset->rate > 0)
-        g_string_append_printf(text, _(" at %g Hz"), dataset->rate);
-    g_string_append_c(text, '\n');
-    g_string_append_printf(text,
-                           g_dngettext(GETTEXT_PACKAGE, "%zu channel, rank %zu",
-                                       "%zu channels, rank %zu", dataset->n_data),
-                           dataset->n_data, result->rank);
-    if (n_left_out > 0)
-        g_string_append_printf(text,
-                               g_dngettext(GETTEXT_PACKAGE, "\n%zu more is not data, such as time",
-                                           "\n%zu more are not data, such as time", n_left_out),
-                               n_left_out);
-    if (n_missing > 0)
-        g_string_append_printf(text,
-                               g_dngettext(GETTEXT_PACKAGE, "\n%zu value is missing",
-                                           "\n%zu values are missing", n_missing),
-                               n_missing);
-    return g_string_free(text, FALSE);
-}
 
 static const TslResult *get_result(TslSidebar *self)
 {
@@ -72,6 +42,7 @@ static void tsl_sidebar_class_init(TslSidebarClass *klass)
 
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-sidebar"));
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, summary);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, scree);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, basic);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, advanced);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, trials_button);
@@ -85,9 +56,10 @@ static void tsl_sidebar_init(TslSidebar *self)
 
 void tsl_sidebar_bind(TslSidebar *self, TslDocument *document)
 {
-    g_autofree char *summary = describe_data(tsl_scene_result(tsl_document_get_scene(document)));
+    g_autofree char *summary = tsl_describe_data(tsl_document_get_inputs(document));
 
     gtk_label_set_text(self->summary, summary);
+    gtk_popover_set_child(self->scree, tsl_scree_view_new(document));
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
         gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
                        tsl_setting_row_new(document, id));

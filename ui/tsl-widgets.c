@@ -17,6 +17,12 @@ void tsl_widget_set_label(gpointer widget, const char *label)
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 
+GtkWidget *tsl_label_new(const char *text, const char *css_class)
+{
+    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "css-classes",
+                        (const char *[]){css_class, NULL}, NULL);
+}
+
 void tsl_toast_show(AdwToastOverlay *overlay, const char *text)
 {
     const size_t characters_a_second = 15;

@@ -13,6 +13,9 @@ TslTheme tsl_widget_theme(GtkWidget *widget);
 /* Sets the accessible label. */
 void tsl_widget_set_label(gpointer widget, const char *label);
 
+/* Plain text, aligned to the start. `css_class` may be NULL. */
+GtkWidget *tsl_label_new(const char *text, const char *css_class);
+
 /* Shows plain text, wrapped so that none of it is lost. */
 void tsl_toast_show(AdwToastOverlay *overlay, const char *text);
 

@@ -3,10 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "formats/tsl-read.h"
-#include "tsl-exporter.h"
 #include "tsl-gallery.h"
-#include "tsl-open.h"
 #include "tsl-separate-page.h"
+#include "tsl-sources-page.h"
 #include "tsl-widgets.h"
 
 struct _TslWindow {
@@ -16,16 +15,19 @@ struct _TslWindow {
     GMenu *export_menu;
     AdwToastOverlay *toasts;
     GtkStack *stack;
-    AdwBin *separate_bin;
+    AdwViewStack *pages;
+    GtkWidget *switcher;
+    AdwBin *separate_bin, *sources_bin, *review_bin;
     TslActivity *opening;
     TslActivity *exporting;
+    TslActivity *saving;
     GtkFileChooserNative *chooser;
     GtkFileFilter *readable_filter;
     GtkFileFilter *any_filter;
     GtkDropTarget *drop_target;
 
-    GSimpleActionGroup *export_actions;
-    TslExporter *exporter;
+    TslWindowParts parts;
+    TslInputs *next; /* to be opened once the unsaved work is settled; NULL to close then */
 };
 
 G_DEFINE_FINAL_TYPE(TslWindow, tsl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -37,20 +39,9 @@ TslDocument *tsl_window_get_document(TslWindow *self)
     return page ? tsl_separate_page_get_document(TSL_SEPARATE_PAGE(page)) : NULL;
 }
 
-static void update_export_actions(TslWindow *self)
+const TslWindowParts *tsl_window_get_parts(TslWindow *self)
 {
-    TslDocument *document = tsl_window_get_document(self);
-    const bool is_free = document && !gtk_widget_get_visible(GTK_WIDGET(self->exporting));
-
-    for (size_t i = 0; i < tsl_export_count(); i++) {
-        const TslExport *export = tsl_export_at(i);
-        GAction *action =
-            g_action_map_lookup_action(G_ACTION_MAP(self->export_actions), export->name);
-
-        g_simple_action_set_enabled(
-            G_SIMPLE_ACTION(action),
-            is_free && tsl_export_applies(export, tsl_document_get_scene(document)));
-    }
+    return &self->parts;
 }
 
 static void on_examples_toggled(TslWindow *self)
@@ -58,82 +49,115 @@ static void on_examples_toggled(TslWindow *self)
     const bool shows_gallery = gtk_toggle_button_get_active(self->examples_button);
 
     gtk_stack_set_visible_child_name(self->stack, shows_gallery ? "gallery" : "pages");
+    gtk_widget_set_visible(GTK_WIDGET(self->switcher), !shows_gallery);
     if (!shows_gallery)
         gtk_widget_grab_focus(adw_bin_get_child(self->separate_bin));
 }
 
+static void enable_document_actions(TslWindow *self, bool is_enabled)
+{
+    static const char *const names[] = {"win.data", "win.save", "win.save-as"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        gtk_widget_action_set_enabled(GTK_WIDGET(self), names[i], is_enabled);
+}
+
 static void show_document(TslWindow *self, TslDocument *document)
 {
+    const TslInputs *inputs = tsl_document_get_inputs(document);
+    GtkWidget *review = tsl_review_page_new(document);
+
+    tsl_keeper_set_document(self->parts.keeper, document);
+    tsl_export_menu_bind(self->parts.export_menu, document, TSL_REVIEW_PAGE(review));
+    adw_view_stack_set_visible_child(self->pages, GTK_WIDGET(self->separate_bin));
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
-    gtk_window_set_title(GTK_WINDOW(self),
-                         tsl_scene_dataset(tsl_document_get_scene(document))->name);
+    adw_bin_set_child(self->sources_bin, tsl_sources_page_new(document));
+    adw_bin_set_child(self->review_bin, review);
+    gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
     gtk_widget_show(GTK_WIDGET(self->examples_button));
     gtk_widget_show(self->export_button);
     gtk_toggle_button_set_active(self->examples_button, FALSE);
     on_examples_toggled(self);
+    enable_document_actions(self, true);
 
-    tsl_document_watch(document, G_CALLBACK(update_export_actions), self);
     g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
                             G_CONNECT_SWAPPED);
-    tsl_document_toggle(document);
+    if (!inputs->project->result)
+        tsl_document_toggle(document);
 }
 
-static void on_opened(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_settled(TslWindow *self)
 {
-    TslWindow *self = data;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TslDocument) document = tsl_open_finish(result, &error);
+    g_autoptr(TslInputs) next = g_steal_pointer(&self->next);
 
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
-    tsl_activity_end(self->opening);
-    if (document)
-        show_document(self, document);
+    if (next)
+        tsl_opener_open(self->parts.opener, next);
     else
-        tsl_toast_show(self->toasts, error->message);
+        gtk_window_destroy(GTK_WINDOW(self));
 }
 
-static GCancellable *begin_opening(TslWindow *self, const char *name)
+/* Takes `next`. */
+static void leave_for(TslWindow *self, TslInputs *next)
 {
-    g_autofree char *text = g_strdup_printf(_("Opening “%s”…"), name);
+    g_clear_pointer(&self->next, tsl_inputs_unref);
+    self->next = next;
+    if (tsl_keeper_has_unsaved_work(self->parts.keeper))
+        tsl_keeper_settle(self->parts.keeper);
+    else
+        on_settled(self);
+}
 
-    return tsl_activity_begin(self->opening, text);
+static gboolean tsl_window_close_request(GtkWindow *window)
+{
+    TslWindow *self = TSL_WINDOW(window);
+
+    if (!tsl_keeper_has_unsaved_work(self->parts.keeper))
+        return GTK_WINDOW_CLASS(tsl_window_parent_class)->close_request(window);
+    leave_for(self, NULL);
+    return GDK_EVENT_STOP;
 }
 
 void tsl_window_open_files(TslWindow *self, GListModel *files)
 {
-    g_autoptr(GFile) first = g_list_model_get_item(files, 0);
+    g_autoptr(GError) error = NULL;
 
-    if (!first)
+    if (g_list_model_get_n_items(files) == 0)
         return;
 
-    g_autofree char *location = g_file_get_parse_name(first);
-    g_autofree char *name = g_path_get_basename(location);
-    g_autoptr(GCancellable) cancellable = begin_opening(self, name);
-    tsl_open_files(files, cancellable, on_opened, self);
+    TslInputs *inputs = tsl_inputs_new_for_files(files, &error);
+    if (inputs)
+        leave_for(self, inputs);
+    else
+        tsl_toast_show(self->toasts, error->message);
 }
 
 void tsl_window_open_example(TslWindow *self, const TslExample *example)
 {
-    g_autoptr(GCancellable) cancellable = begin_opening(self, _(example->title));
+    TslProject *project = tsl_project_new();
 
-    tsl_open_example(example, cancellable, on_opened, self);
+    project->example = g_intern_string(example->id);
+    project->settings = tsl_example_settings(example);
+    leave_for(self, tsl_inputs_new(project));
 }
 
-void tsl_window_export(TslWindow *self, const TslExport *export, GFile *target)
+static void on_save(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
 {
-    g_clear_object(&self->exporter);
-    self->exporter = tsl_exporter_new(export, tsl_document_get_scene(tsl_window_get_document(self)),
-                                      self->exporting, self->toasts);
-    if (target)
-        tsl_exporter_write(self->exporter, target);
+    TslKeeper *keeper = TSL_WINDOW(widget)->parts.keeper;
+
+    if (g_str_equal(name, "win.save"))
+        tsl_keeper_save(keeper);
     else
-        tsl_exporter_ask(self->exporter);
+        tsl_keeper_save_as(keeper, NULL);
 }
 
-static void on_export(GAction *action, GVariant *parameter G_GNUC_UNUSED, TslWindow *self)
+static void on_data(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                    GVariant *parameter G_GNUC_UNUSED)
 {
-    tsl_window_export(self, tsl_export_find(g_action_get_name(action)), NULL);
+    TslWindow *self = TSL_WINDOW(widget);
+    g_autofree char *part =
+        tsl_separate_page_describe_view(TSL_SEPARATE_PAGE(adw_bin_get_child(self->separate_bin)));
+
+    tsl_opener_revise(self->parts.opener, tsl_window_get_document(self), part);
 }
 
 static void on_open(GtkWidget *widget, const char *name G_GNUC_UNUSED,
@@ -180,13 +204,15 @@ static void tsl_window_dispose(GObject *object)
 {
     TslWindow *self = TSL_WINDOW(object);
 
-    if (self->export_actions) {
-        g_signal_handlers_disconnect_by_data(self->exporting, self);
-        tsl_activity_end(self->opening);
+    if (self->parts.opener) {
+        g_clear_object(&self->parts.opener);
+        g_clear_object(&self->parts.keeper);
+        g_clear_object(&self->parts.export_menu);
         adw_bin_set_child(self->separate_bin, NULL);
+        adw_bin_set_child(self->sources_bin, NULL);
+        adw_bin_set_child(self->review_bin, NULL);
     }
-    g_clear_object(&self->exporter);
-    g_clear_object(&self->export_actions);
+    g_clear_pointer(&self->next, tsl_inputs_unref);
     G_OBJECT_CLASS(tsl_window_parent_class)->dispose(object);
 }
 
@@ -195,6 +221,10 @@ static void tsl_window_class_init(TslWindowClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->dispose = tsl_window_dispose;
+    GTK_WINDOW_CLASS(klass)->close_request = tsl_window_close_request;
+    gtk_widget_class_install_action(widget_class, "win.data", NULL, on_data);
+    gtk_widget_class_install_action(widget_class, "win.save", NULL, on_save);
+    gtk_widget_class_install_action(widget_class, "win.save-as", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
     gtk_widget_class_install_action(widget_class, "win.open-example", "s", on_open_example);
 
@@ -207,6 +237,11 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, sources_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, review_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, switcher);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, saving);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, opening);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, exporting);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, chooser);
@@ -218,19 +253,6 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, on_drop);
 }
 
-static void add_export_action(TslWindow *self, const TslExport *export)
-{
-    g_autoptr(GSimpleAction) action = g_simple_action_new(export->name, NULL);
-    g_autofree char *name = g_strconcat("export.", export->name, NULL);
-    g_autoptr(GMenuItem) item = g_menu_item_new(_(export->label), name);
-
-    g_signal_connect(action, "activate", G_CALLBACK(on_export), self);
-    g_action_map_add_action(G_ACTION_MAP(self->export_actions), G_ACTION(action));
-    if (tsl_export_is_per_source(export))
-        g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
-    g_menu_append_item(self->export_menu, item);
-}
-
 static void tsl_window_init(TslWindow *self)
 {
     g_auto(GStrv) suffixes = tsl_read_suffixes();
@@ -239,17 +261,18 @@ static void tsl_window_init(TslWindow *self)
     gtk_drop_target_set_gtypes(self->drop_target, (GType[]){GDK_TYPE_FILE_LIST}, 1);
     for (size_t i = 0; suffixes[i]; i++)
         gtk_file_filter_add_suffix(self->readable_filter, suffixes[i]);
+    gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_PROJECT_SUFFIX);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->readable_filter);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->any_filter);
 
-    self->export_actions = g_simple_action_group_new();
-    for (size_t i = 0; i < tsl_export_count(); i++)
-        add_export_action(self, tsl_export_at(i));
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "export",
-                                   G_ACTION_GROUP(self->export_actions));
-    g_signal_connect_swapped(self->exporting, "notify::visible", G_CALLBACK(update_export_actions),
-                             self);
-    update_export_actions(self);
+    self->parts = (TslWindowParts){
+        tsl_opener_new(self->opening, self->toasts),
+        tsl_keeper_new(self->saving, self->toasts),
+        tsl_export_menu_new(GTK_WIDGET(self), self->export_menu, self->exporting, self->toasts),
+    };
+    g_signal_connect_swapped(self->parts.opener, "opened", G_CALLBACK(show_document), self);
+    g_signal_connect_swapped(self->parts.keeper, "settled", G_CALLBACK(on_settled), self);
+    enable_document_actions(self, false);
 }
 
 TslWindow *tsl_window_new(GtkApplication *application)

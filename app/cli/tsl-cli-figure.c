@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "plot/tsl-sheet.h"
-#include "run/tsl-worker.h"
 #include "tsl-cli.h"
 
 bool tsl_cli_figure_check(const char *path, GError **error)
@@ -19,13 +18,8 @@ bool tsl_cli_figures_write(const TslProject *project, GStrv paths, GCancellable 
                            GError **error)
 {
     const TslTheme theme = tsl_theme_default(false);
-    g_autoptr(TslSnapshot) snapshot = tsl_snapshot_new(
-        TSL_RUN_FINISHED, tsl_result_flip(project->result, project->choices), project->history);
+    g_autoptr(TslScene) scene = tsl_scene_of_project(project);
 
-    snapshot->requested = project->settings;
-    tsl_history_align(snapshot->history, snapshot->result);
-
-    g_autoptr(TslScene) scene = tsl_scene_new(snapshot);
     for (; *paths; paths++)
         if (!tsl_sheet_write(scene, &theme, *paths, cancellable, error))
             return false;

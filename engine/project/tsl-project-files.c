@@ -196,21 +196,30 @@ static TslDataset *make_example(const TslProject *project, GError **error)
                    : NULL;
 }
 
-TslDataset *tsl_project_read_inputs(const TslProject *project, GCancellable *cancellable,
-                                    GError **error)
+TslDataset *tsl_project_read_noting(const TslProject *project, TslProvenance *provenance,
+                                    GCancellable *cancellable, GError **error)
 {
     g_return_val_if_fail(project->paths || project->example, NULL);
 
     if (!check_files(project, NULL, cancellable, error))
         return NULL;
 
-    g_autoptr(TslDataset) dataset = project->paths ? tsl_read((const char **)project->paths,
-                                                              &project->reading, cancellable, error)
-                                                   : make_example(project, error);
+    g_autoptr(TslDataset) dataset =
+        project->paths ? tsl_read_noting((const char **)project->paths, &project->reading,
+                                         provenance, cancellable, error)
+                       : make_example(project, error);
     if (!dataset || !check_files(project, dataset, cancellable, error))
         return NULL;
     return project->spectra ? tsl_read_spectra(dataset, project->spectra, cancellable, error)
                             : g_steal_pointer(&dataset);
+}
+
+TslDataset *tsl_project_read_inputs(const TslProject *project, GCancellable *cancellable,
+                                    GError **error)
+{
+    g_autoptr(TslProvenance) provenance = tsl_provenance_new();
+
+    return tsl_project_read_noting(project, provenance, cancellable, error);
 }
 
 bool tsl_project_relocate(TslProject *project, const char *path, GCancellable *cancellable,

@@ -20,6 +20,19 @@ TslProject *tsl_project_new(void)
     return project;
 }
 
+TslProject *tsl_project_new_like(const TslProject *model)
+{
+    TslProject *project = tsl_project_new();
+
+    project->paths = g_strdupv(model->paths);
+    project->example = model->example;
+    project->reading = model->reading;
+    project->spectra = model->spectra;
+    project->preparation = model->preparation;
+    project->settings = model->settings;
+    return project;
+}
+
 void tsl_project_free(TslProject *project)
 {
     if (project->saved) {

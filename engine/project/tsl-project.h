@@ -46,6 +46,8 @@ typedef struct {
 
 /* With the default settings, and no inputs yet. */
 TslProject *tsl_project_new(void);
+/* The same inputs, preparation and settings, with no result, history or choices. */
+TslProject *tsl_project_new_like(const TslProject *model);
 void tsl_project_free(TslProject *project);
 
 /* Writes `path` whole or not at all, and never over a file that the project depends on. It needs a
@@ -60,6 +62,10 @@ TslProject *tsl_project_load(const char *path, GCancellable *cancellable, GError
  * first file that has gone or changed. */
 TslDataset *tsl_project_read_inputs(const TslProject *project, GCancellable *cancellable,
                                     GError **error);
+
+/* The same, filling in a new `provenance` as tsl_read_noting() does. */
+TslDataset *tsl_project_read_noting(const TslProject *project, TslProvenance *provenance,
+                                    GCancellable *cancellable, GError **error);
 
 /* Tells a loaded project that one of its files is now at `path`. The content tells which; it fails
  * where that is none of them. */

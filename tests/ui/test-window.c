@@ -101,7 +101,8 @@ static void export_and_wait(const TslFixture *fixture, const char *kind, const c
 {
     g_autoptr(GFile) file = tsl_fixture_file(fixture, target);
 
-    tsl_window_export(fixture->window, tsl_export_find(kind), file);
+    tsl_export_menu_write_figure(tsl_window_get_parts(fixture->window)->export_menu,
+                                 tsl_export_find(kind), g_file_peek_path(file));
     WAIT_UNTIL(!tsl_find_widget(fixture->window, "TslActivity"));
 }
 

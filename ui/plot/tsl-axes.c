@@ -160,7 +160,7 @@ TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRec
     TslRect line = {area.x, area.y, area.width, TSL_LINE};
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        g_autofree char *symbol = tsl_source_symbol(source);
+        g_autofree char *symbol = tsl_source_label(scene, source);
         tsl_legend_add(canvas, &line, TSL_KEY_LINE, tsl_theme_source(&canvas->theme, source),
                        symbol);
     }
@@ -189,4 +189,18 @@ void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *r
 char *tsl_source_symbol(size_t source)
 {
     return g_strdup_printf("f%zu", source + 1);
+}
+
+char *tsl_source_label(const TslScene *scene, size_t source)
+{
+    const char *name = tsl_scene_source_name(scene, source);
+
+    return name ? g_strdup(name) : tsl_source_symbol(source);
+}
+
+const char *tsl_frequency_title(const TslDataset *dataset)
+{
+    if (dataset->grid.kind == TSL_KIND_IMAGE)
+        return _("Cycles a pixel, along a row");
+    return dataset->rate > 0 ? _("Frequency (Hz)") : _("Cycles a sample");
 }

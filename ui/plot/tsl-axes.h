@@ -66,3 +66,9 @@ void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *r
 
 /* "f1", for where "Source 1" would not fit. */
 char *tsl_source_symbol(size_t source);
+
+/* Its name, or else its symbol. */
+char *tsl_source_label(const TslScene *scene, size_t source);
+
+/* For an axis from 0 to tsl_top_frequency(). Translated. */
+const char *tsl_frequency_title(const TslDataset *dataset);

@@ -84,14 +84,19 @@ bool tsl_export_applies(const TslExport *export, const TslScene *scene)
     return plane.values || plane.labels;
 }
 
-char *tsl_export_file_name(const TslExport *export, const TslScene *scene, size_t source)
+char *tsl_export_stem(const TslScene *scene)
 {
     const char *name = tsl_scene_dataset(scene)->name;
     const char *suffix = strrchr(name, '.');
     const glong length = g_utf8_strlen(name, suffix && suffix != name ? suffix - name : -1);
-    g_autofree char *stem = g_utf8_substring(name, 0, MIN(length, LONGEST_STEM));
 
-    g_strdelimit(stem, "/ ", '-');
+    return g_strdelimit(g_utf8_substring(name, 0, MIN(length, LONGEST_STEM)), "/ ", '-');
+}
+
+char *tsl_export_file_name(const TslExport *export, const TslScene *scene, size_t source)
+{
+    g_autofree char *stem = tsl_export_stem(scene);
+
     return tsl_export_is_per_source(export)
                ? g_strdup_printf("%s-%s-%zu.png", stem, export->name, source + 1)
                : g_strdup_printf("%s-%s", stem, export->ending);

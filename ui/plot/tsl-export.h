@@ -29,5 +29,8 @@ static inline bool tsl_export_is_per_source(const TslExport *export)
 bool tsl_export_write(const TslExport *export, const TslScene *scene, const TslTheme *theme,
                       size_t source, const char *path, GCancellable *cancellable, GError **error);
 
+/* The start of a file's name: "scan" for data from scan.png. */
+char *tsl_export_stem(const TslScene *scene);
+
 /* As "scan-source-2.png", without a folder. */
 char *tsl_export_file_name(const TslExport *export, const TslScene *scene, size_t source);

@@ -56,7 +56,8 @@ static Groups find_groups(const TslScene *scene)
 {
     const TslView *view = &scene->view;
     const TslDataset *dataset = tsl_scene_dataset(scene);
-    const size_t first_row = dataset->n_data > FEW_CHANNELS ? TSL_ROW_OBSERVED + 1 : 0;
+    const size_t first_row =
+        dataset->n_data > FEW_CHANNELS && !view->is_side_by_side ? TSL_ROW_SOURCES : 0;
     Groups groups = {0};
 
     if (view->has_solo && view->solo.index < tsl_row(view->solo.row)->count(scene)) {
@@ -121,6 +122,17 @@ static Arrangement choose_arrangement(const Groups *groups, TslGrid grid, TslRec
     return best;
 }
 
+static Arrangement arrange_side_by_side(const Groups *groups, TslGrid grid, TslRect room)
+{
+    Arrangement plan = arrange(groups, grid, room, 0);
+
+    /* One whole line fits, and the others scroll. */
+    plan.fit =
+        fmin(plan.width / (double)grid.width, fmax(0.8 * room.height, 1) / (double)grid.height);
+    plan.height = fmax(plan.fit * (double)grid.height, 1);
+    return plan;
+}
+
 /* The start of `length` sites about `centre`, kept within the `total`. */
 static double window_start(double centre, double length, size_t total)
 {
@@ -174,7 +186,8 @@ static double scroll_to(TslLayout *layout, const TslView *view, TslRect room, do
 static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
 {
     const TslGrid grid = layout->grid;
-    const Arrangement plan = choose_arrangement(groups, grid, room);
+    const Arrangement plan =
+        (view->is_side_by_side ? arrange_side_by_side : choose_arrangement)(groups, grid, room);
     const double scale = plan.fit * view->zoom;
     /* A tile hugs its image, and grows into the room beside it on zooming in. */
     const double width = fmax(floor(fmin(plan.width, scale * (double)grid.width)), 1);
@@ -203,23 +216,30 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
 
 static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
 {
-    const double headings = TSL_HEADING_HEIGHT * (double)groups->n;
+    const size_t n_columns = view->is_side_by_side ? groups->n : 1;
+    const double headings = TSL_HEADING_HEIGHT * (double)(view->is_side_by_side ? 1 : groups->n);
+    const double n_lanes = (double)(view->is_side_by_side ? groups->longest : groups->n_lanes);
+    const double column_width = floor((room.width + MARGIN) / (double)n_columns);
 
     layout->page.height -= TSL_X_AXIS_HEIGHT + MARGIN / 2;
     room.height -= TSL_X_AXIS_HEIGHT;
 
-    const double pitch =
-        fmax(floor((room.height - headings) / (double)groups->n_lanes), LOWEST_LANE);
-    const double total_height = headings + pitch * (double)groups->n_lanes;
+    const double pitch = fmax(floor((room.height - headings) / n_lanes), LOWEST_LANE);
+    const double total_height = headings + pitch * n_lanes;
     TslRect next = {room.x + TSL_LANE_TITLE_WIDTH, scroll_to(layout, view, room, total_height),
-                    fmax(room.width - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1),
+                    fmax(column_width - MARGIN - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1),
                     pitch - LANE_GAP};
 
     layout->page.height -= fmax(room.height - total_height, 0);
     set_window(layout, view, (double)layout->grid.width / view->zoom, 1);
     for (size_t i = 0; i < groups->n; i++) {
         next.height = pitch * (groups->items[i].is_tall ? TALL_LANE : 1) - LANE_GAP;
-        next.y = place_group(layout, groups->items[i], next, 1, LANE_GAP);
+
+        const double bottom = place_group(layout, groups->items[i], next, 1, LANE_GAP);
+        if (view->is_side_by_side)
+            next.x += column_width;
+        else
+            next.y = bottom;
     }
 }
 

@@ -151,8 +151,8 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
     if (is_image && scene->view.zoom > 1)
         draw_locator(canvas, &layout, first);
     cairo_restore(canvas->cr);
-    if (!is_image)
-        draw_time_axis(canvas, &layout, first, tsl_scene_dataset(scene)->rate);
+    for (size_t i = 0; !is_image && i < (scene->view.is_side_by_side ? layout.n_headings : 1); i++)
+        draw_time_axis(canvas, &layout, layout.headings[i].rect, tsl_scene_dataset(scene)->rate);
 }
 
 static void draw_glimpse(TslCanvas *canvas, const TslPlane *plane, double n_samples, TslRect area,

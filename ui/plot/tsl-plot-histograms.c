@@ -158,7 +158,7 @@ static void draw_panel(TslCanvas *canvas, const TslScene *scene, size_t source, 
                                ? tsl_points_reach(values)
                                : (TslRange){fmax(shown.low, -6), fmin(shown.high, 6)};
     const TslColour colour = tsl_theme_source(&canvas->theme, source);
-    g_autofree char *symbol = tsl_source_symbol(source);
+    g_autofree char *symbol = tsl_source_label(scene, source);
     double density[N_BINS] = {0};
     const double peak = measure_density(values, range, density);
     const TslAxes axes =

@@ -3,12 +3,13 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "plot/tsl-axes.h"
+#include "plot/tsl-columns.h"
 
 #define CELL_HEIGHT 22.0
 #define TALLEST_GRID 264.0
 #define NARROWEST_NUMBER 42.0
 #define INTERVAL_HEIGHT 10.0
+#define SPECTRA_HEIGHT 210.0
 
 /* A line under the grid says what the intervals are. */
 static double footnote_height(const TslEstimate *estimate)
@@ -21,6 +22,8 @@ static double matrix_height(const TslScene *scene)
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const double cell = CELL_HEIGHT + (estimate->mixing_intervals ? INTERVAL_HEIGHT : 0);
 
+    if (tsl_columns_are_spectra(scene))
+        return SPECTRA_HEIGHT;
     return TSL_LINE + 2 + fmin(cell * (double)estimate->n_channels, TALLEST_GRID) +
            footnote_height(estimate);
 }
@@ -63,7 +66,7 @@ static TslRange share_of(double start, double length, size_t index, size_t count
                       round(start + length * (double)(index + 1) / (double)count)};
 }
 
-static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
+static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const size_t n_channels = estimate->n_channels;
@@ -77,10 +80,13 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
     for (size_t source = 0; source < n_sources; source += column_step) {
         const TslRange x = share_of(grid.x, grid.width, source, n_sources);
         const TslColour colour = tsl_theme_source(&canvas->theme, source);
-        g_autofree char *symbol = tsl_source_symbol(source);
+        g_autofree char *symbol = tsl_source_label(scene, source);
 
         tsl_canvas_text(canvas, (TslPoint){(x.low + x.high) / 2, area.y + TSL_LINE / 2},
-                        (TslTextStyle){.align = TSL_ALIGN_CENTRE, .colour = &colour}, symbol);
+                        (TslTextStyle){.align = TSL_ALIGN_CENTRE,
+                                       .max_width = (x.high - x.low) * (double)column_step,
+                                       .colour = &colour},
+                        symbol);
     }
     for (size_t row = 0; row < n_channels; row++) {
         const TslChannel *channel = tsl_scene_dataset(scene)->data[row];
@@ -100,6 +106,15 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
                         (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
                         (TslTextStyle){TSL_TEXT_SMALL, TSL_ALIGN_END, .max_width = area.width},
                         _("± half the width of the 90% interval"));
+}
+
+static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    if (tsl_columns_are_spectra(scene))
+        tsl_columns_draw_spectra(canvas, scene, 0, tsl_scene_estimate(scene)->n_sources,
+                                 tsl_legend_draw_sources(canvas, scene, area, NULL));
+    else
+        draw_grid(canvas, scene, area);
 }
 
 const TslPlot tsl_plot_matrix = {

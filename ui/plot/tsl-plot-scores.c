@@ -26,10 +26,10 @@ static TslTable tabulate_scores(const TslScene *scene)
     for (size_t i = 0; i < estimate->n_sources; i++) {
         const TslSource *source = &tsl_scene_result(scene)->sources[i];
 
-        tsl_table_add(&table,
-                      (TslTableRow){{tsl_source_symbol(i), NULL, format_score(source->sdr, 1, ""),
-                                     format_score(100 * source->label_error, 2, "%")},
-                                    .source_number = i + 1});
+        tsl_table_add(&table, (TslTableRow){{tsl_source_label(scene, i), NULL,
+                                             format_score(source->sdr, 1, ""),
+                                             format_score(100 * source->label_error, 2, "%")},
+                                            .source_number = i + 1});
     }
     return table;
 }

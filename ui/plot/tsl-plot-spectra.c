@@ -32,9 +32,7 @@ static void draw_spectra(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const TslDataset *dataset = tsl_scene_dataset(scene);
     const size_t n_sources = tsl_scene_estimate(scene)->n_sources;
     const double top = tsl_top_frequency(dataset);
-    const char *title = dataset->grid.kind == TSL_KIND_IMAGE ? _("Cycles a pixel, along a row")
-                        : dataset->rate > 0                  ? _("Frequency (Hz)")
-                                                             : _("Cycles a sample");
+    const char *title = tsl_frequency_title(dataset);
     g_autofree double *levels = g_malloc_n(n_sources * N_FREQUENCIES, sizeof(double));
     TslRange range = TSL_RANGE_EMPTY;
 

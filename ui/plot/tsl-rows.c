@@ -50,6 +50,40 @@ static TslPlane observed_plane(const TslScene *scene, size_t index)
     return tsl_plane_of_channel(tsl_scene_dataset(scene), index);
 }
 
+static size_t count_cleaned(const TslScene *scene)
+{
+    return scene->rebuilt.cleaned ? count_channels(scene) : 0;
+}
+
+/* On the input's scale, so that the eye sees only what was taken out. */
+static TslPlane cleaned_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = observed_plane(scene, index);
+
+    plane.values = scene->rebuilt.cleaned->data[index]->values;
+    return plane;
+}
+
+static size_t count_kept(const TslScene *scene)
+{
+    return scene->rebuilt.kept ? count_channels(scene) : 0;
+}
+
+static TslPlane kept_plane(const TslScene *scene, size_t index)
+{
+    return tsl_plane_of_channel(scene->rebuilt.kept, index);
+}
+
+static size_t count_residuals(const TslScene *scene)
+{
+    return scene->rebuilt.residual ? count_channels(scene) : 0;
+}
+
+static TslPlane residual_plane(const TslScene *scene, size_t index)
+{
+    return tsl_plane_of_channel(scene->rebuilt.residual, index);
+}
+
 static TslPlane plane_for_source(const TslScene *scene, size_t index, const char *title)
 {
     TslPlane plane = {
@@ -58,9 +92,10 @@ static TslPlane plane_for_source(const TslScene *scene, size_t index, const char
         .gain = 1,
         .is_source = true,
     };
+    const char *name = tsl_scene_source_name(scene, index);
     g_autofree char *numbered = g_strdup_printf("%s %zu", title, index + 1);
 
-    copy_text(plane.title, sizeof plane.title, numbered);
+    copy_text(plane.title, sizeof plane.title, name ? name : numbered);
     return plane;
 }
 
@@ -107,6 +142,10 @@ static TslPlane hidden_plane(const TslScene *scene, size_t index, const char *ti
     const TslResult *result = tsl_scene_result(scene);
     TslPlane plane = plane_for_source(scene, index, title);
 
+    if (tsl_scene_prior(scene).shares_labels) {
+        plane.is_source = false;
+        copy_text(plane.title, sizeof plane.title, _("All sources"));
+    }
     plane.grid = result->hidden_grid;
     plane.shading = shading;
     plane.hop = result->hop;
@@ -121,10 +160,16 @@ static size_t count_sources_if(const TslScene *scene, bool condition)
     return condition ? count_sources(scene) : 0;
 }
 
+static size_t count_label_fields_if(const TslScene *scene, bool condition)
+{
+    return tsl_scene_prior(scene).shares_labels ? condition : count_sources_if(scene, condition);
+}
+
 /* The usual rows go by the prior, so that they are there before their first planes are. */
 static size_t count_label_maps(const TslScene *scene)
 {
-    return count_sources_if(scene, tsl_scene_prior(scene).law == TSL_LAW_CLASSES);
+    return count_label_fields_if(scene, tsl_scene_prior(scene).law == TSL_LAW_CLASSES ||
+                                            source_at(scene, 0).labels);
 }
 
 static TslPlane label_plane(const TslScene *scene, size_t index)
@@ -142,7 +187,7 @@ static TslPlane label_plane(const TslScene *scene, size_t index)
 
 static size_t count_contour_maps(const TslScene *scene)
 {
-    return count_sources_if(scene, tsl_scene_prior(scene).follows_neighbours);
+    return count_label_fields_if(scene, tsl_scene_prior(scene).follows_neighbours);
 }
 
 static TslPlane contour_plane(const TslScene *scene, size_t index)
@@ -203,7 +248,7 @@ static TslPlane deviation_plane(const TslScene *scene, size_t index)
 
 static size_t count_entropy_maps(const TslScene *scene)
 {
-    return count_sources_if(scene, source_at(scene, 0).entropies);
+    return count_label_fields_if(scene, source_at(scene, 0).entropies);
 }
 
 static TslPlane entropy_plane(const TslScene *scene, size_t index)
@@ -262,6 +307,10 @@ static bool has_no_spectrograms(const TslScene *scene)
 
 static const TslRow rows[TSL_N_ROWS] = {
     [TSL_ROW_OBSERVED] = {"observed", N_("Observed"), count_channels, .plane = observed_plane},
+    [TSL_ROW_CLEANED] = {"cleaned", N_("Cleaned"), count_cleaned, .plane = cleaned_plane},
+    [TSL_ROW_KEPT] = {"kept", N_("Kept Sources Alone"), count_kept, .plane = kept_plane},
+    [TSL_ROW_RESIDUAL] = {"residual", N_("Residual"), count_residuals, residual_plane,
+                          .is_usual = never},
     [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
     [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, NULL,
                         N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},

@@ -2,6 +2,9 @@
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <string.h>
+
+#include "run/tsl-worker.h"
 
 #define CONTRAST_SAMPLES 16384
 
@@ -98,7 +101,7 @@ static void fit_contrast(TslScene *scene)
 
 TslScene *tsl_scene_new(TslSnapshot *snapshot)
 {
-    TslScene *scene = g_new(TslScene, 1);
+    TslScene *scene = g_new0(TslScene, 1);
 
     scene->snapshot = tsl_snapshot_ref(snapshot);
     scene->view = (TslView){
@@ -111,8 +114,49 @@ TslScene *tsl_scene_new(TslSnapshot *snapshot)
     return scene;
 }
 
+TslSnapshot *tsl_snapshot_of_project(const TslProject *project)
+{
+    const bool was_stopped = project->result->status == TSL_STATUS_RUNNING;
+    TslSnapshot *snapshot = tsl_snapshot_new(was_stopped ? TSL_RUN_PAUSED : TSL_RUN_FINISHED,
+                                             tsl_result_ref(project->result), project->history);
+
+    snapshot->requested = project->settings;
+    return snapshot;
+}
+
+TslSnapshot *tsl_snapshot_flip(const TslSnapshot *snapshot, const TslSourceChoice *choices)
+{
+    TslSnapshot *flipped = tsl_snapshot_new(
+        snapshot->state, tsl_result_flip(snapshot->result, choices), snapshot->history);
+
+    flipped->requested = snapshot->requested;
+    tsl_history_align(flipped->history, flipped->result);
+    return flipped;
+}
+
+TslScene *tsl_scene_of_project(const TslProject *project)
+{
+    g_autoptr(TslSnapshot) plain = tsl_snapshot_of_project(project);
+    g_autoptr(TslSnapshot) flipped = tsl_snapshot_flip(plain, project->choices);
+    TslScene *scene = tsl_scene_new(flipped);
+
+    memcpy(scene->choices, project->choices, sizeof scene->choices);
+    return scene;
+}
+
+static void ref_dataset(TslDataset *dataset)
+{
+    if (dataset)
+        tsl_dataset_ref(dataset);
+}
+
 TslScene *tsl_scene_copy(const TslScene *scene)
 {
+    ref_dataset(scene->rebuilt.cleaned);
+    ref_dataset(scene->rebuilt.kept);
+    ref_dataset(scene->rebuilt.residual);
+    if (scene->powers)
+        g_array_ref(scene->powers);
     tsl_snapshot_ref(scene->snapshot);
     return g_memdup2(scene, sizeof *scene);
 }
@@ -120,7 +164,22 @@ TslScene *tsl_scene_copy(const TslScene *scene)
 void tsl_scene_free(TslScene *scene)
 {
     tsl_snapshot_unref(scene->snapshot);
+    g_clear_pointer(&scene->rebuilt.cleaned, tsl_dataset_unref);
+    g_clear_pointer(&scene->rebuilt.kept, tsl_dataset_unref);
+    g_clear_pointer(&scene->rebuilt.residual, tsl_dataset_unref);
+    g_clear_pointer(&scene->powers, g_array_unref);
     g_free(scene);
+}
+
+void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices)
+{
+    for (size_t source = 0; source < TSL_MAX_SOURCES; source++) {
+        TslRange *range = &scene->view.source_ranges[source];
+
+        if (choices[source].is_flipped != scene->choices[source].is_flipped)
+            *range = (TslRange){-range->high, -range->low};
+        scene->choices[source] = choices[source];
+    }
 }
 
 void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot)

@@ -5,6 +5,7 @@
 
 #include "plot/tsl-canvas.h"
 #include "priors/tsl-prior.h"
+#include "project/tsl-project.h"
 #include "run/tsl-run.h"
 
 typedef struct {
@@ -14,6 +15,9 @@ typedef struct {
 /* The rows of the picture area; tsl-rows.h has their table. */
 typedef enum {
     TSL_ROW_OBSERVED,
+    TSL_ROW_CLEANED,
+    TSL_ROW_KEPT,
+    TSL_ROW_RESIDUAL,
     TSL_ROW_SOURCES,
     TSL_ROW_LABELS,
     TSL_ROW_CONTOURS,
@@ -37,6 +41,7 @@ typedef struct {
     TslPoint centre;                  /* the middle of what is shown, from 0 to 1 along each axis */
     double scroll;                    /* logical pixels from the top of the picture area */
     uint32_t shown_rows, hidden_rows; /* a bit for each row that the user has decided on */
+    bool is_side_by_side;             /* each row stands as a column */
     bool has_solo;                    /* whether `solo` is shown alone */
     TslPlaneId solo;
     size_t scatter_channels[2];
@@ -44,10 +49,18 @@ typedef struct {
     TslRange variance_range, power_range, deviation_range; /* shared by all sources */
 } TslView;
 
+/* Data sets with the input's channels, rebuilt from the sources. Each may be NULL. */
+typedef struct {
+    TslDataset *cleaned, *kept, *residual;
+} TslRebuilt;
+
 /* Any thread may draw a copy. */
 typedef struct {
     TslSnapshot *snapshot; /* always has a result */
     TslView view;
+    TslSourceChoice choices[TSL_MAX_SOURCES]; /* the snapshot has their flips already */
+    TslRebuilt rebuilt;
+    GArray *powers; /* of double: the eigenvalues of the channels' correlations; or NULL */
 } TslScene;
 
 typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect area);
@@ -59,6 +72,24 @@ void tsl_scene_free(TslScene *scene);
 /* Moves on to a later snapshot. The sources' contrast holds still, except where a run starts,
  * reaches another stage or ends. */
 void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot);
+
+/* A project's result as a run would have published it, without the flips. */
+TslSnapshot *tsl_snapshot_of_project(const TslProject *project);
+
+/* A new snapshot whose result and history have the choices' flips. It copies the planes. */
+TslSnapshot *tsl_snapshot_flip(const TslSnapshot *snapshot, const TslSourceChoice *choices);
+
+/* A scene of a project's result, with its names and flips. It may copy the planes. */
+TslScene *tsl_scene_of_project(const TslProject *project);
+
+/* Call it before advancing to the snapshot that has these flips. */
+void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices);
+
+/* The name that the user or a known spectrum gave it, or NULL. */
+static inline const char *tsl_scene_source_name(const TslScene *scene, size_t source)
+{
+    return tsl_source_name(scene->snapshot->result, scene->choices[source].name, source);
+}
 
 /* The step between sites that visits at most `n_wanted` of them, evenly over the grid. */
 size_t tsl_sampling_step(TslGrid grid, size_t n_wanted);
