@@ -1,8 +1,9 @@
 /* Classes with the sources integrated out: each site weighs every joint class. */
 #include <glib/gi18n-lib.h>
-#include <gsl/gsl_cblas.h>
+
 #include <math.h>
 
+#include "core/tsl-matrix.h"
 #include "hidden/tsl-class-likelihood.h"
 #include "hidden/tsl-hidden.h"
 #include "hidden/tsl-label-field.h"
@@ -80,7 +81,7 @@ static double learn(TslHidden *hidden, TslStep step, TslLabelCounts counts)
 
 static double column_length(const TslModel *model, size_t j)
 {
-    return cblas_dnrm2((int)model->n_dims, model->mixing + j, (int)model->n_sources);
+    return tsl_matrix_column_length(model->n_dims, model->n_sources, model->mixing, j);
 }
 
 /* Only the priors hold a source's scale. A chain would wander along it for thousands of steps, and

@@ -1,6 +1,7 @@
 engine_sources += files(
   'tsl-filter-law.c',
   'tsl-label-prior.c',
+  'tsl-patterns.c',
   'tsl-potential.c',
   'tsl-prior.c',
   'tsl-prior-draw.c',

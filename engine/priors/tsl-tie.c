@@ -3,10 +3,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "priors/tsl-patterns.h"
+
 #define SIGNAL_REACH ((size_t)6)
 
 /* A site's own part in the pool. */
 #define OWN_SHARE 0.2F
+
+/* The part of the spectra that a sound has at other times, where others may not cover it. */
+#define PATTERN_SHARE 0.4F
 
 TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid)
 {
@@ -84,8 +89,11 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
         roots[site] = sqrtf(sqrtf(roots[site]));
     g_autofree float *nearby =
         tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25));
+    const size_t row_step = tsl_tie_reach(prior, planes->grid).row_step;
+    g_autofree float *usual = row_step > 1 ? tsl_patterns_fit(planes->grid, row_step, roots) : NULL;
     for (size_t site = 0; site < n_sites; site++) {
-        const float root = OWN_SHARE * roots[site] + (1 - OWN_SHARE) * nearby[site];
+        const float local = OWN_SHARE * roots[site] + (1 - OWN_SHARE) * nearby[site];
+        const float root = usual ? local + PATTERN_SHARE * (usual[site] - local) : local;
         variances[site] = loose * variances[site] +
                           (1 - loose) * (root * root * root * root + loose * (float)source->power);
     }

@@ -18,6 +18,6 @@ float *tsl_tie_average(const TslPriorParts *prior, const TslPlanes *planes, cons
 /* For sources that outnumber the dimensions, and so compete for each site. There a law's gain would
  * let one source starve the others, and a loud neighbour would claim too much. So, as far as alpha
  * ties them, `variances` become a mean of the nearby `squares` that keeps a steady variance steady
- * and leans toward the quiet ones. */
+ * and leans toward the quiet ones. In sound, they also lean toward the spectra that recur. */
 void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const float *squares,
                   const TslSourceModel *source, float *variances);

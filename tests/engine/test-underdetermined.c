@@ -8,6 +8,7 @@
 #include "hidden/tsl-class-likelihood.h"
 #include "hidden/tsl-mixture.h"
 #include "hidden/tsl-parameter-step.h"
+#include "priors/tsl-patterns.h"
 #include "scores/tsl-scores.h"
 #include "tsl-problems.h"
 
@@ -186,6 +187,32 @@ static void test_regions(void)
     check_estimator(dataset, TSL_ESTIMATOR_VB, 1, 12);
 }
 
+/* Two spectra in turn, over several stretches, under noise that does not recur. */
+static void test_patterns(void)
+{
+    const TslGrid grid = {TSL_KIND_IMAGE, 200, 500};
+    const size_t n_sites = tsl_grid_sites(grid);
+    g_autoptr(gsl_rng) random = tsl_test_random(1);
+    g_autofree float *clean = g_new0(float, n_sites);
+    g_autofree float *noisy = g_new0(float, n_sites);
+    g_autofree float *silence = tsl_patterns_fit(grid, 1, clean);
+    double error = 0;
+
+    for (size_t site = 0; site < n_sites; site++) {
+        const size_t period = site % grid.width / 13 % 2 ? 7 : 11;
+        clean[site] = site / grid.width % period == 0 ? 6 : 2;
+        noisy[site] = clean[site] + (float)gsl_ran_gaussian(random, 0.5);
+    }
+    g_autofree float *exact = tsl_patterns_fit(grid, 1, clean);
+    g_autofree float *fitted = tsl_patterns_fit(grid, 1, noisy);
+    for (size_t site = 0; site < n_sites; site++) {
+        g_assert_cmpfloat(silence[site], ==, 0);
+        g_assert_cmpfloat_with_epsilon(exact[site], clean[site], 0.01F);
+        error += pow((double)(fitted[site] - clean[site]), 2) / (double)n_sites;
+    }
+    g_assert_cmpfloat(error, <, 0.25 / 3);
+}
+
 static void test_stages(void)
 {
     g_autoptr(TslDataset) dataset = draw_sparse((TslProblem){TSL_SIGNAL(5000), 3, 4, 2, 0, 30, 2});
@@ -232,6 +259,7 @@ int main(int argc, char **argv)
     g_test_add_func("/underdetermined/exact-covariances", test_exact_covariances);
     g_test_add_func("/underdetermined/sparse", test_sparse);
     g_test_add_func("/underdetermined/regions", test_regions);
+    g_test_add_func("/underdetermined/patterns", test_patterns);
     g_test_add_func("/underdetermined/stages", test_stages);
     g_test_add_func("/underdetermined/not-identifiable", test_not_identifiable);
     return g_test_run();
