@@ -27,7 +27,8 @@ typedef struct {
     double gain;     /* the law's squared scale, as a share of that */
     double location; /* of the law's centre */
     double shape;
-    bool is_mirrored; /* a lopsided law applies to -f */
+    double alpha_move; /* the last one, unless it was cut short */
+    bool is_mirrored;  /* a lopsided law applies to -f */
     size_t order;
     double filter[2][TSL_MAX_ORDER];
 } TslSourceModel;

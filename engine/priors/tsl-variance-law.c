@@ -149,10 +149,15 @@ static double learn(const TslLawStep *step, Scores *sums, TslSourceModel *source
     tsl_matrix_cholesky_solve(N_PARAMETERS, sums->products[0], moves);
     const double longest =
         fmax(fabs(moves[LOG_GAIN]), fmax(fabs(moves[ALPHA]), fabs(moves[LOG_SHAPE])));
+    /* A step that turns back has overshot, so the secant says how far to go. */
+    const double share = moves[ALPHA] * source->alpha_move < 0
+                             ? source->alpha_move / (source->alpha_move - moves[ALPHA])
+                             : 1;
     for (Parameter p = 0; p < N_PARAMETERS; p++) {
-        moves[p] *= is_free[p] ? fmin(1, LONGEST_STEP / longest) : 0;
+        moves[p] *= is_free[p] ? fmin(share, LONGEST_STEP / longest) : 0;
         gain += moves[p] * sums->slopes[p] / 2;
     }
+    source->alpha_move = share < 1 ? 0 : moves[ALPHA];
     source->gain = CLAMP(source->gain * exp(moves[LOG_GAIN]), 1e-6, 1e6);
     source->alpha = CLAMP(source->alpha + moves[ALPHA], 0, max_alpha);
     source->shape = CLAMP(source->shape * exp(moves[LOG_SHAPE]), info->min_shape, info->max_shape);

@@ -1,9 +1,11 @@
 /* Each prior draws samples of itself, and finds their mixing matrix and parameters again. */
+#include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "core/tsl-error.h"
 #include "priors/tsl-potential.h"
 #include "priors/tsl-prior-draw.h"
+#include "priors/tsl-site-law.h"
 #include "tsl-problems.h"
 
 typedef struct {
@@ -198,6 +200,33 @@ static void test_textbook(void)
     g_assert_cmpfloat(slow->estimate->amari, >, 2 * fast->estimate->amari);
 }
 
+/* Slow waves, as in an EEG, have light tails given their neighbours. Alpha must still settle. */
+static void test_slow_waves(void)
+{
+    const TslGrid grid = TSL_SIGNAL(20000);
+    g_autoptr(gsl_rng) random = tsl_test_random(1);
+    g_autoptr(TslPlanes) planes = tsl_planes_new(grid, 2);
+    TslSettings settings = tsl_settings_default();
+
+    settings.prior = TSL_PRIOR_STUDENT;
+    settings.domain = TSL_DOMAIN_VALUES;
+    const TslPriorParts prior = tsl_prior_parts(&settings);
+    const TslLawStep step = {.prior = &prior, .learns = true, .learns_alpha = true};
+    const TslSourceMoments moments = {planes, planes->values, NULL};
+    for (int slowness = 2; slowness < 12; slowness++) {
+        TslSourceModel source = {0};
+        double before = 0;
+        for (size_t site = 1; site < grid.width; site++)
+            planes->values[site] = (1 - exp2f((float)-slowness)) * planes->values[site - 1] +
+                                   (float)gsl_ran_gaussian(random, 1);
+        for (int update = 0; update < 40; update++) {
+            before = source.alpha;
+            tsl_variance_law_update(&step, &moments, &source, tsl_plane(planes, 1));
+        }
+        g_assert_cmpfloat_with_epsilon(source.alpha, before, 0.01);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -220,5 +249,6 @@ int main(int argc, char **argv)
         }
     }
     g_test_add_func("/priors/textbook", test_textbook);
+    g_test_add_func("/priors/slow-waves", test_slow_waves);
     return g_test_run();
 }
