@@ -167,6 +167,11 @@ void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice c
     tsl_presenter_choose(self->presenter, source, choice);
 }
 
+void tsl_document_inherit_choices(TslDocument *self, TslDocument *earlier)
+{
+    tsl_presenter_inherit(self->presenter, earlier->presenter);
+}
+
 void tsl_document_set_pace(TslDocument *self, double iterations_per_second)
 {
     self->pace = iterations_per_second;

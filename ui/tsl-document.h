@@ -35,6 +35,9 @@ size_t tsl_document_count_edits(TslDocument *self);
 TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source);
 void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice);
 
+/* Sources that the run finds again get the choices that they had in `earlier`. */
+void tsl_document_inherit_choices(TslDocument *self, TslDocument *earlier);
+
 /* Playing or paused as soon as that is asked for, however long an iteration takes. */
 TslRunState tsl_document_get_state(TslDocument *self);
 

@@ -73,9 +73,14 @@ static bool load_project(TslInputs *inputs, GCancellable *cancellable, GError **
     inputs->project = tsl_project_load(inputs->project_path, cancellable, error);
     if (!inputs->project)
         return false;
-    for (GStrv path = inputs->moved; path && *path; path++)
-        if (!tsl_project_relocate(inputs->project, *path, cancellable, error))
+    for (GStrv path = inputs->moved; path && *path; path++) {
+        if (!tsl_project_relocate(inputs->project, *path, cancellable, error)) {
+            /* A wrong guess must not spoil the next attempt. */
+            for (; *path; path++)
+                g_clear_pointer(path, g_free);
             return false;
+        }
+    }
     return true;
 }
 

@@ -126,10 +126,25 @@ static void write_to(TslKeeper *self, const char *path)
     g_task_run_in_thread(task, work);
 }
 
+/* A project is known by its suffix. The chooser asked about replacing only the name as typed. */
+static void write_to_chosen(TslKeeper *self, const char *path)
+{
+    g_autofree char *full = g_strconcat(path, TSL_PROJECT_SUFFIX, NULL);
+
+    if (g_str_has_suffix(path, TSL_PROJECT_SUFFIX))
+        write_to(self, path);
+    else if (!g_file_test(full, G_FILE_TEST_EXISTS))
+        write_to(self, full);
+    else
+        tsl_toast_show(
+            self->toasts,
+            _("A project of that name is already there. To replace it, choose its full name."));
+}
+
 static void save_to(TslKeeper *self, const char *path)
 {
     if (path) {
-        write_to(self, path);
+        write_to_chosen(self, path);
         return;
     }
 
@@ -137,7 +152,7 @@ static void save_to(TslKeeper *self, const char *path)
     g_autofree char *name = g_strconcat(stem, TSL_PROJECT_SUFFIX, NULL);
     tsl_ask_for_file(self->toasts,
                      (TslFileQuestion){_("Save the Project"), GTK_FILE_CHOOSER_ACTION_SAVE, name},
-                     G_CALLBACK(write_to), self);
+                     G_CALLBACK(write_to_chosen), self);
 }
 
 void tsl_keeper_save_as(TslKeeper *self, const char *path)

@@ -1,5 +1,6 @@
 #include "tsl-presenter.h"
 
+#include <glib/gi18n-lib.h>
 #include <string.h>
 
 typedef struct {
@@ -109,6 +110,23 @@ void tsl_presenter_choose(TslPresenter *self, size_t source, TslSourceChoice cho
     self->latest.choices.of[source] = choice;
     anchor_choices(self);
     present(self);
+}
+
+void tsl_presenter_inherit(TslPresenter *self, TslPresenter *earlier)
+{
+    bool has_choices = false;
+
+    for (size_t source = 0; source < TSL_MAX_SOURCES; source++)
+        has_choices |= tsl_choice_is_made(earlier->chosen.of[source]);
+    if (earlier->chosen_in->n_channels == self->chosen_in->n_channels) {
+        tsl_estimate_unref(self->chosen_in);
+        self->chosen_in = tsl_estimate_ref(earlier->chosen_in);
+        self->chosen = earlier->chosen;
+    } else if (has_choices) {
+        g_signal_emit_by_name(self, "lost",
+                              _("With other channels the sources are new, so name, flip, keep or "
+                                "remove them again."));
+    }
 }
 
 TslScene *tsl_presenter_get_scene(TslPresenter *self)

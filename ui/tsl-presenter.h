@@ -17,6 +17,9 @@ TslPresenter *tsl_presenter_new(TslScene *scene, const TslSourceChoice *choices)
 void tsl_presenter_advance(TslPresenter *self, TslSnapshot *snapshot);
 void tsl_presenter_choose(TslPresenter *self, size_t source, TslSourceChoice choice);
 
+/* Takes over the choices of a run on other data, to give them to the sources that come back. */
+void tsl_presenter_inherit(TslPresenter *self, TslPresenter *earlier);
+
 /* These are borrowed. The snapshot is the latest, without flips, and the choices go with it. */
 TslScene *tsl_presenter_get_scene(TslPresenter *self);
 TslSnapshot *tsl_presenter_get_snapshot(TslPresenter *self);

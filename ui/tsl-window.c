@@ -67,6 +67,10 @@ static void show_document(TslWindow *self, TslDocument *document)
     const TslInputs *inputs = tsl_document_get_inputs(document);
     GtkWidget *review = tsl_review_page_new(document);
 
+    g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
+                            G_CONNECT_SWAPPED);
+    if (inputs->is_revision)
+        tsl_document_inherit_choices(document, tsl_window_get_document(self));
     tsl_keeper_set_document(self->parts.keeper, document);
     tsl_export_menu_bind(self->parts.export_menu, document, TSL_REVIEW_PAGE(review));
     adw_view_stack_set_visible_child(self->pages, GTK_WIDGET(self->separate_bin));
@@ -80,8 +84,6 @@ static void show_document(TslWindow *self, TslDocument *document)
     on_examples_toggled(self);
     enable_document_actions(self, true);
 
-    g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
-                            G_CONNECT_SWAPPED);
     if (!inputs->project->result)
         tsl_document_toggle(document);
 }

@@ -138,7 +138,7 @@ void tsl_history_align(GPtrArray *history, const TslResult *result)
     }
 }
 
-static bool is_made(TslSourceChoice choice)
+bool tsl_choice_is_made(TslSourceChoice choice)
 {
     return choice.name || choice.is_flipped || choice.is_removed || choice.is_kept;
 }
@@ -151,12 +151,12 @@ bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier
     g_return_val_if_fail(earlier->n_channels == result->estimate->n_channels, false);
 
     for (size_t source = 0; source < earlier->n_sources; source++) {
-        if (!is_made(choices[source]))
+        if (!tsl_choice_is_made(choices[source]))
             continue;
 
         double best;
         const size_t match = find_match(earlier, source, result, &best);
-        if (fabs(best) < LEAST_COSINE || is_made(moved[match])) {
+        if (fabs(best) < LEAST_COSINE || tsl_choice_is_made(moved[match])) {
             g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
                         _("Source %zu was named, flipped, removed or kept, but this run did not "
                           "find it again."),

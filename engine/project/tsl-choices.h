@@ -11,6 +11,8 @@ typedef struct {
     bool is_kept;    /* in the projection back onto the channels */
 } TslSourceChoice;
 
+bool tsl_choice_is_made(TslSourceChoice choice);
+
 /* `result` with the flipped sources, and all that has their sign, negated. Labels keep their
  * numbers. Where none is flipped, a new reference to `result` itself. */
 TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);

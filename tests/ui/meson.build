@@ -7,7 +7,7 @@ window_env.set('GSK_RENDERER', 'cairo')
 window_env.set('GTK_A11Y', 'none')
 window_env.set('GSETTINGS_BACKEND', 'memory')
 
-window_tests = {'window': [], 'sidebar': []}
+window_tests = {'window': [], 'sidebar': [], 'data': [], 'work': []}
 if sound_dep.found()
   window_tests += {'listen': ['tsl-mock-pulse.c']}
 endif

@@ -129,16 +129,6 @@ static void test_exports_images(TslFixture *fixture, gconstpointer data G_GNUC_U
     g_assert_nonnull(tsl_find_widget(fixture->window, "*lost.png*"));
 }
 
-static AdwMessageDialog *find_dialog(void)
-{
-    g_autoptr(GList) windows = gtk_window_list_toplevels();
-
-    for (const GList *item = windows; item; item = item->next)
-        if (ADW_IS_MESSAGE_DIALOG(item->data))
-            return item->data;
-    return NULL;
-}
-
 static void test_export_asks_before_replacing(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     const char *name = "Switching-Signals-labels-2.png";
@@ -150,8 +140,7 @@ static void test_export_asks_before_replacing(TslFixture *fixture, gconstpointer
     export_and_wait(fixture, "labels", ".");
     g_assert_cmpint(width_of_png(fixture, name), ==, 0);
 
-    adw_message_dialog_response(find_dialog(), "replace");
-    gtk_window_destroy(GTK_WINDOW(find_dialog()));
+    tsl_answer("Replace Files?", "replace");
     WAIT_UNTIL(tsl_find_widget(fixture->window, "Exported 3 files*"));
     g_assert_cmpint(width_of_png(fixture, name), >, 1000);
 }

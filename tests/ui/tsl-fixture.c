@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "formats/tsl-write.h"
+
 static void set_up(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     fixture->folder = g_dir_make_tmp("teasel-XXXXXX", NULL);
@@ -42,6 +44,60 @@ gpointer tsl_find_widget(gpointer root, const char *pattern)
             return found;
     }
     return NULL;
+}
+
+gpointer tsl_find_window(GType type)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+
+    for (const GList *item = windows; item; item = item->next)
+        if (G_OBJECT_TYPE(item->data) == type && gtk_widget_get_visible(item->data))
+            return item->data;
+    return NULL;
+}
+
+void tsl_answer(const char *heading, const char *response)
+{
+    WAIT_UNTIL(tsl_find_window(ADW_TYPE_MESSAGE_DIALOG));
+
+    g_autoptr(AdwMessageDialog) dialog = g_object_ref(tsl_find_window(ADW_TYPE_MESSAGE_DIALOG));
+    g_assert_cmpstr(adw_message_dialog_get_heading(dialog), ==, heading);
+    adw_message_dialog_response(dialog, response);
+    gtk_window_destroy(GTK_WINDOW(dialog));
+}
+
+GFile *tsl_fixture_write_table(const TslFixture *fixture, const char *name,
+                               const char *const *channels)
+{
+    g_autoptr(TslDataset) mixture = tsl_example_dataset(tsl_example_find("switching", NULL), NULL);
+    g_autofree TslColumn *columns = g_new(TslColumn, mixture->n_data);
+    GFile *file = tsl_fixture_file(fixture, name);
+
+    for (size_t i = 0; i < mixture->n_data; i++)
+        columns[i] =
+            (TslColumn){channels[i], TSL_ELEMENT_FLOAT, .values = mixture->data[i]->values};
+    g_assert_true(tsl_write_csv(g_file_peek_path(file), columns, mixture->n_data,
+                                mixture->grid.width, NULL, NULL));
+    return file;
+}
+
+TslDocument *tsl_fixture_next_document(const TslFixture *fixture, TslDocument *earlier)
+{
+    WAIT_UNTIL(tsl_window_get_document(fixture->window) != earlier);
+    return tsl_window_get_document(fixture->window);
+}
+
+TslDocument *tsl_fixture_open_file(const TslFixture *fixture, GFile *file)
+{
+    TslDocument *earlier = tsl_window_get_document(fixture->window);
+
+    tsl_fixture_drop_file(fixture, file);
+    return tsl_fixture_next_document(fixture, earlier);
+}
+
+void tsl_fixture_show_page(const TslFixture *fixture, const char *name)
+{
+    adw_view_stack_set_visible_child_name(tsl_find_widget(fixture->window, "AdwViewStack"), name);
 }
 
 const TslScene *tsl_fixture_scene(const TslFixture *fixture)

@@ -22,6 +22,23 @@ GFile *tsl_fixture_file(const TslFixture *fixture, const char *name);
 /* The first widget on screen whose name, or text if it is a label, matches `pattern`. */
 gpointer tsl_find_widget(gpointer root, const char *pattern);
 
+/* The visible window of this type, or NULL. */
+gpointer tsl_find_window(GType type);
+
+/* Waits for a question with this heading. */
+void tsl_answer(const char *heading, const char *response);
+
+/* A table of three switching signals in four channels, which have these names. */
+GFile *tsl_fixture_write_table(const TslFixture *fixture, const char *name,
+                               const char *const *channels);
+
+/* Drops the file, and waits until it is open. */
+TslDocument *tsl_fixture_open_file(const TslFixture *fixture, GFile *file);
+
+/* Waits until `earlier`, which may be NULL, is no longer the window's. */
+TslDocument *tsl_fixture_next_document(const TslFixture *fixture, TslDocument *earlier);
+
+void tsl_fixture_show_page(const TslFixture *fixture, const char *name);
 const TslScene *tsl_fixture_scene(const TslFixture *fixture);
 void tsl_fixture_activate(const TslFixture *fixture, const char *action);
 void tsl_fixture_open_example(const TslFixture *fixture, const char *id);

@@ -1,0 +1,265 @@
+/* Working with a result: cards, before and after, exported values and projects. */
+#include "formats/tsl-read.h"
+#include "tsl-fixture.h"
+
+static const char *const odd_names[] = {"<b>x", "R&D", "it's \"y\"", "=1+1"};
+
+static TslDocument *separate_table(const TslFixture *fixture)
+{
+    g_autoptr(GFile) file = tsl_fixture_write_table(fixture, "leads.csv", odd_names);
+    TslDocument *document = tsl_fixture_open_file(fixture, file);
+
+    tsl_fixture_run_to_the_end(fixture);
+    return document;
+}
+
+static char *path_of(const TslFixture *fixture, const char *name)
+{
+    return g_build_filename(fixture->folder, name, NULL);
+}
+
+static char *read_text(const TslFixture *fixture, const char *name)
+{
+    g_autofree char *path = path_of(fixture, name);
+    char *text = NULL;
+
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+static void wait_for_work(const TslFixture *fixture)
+{
+    WAIT_UNTIL(!tsl_find_widget(fixture->window, "TslActivity"));
+}
+
+static void export_values(const TslFixture *fixture)
+{
+    tsl_export_menu_write_values(tsl_window_get_parts(fixture->window)->export_menu, TSL_FORMAT_CSV,
+                                 fixture->folder);
+    wait_for_work(fixture);
+}
+
+static void press_on_first_card(const TslFixture *fixture, const char *button)
+{
+    tsl_fixture_show_page(fixture, "sources");
+    gtk_toggle_button_set_active(tsl_find_widget(fixture->window, button), TRUE);
+}
+
+static void test_cards(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+    const float before = tsl_scene_result(tsl_fixture_scene(fixture))->sources[0].values[7];
+
+    press_on_first_card(fixture, "flip");
+    press_on_first_card(fixture, "keep");
+    press_on_first_card(fixture, "remove");
+    gtk_editable_set_text(tsl_find_widget(fixture->window, "name"), "Hum");
+    g_assert_false(tsl_document_get_choice(document, 0).is_kept);
+    WAIT_UNTIL(tsl_scene_source_name(tsl_fixture_scene(fixture), 0));
+    g_assert_cmpfloat(tsl_scene_result(tsl_fixture_scene(fixture))->sources[0].values[7], ==,
+                      -before);
+
+    tsl_fixture_show_page(fixture, "review");
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Sources removed: 1.*"));
+    export_values(fixture);
+
+    const TslScene *review =
+        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage"));
+    g_autofree char *path = path_of(fixture, "cleaned.csv");
+    g_autofree char *sources = read_text(fixture, "sources.csv");
+    g_autoptr(TslDataset) cleaned = tsl_read((const char *[]){path, NULL}, NULL, NULL, NULL);
+    const double expected = (double)tsl_scene_dataset(review)->data[0]->values[7] +
+                            tsl_scene_estimate(review)->mixing[0] * (double)before;
+    g_assert_cmpfloat_with_epsilon((double)review->rebuilt.cleaned->data[0]->values[7], expected,
+                                   1e-5);
+    g_assert_cmpfloat_with_epsilon(cleaned->data[0]->origin + (double)cleaned->data[0]->values[7],
+                                   expected, 1e-5);
+    g_assert_true(g_str_has_prefix(sources, "Hum,"));
+}
+
+static void test_choices_survive_a_restart(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+
+    tsl_document_set_choice(document, 1, (TslSourceChoice){.is_removed = true});
+    tsl_document_set_pace(document, 5);
+    tsl_document_restart(document);
+    WAIT_UNTIL(tsl_fixture_scene(fixture)->snapshot->state != TSL_RUN_FINISHED);
+    tsl_fixture_run_to_the_end(fixture);
+    g_assert_true(tsl_document_get_choice(document, 1).is_removed);
+}
+
+static void test_odd_names_stay_text(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+    const TslDataset *dataset = tsl_document_get_inputs(document)->whole;
+    g_autofree char *path = path_of(fixture, "view.svg");
+
+    tsl_document_set_choice(document, 0, (TslSourceChoice){.name = "<i>&"});
+    tsl_export_menu_write_figure(tsl_window_get_parts(fixture->window)->export_menu,
+                                 tsl_export_find("view-svg"), path);
+    wait_for_work(fixture);
+    gtk_widget_activate_action(GTK_WIDGET(fixture->window), "win.data", NULL);
+
+    g_autofree char *svg = read_text(fixture, "view.svg");
+    g_autoptr(GMarkupParseContext) parser =
+        g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
+    g_assert_true(g_markup_parse_context_parse(parser, svg, -1, NULL));
+    g_assert_nonnull(strstr(svg, "&lt;i&gt;&amp;"));
+    for (size_t i = 0; i < G_N_ELEMENTS(odd_names); i++) {
+        g_autofree char *escaped = g_markup_escape_text(odd_names[i], -1);
+
+        g_assert_true(g_str_has_suffix(dataset->data[i]->name, odd_names[i]));
+        g_assert_nonnull(strstr(svg, escaped));
+        g_assert_nonnull(tsl_find_widget(tsl_find_window(g_type_from_name("TslDataPanel")),
+                                         dataset->data[i]->name));
+    }
+}
+
+static void test_values_ask_before_replacing(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autofree char *path = path_of(fixture, "sources.csv");
+
+    separate_table(fixture);
+    g_assert_true(g_file_set_contents(path, "mine", -1, NULL));
+    export_values(fixture);
+
+    g_autofree char *before = read_text(fixture, "sources.csv");
+    tsl_answer("Replace Earlier Results?", "replace");
+    wait_for_work(fixture);
+
+    g_autofree char *after = read_text(fixture, "sources.csv");
+    g_assert_cmpstr(before, ==, "mine");
+    g_assert_true(g_str_has_prefix(after, "source-1,"));
+}
+
+static void test_values_spare_the_input(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GFile) file = tsl_fixture_write_table(fixture, "sources.csv", odd_names);
+    g_autofree char *before = read_text(fixture, "sources.csv");
+
+    tsl_fixture_open_file(fixture, file);
+    tsl_fixture_run_to_the_end(fixture);
+    export_values(fixture);
+    tsl_answer("Replace Earlier Results?", "replace");
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "*is an input*"));
+
+    g_autofree char *after = read_text(fixture, "sources.csv");
+    g_assert_cmpstr(after, ==, before);
+}
+
+static GFile *save_project(const TslFixture *fixture)
+{
+    TslKeeper *keeper = tsl_window_get_parts(fixture->window)->keeper;
+    g_autofree char *path = path_of(fixture, "work");
+
+    g_assert_true(tsl_keeper_has_unsaved_work(keeper));
+    tsl_keeper_save_as(keeper, path);
+    wait_for_work(fixture);
+    g_assert_false(tsl_keeper_has_unsaved_work(keeper));
+    return tsl_fixture_file(fixture, "work.teasel");
+}
+
+static void test_reopens_a_project(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+    const float value = tsl_scene_result(tsl_fixture_scene(fixture))->sources[1].values[7];
+
+    tsl_document_set_choice(document, 1, (TslSourceChoice){"Hum", .is_flipped = true});
+
+    g_autoptr(GFile) project = save_project(fixture);
+    document = tsl_fixture_open_file(fixture, project);
+    g_assert_cmpint(tsl_document_get_state(document), ==, TSL_RUN_FINISHED);
+    WAIT_UNTIL(tsl_scene_source_name(tsl_fixture_scene(fixture), 1));
+    g_assert_cmpfloat(tsl_scene_result(tsl_fixture_scene(fixture))->sources[1].values[7], ==,
+                      -value);
+    g_assert_false(tsl_keeper_has_unsaved_work(tsl_window_get_parts(fixture->window)->keeper));
+
+    tsl_document_set_setting(document, TSL_SETTING_SOURCES, TSL_ALL_SOURCES, 2);
+    WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->n_sources == 2);
+}
+
+static void test_locates_a_moved_input(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *earlier = separate_table(fixture);
+    TslOpener *opener = tsl_window_get_parts(fixture->window)->opener;
+    g_autoptr(GFile) project = save_project(fixture);
+    g_autoptr(GFile) from = tsl_fixture_file(fixture, "leads.csv");
+    g_autoptr(GFile) to = tsl_fixture_file(fixture, "moved.csv");
+
+    g_assert_true(g_file_move(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL));
+    tsl_fixture_drop_file(fixture, project);
+    tsl_answer("Locate the Original File?", "cancel");
+    tsl_opener_locate(opener, g_file_peek_path(project));
+    tsl_answer("Locate the Original File?", "cancel");
+    tsl_opener_locate(opener, g_file_peek_path(to));
+    g_assert_cmpstr(
+        tsl_document_get_inputs(tsl_fixture_next_document(fixture, earlier))->whole->name, ==,
+        "moved.csv");
+}
+
+static void test_asks_about_unsaved_work(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+
+    gtk_window_close(GTK_WINDOW(fixture->window));
+    tsl_answer("Save Your Work?", "cancel");
+    g_assert_true(tsl_window_get_document(fixture->window) == document);
+    tsl_window_open_example(fixture->window, tsl_example_find("switching", NULL));
+    tsl_answer("Save Your Work?", "discard");
+    tsl_fixture_next_document(fixture, document);
+
+    /* An untouched example is not work. */
+    gtk_window_close(GTK_WINDOW(g_steal_pointer(&fixture->window)));
+    g_assert_null(tsl_find_window(TSL_TYPE_WINDOW));
+}
+
+static void test_saves_on_closing(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+    g_autoptr(GFile) file = save_project(fixture);
+
+    tsl_document_set_choice(document, 0, (TslSourceChoice){.is_kept = true});
+    gtk_window_close(GTK_WINDOW(g_steal_pointer(&fixture->window)));
+    tsl_answer("Save Your Work?", "save");
+    WAIT_UNTIL(!tsl_find_window(TSL_TYPE_WINDOW));
+
+    g_autoptr(TslProject) project = tsl_project_load(g_file_peek_path(file), NULL, NULL);
+    g_assert_true(project->choices[0].is_kept);
+}
+
+static void test_interrupts_start_up(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GFile) file = tsl_fixture_write_table(fixture, "leads.csv", odd_names);
+
+    tsl_window_open_example(fixture->window, tsl_example_find("trio", NULL));
+    g_signal_emit_by_name(
+        tsl_find_widget(tsl_find_widget(fixture->window, "TslActivity"), "GtkButton"), "clicked");
+    g_assert_null(tsl_find_widget(fixture->window, "TslActivity"));
+
+    tsl_window_open_example(fixture->window, tsl_example_find("shapes", NULL));
+    g_assert_cmpstr(tsl_document_get_inputs(tsl_fixture_open_file(fixture, file))->whole->name, ==,
+                    "leads.csv");
+
+    tsl_fixture_drop_file(fixture, file);
+    tsl_answer("Save Your Work?", "discard");
+    gtk_window_close(GTK_WINDOW(g_steal_pointer(&fixture->window)));
+    tsl_answer("Save Your Work?", "discard");
+    g_assert_null(tsl_find_window(TSL_TYPE_WINDOW));
+}
+
+int main(int argc, char **argv)
+{
+    tsl_fixture_init(&argc, &argv);
+    tsl_fixture_add("/work/start-up", test_interrupts_start_up, NULL);
+    tsl_fixture_add("/work/cards", test_cards, NULL);
+    tsl_fixture_add("/work/restart", test_choices_survive_a_restart, NULL);
+    tsl_fixture_add("/work/odd-names", test_odd_names_stay_text, NULL);
+    tsl_fixture_add("/work/replace", test_values_ask_before_replacing, NULL);
+    tsl_fixture_add("/work/spare-input", test_values_spare_the_input, NULL);
+    tsl_fixture_add("/work/reopen", test_reopens_a_project, NULL);
+    tsl_fixture_add("/work/locate", test_locates_a_moved_input, NULL);
+    tsl_fixture_add("/work/unsaved", test_asks_about_unsaved_work, NULL);
+    tsl_fixture_add("/work/save-on-closing", test_saves_on_closing, NULL);
+    return g_test_run();
+}
