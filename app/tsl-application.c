@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
-#include "tsl-window.h"
+#include "shell/tsl-window.h"
 
 /* What handle_local_options() returns to let the application run. */
 #define CARRY_ON (-1)

@@ -13,50 +13,36 @@ ui_deps = [
   ]),
 ]
 
-ui_sources = files(
-  'tsl-activity.c',
-  'tsl-channel-list.c',
-  'tsl-choice-list.c',
-  'tsl-data-panel.c',
-  'tsl-describe.c',
-  'tsl-dialogs.c',
-  'tsl-document.c',
-  'tsl-export-menu.c',
-  'tsl-exporter.c',
-  'tsl-gallery.c',
-  'tsl-inputs.c',
-  'tsl-keeper.c',
-  'tsl-listen-button.c',
-  'tsl-open.c',
-  'tsl-opener.c',
-  'tsl-option-row.c',
-  'tsl-outcome.c',
-  'tsl-picture-area.c',
-  'tsl-plot-pane.c',
-  'tsl-presenter.c',
-  'tsl-review-page.c',
-  'tsl-run-bar.c',
-  'tsl-scene-view.c',
-  'tsl-scree-view.c',
-  'tsl-separate-page.c',
-  'tsl-setting-row.c',
-  'tsl-sidebar.c',
-  'tsl-source-card.c',
-  'tsl-sources-page.c',
-  'tsl-trials.c',
-  'tsl-value-control.c',
-  'tsl-value-exporter.c',
-  'tsl-widgets.c',
-  'tsl-window.c',
-)
+ui_sources = []
+ui_templates = []
 
-sound_dep = dependency('libpulse-simple', include_type: 'system', required: get_option('sound'))
-ui_deps += sound_dep
-ui_sources += files(sound_dep.found() ? 'tsl-speaker-pulse.c' : 'tsl-speaker-none.c')
+subdir('common')
+subdir('compare')
+subdir('document')
+subdir('export')
+subdir('input')
+subdir('mixer')
+subdir('priors')
+subdir('separate')
+subdir('shell')
+subdir('sources')
+
+template_entries = []
+foreach template : ui_templates
+  template_entries += '<file alias="@0@">@1@</file>'.format(import('fs').name(template), template)
+endforeach
+templates = configure_file(
+  input: 'templates.gresource.xml.in',
+  output: 'templates.gresource.xml',
+  configuration: {'entries': '\n    '.join(template_entries)},
+)
 
 # Nothing refers to the resources by name, so only linking them whole keeps them.
 ui_resources = static_library('teasel-resources',
-  gnome.compile_resources('tsl-templates', 'templates.gresource.xml', c_name: 'tsl_templates'),
+  gnome.compile_resources('tsl-templates', templates,
+    c_name: 'tsl_templates',
+    source_dir: meson.project_source_root(),
+  ),
   data_resources,
   dependencies: dependency('gio-2.0', include_type: 'system'),
   c_args: '-Wno-conversion',

@@ -2,3 +2,6 @@ benchmark('sweep', executable('bench-sweep', 'bench-sweep.c', dependencies: engi
   timeout: 300,
   verbose: true,
 )
+
+subdir('formats')
+subdir('ui')

@@ -2,7 +2,7 @@
  * test runner's time limit ends a wait for something that never comes. */
 #pragma once
 
-#include "tsl-window.h"
+#include "shell/tsl-window.h"
 
 #define WAIT_UNTIL(condition) \
     while (!(condition))      \

@@ -1,0 +1,1 @@
+window_tests += {'data': files('test-data.c')}

@@ -1,0 +1,3 @@
+test('plots', executable('test-plots', 'test-plots.c', dependencies: plot_dep),
+  kwargs: test_options,
+)

@@ -1,0 +1,9 @@
+ui_sources += files(
+  'tsl-activity.c',
+  'tsl-dialogs.c',
+  'tsl-scene-view.c',
+  'tsl-widgets.c',
+)
+ui_templates += files(
+  'tsl-activity.ui',
+)

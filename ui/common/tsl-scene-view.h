@@ -1,0 +1,23 @@
+/* Shows a drawing of a document. It is drawn on a worker thread, one frame at a time and always
+ * from the newest scene, so the main thread only ever paints a texture. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/tsl-document.h"
+#include "plot/tsl-plots.h"
+
+#define TSL_TYPE_SCENE_VIEW (tsl_scene_view_get_type())
+G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, GtkWidget)
+
+/* Signals:
+ *   "drawn" ()    a new frame is ready for the screen. */
+
+/* `plot` must be static. */
+void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlot *plot);
+
+/* Makes this the `solo` of the view that the plot gets. */
+void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane);
+
+/* A new snapshot is drawn unasked. Call this when a change of the view matters to the drawing. */
+void tsl_scene_view_refresh(TslSceneView *self);

@@ -1,0 +1,55 @@
+#include "common/tsl-widgets.h"
+
+#include <string.h>
+
+TslTheme tsl_widget_theme(GtkWidget *widget)
+{
+    const PangoFontDescription *font =
+        pango_context_get_font_description(gtk_widget_get_pango_context(widget));
+    TslTheme theme = tsl_theme_default(adw_style_manager_get_dark(adw_style_manager_get_default()));
+
+    theme.font_family = g_intern_string(pango_font_description_get_family(font));
+    return theme;
+}
+
+void tsl_widget_set_label(gpointer widget, const char *label)
+{
+    gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
+GtkWidget *tsl_label_new(const char *text, const char *css_class)
+{
+    return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "css-classes",
+                        (const char *[]){css_class, NULL}, NULL);
+}
+
+void tsl_toast_show(AdwToastOverlay *overlay, const char *text)
+{
+    const size_t characters_a_second = 15;
+    AdwToast *toast = adw_toast_new("");
+
+    adw_toast_set_custom_title(toast, g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE,
+                                                   "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                                   "max-width-chars", 80, "xalign", 0.0, NULL));
+    adw_toast_set_timeout(toast, (guint)(3 + strlen(text) / characters_a_second));
+    /* The newest message is about what the user just did, so it does not wait its turn. */
+    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+    adw_toast_overlay_add_toast(overlay, toast);
+}
+
+GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas)
+{
+    cairo_surface_t *image = cairo_get_target(canvas->cr);
+    const int height = cairo_image_surface_get_height(image);
+    const size_t stride = (size_t)cairo_image_surface_get_stride(image);
+
+    cairo_surface_flush(image);
+    if (!cairo_image_surface_get_data(image))
+        return NULL;
+
+    g_autoptr(GBytes) pixels = g_bytes_new_with_free_func(
+        cairo_image_surface_get_data(image), stride * (size_t)height,
+        (GDestroyNotify)cairo_surface_destroy, cairo_surface_reference(image));
+    return gdk_memory_texture_new(cairo_image_surface_get_width(image), height, GDK_MEMORY_DEFAULT,
+                                  pixels, stride);
+}

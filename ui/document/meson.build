@@ -1,0 +1,7 @@
+ui_sources += files(
+  'tsl-document.c',
+  'tsl-inputs.c',
+  'tsl-open.c',
+  'tsl-outcome.c',
+  'tsl-presenter.c',
+)

@@ -1,0 +1,304 @@
+#include "document/tsl-document.h"
+
+#include <string.h>
+
+#include "document/tsl-presenter.h"
+
+struct _TslDocument {
+    GObject parent_instance;
+    TslInputs *inputs;
+    TslRun *run; /* NULL while a saved result is all there is */
+    TslPresenter *presenter;
+    TslScene *scene; /* the presenter's, unless the document is a still */
+    TslSettings settings;
+    double pace;
+    size_t n_edits;
+    bool was_refused; /* then the settings follow those of the run, until the next change */
+    bool is_paused;   /* as asked for; the run says so only after its present iteration */
+};
+
+G_DEFINE_FINAL_TYPE(TslDocument, tsl_document, G_TYPE_OBJECT)
+
+static void emit_changed(TslDocument *self)
+{
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void emit_refused(TslDocument *self, const char *reason)
+{
+    g_signal_emit_by_name(self, "refused", reason);
+}
+
+static void on_run_changed(TslDocument *self)
+{
+    TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
+
+    if (self->was_refused && snapshot->result)
+        self->settings = snapshot->requested;
+    if (snapshot->result)
+        tsl_presenter_advance(self->presenter, snapshot);
+    else
+        emit_changed(self);
+}
+
+static void on_run_refused(TslDocument *self, const GError *error)
+{
+    self->was_refused = true;
+    on_run_changed(self);
+    emit_refused(self, error->message);
+}
+
+static void adopt_run(TslDocument *self, TslRun *run)
+{
+    self->run = g_object_ref(run);
+    g_signal_connect_object(run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(run, "refused", G_CALLBACK(on_run_refused), self, G_CONNECT_SWAPPED);
+}
+
+/* A saved result holds no solver, so going on from it means starting again. */
+static TslRun *need_run(TslDocument *self)
+{
+    if (!self->run) {
+        g_autoptr(TslRun) run = tsl_run_new(self->inputs->copy, &self->settings);
+
+        adopt_run(self, run);
+        tsl_run_set_pace(run, self->pace);
+    }
+    return self->run;
+}
+
+static void tsl_document_finalize(GObject *object)
+{
+    TslDocument *self = TSL_DOCUMENT(object);
+
+    g_clear_object(&self->run);
+    if (!self->presenter)
+        tsl_scene_free(self->scene);
+    g_clear_object(&self->presenter);
+    g_clear_pointer(&self->inputs, tsl_inputs_unref);
+    G_OBJECT_CLASS(tsl_document_parent_class)->finalize(object);
+}
+
+static void tsl_document_class_init(TslDocumentClass *klass)
+{
+    const GType type = G_TYPE_FROM_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_document_finalize;
+    g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("view-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("refused", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
+}
+
+static void tsl_document_init(TslDocument *self G_GNUC_UNUSED)
+{
+}
+
+TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
+{
+    TslDocument *self = g_object_new(TSL_TYPE_DOCUMENT, NULL);
+    g_autoptr(TslSnapshot) snapshot = run ? tsl_snapshot_ref(tsl_run_get_snapshot(run))
+                                          : tsl_snapshot_of_project(inputs->project);
+
+    self->inputs = tsl_inputs_ref(inputs);
+    self->scene = tsl_scene_new(snapshot);
+    self->scene->powers = g_array_ref(inputs->powers);
+    self->presenter = tsl_presenter_new(self->scene, inputs->project->choices);
+    self->settings = inputs->project->settings;
+    self->is_paused = run || snapshot->state == TSL_RUN_PAUSED;
+    g_signal_connect_object(self->presenter, "changed", G_CALLBACK(emit_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->presenter, "lost", G_CALLBACK(emit_refused), self,
+                            G_CONNECT_SWAPPED);
+    if (run)
+        adopt_run(self, run);
+    return self;
+}
+
+TslDocument *tsl_document_new_still(TslScene *scene)
+{
+    TslDocument *self = g_object_new(TSL_TYPE_DOCUMENT, NULL);
+
+    self->scene = scene;
+    return self;
+}
+
+void tsl_document_replace_scene(TslDocument *self, TslScene *scene)
+{
+    g_return_if_fail(!self->presenter);
+
+    tsl_scene_free(self->scene);
+    self->scene = scene;
+    emit_changed(self);
+}
+
+TslInputs *tsl_document_get_inputs(TslDocument *self)
+{
+    return self->inputs;
+}
+
+TslProject *tsl_document_to_project(TslDocument *self)
+{
+    const TslSnapshot *snapshot = tsl_presenter_get_snapshot(self->presenter);
+    TslProject *project = tsl_project_new_like(self->inputs->project);
+
+    project->settings = self->settings;
+    project->result = tsl_result_ref(snapshot->result);
+    project->is_on_copy = snapshot->result->dataset != self->inputs->whole;
+    for (size_t i = 0; i < snapshot->history->len; i++)
+        g_ptr_array_add(project->history, tsl_estimate_ref(snapshot->history->pdata[i]));
+    memcpy(project->choices, tsl_presenter_get_choices(self->presenter), sizeof project->choices);
+    return project;
+}
+
+size_t tsl_document_count_edits(TslDocument *self)
+{
+    return self->n_edits;
+}
+
+TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source)
+{
+    return tsl_presenter_get_choices(self->presenter)[source];
+}
+
+void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice)
+{
+    self->n_edits++;
+    tsl_presenter_choose(self->presenter, source, choice);
+}
+
+void tsl_document_inherit_choices(TslDocument *self, TslDocument *earlier)
+{
+    tsl_presenter_inherit(self->presenter, earlier->presenter);
+}
+
+void tsl_document_set_pace(TslDocument *self, double iterations_per_second)
+{
+    self->pace = iterations_per_second;
+    if (self->run)
+        tsl_run_set_pace(self->run, iterations_per_second);
+}
+
+TslRunState tsl_document_get_state(TslDocument *self)
+{
+    const TslRunState state =
+        (self->run ? tsl_run_get_snapshot(self->run) : self->scene->snapshot)->state;
+
+    if (state == TSL_RUN_FINISHED || state == TSL_RUN_FAILED)
+        return state;
+    return self->is_paused ? TSL_RUN_PAUSED : TSL_RUN_PLAYING;
+}
+
+static void set_paused(TslDocument *self, bool is_paused)
+{
+    self->is_paused = is_paused;
+    if (is_paused)
+        tsl_run_pause(need_run(self));
+    else
+        tsl_run_play(need_run(self));
+    emit_changed(self);
+}
+
+void tsl_document_toggle(TslDocument *self)
+{
+    if (tsl_document_get_state(self) == TSL_RUN_FINISHED)
+        tsl_document_restart(self);
+    else
+        set_paused(self, !self->is_paused);
+}
+
+void tsl_document_step(TslDocument *self)
+{
+    tsl_run_step(need_run(self));
+    set_paused(self, true);
+}
+
+void tsl_document_restart(TslDocument *self)
+{
+    if (self->run)
+        tsl_run_restart(self->run);
+    set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
+}
+
+const TslScene *tsl_document_get_scene(TslDocument *self)
+{
+    return self->scene;
+}
+
+void tsl_document_set_view(TslDocument *self, const TslView *view)
+{
+    self->scene->view = *view;
+    g_signal_emit_by_name(self, "view-changed");
+}
+
+const TslSettings *tsl_document_get_settings(TslDocument *self)
+{
+    return &self->settings;
+}
+
+void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
+{
+    TslRun *run = need_run(self);
+
+    self->n_edits++;
+    self->was_refused = false;
+    tsl_settings_set(&self->settings, id, source, value);
+    tsl_run_configure(run, &self->settings);
+    set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
+}
+
+double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source)
+{
+    const TslResult *result = tsl_scene_result(self->scene);
+    const double asked = tsl_settings_get(&self->settings, id, source);
+    double sum = 0;
+
+    if (asked != TSL_AUTO)
+        return asked;
+    if (source != TSL_ALL_SOURCES)
+        return tsl_settings_get(&result->settings, id, source);
+    for (size_t each = 0; each < result->estimate->n_sources; each++)
+        sum += tsl_settings_get(&result->settings, id, each);
+    return sum / (double)result->estimate->n_sources;
+}
+
+const TslChoice *tsl_document_resolve_choice(TslDocument *self, TslSettingId id)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    const double value = tsl_document_resolve_setting(self, id, 0);
+
+    return value >= 0 && value <= info->max ? &info->choices[(size_t)value] : NULL;
+}
+
+bool tsl_document_setting_applies(TslDocument *self, TslSettingId id)
+{
+    TslSettings settings = self->settings;
+
+    if (id == TSL_SETTING_LOCK_SPECTRA && !self->inputs->whole->spectra)
+        return false;
+    /* What Auto made of these two decides which other settings count. */
+    if (id != TSL_SETTING_NON_NEGATIVE)
+        settings.is_non_negative =
+            (int)tsl_document_resolve_setting(self, TSL_SETTING_NON_NEGATIVE, 0);
+    if (id != TSL_SETTING_SHARED_LABELS)
+        settings.shares_labels =
+            (int)tsl_document_resolve_setting(self, TSL_SETTING_SHARED_LABELS, 0);
+    /* A domain that the user has set narrows Auto's choice of prior, so it stays within reach. */
+    if (id != TSL_SETTING_DOMAIN || settings.domain == TSL_DOMAIN_AUTO)
+        settings.prior = (TslPrior)tsl_document_resolve_setting(self, TSL_SETTING_PRIOR, 0);
+    return tsl_settings_applies(&settings, id);
+}
+
+const char *tsl_document_refusal(TslDocument *self, TslSettingId id, double value)
+{
+    TslSettings settings = self->settings;
+
+    tsl_settings_set(&settings, id, TSL_ALL_SOURCES, value);
+    return tsl_settings_refusal(&settings, tsl_scene_dataset(self->scene)->grid.kind);
+}
+
+void tsl_document_watch(TslDocument *self, GCallback update, gpointer object)
+{
+    g_signal_connect_object(self, "changed", update, object, G_CONNECT_SWAPPED);
+    ((void (*)(gpointer))update)(object);
+}

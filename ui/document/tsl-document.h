@@ -1,0 +1,71 @@
+/* What is open in a window: a run, the settings that were asked of it, and the scene on screen.
+ * Widgets watch it and change it, and need not know of each other. A page owns its document, and
+ * the widgets inside the page borrow it. Main thread only. */
+#pragma once
+
+#include "document/tsl-inputs.h"
+#include "plot/tsl-scene.h"
+
+#define TSL_TYPE_DOCUMENT (tsl_document_get_type())
+G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
+
+/* Signals:
+ *   "changed" ()                 the snapshot, the state or the settings are new.
+ *   "view-changed" ()            only the view is.
+ *   "refused" (const char *)     why the settings went back, or the choices were dropped. */
+
+/* `run` was made from the loaded `inputs`, is paused, and has a result. It is NULL where they come
+ * from a saved project, whose result is then shown. */
+TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run);
+
+/* A still has only a scene and its view: no inputs, run, settings or choices. These take `scene`.
+ */
+TslDocument *tsl_document_new_still(TslScene *scene);
+void tsl_document_replace_scene(TslDocument *self, TslScene *scene);
+
+/* Borrowed. */
+TslInputs *tsl_document_get_inputs(TslDocument *self);
+
+/* A new project of the work as it stands. */
+TslProject *tsl_document_to_project(TslDocument *self);
+
+/* How often a setting or a choice has been changed. */
+size_t tsl_document_count_edits(TslDocument *self);
+
+TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source);
+void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice);
+
+/* Sources that the run finds again get the choices that they had in `earlier`. */
+void tsl_document_inherit_choices(TslDocument *self, TslDocument *earlier);
+
+/* Playing or paused as soon as that is asked for, however long an iteration takes. */
+TslRunState tsl_document_get_state(TslDocument *self);
+
+/* Plays or pauses; a finished run starts again. */
+void tsl_document_toggle(TslDocument *self);
+void tsl_document_step(TslDocument *self);
+void tsl_document_restart(TslDocument *self);
+void tsl_document_set_pace(TslDocument *self, double iterations_per_second);
+
+/* Borrowed until the next signal. */
+const TslScene *tsl_document_get_scene(TslDocument *self);
+void tsl_document_set_view(TslDocument *self, const TslView *view);
+
+/* As asked for, so they may hold TSL_AUTO. */
+const TslSettings *tsl_document_get_settings(TslDocument *self);
+void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value);
+
+/* The value in force: for TSL_AUTO, what was chosen; for TSL_ALL_SOURCES, the mean of that. */
+double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source);
+
+/* The same for a choice; NULL where none of those on offer is in force. */
+const TslChoice *tsl_document_resolve_choice(TslDocument *self, TslSettingId id);
+
+/* Whether the setting has any effect under the prior in force, which Auto may have chosen. */
+bool tsl_document_setting_applies(TslDocument *self, TslSettingId id);
+
+/* Why this value does not go with the other settings, translated; NULL when it does. */
+const char *tsl_document_refusal(TslDocument *self, TslSettingId id, double value);
+
+/* Calls `update(object)` now, and on "changed" for as long as `object` lives. */
+void tsl_document_watch(TslDocument *self, GCallback update, gpointer object);

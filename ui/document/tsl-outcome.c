@@ -1,0 +1,63 @@
+#include "document/tsl-outcome.h"
+
+#include "prepare/tsl-rebuild.h"
+#include "prepare/tsl-whole.h"
+
+bool tsl_outcome_is_ready(TslDocument *document)
+{
+    const TslScene *scene = tsl_document_get_scene(document);
+
+    return tsl_document_get_state(document) != TSL_RUN_PLAYING &&
+           (tsl_scene_estimate(scene)->stage == TSL_STAGE_MAIN ||
+            scene->snapshot->state == TSL_RUN_FINISHED);
+}
+
+TslOutcome *tsl_outcome_new(TslDocument *document)
+{
+    const TslOutcome outcome = {tsl_document_to_project(document),
+                                tsl_dataset_ref(tsl_document_get_inputs(document)->whole)};
+
+    return g_memdup2(&outcome, sizeof outcome);
+}
+
+void tsl_outcome_free(TslOutcome *outcome)
+{
+    tsl_project_free(outcome->project);
+    tsl_dataset_unref(outcome->whole);
+    g_free(outcome);
+}
+
+bool tsl_outcome_cover(TslOutcome *outcome, TslDetail detail, GCancellable *cancellable,
+                       GError **error)
+{
+    TslProject *project = outcome->project;
+    g_autoptr(TslResult) fitted = g_steal_pointer(&project->result);
+
+    project->is_on_copy = false;
+    project->result = tsl_result_for_whole(fitted, outcome->whole, &project->preparation, detail,
+                                           cancellable, error);
+    return project->result != NULL;
+}
+
+TslScene *tsl_outcome_rebuild(const TslOutcome *outcome, GCancellable *cancellable, GError **error)
+{
+    const TslProject *project = outcome->project;
+    const TslResult *result = project->result;
+    g_autoptr(TslScene) scene = tsl_scene_of_project(project);
+    bool removed[TSL_MAX_SOURCES];
+    bool kept[TSL_MAX_SOURCES];
+    bool removes = false;
+    bool keeps = false;
+
+    for (size_t source = 0; source < result->estimate->n_sources; source++) {
+        removes |= removed[source] = project->choices[source].is_removed;
+        keeps |= kept[source] = project->choices[source].is_kept;
+    }
+    if (removes &&
+        !(scene->rebuilt.cleaned = tsl_remove_sources(result, removed, cancellable, error)))
+        return NULL;
+    if (keeps && !(scene->rebuilt.kept = tsl_project_sources(result, kept, cancellable, error)))
+        return NULL;
+    scene->rebuilt.residual = tsl_residual(result, cancellable, error);
+    return scene->rebuilt.residual ? g_steal_pointer(&scene) : NULL;
+}

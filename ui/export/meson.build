@@ -1,0 +1,5 @@
+ui_sources += files(
+  'tsl-export-menu.c',
+  'tsl-exporter.c',
+  'tsl-value-exporter.c',
+)

@@ -1,0 +1,156 @@
+#include "export/tsl-export-menu.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "document/tsl-outcome.h"
+#include "export/tsl-exporter.h"
+#include "export/tsl-value-exporter.h"
+
+static const char *const format_labels[TSL_N_FORMATS] = {
+    [TSL_FORMAT_NPY] = N_("_NumPy Arrays…"), [TSL_FORMAT_PNG] = N_("PNG P_ictures…"),
+    [TSL_FORMAT_TIFF] = N_("Float TI_FF…"),  [TSL_FORMAT_CSV] = N_("CSV T_ables…"),
+    [TSL_FORMAT_WAV] = N_("_WAV Sound…"),    [TSL_FORMAT_EDF] = N_("EDF Rec_ording…"),
+};
+
+struct _TslExportMenu {
+    GObject parent_instance;
+    GSimpleActionGroup *actions;
+    TslActivity *activity;
+    AdwToastOverlay *toasts;
+    TslDocument *document;
+    TslReviewPage *review;
+    bool suits[TSL_N_FORMATS];
+    GObject *exporter;
+};
+
+G_DEFINE_FINAL_TYPE(TslExportMenu, tsl_export_menu, G_TYPE_OBJECT)
+
+static void enable(TslExportMenu *self, const char *name, bool is_enabled)
+{
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name)), is_enabled);
+}
+
+static void update(TslExportMenu *self)
+{
+    const bool is_free = self->document && !gtk_widget_get_visible(GTK_WIDGET(self->activity));
+
+    for (size_t i = 0; i < tsl_export_count(); i++)
+        enable(self, tsl_export_at(i)->name,
+               is_free &&
+                   tsl_export_applies(tsl_export_at(i), tsl_document_get_scene(self->document)));
+    for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
+        enable(self, tsl_format_option()->choices[format],
+               is_free && self->suits[format] && tsl_outcome_is_ready(self->document));
+}
+
+void tsl_export_menu_write_figure(TslExportMenu *self, const TslExport *export, const char *target)
+{
+    const bool is_review =
+        !tsl_export_is_per_source(export) && gtk_widget_get_mapped(GTK_WIDGET(self->review));
+    const TslScene *scene = is_review ? tsl_review_page_get_scene(self->review)
+                                      : tsl_document_get_scene(self->document);
+    g_autoptr(TslExporter) exporter = tsl_exporter_new(export, scene, self->activity, self->toasts);
+
+    g_set_object(&self->exporter, G_OBJECT(exporter));
+    tsl_exporter_write(exporter, target);
+}
+
+void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder)
+{
+    g_autoptr(GVariant) with_residual =
+        g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "residual");
+    g_autoptr(TslValueExporter) exporter = tsl_value_exporter_new(
+        self->document, format, g_variant_get_boolean(with_residual), self->activity, self->toasts);
+
+    g_set_object(&self->exporter, G_OBJECT(exporter));
+    tsl_value_exporter_write(exporter, folder);
+}
+
+static void on_activate(GAction *action, GVariant *parameter G_GNUC_UNUSED, TslExportMenu *self)
+{
+    const char *name = g_action_get_name(action);
+    size_t format = 0;
+
+    if (tsl_option_choose(tsl_format_option(), name, &format, NULL))
+        tsl_export_menu_write_values(self, (TslFormat)format, NULL);
+    else
+        tsl_export_menu_write_figure(self, tsl_export_find(name), NULL);
+}
+
+static void add_item(TslExportMenu *self, GMenu *menu, const char *name, const char *label,
+                     bool may_hide)
+{
+    g_autoptr(GSimpleAction) action = g_simple_action_new(name, NULL);
+    g_autofree char *full_name = g_strconcat("export.", name, NULL);
+    g_autoptr(GMenuItem) item = g_menu_item_new(label, full_name);
+
+    g_signal_connect_object(action, "activate", G_CALLBACK(on_activate), self, 0);
+    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(action));
+    if (may_hide)
+        g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
+    g_menu_append_item(menu, item);
+}
+
+static void fill(TslExportMenu *self, GMenu *menu)
+{
+    g_autoptr(GSimpleAction) residual =
+        g_simple_action_new_stateful("residual", NULL, g_variant_new_boolean(FALSE));
+    g_autoptr(GMenu) values = g_menu_new();
+    g_autoptr(GMenu) figures = g_menu_new();
+
+    for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
+        add_item(self, values, tsl_format_option()->choices[format], _(format_labels[format]),
+                 false);
+    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(residual));
+    g_menu_append(values, _("Include the _Residual"), "export.residual");
+    for (size_t i = 0; i < tsl_export_count(); i++)
+        add_item(self, figures, tsl_export_at(i)->name, _(tsl_export_at(i)->label),
+                 tsl_export_is_per_source(tsl_export_at(i)));
+    g_menu_append_section(menu, _("Values"), G_MENU_MODEL(values));
+    g_menu_append_section(menu, _("Figures"), G_MENU_MODEL(figures));
+}
+
+void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document, TslReviewPage *review)
+{
+    self->document = document;
+    self->review = review;
+    for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
+        self->suits[format] =
+            tsl_format_check(format, tsl_document_get_inputs(document)->whole, NULL);
+    tsl_document_watch(document, G_CALLBACK(update), self);
+}
+
+static void tsl_export_menu_finalize(GObject *object)
+{
+    TslExportMenu *self = TSL_EXPORT_MENU(object);
+
+    g_clear_object(&self->exporter);
+    g_object_unref(self->actions);
+    G_OBJECT_CLASS(tsl_export_menu_parent_class)->finalize(object);
+}
+
+static void tsl_export_menu_class_init(TslExportMenuClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = tsl_export_menu_finalize;
+}
+
+static void tsl_export_menu_init(TslExportMenu *self)
+{
+    self->actions = g_simple_action_group_new();
+}
+
+TslExportMenu *tsl_export_menu_new(GtkWidget *window, GMenu *menu, TslActivity *activity,
+                                   AdwToastOverlay *toasts)
+{
+    TslExportMenu *self = g_object_new(TSL_TYPE_EXPORT_MENU, NULL);
+
+    self->activity = activity;
+    self->toasts = toasts;
+    fill(self, menu);
+    gtk_widget_insert_action_group(window, "export", G_ACTION_GROUP(self->actions));
+    g_signal_connect_object(activity, "notify::visible", G_CALLBACK(update), self,
+                            G_CONNECT_SWAPPED);
+    update(self);
+    return self;
+}

@@ -1,0 +1,22 @@
+/* The Export menu with its actions, and the export that is under way. */
+#pragma once
+
+#include "common/tsl-activity.h"
+#include "plot/tsl-export.h"
+#include "sources/tsl-review-page.h"
+
+#define TSL_TYPE_EXPORT_MENU (tsl_export_menu_get_type())
+G_DECLARE_FINAL_TYPE(TslExportMenu, tsl_export_menu, TSL, EXPORT_MENU, GObject)
+
+/* Fills `menu`, and gives `window` the actions "export.*". The widgets are borrowed. */
+TslExportMenu *tsl_export_menu_new(GtkWidget *window, GMenu *menu, TslActivity *activity,
+                                   AdwToastOverlay *toasts);
+
+/* Both are borrowed. While `review` is on screen, the whole view is that page's. */
+void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document, TslReviewPage *review);
+
+/* `target` is as for tsl_exporter_write(). */
+void tsl_export_menu_write_figure(TslExportMenu *self, const TslExport *export, const char *target);
+
+/* `folder` is as for tsl_value_exporter_write(). */
+void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder);

@@ -1,0 +1,10 @@
+ui_sources += files(
+  'tsl-channel-list.c',
+  'tsl-data-panel.c',
+  'tsl-describe.c',
+  'tsl-option-row.c',
+  'tsl-scree-view.c',
+)
+ui_templates += files(
+  'tsl-data-panel.ui',
+)

@@ -1,0 +1,3 @@
+ui_sources += files(
+  'tsl-mixer-page.c',
+)

@@ -1,0 +1,3 @@
+ui_sources += files(
+  'tsl-priors-page.c',
+)

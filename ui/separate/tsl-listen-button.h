@@ -1,0 +1,15 @@
+/* Plays the part in view of a channel or a source. It shows itself only for a signal with an audio
+ * rate, and holds the actions "listen.channel", "listen.source" and "listen.stop". */
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/tsl-document.h"
+
+#define TSL_TYPE_LISTEN_BUTTON (tsl_listen_button_get_type())
+G_DECLARE_FINAL_TYPE(TslListenButton, tsl_listen_button, TSL, LISTEN_BUTTON, GtkBox)
+
+/* Signals:
+ *   "moved" (double)    the sample that is being heard, or NaN once none is. */
+
+void tsl_listen_button_bind(TslListenButton *self, TslDocument *document);

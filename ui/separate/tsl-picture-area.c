@@ -1,0 +1,237 @@
+#include "separate/tsl-picture-area.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "common/tsl-scene-view.h"
+#include "common/tsl-widgets.h"
+#include "plot/tsl-pictures.h"
+#include "plot/tsl-readout.h"
+
+/* What one click of the wheel does. */
+#define WHEEL_ZOOM 1.25
+#define WHEEL_DISTANCE 48.0
+
+#define NOWHERE ((TslPoint){-1, -1})
+
+struct _TslPictureArea {
+    AdwBin parent_instance;
+    GtkWidget *pictures;
+    GtkWidget *marks;
+    GtkWidget *scrollbar;
+    GtkAdjustment *scroll;
+    GtkLabel *readout;
+    TslDocument *document;
+    double playhead;
+    TslPoint pointer;
+    TslPoint dragged; /* so far in the present drag */
+};
+
+G_DEFINE_FINAL_TYPE(TslPictureArea, tsl_picture_area, ADW_TYPE_BIN)
+
+static TslLayout make_layout(TslPictureArea *self)
+{
+    return tsl_layout_make(tsl_document_get_scene(self->document),
+                           (TslRect){0, 0, gtk_widget_get_width(self->pictures),
+                                     gtk_widget_get_height(self->pictures)});
+}
+
+static TslView get_view(TslPictureArea *self)
+{
+    return tsl_document_get_scene(self->document)->view;
+}
+
+static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSED,
+                       int height G_GNUC_UNUSED, gpointer data)
+{
+    TslPictureArea *self = data;
+    const TslTheme theme = tsl_widget_theme(GTK_WIDGET(area));
+    g_auto(TslLayout) layout = make_layout(self);
+    g_autoptr(TslCanvas) canvas = tsl_canvas_new(cr, &theme);
+
+    tsl_readout_draw_marks(canvas, &layout, self->pointer);
+    tsl_readout_draw_playhead(canvas, &layout, self->playhead);
+}
+
+static void update_readout(TslPictureArea *self)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    g_autofree char *text =
+        tsl_readout_describe(tsl_document_get_scene(self->document), &layout, self->pointer);
+    const TslPoint middle = tsl_rect_centre(layout.page);
+    GtkWidget *readout = GTK_WIDGET(self->readout);
+
+    gtk_widget_set_visible(readout, text != NULL);
+    gtk_widget_set_visible(self->marks, text != NULL || isfinite(self->playhead));
+    gtk_widget_queue_draw(self->marks);
+    if (!text)
+        return;
+
+    g_autofree char *markup =
+        g_markup_printf_escaped("%s\n<span alpha='60%%'>%s</span>", text,
+                                get_view(self).has_solo ? _("Double-click to show all again")
+                                                        : _("Double-click to show this alone"));
+    gtk_label_set_markup(self->readout, markup);
+    gtk_widget_set_halign(readout, self->pointer.x < middle.x ? GTK_ALIGN_END : GTK_ALIGN_START);
+    gtk_widget_set_valign(readout, self->pointer.y < middle.y ? GTK_ALIGN_END : GTK_ALIGN_START);
+}
+
+static void on_drawn(TslPictureArea *self)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    const double page = fmax(layout.page.height, 0);
+
+    gtk_widget_set_visible(self->scrollbar, layout.overflow > 0);
+    gtk_adjustment_configure(self->scroll, gtk_adjustment_get_value(self->scroll), 0,
+                             page + layout.overflow, WHEEL_DISTANCE, page, page);
+    update_readout(self);
+}
+
+static void zoom_about(TslPictureArea *self, double factor, TslPoint point)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    TslView view = get_view(self);
+
+    tsl_layout_zoom(&layout, &view, factor, point);
+    tsl_document_set_view(self->document, &view);
+}
+
+static void pan(TslPictureArea *self, TslPoint distance)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    TslView view = get_view(self);
+
+    tsl_layout_pan(&layout, &view, distance);
+    tsl_document_set_view(self->document, &view);
+}
+
+static void on_scrolled(TslPictureArea *self)
+{
+    TslView view = get_view(self);
+
+    view.scroll = gtk_adjustment_get_value(self->scroll);
+    tsl_document_set_view(self->document, &view);
+}
+
+static void on_motion(TslPictureArea *self, double x, double y)
+{
+    /* GTK repeats the last motion whenever the widgets under the pointer change. */
+    if (x == self->pointer.x && y == self->pointer.y)
+        return;
+    self->pointer = (TslPoint){x, y};
+    update_readout(self);
+}
+
+static void on_leave(TslPictureArea *self)
+{
+    on_motion(self, NOWHERE.x, NOWHERE.y);
+}
+
+static gboolean on_wheel(TslPictureArea *self, double dx, double dy, GtkEventController *wheel)
+{
+    const bool in_clicks = gtk_event_controller_scroll_get_unit(
+                               GTK_EVENT_CONTROLLER_SCROLL(wheel)) == GDK_SCROLL_UNIT_WHEEL;
+    const double unit = in_clicks ? WHEEL_DISTANCE : 1;
+    const bool with_control =
+        gtk_event_controller_get_current_event_state(wheel) & GDK_CONTROL_MASK;
+
+    if (fabs(dx) > fabs(dy))
+        pan(self, (TslPoint){-dx * unit, 0});
+    else if (gtk_widget_get_visible(self->scrollbar) && !with_control)
+        gtk_adjustment_set_value(self->scroll, gtk_adjustment_get_value(self->scroll) + dy * unit);
+    else
+        zoom_about(self, pow(WHEEL_ZOOM, -dy * unit / WHEEL_DISTANCE), self->pointer);
+    return GDK_EVENT_STOP;
+}
+
+static void on_drag_begin(TslPictureArea *self)
+{
+    self->dragged = (TslPoint){0, 0};
+    gtk_widget_grab_focus(self->pictures);
+}
+
+static void on_drag_update(TslPictureArea *self, double x, double y)
+{
+    pan(self, (TslPoint){x - self->dragged.x, y - self->dragged.y});
+    self->dragged = (TslPoint){x, y};
+}
+
+static void on_pressed(TslPictureArea *self, int n_presses, double x, double y)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    const TslCell *cell = tsl_layout_cell_at(&layout, (TslPoint){x, y});
+    TslView view = get_view(self);
+
+    if (n_presses != 2)
+        return;
+    view.has_solo = cell && !view.has_solo;
+    if (cell)
+        view.solo = cell->id;
+    tsl_document_set_view(self->document, &view);
+}
+
+static gboolean tsl_picture_area_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(TSL_PICTURE_AREA(widget)->pictures);
+}
+
+static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    widget_class->grab_focus = tsl_picture_area_grab_focus;
+
+    g_type_ensure(TSL_TYPE_SCENE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-picture-area"));
+    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, pictures);
+    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, marks);
+    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, scrollbar);
+    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, scroll);
+    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, readout);
+    gtk_widget_class_bind_template_callback(widget_class, on_drawn);
+    gtk_widget_class_bind_template_callback(widget_class, on_scrolled);
+    gtk_widget_class_bind_template_callback(widget_class, on_motion);
+    gtk_widget_class_bind_template_callback(widget_class, on_leave);
+    gtk_widget_class_bind_template_callback(widget_class, on_wheel);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
+    gtk_widget_class_bind_template_callback(widget_class, on_pressed);
+}
+
+static void tsl_picture_area_init(TslPictureArea *self)
+{
+    self->pointer = NOWHERE;
+    self->playhead = NAN;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->marks), draw_marks, self, NULL);
+}
+
+void tsl_picture_area_bind(TslPictureArea *self, TslDocument *document)
+{
+    static const TslPlot pictures = {.draw = tsl_pictures_draw};
+
+    self->document = document;
+    tsl_scene_view_bind(TSL_SCENE_VIEW(self->pictures), document, &pictures);
+    g_signal_connect_object(document, "view-changed", G_CALLBACK(tsl_scene_view_refresh),
+                            self->pictures, G_CONNECT_SWAPPED);
+}
+
+void tsl_picture_area_set_playhead(TslPictureArea *self, double place)
+{
+    self->playhead = place;
+    update_readout(self);
+}
+
+void tsl_picture_area_zoom(TslPictureArea *self, double factor)
+{
+    zoom_about(self, factor, NOWHERE);
+}
+
+TslCrop tsl_picture_area_get_part(TslPictureArea *self)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+    const TslRect window = layout.window;
+
+    return (TslCrop){(size_t)window.x, (size_t)window.y, (size_t)window.width,
+                     (size_t)window.height};
+}

@@ -1,0 +1,100 @@
+#include "separate/tsl-plot-pane.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-scene-view.h"
+#include "common/tsl-widgets.h"
+#include "plot/tsl-plots.h"
+
+struct _TslPlotPane {
+    AdwBin parent_instance;
+    GtkBox *sections; /* a box for each plot, which ends with its TslSceneView */
+    GtkWidget *pair_button;
+    GtkStringList *channel_names;
+    GtkDropDown *across;
+    GtkDropDown *upward;
+    TslDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE(TslPlotPane, tsl_plot_pane, ADW_TYPE_BIN)
+
+static void update(TslPlotPane *self)
+{
+    GtkWidget *section = gtk_widget_get_first_child(GTK_WIDGET(self->sections));
+
+    for (size_t i = 0; section; i++, section = gtk_widget_get_next_sibling(section)) {
+        const int height =
+            (int)tsl_plot_height(tsl_plot_at(i), tsl_document_get_scene(self->document));
+        GtkWidget *view = gtk_widget_get_last_child(section);
+
+        gtk_widget_set_visible(section, height > 0);
+        gtk_widget_set_size_request(view, -1, height);
+        tsl_scene_view_refresh(TSL_SCENE_VIEW(view));
+    }
+}
+
+static void on_pair_chosen(TslPlotPane *self)
+{
+    if (!self->document)
+        return;
+
+    TslView view = tsl_document_get_scene(self->document)->view;
+    view.scatter_channels[0] = gtk_drop_down_get_selected(self->across);
+    view.scatter_channels[1] = gtk_drop_down_get_selected(self->upward);
+    tsl_document_set_view(self->document, &view);
+    update(self);
+}
+
+static void add_section(TslPlotPane *self, const TslPlot *plot)
+{
+    GtkBox *section = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 2));
+    GtkBox *header = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
+    GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "label", _(plot->title), "xalign", 0.0, "wrap",
+                                    TRUE, "tooltip-text", _(plot->help), NULL);
+    TslSceneView *view = g_object_new(TSL_TYPE_SCENE_VIEW, "tooltip-text", _(plot->help), NULL);
+
+    gtk_widget_add_css_class(title, "heading");
+    gtk_box_append(header, title);
+    if (plot->uses_channel_pair)
+        gtk_box_append(header, self->pair_button);
+    tsl_widget_set_label(view, _(plot->title));
+    tsl_scene_view_bind(view, self->document, plot);
+
+    gtk_box_append(section, GTK_WIDGET(header));
+    gtk_box_append(section, GTK_WIDGET(view));
+    gtk_box_append(self->sections, GTK_WIDGET(section));
+}
+
+static void tsl_plot_pane_class_init(TslPlotPaneClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-plot-pane"));
+    gtk_widget_class_bind_template_child(widget_class, TslPlotPane, sections);
+    gtk_widget_class_bind_template_child(widget_class, TslPlotPane, pair_button);
+    gtk_widget_class_bind_template_child(widget_class, TslPlotPane, channel_names);
+    gtk_widget_class_bind_template_child(widget_class, TslPlotPane, across);
+    gtk_widget_class_bind_template_child(widget_class, TslPlotPane, upward);
+    gtk_widget_class_bind_template_callback(widget_class, on_pair_chosen);
+}
+
+static void tsl_plot_pane_init(TslPlotPane *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void tsl_plot_pane_bind(TslPlotPane *self, TslDocument *document)
+{
+    const TslScene *scene = tsl_document_get_scene(document);
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+
+    for (size_t i = 0; i < dataset->n_data; i++)
+        gtk_string_list_append(self->channel_names, dataset->data[i]->name);
+    gtk_drop_down_set_selected(self->across, (guint)scene->view.scatter_channels[0]);
+    gtk_drop_down_set_selected(self->upward, (guint)scene->view.scatter_channels[1]);
+
+    self->document = document;
+    for (size_t i = 0; i < tsl_plot_count(); i++)
+        add_section(self, tsl_plot_at(i));
+    tsl_document_watch(document, G_CALLBACK(update), self);
+}

@@ -1,0 +1,12 @@
+/* Run, pause, step and restart, the speed, and how the run stands. Its buttons use the "run"
+ * actions of the page that it is in. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/tsl-document.h"
+
+#define TSL_TYPE_RUN_BAR (tsl_run_bar_get_type())
+G_DECLARE_FINAL_TYPE(TslRunBar, tsl_run_bar, TSL, RUN_BAR, GtkBox)
+
+void tsl_run_bar_bind(TslRunBar *self, TslDocument *document);

@@ -1,0 +1,209 @@
+#include "separate/tsl-separate-page.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-widgets.h"
+#include "input/tsl-describe.h"
+#include "plot/tsl-rows.h"
+#include "separate/tsl-listen-button.h"
+#include "separate/tsl-picture-area.h"
+#include "separate/tsl-plot-pane.h"
+#include "separate/tsl-run-bar.h"
+#include "separate/tsl-sidebar.h"
+
+#define ZOOM_STEP 1.5
+
+/* More would crowd out the pictures; the tooltip has them all. */
+#define MOST_WARNINGS 3
+
+struct _TslSeparatePage {
+    GtkBox parent_instance;
+    TslSidebar *sidebar;
+    TslPictureArea *pictures;
+    TslPlotPane *plots;
+    TslRunBar *run_bar;
+    TslListenButton *listen_button;
+    GtkRevealer *warning_bar;
+    GtkLabel *warnings;
+    GMenu *rows_menu;
+    GSimpleActionGroup *row_actions;
+    TslDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE(TslSeparatePage, tsl_separate_page, GTK_TYPE_BOX)
+
+static void on_run_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslDocument *document = TSL_SEPARATE_PAGE(widget)->document;
+
+    if (g_str_equal(name, "run.step"))
+        tsl_document_step(document);
+    else if (g_str_equal(name, "run.restart"))
+        tsl_document_restart(document);
+    else
+        tsl_document_toggle(document);
+}
+
+static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    tsl_picture_area_zoom(TSL_SEPARATE_PAGE(widget)->pictures,
+                          g_str_equal(name, "view.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+}
+
+static void on_show_all(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                        GVariant *parameter G_GNUC_UNUSED)
+{
+    TslDocument *document = TSL_SEPARATE_PAGE(widget)->document;
+    TslView view = tsl_document_get_scene(document)->view;
+
+    view.zoom = 1;
+    view.has_solo = false;
+    tsl_document_set_view(document, &view);
+}
+
+static GSimpleAction *action_of_row(TslSeparatePage *self, TslRowId row)
+{
+    return G_SIMPLE_ACTION(
+        g_action_map_lookup_action(G_ACTION_MAP(self->row_actions), tsl_row(row)->name));
+}
+
+static void on_row_toggled(TslSeparatePage *self, GVariant *is_shown, GSimpleAction *action)
+{
+    TslView view = tsl_document_get_scene(self->document)->view;
+
+    view.has_solo = false;
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        if (action == action_of_row(self, row))
+            tsl_view_show_row(&view, row, g_variant_get_boolean(is_shown));
+    g_simple_action_set_state(action, is_shown);
+    tsl_document_set_view(self->document, &view);
+}
+
+static void add_row_action(TslSeparatePage *self, const TslRow *row)
+{
+    g_autoptr(GSimpleAction) action =
+        g_simple_action_new_stateful(row->name, NULL, g_variant_new_boolean(TRUE));
+    g_autofree char *name = g_strconcat("rows.", row->name, NULL);
+    g_autoptr(GMenuItem) item = g_menu_item_new(_(row->title), name);
+
+    g_signal_connect_object(action, "change-state", G_CALLBACK(on_row_toggled), self,
+                            G_CONNECT_SWAPPED);
+    g_action_map_add_action(G_ACTION_MAP(self->row_actions), G_ACTION(action));
+    g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
+    g_menu_append_item(self->rows_menu, item);
+}
+
+static void show_warnings(TslSeparatePage *self, GStrv warnings)
+{
+    const guint count = g_strv_length(warnings);
+    g_autofree char *all = g_strjoinv("\n", warnings);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    gtk_revealer_set_reveal_child(self->warning_bar, count > 0);
+    if (count == 0)
+        return;
+    for (guint i = 0; i < MIN(count, MOST_WARNINGS); i++)
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", warnings[i]);
+    if (count > MOST_WARNINGS)
+        g_string_append_printf(text,
+                               g_dngettext(GETTEXT_PACKAGE, "\nPoint here for %u more.",
+                                           "\nPoint here for %u more.", count - MOST_WARNINGS),
+                               count - MOST_WARNINGS);
+    gtk_label_set_text(self->warnings, text->str);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->warnings), count > MOST_WARNINGS ? all : NULL);
+}
+
+static void update(TslSeparatePage *self)
+{
+    const TslScene *scene = tsl_document_get_scene(self->document);
+
+    show_warnings(self, tsl_scene_result(scene)->warnings);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step",
+                                  tsl_document_get_state(self->document) != TSL_RUN_FINISHED);
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
+        g_simple_action_set_enabled(action_of_row(self, row), tsl_row(row)->count(scene) > 0);
+        g_simple_action_set_state(action_of_row(self, row),
+                                  g_variant_new_boolean(tsl_row_is_shown(scene, row)));
+    }
+}
+
+static gboolean tsl_separate_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(TSL_SEPARATE_PAGE(widget)->pictures));
+}
+
+/* The widgets that borrow the document are gone by now. */
+static void tsl_separate_page_finalize(GObject *object)
+{
+    TslSeparatePage *self = TSL_SEPARATE_PAGE(object);
+
+    g_object_unref(self->row_actions);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(tsl_separate_page_parent_class)->finalize(object);
+}
+
+static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_separate_page_finalize;
+    widget_class->grab_focus = tsl_separate_page_grab_focus;
+
+    gtk_widget_class_install_action(widget_class, "run.toggle", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.step", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.restart", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "view.zoom-in", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_show_all);
+
+    g_type_ensure(TSL_TYPE_LISTEN_BUTTON);
+    g_type_ensure(TSL_TYPE_PICTURE_AREA);
+    g_type_ensure(TSL_TYPE_PLOT_PANE);
+    g_type_ensure(TSL_TYPE_RUN_BAR);
+    g_type_ensure(TSL_TYPE_SIDEBAR);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-separate-page"));
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, sidebar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, pictures);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, plots);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, run_bar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warning_bar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warnings);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, rows_menu);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, listen_button);
+    gtk_widget_class_bind_template_callback(widget_class, tsl_picture_area_set_playhead);
+}
+
+static void tsl_separate_page_init(TslSeparatePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->row_actions = g_simple_action_group_new();
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        add_row_action(self, tsl_row(row));
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "rows", G_ACTION_GROUP(self->row_actions));
+}
+
+GtkWidget *tsl_separate_page_new(TslDocument *document)
+{
+    TslSeparatePage *self = g_object_new(TSL_TYPE_SEPARATE_PAGE, NULL);
+
+    self->document = g_object_ref(document);
+    tsl_sidebar_bind(self->sidebar, document);
+    tsl_picture_area_bind(self->pictures, document);
+    tsl_plot_pane_bind(self->plots, document);
+    tsl_run_bar_bind(self->run_bar, document);
+    tsl_listen_button_bind(self->listen_button, document);
+    tsl_document_watch(document, G_CALLBACK(update), self);
+    return GTK_WIDGET(self);
+}
+
+TslDocument *tsl_separate_page_get_document(TslSeparatePage *self)
+{
+    return self->document;
+}
+
+char *tsl_separate_page_describe_view(TslSeparatePage *self)
+{
+    return tsl_describe_part(tsl_document_get_inputs(self->document),
+                             tsl_scene_dataset(tsl_document_get_scene(self->document)),
+                             tsl_picture_area_get_part(self->pictures));
+}

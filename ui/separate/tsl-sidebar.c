@@ -1,0 +1,69 @@
+#include "separate/tsl-sidebar.h"
+
+#include "common/tsl-widgets.h"
+#include "input/tsl-describe.h"
+#include "input/tsl-scree-view.h"
+#include "separate/tsl-setting-row.h"
+#include "separate/tsl-trials.h"
+
+struct _TslSidebar {
+    AdwBin parent_instance;
+    GtkLabel *summary;
+    GtkPopover *scree;
+    GtkBox *basic;
+    GtkBox *advanced;
+    GtkMenuButton *trials_button;
+    GtkScrolledWindow *trials;
+    TslDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE(TslSidebar, tsl_sidebar, ADW_TYPE_BIN)
+
+static const TslResult *get_result(TslSidebar *self)
+{
+    return tsl_scene_result(tsl_document_get_scene(self->document));
+}
+
+static void list_trials(GtkMenuButton *button G_GNUC_UNUSED, gpointer data)
+{
+    TslSidebar *self = data;
+
+    gtk_scrolled_window_set_child(self->trials, tsl_trials_new(get_result(self)));
+}
+
+static void update(TslSidebar *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->trials_button), get_result(self)->trials->len > 0);
+}
+
+static void tsl_sidebar_class_init(TslSidebarClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-sidebar"));
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, summary);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, scree);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, basic);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, advanced);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, trials_button);
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, trials);
+}
+
+static void tsl_sidebar_init(TslSidebar *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+void tsl_sidebar_bind(TslSidebar *self, TslDocument *document)
+{
+    g_autofree char *summary = tsl_describe_data(tsl_document_get_inputs(document));
+
+    gtk_label_set_text(self->summary, summary);
+    gtk_popover_set_child(self->scree, tsl_scree_view_new(document));
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
+                       tsl_setting_row_new(document, id));
+    self->document = document;
+    gtk_menu_button_set_create_popup_func(self->trials_button, list_trials, self, NULL);
+    tsl_document_watch(document, G_CALLBACK(update), self);
+}

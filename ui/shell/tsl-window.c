@@ -1,0 +1,283 @@
+#include "shell/tsl-window.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-widgets.h"
+#include "formats/tsl-read.h"
+#include "separate/tsl-separate-page.h"
+#include "shell/tsl-gallery.h"
+#include "sources/tsl-sources-page.h"
+
+struct _TslWindow {
+    AdwApplicationWindow parent_instance;
+    GtkToggleButton *examples_button;
+    GtkWidget *export_button;
+    GMenu *export_menu;
+    AdwToastOverlay *toasts;
+    GtkStack *stack;
+    AdwViewStack *pages;
+    GtkWidget *switcher;
+    AdwBin *separate_bin, *sources_bin, *review_bin;
+    TslActivity *opening;
+    TslActivity *exporting;
+    TslActivity *saving;
+    GtkFileChooserNative *chooser;
+    GtkFileFilter *readable_filter;
+    GtkFileFilter *any_filter;
+    GtkDropTarget *drop_target;
+
+    TslWindowParts parts;
+    TslInputs *next; /* to be opened once the unsaved work is settled; NULL to close then */
+};
+
+G_DEFINE_FINAL_TYPE(TslWindow, tsl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+TslDocument *tsl_window_get_document(TslWindow *self)
+{
+    GtkWidget *page = adw_bin_get_child(self->separate_bin);
+
+    return page ? tsl_separate_page_get_document(TSL_SEPARATE_PAGE(page)) : NULL;
+}
+
+const TslWindowParts *tsl_window_get_parts(TslWindow *self)
+{
+    return &self->parts;
+}
+
+static void on_examples_toggled(TslWindow *self)
+{
+    const bool shows_gallery = gtk_toggle_button_get_active(self->examples_button);
+
+    gtk_stack_set_visible_child_name(self->stack, shows_gallery ? "gallery" : "pages");
+    gtk_widget_set_visible(GTK_WIDGET(self->switcher), !shows_gallery);
+    if (!shows_gallery)
+        gtk_widget_grab_focus(adw_bin_get_child(self->separate_bin));
+}
+
+static void enable_document_actions(TslWindow *self, bool is_enabled)
+{
+    static const char *const names[] = {"win.data", "win.save", "win.save-as"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        gtk_widget_action_set_enabled(GTK_WIDGET(self), names[i], is_enabled);
+}
+
+static void show_document(TslWindow *self, TslDocument *document)
+{
+    const TslInputs *inputs = tsl_document_get_inputs(document);
+    GtkWidget *review = tsl_review_page_new(document);
+
+    g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
+                            G_CONNECT_SWAPPED);
+    if (inputs->is_revision)
+        tsl_document_inherit_choices(document, tsl_window_get_document(self));
+    tsl_keeper_set_document(self->parts.keeper, document);
+    tsl_export_menu_bind(self->parts.export_menu, document, TSL_REVIEW_PAGE(review));
+    adw_view_stack_set_visible_child(self->pages, GTK_WIDGET(self->separate_bin));
+    adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
+    adw_bin_set_child(self->sources_bin, tsl_sources_page_new(document));
+    adw_bin_set_child(self->review_bin, review);
+    gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
+    gtk_widget_show(GTK_WIDGET(self->examples_button));
+    gtk_widget_show(self->export_button);
+    gtk_toggle_button_set_active(self->examples_button, FALSE);
+    on_examples_toggled(self);
+    enable_document_actions(self, true);
+
+    if (!inputs->project->result)
+        tsl_document_toggle(document);
+}
+
+static void on_settled(TslWindow *self)
+{
+    g_autoptr(TslInputs) next = g_steal_pointer(&self->next);
+
+    if (next)
+        tsl_opener_open(self->parts.opener, next);
+    else
+        gtk_window_destroy(GTK_WINDOW(self));
+}
+
+/* Takes `next`. */
+static void leave_for(TslWindow *self, TslInputs *next)
+{
+    g_clear_pointer(&self->next, tsl_inputs_unref);
+    self->next = next;
+    if (tsl_keeper_has_unsaved_work(self->parts.keeper))
+        tsl_keeper_settle(self->parts.keeper);
+    else
+        on_settled(self);
+}
+
+static gboolean tsl_window_close_request(GtkWindow *window)
+{
+    TslWindow *self = TSL_WINDOW(window);
+
+    if (!tsl_keeper_has_unsaved_work(self->parts.keeper))
+        return GTK_WINDOW_CLASS(tsl_window_parent_class)->close_request(window);
+    leave_for(self, NULL);
+    return GDK_EVENT_STOP;
+}
+
+void tsl_window_open_files(TslWindow *self, GListModel *files)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (g_list_model_get_n_items(files) == 0)
+        return;
+
+    TslInputs *inputs = tsl_inputs_new_for_files(files, &error);
+    if (inputs)
+        leave_for(self, inputs);
+    else
+        tsl_toast_show(self->toasts, error->message);
+}
+
+void tsl_window_open_example(TslWindow *self, const TslExample *example)
+{
+    TslProject *project = tsl_project_new();
+
+    project->example = g_intern_string(example->id);
+    project->settings = tsl_example_settings(example);
+    leave_for(self, tsl_inputs_new(project));
+}
+
+static void on_save(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslKeeper *keeper = TSL_WINDOW(widget)->parts.keeper;
+
+    if (g_str_equal(name, "win.save"))
+        tsl_keeper_save(keeper);
+    else
+        tsl_keeper_save_as(keeper, NULL);
+}
+
+static void on_data(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                    GVariant *parameter G_GNUC_UNUSED)
+{
+    TslWindow *self = TSL_WINDOW(widget);
+    g_autofree char *part =
+        tsl_separate_page_describe_view(TSL_SEPARATE_PAGE(adw_bin_get_child(self->separate_bin)));
+
+    tsl_opener_revise(self->parts.opener, tsl_window_get_document(self), part);
+}
+
+static void on_open(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                    GVariant *parameter G_GNUC_UNUSED)
+{
+    GtkNativeDialog *chooser = GTK_NATIVE_DIALOG(TSL_WINDOW(widget)->chooser);
+
+    gtk_native_dialog_set_transient_for(chooser, GTK_WINDOW(widget));
+    gtk_native_dialog_show(chooser);
+}
+
+static void on_files_chosen(TslWindow *self, int response)
+{
+    g_autoptr(GListModel) files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(self->chooser));
+
+    if (response == GTK_RESPONSE_ACCEPT)
+        tsl_window_open_files(self, files);
+}
+
+static gboolean on_drop(TslWindow *self, const GValue *value)
+{
+    g_autoptr(GListStore) files = g_list_store_new(G_TYPE_FILE);
+    g_autoptr(GSList) dropped = gdk_file_list_get_files(g_value_get_boxed(value));
+
+    for (const GSList *item = dropped; item; item = item->next)
+        g_list_store_append(files, item->data);
+    tsl_window_open_files(self, G_LIST_MODEL(files));
+    return TRUE;
+}
+
+static void on_open_example(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *id)
+{
+    TslWindow *self = TSL_WINDOW(widget);
+    g_autoptr(GError) error = NULL;
+    const TslExample *example = tsl_example_find(g_variant_get_string(id, NULL), &error);
+
+    if (example)
+        tsl_window_open_example(self, example);
+    else
+        tsl_toast_show(self->toasts, error->message);
+}
+
+static void tsl_window_dispose(GObject *object)
+{
+    TslWindow *self = TSL_WINDOW(object);
+
+    if (self->parts.opener) {
+        g_clear_object(&self->parts.opener);
+        g_clear_object(&self->parts.keeper);
+        g_clear_object(&self->parts.export_menu);
+        adw_bin_set_child(self->separate_bin, NULL);
+        adw_bin_set_child(self->sources_bin, NULL);
+        adw_bin_set_child(self->review_bin, NULL);
+    }
+    g_clear_pointer(&self->next, tsl_inputs_unref);
+    G_OBJECT_CLASS(tsl_window_parent_class)->dispose(object);
+}
+
+static void tsl_window_class_init(TslWindowClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tsl_window_dispose;
+    GTK_WINDOW_CLASS(klass)->close_request = tsl_window_close_request;
+    gtk_widget_class_install_action(widget_class, "win.data", NULL, on_data);
+    gtk_widget_class_install_action(widget_class, "win.save", NULL, on_save);
+    gtk_widget_class_install_action(widget_class, "win.save-as", NULL, on_save);
+    gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
+    gtk_widget_class_install_action(widget_class, "win.open-example", "s", on_open_example);
+
+    g_type_ensure(TSL_TYPE_ACTIVITY);
+    g_type_ensure(TSL_TYPE_GALLERY);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-window"));
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, examples_button);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, export_button);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, export_menu);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, stack);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, sources_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, review_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, switcher);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, saving);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, opening);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, exporting);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, chooser);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, readable_filter);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, any_filter);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, drop_target);
+    gtk_widget_class_bind_template_callback(widget_class, on_examples_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, on_files_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_drop);
+}
+
+static void tsl_window_init(TslWindow *self)
+{
+    g_auto(GStrv) suffixes = tsl_read_suffixes();
+
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_drop_target_set_gtypes(self->drop_target, (GType[]){GDK_TYPE_FILE_LIST}, 1);
+    for (size_t i = 0; suffixes[i]; i++)
+        gtk_file_filter_add_suffix(self->readable_filter, suffixes[i]);
+    gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_PROJECT_SUFFIX);
+    gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->readable_filter);
+    gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->any_filter);
+
+    self->parts = (TslWindowParts){
+        tsl_opener_new(self->opening, self->toasts),
+        tsl_keeper_new(self->saving, self->toasts),
+        tsl_export_menu_new(GTK_WIDGET(self), self->export_menu, self->exporting, self->toasts),
+    };
+    g_signal_connect_swapped(self->parts.opener, "opened", G_CALLBACK(show_document), self);
+    g_signal_connect_swapped(self->parts.keeper, "settled", G_CALLBACK(on_settled), self);
+    enable_document_actions(self, false);
+}
+
+TslWindow *tsl_window_new(GtkApplication *application)
+{
+    return g_object_new(TSL_TYPE_WINDOW, "application", application, NULL);
+}

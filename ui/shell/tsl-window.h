@@ -1,0 +1,31 @@
+/* The window: it shows the gallery, or the pages of what is open. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "examples/tsl-example.h"
+#include "export/tsl-export-menu.h"
+#include "shell/tsl-keeper.h"
+#include "shell/tsl-opener.h"
+
+#define TSL_TYPE_WINDOW (tsl_window_get_type())
+G_DECLARE_FINAL_TYPE(TslWindow, tsl_window, TSL, WINDOW, AdwApplicationWindow)
+
+/* What opens, saves and exports for a window. */
+typedef struct {
+    TslOpener *opener;
+    TslKeeper *keeper;
+    TslExportMenu *export_menu;
+} TslWindowParts;
+
+TslWindow *tsl_window_new(GtkApplication *application);
+
+/* These return at once, and ask about unsaved work. What is open stays so until the new data are
+ * ready to run. */
+void tsl_window_open_files(TslWindow *self, GListModel *files);
+void tsl_window_open_example(TslWindow *self, const TslExample *example);
+
+/* NULL until something has been opened. */
+TslDocument *tsl_window_get_document(TslWindow *self);
+
+const TslWindowParts *tsl_window_get_parts(TslWindow *self);

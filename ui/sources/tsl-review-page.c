@@ -1,0 +1,176 @@
+#include "sources/tsl-review-page.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-widgets.h"
+#include "document/tsl-outcome.h"
+#include "plot/tsl-rows.h"
+#include "separate/tsl-picture-area.h"
+
+struct _TslReviewPage {
+    GtkBox parent_instance;
+    TslPictureArea *pictures;
+    GtkLabel *status;
+    GtkToggleButton *residual_button, *sources_button;
+    TslDocument *document;
+    TslDocument *still; /* what the pictures show */
+    GCancellable *cancellable;
+    bool is_stale;
+};
+
+G_DEFINE_FINAL_TYPE(TslReviewPage, tsl_review_page, GTK_TYPE_BOX)
+
+static void arrange_rows(TslReviewPage *self, TslView *view)
+{
+    const bool shows_sources = gtk_toggle_button_get_active(self->sources_button);
+
+    view->is_side_by_side = !shows_sources;
+    view->has_solo = false;
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        tsl_view_show_row(view, row,
+                          shows_sources ? row == TSL_ROW_SOURCES || row == TSL_ROW_LABELS
+                                        : row < TSL_ROW_RESIDUAL);
+    tsl_view_show_row(view, TSL_ROW_RESIDUAL, gtk_toggle_button_get_active(self->residual_button));
+}
+
+static void on_rows_toggled(TslReviewPage *self)
+{
+    TslView view = tsl_review_page_get_scene(self)->view;
+
+    arrange_rows(self, &view);
+    tsl_document_set_view(self->still, &view);
+}
+
+static char *describe_choices(const TslScene *scene)
+{
+    size_t n_removed = 0;
+    size_t n_kept = 0;
+
+    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
+        n_removed += scene->choices[source].is_removed;
+        n_kept += scene->choices[source].is_kept;
+    }
+    if (n_removed + n_kept == 0)
+        return g_strdup(_("Keep or remove a source on the Sources page to see its effect here."));
+    return g_strdup_printf(_("Sources removed: %zu. Sources kept: %zu."), n_removed, n_kept);
+}
+
+static void rebuild(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                    GCancellable *cancellable)
+{
+    TslOutcome *outcome = data;
+    GError *error = NULL;
+    TslScene *scene = tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, &error)
+                          ? tsl_outcome_rebuild(outcome, cancellable, &error)
+                          : NULL;
+
+    if (scene)
+        g_task_return_pointer(task, scene, (GDestroyNotify)tsl_scene_free);
+    else
+        g_task_return_error(task, error);
+}
+
+static void on_rebuilt(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+{
+    TslReviewPage *self = data;
+    g_autoptr(GError) error = NULL;
+    TslScene *scene = g_task_propagate_pointer(G_TASK(result), &error);
+
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return; /* `self` may be gone */
+
+    g_autofree char *status = scene ? describe_choices(scene) : g_strdup(error->message);
+    gtk_label_set_text(self->status, status);
+    if (!scene)
+        return;
+
+    const TslView *earlier = &tsl_review_page_get_scene(self)->view;
+    scene->view.zoom = earlier->zoom;
+    scene->view.centre = earlier->centre;
+    scene->view.scroll = earlier->scroll;
+    arrange_rows(self, &scene->view);
+    tsl_document_replace_scene(self->still, scene);
+    gtk_widget_set_opacity(GTK_WIDGET(self->pictures), 1);
+}
+
+static void catch_up(TslReviewPage *self)
+{
+    if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    if (!tsl_outcome_is_ready(self->document)) {
+        gtk_label_set_text(self->status, _("Waiting for the run to end…"));
+        return;
+    }
+    self->is_stale = false;
+    self->cancellable = g_cancellable_new();
+    gtk_label_set_text(self->status, _("Applying the result to the whole input…"));
+
+    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_rebuilt, self);
+    g_task_set_task_data(task, tsl_outcome_new(self->document), (GDestroyNotify)tsl_outcome_free);
+    g_task_run_in_thread(task, rebuild);
+}
+
+static void cancel(TslReviewPage *self)
+{
+    g_cancellable_cancel(self->cancellable);
+    g_clear_object(&self->cancellable);
+}
+
+static void update(TslReviewPage *self)
+{
+    const double faded = 0.25;
+
+    cancel(self);
+    self->is_stale = true;
+    gtk_widget_set_opacity(GTK_WIDGET(self->pictures), faded);
+    catch_up(self);
+}
+
+/* The pictures, which borrow the still, are gone by now. */
+static void tsl_review_page_finalize(GObject *object)
+{
+    TslReviewPage *self = TSL_REVIEW_PAGE(object);
+
+    cancel(self);
+    g_object_unref(self->still);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(tsl_review_page_parent_class)->finalize(object);
+}
+
+static void tsl_review_page_class_init(TslReviewPageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_review_page_finalize;
+    g_type_ensure(TSL_TYPE_PICTURE_AREA);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-review-page"));
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, pictures);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, status);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, residual_button);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, sources_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_rows_toggled);
+}
+
+static void tsl_review_page_init(TslReviewPage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect(self, "map", G_CALLBACK(catch_up), NULL);
+}
+
+GtkWidget *tsl_review_page_new(TslDocument *document)
+{
+    TslReviewPage *self = g_object_new(TSL_TYPE_REVIEW_PAGE, NULL);
+    TslScene *scene = tsl_scene_copy(tsl_document_get_scene(document));
+
+    arrange_rows(self, &scene->view);
+    self->document = g_object_ref(document);
+    self->still = tsl_document_new_still(scene);
+    tsl_picture_area_bind(self->pictures, self->still);
+    tsl_document_watch(document, G_CALLBACK(update), self);
+    return GTK_WIDGET(self);
+}
+
+const TslScene *tsl_review_page_get_scene(TslReviewPage *self)
+{
+    return tsl_document_get_scene(self->still);
+}

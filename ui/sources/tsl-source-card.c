@@ -1,0 +1,93 @@
+#include "sources/tsl-source-card.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-scene-view.h"
+#include "common/tsl-widgets.h"
+#include "plot/tsl-card.h"
+
+struct _TslSourceCard {
+    GtkBox parent_instance;
+    GtkEditable *name;
+    GtkLabel *share;
+    GtkToggleButton *flip, *keep, *remove;
+    TslSceneView *view;
+    TslDocument *document;
+    size_t source;
+    bool is_updating;
+};
+
+G_DEFINE_FINAL_TYPE(TslSourceCard, tsl_source_card, GTK_TYPE_BOX)
+
+static void update(TslSourceCard *self)
+{
+    const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
+
+    if (self->source >= result->estimate->n_sources)
+        return;
+
+    const TslSourceChoice choice = tsl_document_get_choice(self->document, self->source);
+    const char *name = choice.name ? choice.name : "";
+    const char *known = tsl_source_name(result, NULL, self->source);
+    g_autofree char *numbered = g_strdup_printf(_("Source %zu"), self->source + 1);
+    g_autofree char *share =
+        g_strdup_printf(_("%.1f%%"), 100 * result->estimate->sources[self->source].explained);
+
+    self->is_updating = true;
+    if (!g_str_equal(name, gtk_editable_get_text(self->name)))
+        gtk_editable_set_text(self->name, name);
+    gtk_entry_set_placeholder_text(GTK_ENTRY(self->name), known ? known : numbered);
+    gtk_label_set_text(self->share, share);
+    gtk_toggle_button_set_active(self->flip, choice.is_flipped);
+    gtk_toggle_button_set_active(self->keep, choice.is_kept);
+    gtk_toggle_button_set_active(self->remove, choice.is_removed);
+    self->is_updating = false;
+}
+
+static void on_edited(TslSourceCard *self, gpointer control)
+{
+    const char *name = gtk_editable_get_text(self->name);
+    /* Of Keep and Remove, the one just pressed wins. */
+    const TslSourceChoice choice = {
+        .name = *name ? g_intern_string(name) : NULL,
+        .is_flipped = gtk_toggle_button_get_active(self->flip),
+        .is_kept = gtk_toggle_button_get_active(self->keep) && control != self->remove,
+        .is_removed = gtk_toggle_button_get_active(self->remove) && control != self->keep,
+    };
+
+    if (!self->is_updating)
+        tsl_document_set_choice(self->document, self->source, choice);
+}
+
+static void tsl_source_card_class_init(TslSourceCardClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    g_type_ensure(TSL_TYPE_SCENE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-source-card"));
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, name);
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, share);
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, flip);
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, keep);
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, remove);
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, view);
+    gtk_widget_class_bind_template_callback(widget_class, on_edited);
+}
+
+static void tsl_source_card_init(TslSourceCard *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *tsl_source_card_new(TslDocument *document, size_t source)
+{
+    static const TslPlot card = {.draw = tsl_card_draw};
+    TslSourceCard *self = g_object_new(TSL_TYPE_SOURCE_CARD, NULL);
+
+    self->document = document;
+    self->source = source;
+    tsl_scene_view_single_out(self->view, (TslPlaneId){TSL_ROW_SOURCES, source});
+    tsl_scene_view_bind(self->view, document, &card);
+    tsl_document_watch(document, G_CALLBACK(update), self);
+    return GTK_WIDGET(self);
+}
