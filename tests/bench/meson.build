@@ -1,7 +1,15 @@
-benchmark('sweep', executable('bench-sweep', 'bench-sweep.c', dependencies: engine_support_dep),
-  timeout: 300,
-  verbose: true,
+bench_dep = declare_dependency(
+  link_with: static_library('bench', 'tsl-bench.c', dependencies: engine_dep),
+  include_directories: '.',
+  dependencies: engine_support_dep,
 )
+bench_options = {'timeout': 900, 'verbose': true}
+
+foreach name : ['sweep']
+  benchmark(name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: bench_dep),
+    kwargs: bench_options,
+  )
+endforeach
 
 subdir('formats')
 subdir('ui')
