@@ -77,7 +77,10 @@ static void tsl_application_startup(GApplication *application)
         {"app.quit", "<Control>q"},           {"window.close", "<Control>w"},
         {"win.open", "<Control>o"},           {"win.save", "<Control>s"},
         {"win.save-as", "<Control><Shift>s"}, {"win.data", "<Control>d"},
-        {"export.view", "<Control>e"},
+        {"export.view", "<Control>e"},        {"win.page::gallery", "<Alt>1"},
+        {"win.page::mixer", "<Alt>2"},        {"win.page::priors", "<Alt>3"},
+        {"win.page::separate", "<Alt>4"},     {"win.page::compare", "<Alt>5"},
+        {"win.page::sources", "<Alt>6"},      {"win.page::review", "<Alt>7"},
     };
 
     G_APPLICATION_CLASS(tsl_application_parent_class)->startup(application);

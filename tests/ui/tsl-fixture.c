@@ -97,7 +97,7 @@ TslDocument *tsl_fixture_open_file(const TslFixture *fixture, GFile *file)
 
 void tsl_fixture_show_page(const TslFixture *fixture, const char *name)
 {
-    adw_view_stack_set_visible_child_name(tsl_find_widget(fixture->window, "AdwViewStack"), name);
+    g_assert_true(gtk_widget_activate_action(GTK_WIDGET(fixture->window), "win.page", "s", name));
 }
 
 const TslScene *tsl_fixture_scene(const TslFixture *fixture)

@@ -3,21 +3,23 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/tsl-widgets.h"
+#include "compare/tsl-compare-page.h"
 #include "formats/tsl-read.h"
+#include "mixer/tsl-mixer-page.h"
+#include "priors/tsl-priors-page.h"
 #include "separate/tsl-separate-page.h"
 #include "shell/tsl-gallery.h"
 #include "sources/tsl-sources-page.h"
 
 struct _TslWindow {
     AdwApplicationWindow parent_instance;
-    GtkToggleButton *examples_button;
+    GtkWidget *document_tabs;
     GtkWidget *export_button;
     GMenu *export_menu;
     AdwToastOverlay *toasts;
     GtkStack *stack;
-    AdwViewStack *pages;
-    GtkWidget *switcher;
-    AdwBin *separate_bin, *sources_bin, *review_bin;
+    AdwBin *mixer_bin, *priors_bin;
+    AdwBin *separate_bin, *compare_bin, *sources_bin, *review_bin;
     TslActivity *opening;
     TslActivity *exporting;
     TslActivity *saving;
@@ -26,8 +28,13 @@ struct _TslWindow {
     GtkFileFilter *any_filter;
     GtkDropTarget *drop_target;
 
+    const char *page; /* interned */
     TslWindowParts parts;
     TslInputs *next; /* to be opened once the unsaved work is settled; NULL to close then */
+};
+
+enum {
+    PROP_PAGE = 1
 };
 
 G_DEFINE_FINAL_TYPE(TslWindow, tsl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -42,16 +49,6 @@ TslDocument *tsl_window_get_document(TslWindow *self)
 const TslWindowParts *tsl_window_get_parts(TslWindow *self)
 {
     return &self->parts;
-}
-
-static void on_examples_toggled(TslWindow *self)
-{
-    const bool shows_gallery = gtk_toggle_button_get_active(self->examples_button);
-
-    gtk_stack_set_visible_child_name(self->stack, shows_gallery ? "gallery" : "pages");
-    gtk_widget_set_visible(GTK_WIDGET(self->switcher), !shows_gallery);
-    if (!shows_gallery)
-        gtk_widget_grab_focus(adw_bin_get_child(self->separate_bin));
 }
 
 static void enable_document_actions(TslWindow *self, bool is_enabled)
@@ -73,15 +70,15 @@ static void show_document(TslWindow *self, TslDocument *document)
         tsl_document_inherit_choices(document, tsl_window_get_document(self));
     tsl_keeper_set_document(self->parts.keeper, document);
     tsl_export_menu_bind(self->parts.export_menu, document, TSL_REVIEW_PAGE(review));
-    adw_view_stack_set_visible_child(self->pages, GTK_WIDGET(self->separate_bin));
+
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
+    adw_bin_set_child(self->compare_bin, tsl_compare_page_new(document));
     adw_bin_set_child(self->sources_bin, tsl_sources_page_new(document));
     adw_bin_set_child(self->review_bin, review);
     gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
-    gtk_widget_show(GTK_WIDGET(self->examples_button));
+    gtk_widget_show(self->document_tabs);
     gtk_widget_show(self->export_button);
-    gtk_toggle_button_set_active(self->examples_button, FALSE);
-    on_examples_toggled(self);
+    tsl_window_show_page(self, "separate");
     enable_document_actions(self, true);
 
     if (!inputs->project->result)
@@ -107,6 +104,40 @@ static void leave_for(TslWindow *self, TslInputs *next)
         tsl_keeper_settle(self->parts.keeper);
     else
         on_settled(self);
+}
+
+static void on_mixture_made(TslWindow *self, TslInputs *inputs)
+{
+    leave_for(self, tsl_inputs_ref(inputs));
+}
+
+/* The pages that need no document are made when first shown, which keeps start-up quick. */
+static void fill_on_demand(TslWindow *self, AdwBin *bin)
+{
+    if (adw_bin_get_child(bin))
+        return;
+    if (bin == self->mixer_bin) {
+        GtkWidget *mixer = tsl_mixer_page_new();
+
+        g_signal_connect_swapped(mixer, "separate", G_CALLBACK(on_mixture_made), self);
+        adw_bin_set_child(bin, mixer);
+    } else if (bin == self->priors_bin) {
+        adw_bin_set_child(bin, tsl_priors_page_new());
+    }
+}
+
+void tsl_window_show_page(TslWindow *self, const char *name)
+{
+    AdwBin *bin = ADW_BIN(gtk_stack_get_child_by_name(self->stack, name));
+
+    g_return_if_fail(bin);
+    fill_on_demand(self, bin);
+    if (!adw_bin_get_child(bin))
+        return;
+    self->page = g_intern_string(name);
+    gtk_stack_set_visible_child(self->stack, GTK_WIDGET(bin));
+    gtk_widget_grab_focus(adw_bin_get_child(bin));
+    g_object_notify(G_OBJECT(self), "page");
 }
 
 static gboolean tsl_window_close_request(GtkWindow *window)
@@ -202,6 +233,18 @@ static void on_open_example(GtkWidget *widget, const char *name G_GNUC_UNUSED, G
         tsl_toast_show(self->toasts, error->message);
 }
 
+static void tsl_window_get_property(GObject *object, guint id G_GNUC_UNUSED, GValue *value,
+                                    GParamSpec *spec G_GNUC_UNUSED)
+{
+    g_value_set_string(value, TSL_WINDOW(object)->page);
+}
+
+static void tsl_window_set_property(GObject *object, guint id G_GNUC_UNUSED, const GValue *value,
+                                    GParamSpec *spec G_GNUC_UNUSED)
+{
+    tsl_window_show_page(TSL_WINDOW(object), g_value_get_string(value));
+}
+
 static void tsl_window_dispose(GObject *object)
 {
     TslWindow *self = TSL_WINDOW(object);
@@ -211,6 +254,7 @@ static void tsl_window_dispose(GObject *object)
         g_clear_object(&self->parts.keeper);
         g_clear_object(&self->parts.export_menu);
         adw_bin_set_child(self->separate_bin, NULL);
+        adw_bin_set_child(self->compare_bin, NULL);
         adw_bin_set_child(self->sources_bin, NULL);
         adw_bin_set_child(self->review_bin, NULL);
     }
@@ -222,8 +266,15 @@ static void tsl_window_class_init(TslWindowClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    G_OBJECT_CLASS(klass)->get_property = tsl_window_get_property;
+    G_OBJECT_CLASS(klass)->set_property = tsl_window_set_property;
     G_OBJECT_CLASS(klass)->dispose = tsl_window_dispose;
     GTK_WINDOW_CLASS(klass)->close_request = tsl_window_close_request;
+    g_object_class_install_property(
+        G_OBJECT_CLASS(klass), PROP_PAGE,
+        g_param_spec_string("page", NULL, NULL, "gallery",
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+    gtk_widget_class_install_property_action(widget_class, "win.page", "page");
     gtk_widget_class_install_action(widget_class, "win.data", NULL, on_data);
     gtk_widget_class_install_action(widget_class, "win.save", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "win.save-as", NULL, on_save);
@@ -233,7 +284,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     g_type_ensure(TSL_TYPE_ACTIVITY);
     g_type_ensure(TSL_TYPE_GALLERY);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-window"));
-    gtk_widget_class_bind_template_child(widget_class, TslWindow, examples_button);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, document_tabs);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, export_menu);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, toasts);
@@ -241,8 +292,9 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, sources_bin);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, review_bin);
-    gtk_widget_class_bind_template_child(widget_class, TslWindow, pages);
-    gtk_widget_class_bind_template_child(widget_class, TslWindow, switcher);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, mixer_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, priors_bin);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, compare_bin);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, saving);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, opening);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, exporting);
@@ -250,7 +302,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslWindow, readable_filter);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, any_filter);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, drop_target);
-    gtk_widget_class_bind_template_callback(widget_class, on_examples_toggled);
+
     gtk_widget_class_bind_template_callback(widget_class, on_files_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_drop);
 }
@@ -259,6 +311,7 @@ static void tsl_window_init(TslWindow *self)
 {
     g_auto(GStrv) suffixes = tsl_read_suffixes();
 
+    self->page = "gallery";
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_drop_target_set_gtypes(self->drop_target, (GType[]){GDK_TYPE_FILE_LIST}, 1);
     for (size_t i = 0; suffixes[i]; i++)

@@ -1,4 +1,4 @@
-/* The window: it shows the gallery, or the pages of what is open. */
+/* The window: the gallery, the Mixer and the Priors, and the pages of what is open. */
 #pragma once
 
 #include <adwaita.h>
@@ -24,6 +24,10 @@ TslWindow *tsl_window_new(GtkApplication *application);
  * ready to run. */
 void tsl_window_open_files(TslWindow *self, GListModel *files);
 void tsl_window_open_example(TslWindow *self, const TslExample *example);
+
+/* `name` is "gallery", "mixer" or "priors", or, once something is open, "separate", "compare",
+ * "sources" or "review". The property "page" and the action "win.page" hold the same name. */
+void tsl_window_show_page(TslWindow *self, const char *name);
 
 /* NULL until something has been opened. */
 TslDocument *tsl_window_get_document(TslWindow *self);
