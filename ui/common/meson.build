@@ -1,6 +1,7 @@
 ui_sources += files(
   'tsl-activity.c',
   'tsl-dialogs.c',
+  'tsl-panel-view.c',
   'tsl-scene-view.c',
   'tsl-widgets.c',
 )

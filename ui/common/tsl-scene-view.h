@@ -1,17 +1,12 @@
-/* Shows a drawing of a document. It is drawn on a worker thread, one frame at a time and always
- * from the newest scene, so the main thread only ever paints a texture. */
+/* A panel view that follows a document: it always shows one plot of the newest scene. */
 #pragma once
 
-#include <adwaita.h>
-
+#include "common/tsl-panel-view.h"
 #include "document/tsl-document.h"
 #include "plot/tsl-plots.h"
 
 #define TSL_TYPE_SCENE_VIEW (tsl_scene_view_get_type())
-G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, GtkWidget)
-
-/* Signals:
- *   "drawn" ()    a new frame is ready for the screen. */
+G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, TslPanelView)
 
 /* `plot` must be static. */
 void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlot *plot);

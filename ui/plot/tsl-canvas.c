@@ -34,10 +34,16 @@ TslCanvas *tsl_canvas_new(cairo_t *cr, const TslTheme *theme)
     return canvas;
 }
 
+/* A length that was divided by its scale must not gain a pixel by rounding. */
+static int whole_pixels(double length)
+{
+    return (int)ceil(length - 1e-6);
+}
+
 TslCanvas *tsl_canvas_new_image(double width, double height, double scale, const TslTheme *theme)
 {
     g_autoptr(cairo_surface_t) image = cairo_image_surface_create(
-        CAIRO_FORMAT_ARGB32, (int)ceil(width * scale), (int)ceil(height * scale));
+        CAIRO_FORMAT_ARGB32, whole_pixels(width * scale), whole_pixels(height * scale));
 
     cairo_surface_set_device_scale(image, scale, scale);
 

@@ -16,7 +16,7 @@
 
 struct _TslPictureArea {
     AdwBin parent_instance;
-    GtkWidget *pictures;
+    TslPanelView *pictures;
     GtkWidget *marks;
     GtkWidget *scrollbar;
     GtkAdjustment *scroll;
@@ -32,8 +32,7 @@ G_DEFINE_FINAL_TYPE(TslPictureArea, tsl_picture_area, ADW_TYPE_BIN)
 static TslLayout make_layout(TslPictureArea *self)
 {
     return tsl_layout_make(tsl_document_get_scene(self->document),
-                           (TslRect){0, 0, gtk_widget_get_width(self->pictures),
-                                     gtk_widget_get_height(self->pictures)});
+                           tsl_panel_view_get_area(self->pictures));
 }
 
 static TslView get_view(TslPictureArea *self)
@@ -48,7 +47,9 @@ static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSE
     const TslTheme theme = tsl_widget_theme(GTK_WIDGET(area));
     g_auto(TslLayout) layout = make_layout(self);
     g_autoptr(TslCanvas) canvas = tsl_canvas_new(cr, &theme);
+    const double magnification = tsl_panel_view_get_magnification(self->pictures);
 
+    cairo_scale(cr, magnification, magnification);
     tsl_readout_draw_marks(canvas, &layout, self->pointer);
     tsl_readout_draw_playhead(canvas, &layout, self->playhead);
 }
@@ -115,10 +116,12 @@ static void on_scrolled(TslPictureArea *self)
 
 static void on_motion(TslPictureArea *self, double x, double y)
 {
+    const TslPoint pointer = tsl_panel_view_to_area(self->pictures, x, y);
+
     /* GTK repeats the last motion whenever the widgets under the pointer change. */
-    if (x == self->pointer.x && y == self->pointer.y)
+    if (pointer.x == self->pointer.x && pointer.y == self->pointer.y)
         return;
-    self->pointer = (TslPoint){x, y};
+    self->pointer = pointer;
     update_readout(self);
 }
 
@@ -147,19 +150,19 @@ static gboolean on_wheel(TslPictureArea *self, double dx, double dy, GtkEventCon
 static void on_drag_begin(TslPictureArea *self)
 {
     self->dragged = (TslPoint){0, 0};
-    gtk_widget_grab_focus(self->pictures);
+    gtk_widget_grab_focus(GTK_WIDGET(self->pictures));
 }
 
 static void on_drag_update(TslPictureArea *self, double x, double y)
 {
-    pan(self, (TslPoint){x - self->dragged.x, y - self->dragged.y});
+    pan(self, tsl_panel_view_to_area(self->pictures, x - self->dragged.x, y - self->dragged.y));
     self->dragged = (TslPoint){x, y};
 }
 
 static void on_pressed(TslPictureArea *self, int n_presses, double x, double y)
 {
     g_auto(TslLayout) layout = make_layout(self);
-    const TslCell *cell = tsl_layout_cell_at(&layout, (TslPoint){x, y});
+    const TslCell *cell = tsl_layout_cell_at(&layout, tsl_panel_view_to_area(self->pictures, x, y));
     TslView view = get_view(self);
 
     if (n_presses != 2)
@@ -172,7 +175,7 @@ static void on_pressed(TslPictureArea *self, int n_presses, double x, double y)
 
 static gboolean tsl_picture_area_grab_focus(GtkWidget *widget)
 {
-    return gtk_widget_grab_focus(TSL_PICTURE_AREA(widget)->pictures);
+    return gtk_widget_grab_focus(GTK_WIDGET(TSL_PICTURE_AREA(widget)->pictures));
 }
 
 static void tsl_picture_area_class_init(TslPictureAreaClass *klass)

@@ -6,6 +6,8 @@
 #include "common/tsl-widgets.h"
 #include "plot/tsl-plots.h"
 
+#define LEAST_WIDTH 260
+
 struct _TslPlotPane {
     AdwBin parent_instance;
     GtkBox *sections; /* a box for each plot, which ends with its TslSceneView */
@@ -23,12 +25,14 @@ static void update(TslPlotPane *self)
     GtkWidget *section = gtk_widget_get_first_child(GTK_WIDGET(self->sections));
 
     for (size_t i = 0; section; i++, section = gtk_widget_get_next_sibling(section)) {
-        const int height =
-            (int)tsl_plot_height(tsl_plot_at(i), tsl_document_get_scene(self->document));
         GtkWidget *view = gtk_widget_get_last_child(section);
+        const double magnification = tsl_panel_view_get_magnification(TSL_PANEL_VIEW(view));
+        const double height =
+            tsl_plot_height(tsl_plot_at(i), tsl_document_get_scene(self->document));
 
         gtk_widget_set_visible(section, height > 0);
-        gtk_widget_set_size_request(view, -1, height);
+        gtk_widget_set_size_request(view, (int)(LEAST_WIDTH * magnification),
+                                    (int)(height * magnification));
         tsl_scene_view_refresh(TSL_SCENE_VIEW(view));
     }
 }
@@ -63,6 +67,7 @@ static void add_section(TslPlotPane *self, const TslPlot *plot)
     gtk_box_append(section, GTK_WIDGET(header));
     gtk_box_append(section, GTK_WIDGET(view));
     gtk_box_append(self->sections, GTK_WIDGET(section));
+    g_signal_connect_object(view, "magnified", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
 }
 
 static void tsl_plot_pane_class_init(TslPlotPaneClass *klass)

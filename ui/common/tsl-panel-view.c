@@ -1,0 +1,240 @@
+#include "common/tsl-panel-view.h"
+
+#include "common/tsl-widgets.h"
+
+#define PRESENTING_MAGNIFICATION 1.5
+
+typedef struct {
+    TslPanel *panel;
+    GdkTexture *texture;
+    graphene_rect_t bounds; /* that the texture was drawn for */
+    double magnification;
+    bool needs_panel;
+    bool needs_frame;
+    bool is_drawing;
+} TslPanelViewPrivate;
+
+G_DEFINE_TYPE_WITH_PRIVATE(TslPanelView, tsl_panel_view, GTK_TYPE_WIDGET)
+
+typedef struct {
+    TslPanel *panel;
+    TslTheme theme;
+    TslRect area;
+    double scale;
+    graphene_rect_t bounds;
+} Frame;
+
+static void frame_free(gpointer data)
+{
+    Frame *frame = data;
+
+    tsl_panel_unref(frame->panel);
+    g_free(frame);
+}
+
+static void draw_frame(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                       GCancellable *cancellable G_GNUC_UNUSED)
+{
+    const Frame *frame = data;
+    g_autoptr(TslCanvas) canvas =
+        tsl_canvas_new_image(frame->area.width, frame->area.height, frame->scale, &frame->theme);
+
+    frame->panel->draw(canvas, frame->panel->data, frame->area);
+    g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
+}
+
+static void on_frame_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(TslPanelView) self = data;
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+    g_autoptr(GdkTexture) texture = g_task_propagate_pointer(G_TASK(result), NULL);
+    const Frame *frame = g_task_get_task_data(G_TASK(result));
+
+    priv->is_drawing = false;
+    if (!priv->panel)
+        return;
+    g_set_object(&priv->texture, texture);
+    priv->bounds = frame->bounds;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    if (gtk_widget_get_root(GTK_WIDGET(self)))
+        g_signal_emit_by_name(self, "drawn");
+}
+
+static void start_frame(TslPanelView *self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+    GtkWidget *widget = GTK_WIDGET(self);
+    /* The widget is not the task's source object, whose last reference a worker might drop. */
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_frame_drawn, g_object_ref(self));
+    const Frame frame = {
+        .panel = tsl_panel_ref(priv->panel),
+        .theme = tsl_widget_theme(widget),
+        .area = tsl_panel_view_get_area(self),
+        .scale = gtk_widget_get_scale_factor(widget) * priv->magnification,
+        .bounds = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
+                                     (float)gtk_widget_get_height(widget)),
+    };
+
+    priv->needs_frame = false;
+    priv->is_drawing = true;
+    g_task_set_task_data(task, g_memdup2(&frame, sizeof frame), frame_free);
+    g_task_run_in_thread(task, draw_frame);
+}
+
+static void redraw(TslPanelView *self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    priv->needs_frame = true;
+    if (!priv->is_drawing)
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* Starting from here ties drawing to the frame clock, and spares it for a hidden widget. */
+static void tsl_panel_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    TslPanelView *self = TSL_PANEL_VIEW(widget);
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    if (priv->needs_frame && !priv->is_drawing && tsl_panel_view_get_panel(self))
+        start_frame(self);
+    if (priv->texture)
+        gtk_snapshot_append_texture(snapshot, priv->texture, &priv->bounds);
+}
+
+static void tsl_panel_view_size_allocate(GtkWidget *widget, int width, int height,
+                                         int baseline G_GNUC_UNUSED)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(TSL_PANEL_VIEW(widget));
+
+    if ((float)width != priv->bounds.size.width || (float)height != priv->bounds.size.height)
+        redraw(TSL_PANEL_VIEW(widget));
+}
+
+static void follow_root(TslPanelView *self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+    GtkWidget *root = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)));
+    const double magnification =
+        gtk_widget_has_css_class(root, "presenting") ? PRESENTING_MAGNIFICATION : 1;
+
+    if (magnification == priv->magnification)
+        return;
+    priv->magnification = magnification;
+    redraw(self);
+    g_signal_emit_by_name(self, "magnified");
+}
+
+static void tsl_panel_view_root(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(tsl_panel_view_parent_class)->root(widget);
+    g_signal_connect_swapped(gtk_widget_get_root(widget), "notify::css-classes",
+                             G_CALLBACK(follow_root), widget);
+    follow_root(TSL_PANEL_VIEW(widget));
+}
+
+static void tsl_panel_view_unroot(GtkWidget *widget)
+{
+    g_signal_handlers_disconnect_matched(gtk_widget_get_root(widget), G_SIGNAL_MATCH_DATA, 0, 0,
+                                         NULL, NULL, widget);
+    GTK_WIDGET_CLASS(tsl_panel_view_parent_class)->unroot(widget);
+}
+
+static void tsl_panel_view_dispose(GObject *object)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(TSL_PANEL_VIEW(object));
+
+    g_clear_pointer(&priv->panel, tsl_panel_unref);
+    g_clear_object(&priv->texture);
+    G_OBJECT_CLASS(tsl_panel_view_parent_class)->dispose(object);
+}
+
+static void tsl_panel_view_class_init(TslPanelViewClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tsl_panel_view_dispose;
+    widget_class->snapshot = tsl_panel_view_snapshot;
+    widget_class->size_allocate = tsl_panel_view_size_allocate;
+    widget_class->root = tsl_panel_view_root;
+    widget_class->unroot = tsl_panel_view_unroot;
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    g_signal_new("drawn", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+    g_signal_new("magnified", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+}
+
+static void tsl_panel_view_init(TslPanelView *self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    priv->magnification = 1;
+    gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
+    g_signal_connect(self, "notify::scale-factor", G_CALLBACK(redraw), NULL);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw),
+                            self, G_CONNECT_SWAPPED);
+}
+
+static void take_panel(TslPanelView *self, TslPanel *panel)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+    g_autoptr(TslPanel) earlier = priv->panel;
+
+    priv->panel = panel;
+    priv->needs_panel = false;
+    if (!panel)
+        g_clear_object(&priv->texture);
+    else if (panel->title && (!earlier || g_strcmp0(earlier->title, panel->title) != 0))
+        tsl_widget_set_label(self, panel->title);
+}
+
+void tsl_panel_view_set_panel(TslPanelView *self, TslPanel *panel)
+{
+    take_panel(self, panel ? tsl_panel_ref(panel) : NULL);
+    redraw(self);
+    if (!panel)
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+TslPanel *tsl_panel_view_get_panel(TslPanelView *self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    if (priv->needs_panel)
+        take_panel(self, TSL_PANEL_VIEW_GET_CLASS(self)->make_panel(self));
+    return priv->panel;
+}
+
+void tsl_panel_view_invalidate(TslPanelView *self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    /* A hidden view would otherwise keep an old snapshot's planes in memory. */
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)) && !priv->is_drawing)
+        g_clear_pointer(&priv->panel, tsl_panel_unref);
+    priv->needs_panel = true;
+    redraw(self);
+}
+
+double tsl_panel_view_get_magnification(TslPanelView *self)
+{
+    const TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    return priv->magnification;
+}
+
+TslRect tsl_panel_view_get_area(TslPanelView *self)
+{
+    const TslPoint corner = tsl_panel_view_to_area(self, gtk_widget_get_width(GTK_WIDGET(self)),
+                                                   gtk_widget_get_height(GTK_WIDGET(self)));
+
+    return (TslRect){0, 0, corner.x, corner.y};
+}
+
+TslPoint tsl_panel_view_to_area(TslPanelView *self, double x, double y)
+{
+    const double magnification = tsl_panel_view_get_magnification(self);
+
+    return (TslPoint){x / magnification, y / magnification};
+}
