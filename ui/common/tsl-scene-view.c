@@ -6,6 +6,8 @@ struct _TslSceneView {
     TslPanelView parent_instance;
     TslDocument *document;
     const TslPlot *plot;
+    TslPanelMaker make;
+    gpointer owner;
     bool has_solo;
     TslPlaneId solo;
 };
@@ -18,6 +20,8 @@ static TslPanel *tsl_scene_view_make_panel(TslPanelView *view)
 
     if (!self->document)
         return NULL;
+    if (self->make)
+        return self->make(self->owner);
 
     TslScene scene = *tsl_document_get_scene(self->document);
     if (self->has_solo)
@@ -47,6 +51,14 @@ void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlo
     g_set_weak_pointer(&self->document, document);
     self->plot = plot;
     tsl_document_watch(document, G_CALLBACK(tsl_scene_view_refresh), self);
+}
+
+void tsl_scene_view_bind_maker(TslSceneView *self, TslDocument *document, TslPanelMaker make,
+                               gpointer owner)
+{
+    self->make = make;
+    self->owner = owner;
+    tsl_scene_view_bind(self, document, NULL);
 }
 
 void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane)

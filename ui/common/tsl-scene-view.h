@@ -11,6 +11,11 @@ G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, TslPanelView
 /* `plot` must be static. */
 void tsl_scene_view_bind(TslSceneView *self, TslDocument *document, const TslPlot *plot);
 
+/* In place of a plot: what `make` gives, which may be NULL. `owner` must outlive the view. */
+typedef TslPanel *(*TslPanelMaker)(gpointer owner);
+void tsl_scene_view_bind_maker(TslSceneView *self, TslDocument *document, TslPanelMaker make,
+                               gpointer owner);
+
 /* Makes this the `solo` of the view that the plot gets. */
 void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane);
 

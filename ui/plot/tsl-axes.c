@@ -56,6 +56,11 @@ char *tsl_format_number(double value)
                            size);
 }
 
+char *tsl_format_score(double value, int decimals, const char *unit)
+{
+    return isnan(value) ? g_strdup("–") : g_strdup_printf("%.*f%s", decimals, value, unit);
+}
+
 char *tsl_format_interval(TslInterval interval)
 {
     const double half = (interval.high - interval.low) / 2;

@@ -32,6 +32,9 @@ char *tsl_ticks_label(TslTicks ticks, size_t index);
 /* Three significant digits and a real minus sign. */
 char *tsl_format_number(double value);
 
+/* A dash for NaN. */
+char *tsl_format_score(double value, int decimals, const char *unit);
+
 /* Half the width, as "±0.012". */
 char *tsl_format_interval(TslInterval interval);
 

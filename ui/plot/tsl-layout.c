@@ -15,6 +15,11 @@
 /* A map of time and frequency is as tall as this many traces. */
 #define TALL_LANE 3
 
+/* In a figure. */
+#define FIGURE_WIDTH 920.0
+#define FIGURE_HEIGHT 760.0
+#define FIGURE_LANE 64.0
+
 /* More channels than this would push the results out of sight, so they go last. */
 #define FEW_CHANNELS 12
 
@@ -148,7 +153,7 @@ TslRange tsl_layout_samples_in_view(const TslScene *scene)
     return (TslRange){start, start + length};
 }
 
-static void set_window(TslLayout *layout, const TslView *view, double width, double height)
+void tsl_layout_set_window(TslLayout *layout, const TslView *view, double width, double height)
 {
     layout->window =
         (TslRect){window_start(view->centre.x, width, layout->grid.width),
@@ -199,8 +204,8 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
                         round(fmax(room.height - total_height, 0) / 2),
                     width, height};
 
-    set_window(layout, view, fmin((width + 1) / scale, (double)grid.width),
-               fmin((height + 1) / scale, (double)grid.height));
+    tsl_layout_set_window(layout, view, fmin((width + 1) / scale, (double)grid.width),
+                          fmin((height + 1) / scale, (double)grid.height));
     for (size_t i = 0; i < groups->n; i++) {
         const double bottom =
             place_group(layout, groups->items[i], next, plan.side_by_side ? 1 : plan.n_columns,
@@ -231,7 +236,7 @@ static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *
                     pitch - LANE_GAP};
 
     layout->page.height -= fmax(room.height - total_height, 0);
-    set_window(layout, view, (double)layout->grid.width / view->zoom, 1);
+    tsl_layout_set_window(layout, view, (double)layout->grid.width / view->zoom, 1);
     for (size_t i = 0; i < groups->n; i++) {
         next.height = pitch * (groups->items[i].is_tall ? TALL_LANE : 1) - LANE_GAP;
 
@@ -259,6 +264,50 @@ TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
     else if (groups.n > 0)
         place_lanes(&layout, &groups, &scene->view, room);
     return layout;
+}
+
+static TslRect measure_lanes(const TslScene *scene)
+{
+    const Groups groups = find_groups(scene);
+    const bool in_columns = scene->view.is_side_by_side;
+    const double n_lanes = (double)MAX(in_columns ? groups.longest : groups.n_lanes, 1);
+    const double pitch = n_lanes == 1
+                             ? TALL_LANE * FIGURE_LANE
+                             : CLAMP(floor(FIGURE_HEIGHT / n_lanes), LOWEST_LANE, FIGURE_LANE);
+
+    return (TslRect){0, 0, FIGURE_WIDTH,
+                     MARGIN + TSL_X_AXIS_HEIGHT + pitch * n_lanes +
+                         TSL_HEADING_HEIGHT * (double)(in_columns ? 1 : groups.n)};
+}
+
+static TslRect measure_tiles(const TslScene *scene)
+{
+    TslScene whole = *scene;
+    TslRect area = {0, 0, FIGURE_WIDTH, FIGURE_HEIGHT};
+
+    whole.view.zoom = 1;
+    while (true) {
+        g_auto(TslLayout) layout = tsl_layout_make(&whole, area);
+
+        if (layout.cells->len == 0)
+            return area;
+        if (layout.overflow > 0) {
+            area.height += ceil(layout.overflow);
+            continue;
+        }
+        /* The tiles are centred, so there is as much to spare after them as before. */
+        const TslRect first = layout.headings[0].rect;
+        area.width = fmax(area.width - 2 * (first.x - MARGIN - 1), FIGURE_WIDTH / 3);
+        if (!scene->view.is_side_by_side)
+            area.height -= 2 * (first.y - MARGIN / 2 - 1);
+        return area;
+    }
+}
+
+TslRect tsl_layout_measure(const TslScene *scene)
+{
+    return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE ? measure_tiles(scene)
+                                                                 : measure_lanes(scene);
 }
 
 void tsl_layout_clear(TslLayout *layout)

@@ -33,6 +33,12 @@ typedef struct {
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area);
 void tsl_layout_clear(TslLayout *layout);
 
+/* An area at the origin that holds every cell without scrolling, and little else. */
+TslRect tsl_layout_measure(const TslScene *scene);
+
+/* Shows so many sites about the view's centre. */
+void tsl_layout_set_window(TslLayout *layout, const TslView *view, double width, double height);
+
 /* The part of a signal that its lanes show. */
 TslRange tsl_layout_samples_in_view(const TslScene *scene);
 

@@ -6,6 +6,7 @@
 #include "plot/tsl-axes.h"
 #include "plot/tsl-colour-bar.h"
 #include "plot/tsl-lane.h"
+#include "plot/tsl-plots.h"
 #include "plot/tsl-tile.h"
 
 #define LOCATOR_SIZE 36.0
@@ -24,10 +25,9 @@ static void draw_absence(TslCanvas *canvas, TslRect rect)
 }
 
 static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
-                           const TslPlane *plane)
+                           const TslPlane *plane, TslColour colour)
 {
     const TslRect rect = cell->rect;
-    const TslColour colour = colour_of(canvas, plane, cell);
     const TslTextStyle style = {.max_width = rect.width, .colour = &colour};
     const double caption_y = rect.y + rect.height + 2 + TSL_LINE / 2;
 
@@ -45,9 +45,8 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
 }
 
 static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
-                           const TslPlane *plane)
+                           const TslPlane *plane, TslColour colour)
 {
-    const TslColour colour = colour_of(canvas, plane, cell);
     const double room = TSL_LANE_TITLE_WIDTH - 6;
     const double shift = *plane->note ? TSL_LINE / 2 - 1 : 0;
     const TslPoint at = {cell->rect.x - TSL_LANE_TITLE_WIDTH, tsl_rect_centre(cell->rect).y};
@@ -61,6 +60,20 @@ static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
                     (TslTextStyle){.max_width = room, .colour = &colour}, plane->title);
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y + shift},
                     (TslTextStyle){TSL_TEXT_DIM, .max_width = room}, plane->note);
+}
+
+void tsl_pictures_draw_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
+                            const TslPlane *plane, TslColour colour)
+{
+    TslRect with_caption = cell->rect;
+
+    with_caption.height += TSL_CAPTION_HEIGHT;
+    if (!tsl_canvas_shows(canvas, with_caption))
+        return;
+    if (layout->grid.kind == TSL_KIND_IMAGE)
+        draw_tile_cell(canvas, layout, cell, plane, colour);
+    else
+        draw_lane_cell(canvas, layout, cell, plane, colour);
 }
 
 static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslHeading *heading)
@@ -90,8 +103,7 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslHead
                         tsl_scene_dataset(scene)->rate > 0 ? _("Hz") : _("Cycles a sample"));
 }
 
-/* A small map of where the enlarged part lies in the whole image. */
-static void draw_locator(TslCanvas *canvas, const TslLayout *layout, TslRect tile)
+void tsl_pictures_draw_locator(TslCanvas *canvas, const TslLayout *layout, TslRect tile)
 {
     const TslGrid grid = layout->grid;
     const TslRect window = layout->window;
@@ -107,7 +119,8 @@ static void draw_locator(TslCanvas *canvas, const TslLayout *layout, TslRect til
                     (TslColour){1, 1, 1, 0.9});
 }
 
-static void draw_time_axis(TslCanvas *canvas, const TslLayout *layout, TslRect lane, double rate)
+void tsl_pictures_draw_time_axis(TslCanvas *canvas, const TslLayout *layout, TslRect lane,
+                                 double rate)
 {
     const double per_sample = rate > 0 ? 1 / rate : 1;
     /* Sample 0 is drawn half a sample in from the edge. */
@@ -138,22 +151,27 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
         draw_heading(canvas, scene, &layout.headings[i]);
     for (size_t i = 0; i < layout.cells->len; i++) {
         const TslCell *cell = &g_array_index(layout.cells, TslCell, i);
-        TslRect with_caption = cell->rect;
-
-        with_caption.height += TSL_CAPTION_HEIGHT;
-        if (!tsl_canvas_shows(canvas, with_caption))
-            continue;
         const TslPlane plane = tsl_row(cell->id.row)->plane(scene, cell->id.index);
-        (is_image ? draw_tile_cell : draw_lane_cell)(canvas, &layout, cell, &plane);
+
+        tsl_pictures_draw_cell(canvas, &layout, cell, &plane, colour_of(canvas, &plane, cell));
     }
 
     const TslRect first = g_array_index(layout.cells, TslCell, 0).rect;
     if (is_image && scene->view.zoom > 1)
-        draw_locator(canvas, &layout, first);
+        tsl_pictures_draw_locator(canvas, &layout, first);
     cairo_restore(canvas->cr);
     for (size_t i = 0; !is_image && i < (scene->view.is_side_by_side ? layout.n_headings : 1); i++)
-        draw_time_axis(canvas, &layout, layout.headings[i].rect, tsl_scene_dataset(scene)->rate);
+        tsl_pictures_draw_time_axis(canvas, &layout, layout.headings[i].rect,
+                                    tsl_scene_dataset(scene)->rate);
 }
+
+const TslPlot tsl_plot_pictures = {
+    .name = "pictures",
+    .title = N_("Channels, Sources and Labels"),
+    .draw = tsl_pictures_draw,
+    .measure = tsl_layout_measure,
+    .has_headings = true,
+};
 
 static void draw_glimpse(TslCanvas *canvas, const TslPlane *plane, double n_samples, TslRect area,
                          TslColour colour)

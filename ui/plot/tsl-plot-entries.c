@@ -93,6 +93,7 @@ static void draw_entries(TslCanvas *canvas, const TslScene *scene, TslRect area)
 }
 
 const TslPlot tsl_plot_entries = {
+    .name = "entries",
     .title = N_("A over the Iterations"),
     .help = N_("Each entry of the mixing matrix, in the colour of its source"),
     .height = entries_height,

@@ -202,6 +202,7 @@ static void draw_histograms(TslCanvas *canvas, const TslScene *scene, TslRect ar
 }
 
 const TslPlot tsl_plot_histograms = {
+    .name = "histograms",
     .title = N_("Histograms and Fits"),
     .help = N_("Each source after plain unmixing, under the law that was fitted to it"),
     .height = histograms_height,

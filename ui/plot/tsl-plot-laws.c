@@ -91,6 +91,7 @@ static TslTable tabulate_laws(const TslScene *scene)
 }
 
 const TslPlot tsl_plot_laws = {
+    .name = "laws",
     .title = N_("Fitted Parameters"),
     .help = N_("Each source’s classes, potential or filter; ± is half the width of a 90% interval"),
     .tabulate = tabulate_laws,

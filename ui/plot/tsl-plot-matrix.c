@@ -118,6 +118,7 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
 }
 
 const TslPlot tsl_plot_matrix = {
+    .name = "matrix",
     .title = N_("Mixing Matrix A"),
     .help = N_("How much of each source is in each channel: red is positive, blue is negative"),
     .height = matrix_height,

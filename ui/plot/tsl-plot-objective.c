@@ -37,6 +37,7 @@ static void draw_objective(TslCanvas *canvas, const TslScene *scene, TslRect are
 }
 
 const TslPlot tsl_plot_objective = {
+    .name = "objective",
     .title = N_("Objective"),
     .help = N_("What the estimator climbs; higher is better"),
     .height = objective_height,

@@ -194,6 +194,7 @@ static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
 }
 
 const TslPlot tsl_plot_scatter = {
+    .name = "scatter",
     .title = N_("Channels and A’s Columns"),
     .help = N_("Each dot is a site; each arrow is the direction in which one source moves it"),
     .height = scatter_height,

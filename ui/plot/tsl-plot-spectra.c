@@ -55,6 +55,7 @@ static void draw_spectra(TslCanvas *canvas, const TslScene *scene, TslRect area)
 }
 
 const TslPlot tsl_plot_spectra = {
+    .name = "spectra",
     .title = N_("Fitted Spectra"),
     .help = N_("The spectrum of each source’s filter; sources come apart where these differ"),
     .height = spectra_height,

@@ -5,14 +5,18 @@
 
 /* Pass `title` and `help` through gettext. */
 typedef struct {
-    const char *title;
+    const char *name;  /* fixed */
+    const char *title; /* NULL takes that of the view's `solo` */
     const char *help;
     /* The height that suits it, or 0 where it has nothing to show. */
     double (*height)(const TslScene *scene);
     TslDrawFunc draw;
     /* A plot that is a table has this in place of the two above. */
     TslTable (*tabulate)(const TslScene *scene);
+    /* In place of `height`, for a drawing that is not in the table: the area that suits it. */
+    TslRect (*measure)(const TslScene *scene);
     bool uses_channel_pair;
+    bool has_headings; /* as in TslPanel */
 } TslPlot;
 
 extern const TslPlot tsl_plot_checks;
@@ -24,6 +28,9 @@ extern const TslPlot tsl_plot_objective;
 extern const TslPlot tsl_plot_scatter;
 extern const TslPlot tsl_plot_scores;
 extern const TslPlot tsl_plot_spectra;
+
+/* Not in the table. */
+extern const TslPlot tsl_plot_pictures;
 
 size_t tsl_plot_count(void);
 const TslPlot *tsl_plot_at(size_t index);

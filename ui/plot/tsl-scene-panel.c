@@ -2,7 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "plot/tsl-rows.h"
+
 #define PLOT_WIDTH 280.0
+#define USUAL_AREA ((TslRect){0, 0, 460, 240})
 
 typedef struct {
     TslScene *scene;
@@ -57,18 +60,41 @@ static void drawing_free(gpointer data)
     g_free(drawing);
 }
 
+static TslRect measure(const TslScene *scene, const TslPlot *plot)
+{
+    if (plot->height || plot->tabulate)
+        return (TslRect){0, 0, PLOT_WIDTH, tsl_plot_height(plot, scene)};
+    return plot->measure ? plot->measure(scene) : USUAL_AREA;
+}
+
+static char *name_panel(const TslScene *scene, const TslPlot *plot)
+{
+    const TslPlaneId solo = scene->view.solo;
+
+    if (plot->title)
+        return g_strdup(_(plot->title));
+    if (solo.index >= tsl_row(solo.row)->count(scene))
+        return NULL;
+
+    const TslPlane plane = tsl_row(solo.row)->plane(scene, solo.index);
+    return g_strdup(plane.title);
+}
+
 TslPanel *tsl_scene_panel_new(const TslScene *scene, const TslPlot *plot)
 {
     const Drawing drawing = {tsl_scene_copy(scene), plot};
+    const TslRect area = measure(scene, plot);
+    g_autofree char *title = name_panel(scene, plot);
     g_autofree char *settings = tsl_describe_settings(tsl_scene_result(scene));
 
     return tsl_panel_new((TslPanel){
-        .title = plot->title ? _(plot->title) : NULL,
+        .title = title,
         .draw = draw,
         .data = g_memdup2(&drawing, sizeof drawing),
         .free_data = drawing_free,
-        .width = PLOT_WIDTH,
-        .height = plot->height || plot->tabulate ? tsl_plot_height(plot, scene) : 0,
+        .width = area.width,
+        .height = area.height,
+        .has_headings = plot->has_headings,
         .settings = settings,
     });
 }

@@ -49,6 +49,17 @@ double tsl_table_height(const TslTable *table)
     return height;
 }
 
+/* The width that the later cells leave for the first. */
+static double room_for_name(TslCanvas *canvas, const TslTable *table, const TslTableRow *row,
+                            double width)
+{
+    for (size_t i = 1; i < TSL_TABLE_COLUMNS; i++)
+        if (row->cells[i])
+            return fmax(
+                table->edges[i - 1] * width - tsl_canvas_text_width(canvas, row->cells[i]) - 4, 1);
+    return width;
+}
+
 static void draw_row(TslCanvas *canvas, const TslTable *table, const TslTableRow *row, TslRect line)
 {
     const double y = tsl_rect_centre(line).y;
@@ -56,7 +67,8 @@ static void draw_row(TslCanvas *canvas, const TslTable *table, const TslTableRow
 
     if (row->cells[0])
         tsl_canvas_text(canvas, (TslPoint){line.x, y},
-                        (TslTextStyle){row->role, .max_width = line.width,
+                        (TslTextStyle){row->role,
+                                       .max_width = room_for_name(canvas, table, row, line.width),
                                        .colour = row->source_number ? &colour : NULL},
                         row->cells[0]);
     if (row->class_number)

@@ -3,10 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
-#include "plot/tsl-pictures.h"
 #include "plot/tsl-readout.h"
+#include "plot/tsl-scene-panel.h"
 
 /* What one click of the wheel does. */
 #define WHEEL_ZOOM 1.25
@@ -22,6 +21,8 @@ struct _TslPictureArea {
     GtkAdjustment *scroll;
     GtkLabel *readout;
     TslDocument *document;
+    const TslPictureSource *source;
+    gpointer owner;
     double playhead;
     TslPoint pointer;
     TslPoint dragged; /* so far in the present drag */
@@ -31,8 +32,7 @@ G_DEFINE_FINAL_TYPE(TslPictureArea, tsl_picture_area, ADW_TYPE_BIN)
 
 static TslLayout make_layout(TslPictureArea *self)
 {
-    return tsl_layout_make(tsl_document_get_scene(self->document),
-                           tsl_panel_view_get_area(self->pictures));
+    return self->source->lay_out(self->owner, tsl_panel_view_get_area(self->pictures));
 }
 
 static TslView get_view(TslPictureArea *self)
@@ -57,8 +57,7 @@ static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSE
 static void update_readout(TslPictureArea *self)
 {
     g_auto(TslLayout) layout = make_layout(self);
-    g_autofree char *text =
-        tsl_readout_describe(tsl_document_get_scene(self->document), &layout, self->pointer);
+    g_autofree char *text = self->source->describe(self->owner, &layout, self->pointer);
     const TslPoint middle = tsl_rect_centre(layout.page);
     GtkWidget *readout = GTK_WIDGET(self->readout);
 
@@ -209,12 +208,35 @@ static void tsl_picture_area_init(TslPictureArea *self)
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->marks), draw_marks, self, NULL);
 }
 
+static TslLayout lay_out_scene(gpointer document, TslRect area)
+{
+    return tsl_layout_make(tsl_document_get_scene(document), area);
+}
+
+static TslPanel *make_scene_panel(gpointer document)
+{
+    return tsl_scene_panel_new(tsl_document_get_scene(document), &tsl_plot_pictures);
+}
+
+static char *describe_scene(gpointer document, const TslLayout *layout, TslPoint pointer)
+{
+    return tsl_readout_describe(tsl_document_get_scene(document), layout, pointer);
+}
+
 void tsl_picture_area_bind(TslPictureArea *self, TslDocument *document)
 {
-    static const TslPlot pictures = {.draw = tsl_pictures_draw};
+    static const TslPictureSource scene = {lay_out_scene, make_scene_panel, describe_scene};
 
+    tsl_picture_area_bind_source(self, document, &scene, document);
+}
+
+void tsl_picture_area_bind_source(TslPictureArea *self, TslDocument *document,
+                                  const TslPictureSource *source, gpointer owner)
+{
     self->document = document;
-    tsl_scene_view_bind(TSL_SCENE_VIEW(self->pictures), document, &pictures);
+    self->source = source;
+    self->owner = owner;
+    tsl_scene_view_bind_maker(TSL_SCENE_VIEW(self->pictures), document, source->make_panel, owner);
     g_signal_connect_object(document, "view-changed", G_CALLBACK(tsl_scene_view_refresh),
                             self->pictures, G_CONNECT_SWAPPED);
 }

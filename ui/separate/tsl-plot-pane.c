@@ -15,7 +15,9 @@ struct _TslPlotPane {
     GtkStringList *channel_names;
     GtkDropDown *across;
     GtkDropDown *upward;
+    GtkAdjustment *scroll;
     TslDocument *document;
+    const TslPlot *wanted; /* still to be scrolled to */
 };
 
 G_DEFINE_FINAL_TYPE(TslPlotPane, tsl_plot_pane, ADW_TYPE_BIN)
@@ -34,6 +36,30 @@ static void update(TslPlotPane *self)
         gtk_widget_set_size_request(view, (int)(LEAST_WIDTH * magnification),
                                     (int)(height * magnification));
         tsl_scene_view_refresh(TSL_SCENE_VIEW(view));
+    }
+}
+
+/* The sections are measured, since they may not have their places yet. */
+static void scroll_to_wanted(TslPlotPane *self)
+{
+    if (!self->wanted || gtk_adjustment_get_page_size(self->scroll) == 0)
+        return;
+
+    GtkWidget *section = gtk_widget_get_first_child(GTK_WIDGET(self->sections));
+    int top = 0;
+
+    for (size_t i = 0; section; i++, section = gtk_widget_get_next_sibling(section)) {
+        int height = 0;
+
+        if (!gtk_widget_get_visible(section))
+            continue;
+        if (tsl_plot_at(i) == self->wanted) {
+            self->wanted = NULL;
+            gtk_adjustment_set_value(self->scroll, top);
+            return;
+        }
+        gtk_widget_measure(section, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+        top += height + gtk_box_get_spacing(self->sections);
     }
 }
 
@@ -80,6 +106,8 @@ static void tsl_plot_pane_class_init(TslPlotPaneClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslPlotPane, channel_names);
     gtk_widget_class_bind_template_child(widget_class, TslPlotPane, across);
     gtk_widget_class_bind_template_child(widget_class, TslPlotPane, upward);
+    gtk_widget_class_bind_template_child(widget_class, TslPlotPane, scroll);
+    gtk_widget_class_bind_template_callback(widget_class, scroll_to_wanted);
     gtk_widget_class_bind_template_callback(widget_class, on_pair_chosen);
 }
 
@@ -102,4 +130,12 @@ void tsl_plot_pane_bind(TslPlotPane *self, TslDocument *document)
     for (size_t i = 0; i < tsl_plot_count(); i++)
         add_section(self, tsl_plot_at(i));
     tsl_document_watch(document, G_CALLBACK(update), self);
+}
+
+void tsl_plot_pane_scroll_to(TslPlotPane *self, const char *plot_name)
+{
+    for (size_t i = 0; i < tsl_plot_count(); i++)
+        if (g_str_equal(tsl_plot_at(i)->name, plot_name))
+            self->wanted = tsl_plot_at(i);
+    scroll_to_wanted(self);
 }
