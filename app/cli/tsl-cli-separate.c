@@ -65,6 +65,9 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
     if (!parse_request(project, &output, argc, argv, error))
         return TSL_EXIT_USAGE;
 
+    if (!tsl_project_follow_recipe(project, error))
+        return TSL_EXIT_FAILED;
+
     g_autoptr(TslDataset) dataset = tsl_project_read_inputs(project, cancellable, error);
     return dataset && tsl_cli_output_open(&output, project, dataset, error) &&
                    tsl_cli_solve(project, dataset, &output, cancellable, error) &&

@@ -1,17 +1,14 @@
 #include "examples/tsl-example.h"
 
 #include <glib/gi18n-lib.h>
-#include <gsl/gsl_randist.h>
-#include <gsl/gsl_statistics_float.h>
 
 #include "core/tsl-error.h"
 #include "examples/tsl-mix.h"
+#include "examples/tsl-synthesis.h"
+#include "hidden/tsl-hidden.h"
 
 #define SOURCE_SEED 7
 #define NOISE_SEED 11
-
-/* The spread within a class, where neighbouring classes lie 1 apart. */
-#define GRAIN 0.04
 
 static const double two_by_two[] = {0.80, 0.55, 0.45, 0.85};
 static const double three_by_three[] = {0.80, 0.55, -0.35, -0.45, 0.75, 0.50, 0.50, -0.30, 0.85};
@@ -147,54 +144,39 @@ const TslExample *tsl_example_find(const char *id, GError **error)
     return NULL;
 }
 
-static void standardise(float *values, size_t n_sites)
+static gsl_rng *new_random(unsigned long seed)
 {
-    const double mean = gsl_stats_float_mean(values, 1, n_sites);
-    const double deviation = gsl_stats_float_sd_with_fixed_mean(values, 1, n_sites, mean);
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
 
-    for (size_t site = 0; site < n_sites; site++)
-        values[site] = (float)(((double)values[site] - mean) / deviation);
-}
-
-static void make_levels(const TslExample *example, size_t source, gsl_rng *random, TslTruth *truth)
-{
-    const size_t n_sites = tsl_grid_sites(example->grid);
-    const TslLabelMap map = {example->grid, example->n_classes, truth->labels + source * n_sites};
-
-    example->pattern(&map, source, random);
-    for (size_t site = 0; site < n_sites; site++)
-        truth->sources[source * n_sites + site] =
-            (float)(map.labels[site] + gsl_ran_gaussian_ziggurat(random, GRAIN));
+    gsl_rng_set(random, seed);
+    return random;
 }
 
 TslTruth *tsl_example_sources(const TslExample *example)
 {
     const size_t n_sites = tsl_grid_sites(example->grid);
     TslTruth *truth = g_new0(TslTruth, 1);
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
-
-    gsl_rng_set(random, SOURCE_SEED);
+    g_autoptr(gsl_rng) random = new_random(SOURCE_SEED);
     truth->n_sources = example->n_sources;
     truth->sources = g_new0(float, n_sites * example->n_sources);
     truth->labels = example->pattern ? g_new(uint8_t, n_sites * example->n_sources) : NULL;
 
     for (size_t source = 0; source < example->n_sources; source++) {
-        float *values = truth->sources + source * n_sites;
+        const TslSynthesis synthesis = {example->pattern, example->waveform, example->n_classes,
+                                        .variant = source};
 
-        if (example->pattern)
-            make_levels(example, source, random, truth);
-        else
-            example->waveform(&(TslTrack){n_sites, example->rate, values}, source, random);
-        standardise(values, n_sites);
+        tsl_synthesise(&synthesis, example->grid, example->rate, random,
+                       truth->sources + source * n_sites,
+                       truth->labels ? truth->labels + source * n_sites : NULL);
     }
-    gsl_rng_free(random);
     return truth;
 }
 
 TslDataset *tsl_example_dataset(const TslExample *example, GError **error)
 {
     g_autoptr(TslDataset) dataset = tsl_dataset_new(_(example->title), example->grid);
-    const TslMixer mixer = {example->n_channels, example->mixing, example->noise, NOISE_SEED};
+    g_autoptr(gsl_rng) random = new_random(NOISE_SEED);
+    const TslMixer mixer = {example->n_channels, example->mixing, example->noise, .random = random};
 
     dataset->rate = example->rate;
     dataset->is_sound = example->is_sound;

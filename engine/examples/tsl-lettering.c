@@ -82,21 +82,31 @@ static void draw_line(const TslLabelMap *map, Point from, Point to, double radiu
     }
 }
 
-static Point place(const Page *page, Point corner, const char *digits)
+/* The pages are laid out on one size, and stretched to any other. */
+static Point stretch_of(TslGrid grid)
+{
+    return (Point){(double)grid.width / 240, (double)grid.height / 380};
+}
+
+static Point place(const Page *page, Point stretch, Point corner, const char *digits)
 {
     const double x = digits[0] - '0';
     const double y = digits[1] - '0';
 
-    return (Point){corner.x + page->unit * (x + page->slant * (3 - y)), corner.y + page->unit * y};
+    return (Point){stretch.x * (corner.x + page->unit * (x + page->slant * (3 - y))),
+                   stretch.y * (corner.y + page->unit * y)};
 }
 
 static void draw_letter(const TslLabelMap *map, const Page *page, Point corner, char letter)
 {
     g_auto(GStrv) strokes = g_strsplit(letters[letter - 'A'], " ", -1);
+    const Point stretch = stretch_of(map->grid);
 
     for (size_t i = 0; strokes[i]; i++)
         for (const char *point = strokes[i]; point[2]; point += 2)
-            draw_line(map, place(page, corner, point), place(page, corner, point + 2), page->pen);
+            draw_line(map, place(page, stretch, corner, point),
+                      place(page, stretch, corner, point + 2),
+                      page->pen * sqrt(stretch.x * stretch.y));
 }
 
 void tsl_pattern_text(const TslLabelMap *map, size_t variant, gsl_rng *random G_GNUC_UNUSED)

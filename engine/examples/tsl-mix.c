@@ -3,15 +3,35 @@
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_randist.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gsl_rng, gsl_rng_free)
+#include "hidden/tsl-hidden.h"
+
+/* A copy of one generator gives every plane the same order. */
+static void shuffle(const gsl_rng *random, void *plane, size_t n_sites, size_t item_size)
+{
+    g_autoptr(gsl_rng) copy = gsl_rng_clone(random);
+
+    gsl_ran_shuffle(copy, plane, n_sites, item_size);
+}
+
+static void shuffle_sites(const TslDataset *dataset, const gsl_rng *random)
+{
+    const TslTruth *truth = dataset->truth;
+    const size_t n_sites = tsl_grid_sites(dataset->grid);
+
+    for (size_t row = 0; row < dataset->channels->len; row++)
+        shuffle(random, tsl_dataset_channel(dataset, row)->values, n_sites, sizeof(float));
+    for (size_t source = 0; source < truth->n_sources; source++) {
+        shuffle(random, truth->sources + source * n_sites, n_sites, sizeof(float));
+        if (truth->labels)
+            shuffle(random, truth->labels + source * n_sites, n_sites, 1);
+    }
+}
 
 bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
 {
     TslTruth *truth = dataset->truth;
     const size_t n_sites = tsl_grid_sites(dataset->grid);
-    g_autoptr(gsl_rng) random = gsl_rng_alloc(gsl_rng_taus2);
 
-    gsl_rng_set(random, mixer->seed);
     truth->mixing = g_memdup2(mixer->mixing, mixer->n_channels * truth->n_sources * sizeof(double));
 
     for (size_t row = 0; row < mixer->n_channels; row++) {
@@ -22,12 +42,26 @@ bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
         if (!channel)
             return false;
         for (size_t site = 0; site < n_sites; site++) {
-            double value = gsl_ran_gaussian_ziggurat(random, mixer->noise);
+            double value = gsl_ran_gaussian_ziggurat(mixer->random, mixer->noise);
             for (size_t source = 0; source < truth->n_sources; source++)
                 value += weights[source] * (double)truth->sources[source * n_sites + site];
             channel->values[site] = (float)value;
         }
     }
+    if (mixer->shuffles)
+        shuffle_sites(dataset, mixer->random);
     tsl_dataset_seal(dataset);
     return true;
+}
+
+bool tsl_truth_allocate(TslDataset *dataset, size_t n_sources, bool has_labels, GError **error)
+{
+    const size_t count = n_sources * tsl_grid_sites(dataset->grid);
+    TslTruth *truth = dataset->truth = g_new0(TslTruth, 1);
+
+    truth->n_sources = n_sources;
+    truth->sources = tsl_try_alloc(count, sizeof(float), error);
+    if (truth->sources && has_labels)
+        truth->labels = tsl_try_alloc(count, 1, error);
+    return truth->sources && (truth->labels || !has_labels);
 }

@@ -3,7 +3,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "core/tsl-limits.h"
+#include "priors/tsl-prior-draw.h"
 
 #define POTTS_ALPHA 2.0
 #define POTTS_SWEEPS 60
@@ -11,43 +11,26 @@
 #define SHORTEST_STAY 15
 #define MEAN_EXTRA_STAY 35.0
 
-static uint8_t draw_potts_label(const TslLabelMap *map, size_t x, size_t y, gsl_rng *random)
-{
-    const size_t width = map->grid.width;
-    const uint8_t *site = map->labels + y * width + x;
-    const double vote = exp(POTTS_ALPHA);
-    double weights[TSL_MAX_CLASSES];
-    double total = 0;
-
-    for (size_t k = 0; k < TSL_MAX_CLASSES; k++)
-        weights[k] = 1;
-    if (x > 0)
-        weights[*(site - 1)] *= vote;
-    if (x + 1 < width)
-        weights[*(site + 1)] *= vote;
-    if (y > 0)
-        weights[*(site - width)] *= vote;
-    if (y + 1 < map->grid.height)
-        weights[*(site + width)] *= vote;
-    for (size_t k = 0; k < map->n_classes; k++)
-        total += weights[k];
-
-    double rest = total * gsl_rng_uniform(random);
-    uint8_t label = 0;
-    for (; label + 1U < map->n_classes && rest >= weights[label]; label++)
-        rest -= weights[label];
-    return label;
-}
-
-void tsl_pattern_potts(const TslLabelMap *map, size_t variant G_GNUC_UNUSED, gsl_rng *random)
+void tsl_pattern_independent(const TslLabelMap *map, size_t variant G_GNUC_UNUSED, gsl_rng *random)
 {
     for (size_t site = 0; site < tsl_grid_sites(map->grid); site++)
         map->labels[site] = (uint8_t)gsl_rng_uniform_int(random, map->n_classes);
+}
 
-    for (size_t sweep = 0; sweep < POTTS_SWEEPS; sweep++)
-        for (size_t y = 0; y < map->grid.height; y++)
-            for (size_t x = 0; x < map->grid.width; x++)
-                map->labels[y * map->grid.width + x] = draw_potts_label(map, x, y, random);
+void tsl_pattern_potts(const TslLabelMap *map, size_t variant, gsl_rng *random)
+{
+    TslSourceModel field = {.n_classes = map->n_classes, .alpha = POTTS_ALPHA};
+
+    for (size_t k = 0; k < map->n_classes; k++)
+        field.weight[k] = 1;
+    tsl_pattern_independent(map, variant, random);
+    tsl_prior_draw_labels(&field, map->grid, POTTS_SWEEPS, random, map->labels);
+}
+
+void tsl_pattern_regions(const TslLabelMap *map, size_t variant, gsl_rng *random)
+{
+    (map->grid.kind == TSL_KIND_IMAGE ? tsl_pattern_potts : tsl_pattern_switching)(map, variant,
+                                                                                   random);
 }
 
 /* A shape gives the class at a point of the square from -1 to 1, with y downward. */

@@ -14,6 +14,9 @@ typedef struct {
 /* Fills in `map`. Each `variant` gives another picture of the same family. */
 typedef void (*TslPattern)(const TslLabelMap *map, size_t variant, gsl_rng *random);
 
+/* Each site's class is drawn alone. */
+void tsl_pattern_independent(const TslLabelMap *map, size_t variant, gsl_rng *random);
+
 /* Regions, by Gibbs sweeps of a Potts field above its critical alpha. */
 void tsl_pattern_potts(const TslLabelMap *map, size_t variant, gsl_rng *random);
 
@@ -25,6 +28,9 @@ void tsl_pattern_stencils(const TslLabelMap *map, size_t variant, gsl_rng *rando
 
 /* A signal that stays in a class for a random time. */
 void tsl_pattern_switching(const TslLabelMap *map, size_t variant, gsl_rng *random);
+
+/* Potts regions in an image, and switching in a signal. */
+void tsl_pattern_regions(const TslLabelMap *map, size_t variant, gsl_rng *random);
 
 /* A page of capitals, with ink in class 0 and paper in class 1. */
 void tsl_pattern_text(const TslLabelMap *map, size_t variant, gsl_rng *random);

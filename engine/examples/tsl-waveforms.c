@@ -11,6 +11,13 @@
 /* The spread between bursts, against 1 within them. */
 #define QUIET 0.02
 
+/* The correlation of neighbours in smooth noise. */
+#define SMOOTHNESS 0.9F
+
+/* Samples. Their ratio is far from any simple fraction, so that the two are independent. */
+#define SINE_PERIOD 47.3
+#define SAWTOOTH_PERIOD 76.7
+
 #define N_BEATS 16
 #define N_PARTIALS 6
 #define REST 0
@@ -28,6 +35,31 @@ void tsl_waveform_bursts(const TslTrack *track, size_t variant G_GNUC_UNUSED, gs
             is_loud = !is_loud;
         track->values[site] = (float)gsl_ran_gaussian_ziggurat(random, is_loud ? 1 : QUIET);
     }
+}
+
+void tsl_waveform_white(const TslTrack *track, size_t variant, gsl_rng *random)
+{
+    for (size_t site = 0; site < track->length; site++)
+        track->values[site] = (float)(variant == 0   ? gsl_ran_gaussian_ziggurat(random, 1)
+                                      : variant == 1 ? gsl_rng_uniform(random)
+                                                     : gsl_ran_laplace(random, 1));
+}
+
+void tsl_waveform_smooth(const TslTrack *track, size_t variant G_GNUC_UNUSED, gsl_rng *random)
+{
+    tsl_waveform_white(track, 0, random);
+    for (size_t site = 1; site < track->length; site++)
+        if (site % track->width > 0)
+            track->values[site] += SMOOTHNESS * track->values[site - 1];
+    for (size_t site = track->width; site < track->length; site++)
+        track->values[site] += SMOOTHNESS * track->values[site - track->width];
+}
+
+void tsl_waveform_periodic(const TslTrack *track, size_t variant, gsl_rng *random G_GNUC_UNUSED)
+{
+    for (size_t site = 0; site < track->length; site++)
+        track->values[site] = (float)(variant == 0 ? sin(2 * G_PI * (double)site / SINE_PERIOD)
+                                                   : fmod((double)site / SAWTOOTH_PERIOD, 1));
 }
 
 typedef struct {

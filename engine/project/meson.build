@@ -5,6 +5,7 @@ engine_sources += files(
   'tsl-project-files.c',
   'tsl-project-json.c',
   'tsl-project.c',
+  'tsl-recipe-json.c',
   'tsl-result-json.c',
   'tsl-settings-json.c',
 )

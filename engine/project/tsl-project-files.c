@@ -97,6 +97,9 @@ static GArray *list_records(const TslProject *project, const TslDataset *dataset
     add_records(records, TSL_FILE_COMPANION, get_companions(dataset));
     add_records(records, TSL_FILE_MASK, (const char *[]){project->preparation.mask, NULL});
     add_records(records, TSL_FILE_SPECTRA, (const char *[]){project->spectra, NULL});
+    for (size_t i = 0; project->recipe && i < project->recipe->n_sources; i++)
+        add_records(records, TSL_FILE_SOURCE,
+                    (const char *[]){project->recipe->sources[i].path, NULL});
     return records;
 }
 
@@ -123,9 +126,19 @@ GArray *tsl_project_record_files(const TslProject *project, GCancellable *cancel
     return g_steal_pointer(&records);
 }
 
+/* Sets the path of the first source from `*next` on that is a file. */
+static void adopt_source(TslRecipe *recipe, size_t *next, const char *path)
+{
+    while (*next < recipe->n_sources && !recipe->sources[*next].path)
+        ++*next;
+    if (*next < recipe->n_sources)
+        recipe->sources[(*next)++].path = path;
+}
+
 void tsl_project_adopt_paths(TslProject *project)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    size_t next_source = 0;
 
     for (size_t i = 0; i < project->saved->files->len; i++) {
         const TslFileRecord *record = &g_array_index(project->saved->files, TslFileRecord, i);
@@ -136,6 +149,8 @@ void tsl_project_adopt_paths(TslProject *project)
             project->preparation.mask = record->path;
         else if (record->role == TSL_FILE_SPECTRA)
             project->spectra = record->path;
+        else if (record->role == TSL_FILE_SOURCE && project->recipe)
+            adopt_source(project->recipe, &next_source, record->path);
     }
     g_strfreev(project->paths);
     project->paths = g_strv_builder_end(inputs);
@@ -186,10 +201,19 @@ static bool check_files(const TslProject *project, const TslDataset *dataset,
     return true;
 }
 
-static TslDataset *make_example(const TslProject *project, GError **error)
+static TslDataset *make_example(const char *id, GError **error)
 {
-    const TslExample *example = tsl_example_find(project->example, error);
-    g_autoptr(TslDataset) dataset = example ? tsl_example_dataset(example, error) : NULL;
+    const TslExample *example = tsl_example_find(id, error);
+
+    return example ? tsl_example_dataset(example, error) : NULL;
+}
+
+static TslDataset *make_mixture(const TslProject *project, GCancellable *cancellable,
+                                GError **error)
+{
+    g_autoptr(TslDataset) dataset = project->recipe
+                                        ? tsl_recipe_dataset(project->recipe, cancellable, error)
+                                        : make_example(project->example, error);
 
     return dataset ? tsl_select_channels(dataset, project->reading.channels,
                                          project->reading.exclude, error)
@@ -199,7 +223,7 @@ static TslDataset *make_example(const TslProject *project, GError **error)
 TslDataset *tsl_project_read_noting(const TslProject *project, TslProvenance *provenance,
                                     GCancellable *cancellable, GError **error)
 {
-    g_return_val_if_fail(project->paths || project->example, NULL);
+    g_return_val_if_fail(tsl_project_has_data(project), NULL);
 
     if (!check_files(project, NULL, cancellable, error))
         return NULL;
@@ -207,7 +231,7 @@ TslDataset *tsl_project_read_noting(const TslProject *project, TslProvenance *pr
     g_autoptr(TslDataset) dataset =
         project->paths ? tsl_read_noting((const char **)project->paths, &project->reading,
                                          provenance, cancellable, error)
-                       : make_example(project, error);
+                       : make_mixture(project, cancellable, error);
     if (!dataset || !check_files(project, dataset, cancellable, error))
         return NULL;
     return project->spectra ? tsl_read_spectra(dataset, project->spectra, cancellable, error)

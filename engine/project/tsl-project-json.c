@@ -5,16 +5,16 @@
 #include "formats/tsl-reader.h"
 #include "prepare/tsl-copy.h"
 #include "project/tsl-container.h"
+#include "project/tsl-recipe-json.h"
 #include "project/tsl-saved-work.h"
 #include "project/tsl-settings-json.h"
 
 static void code_files(TslCodec *codec, GArray *files, const char *project_path)
 {
-    static const char *const roles[] = {[TSL_FILE_INPUT] = "input",
-                                        [TSL_FILE_COMPANION] = "companion",
-                                        [TSL_FILE_MASK] = "mask",
-                                        [TSL_FILE_SPECTRA] = "spectra",
-                                        NULL};
+    static const char *const roles[] = {
+        [TSL_FILE_INPUT] = "input",   [TSL_FILE_COMPANION] = "companion",
+        [TSL_FILE_MASK] = "mask",     [TSL_FILE_SPECTRA] = "spectra",
+        [TSL_FILE_SOURCE] = "source", NULL};
     const bool reads = tsl_codec_reads(codec);
 
     g_array_set_size(files, (guint)tsl_codec_length(codec, "files", files->len, G_MAXUINT));
@@ -88,6 +88,13 @@ static void code_request(TslCodec *codec, TslProject *project, GArray *files, co
 {
     code_files(codec, files, path);
     tsl_codec_optional_text(codec, "example", &project->example);
+    if (tsl_codec_has(codec, "recipe", project->recipe)) {
+        if (tsl_codec_reads(codec))
+            project->recipe = g_new(TslRecipe, 1);
+        tsl_codec_begin_object(codec, "recipe");
+        tsl_recipe_code(codec, project->recipe, path);
+        tsl_codec_end_object(codec);
+    }
     code_options(codec, &project->reading, &project->preparation);
     tsl_settings_code(codec, &project->settings);
     tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
@@ -195,7 +202,7 @@ static void read_arrays(TslCodec *reader, TslContainer *container, TslResult *re
 bool tsl_project_save(const TslProject *project, const char *path, GCancellable *cancellable,
                       GError **error)
 {
-    g_return_val_if_fail(project->result && (project->paths || project->example), false);
+    g_return_val_if_fail(project->result && tsl_project_has_data(project), false);
 
     g_auto(GStrv) needed = tsl_project_list_files(project, project->result->dataset);
     if (!tsl_path_check_not_input(path, (const char **)needed, error))
@@ -240,7 +247,7 @@ static bool read_project(TslProject *project, const char *path, GCancellable *ca
     g_auto(TslCodec) reader = tsl_codec_reader(json_parser_get_root(parser));
     code_request(&reader, project, saved->files, path);
     tsl_project_adopt_paths(project);
-    if (!project->paths && !project->example)
+    if (!tsl_project_has_data(project))
         tsl_codec_fail(&reader, "files");
     tsl_codec_begin_object(&reader, "result");
     saved->result = tsl_result_decode(&reader, &saved->outlines);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "prepare/tsl-prepare.h"
+#include "project/tsl-recipe-json.h"
 #include "project/tsl-saved-work.h"
 
 /* Of a channel's deviation. Another processor may round what it reads or filters differently. */
@@ -26,11 +27,37 @@ TslProject *tsl_project_new_like(const TslProject *model)
 
     project->paths = g_strdupv(model->paths);
     project->example = model->example;
+    project->recipe = g_memdup2(model->recipe, sizeof(TslRecipe));
     project->reading = model->reading;
     project->spectra = model->spectra;
     project->preparation = model->preparation;
     project->settings = model->settings;
     return project;
+}
+
+TslProject *tsl_project_new_for_recipe(const TslRecipe *recipe)
+{
+    TslProject *project = tsl_project_new();
+
+    project->recipe = g_memdup2(recipe, sizeof *recipe);
+    project->settings = tsl_recipe_settings(recipe);
+    return project;
+}
+
+bool tsl_project_follow_recipe(TslProject *project, GError **error)
+{
+    TslRecipe recipe;
+
+    if (!project->paths || project->paths[1] ||
+        !g_str_has_suffix(project->paths[0], TSL_RECIPE_SUFFIX))
+        return true;
+    if (!tsl_recipe_load(&recipe, project->paths[0], error))
+        return false;
+    g_clear_pointer(&project->paths, g_strfreev);
+    project->recipe = g_memdup2(&recipe, sizeof recipe);
+    if (project->settings.n_sources == TSL_AUTO && project->settings.n_listed == 0)
+        project->settings.n_sources = (int)recipe.n_sources;
+    return true;
 }
 
 void tsl_project_free(TslProject *project)
@@ -44,6 +71,7 @@ void tsl_project_free(TslProject *project)
     g_clear_pointer(&project->result, tsl_result_unref);
     g_ptr_array_unref(project->history);
     g_strfreev(project->paths);
+    g_free(project->recipe);
     g_free(project);
 }
 

@@ -9,6 +9,7 @@
  * A project belongs to one thread at a time, which may be any. */
 #pragma once
 
+#include "examples/tsl-recipe.h"
 #include "formats/tsl-read-options.h"
 #include "prepare/tsl-preparation.h"
 #include "project/tsl-choices.h"
@@ -28,8 +29,11 @@ GQuark tsl_project_error_quark(void);
 typedef struct TslSavedWork TslSavedWork;
 
 typedef struct {
-    GStrv paths;         /* of the inputs; owned. NULL for an example */
-    const char *example; /* the id of a built-in example; interned, or NULL */
+    /* The data come from one of these three, and the others are NULL. */
+    GStrv paths;         /* owned */
+    const char *example; /* the id of a built-in example; interned */
+    TslRecipe *recipe;   /* owned */
+
     TslReadOptions reading;
     const char *spectra; /* the path of a table of known spectra; interned, or NULL */
     TslPreparation preparation;
@@ -48,7 +52,13 @@ typedef struct {
 TslProject *tsl_project_new(void);
 /* The same inputs, preparation and settings, with no result, history or choices. */
 TslProject *tsl_project_new_like(const TslProject *model);
+/* A copy of `recipe`, with the settings that suit it. */
+TslProject *tsl_project_new_for_recipe(const TslRecipe *recipe);
 void tsl_project_free(TslProject *project);
+
+/* Where the project's only path is a recipe file, takes that recipe in its place, with its number
+ * of sources unless the settings give one. */
+bool tsl_project_follow_recipe(TslProject *project, GError **error);
 
 /* Writes `path` whole or not at all, and never over a file that the project depends on. It needs a
  * result. Of the history it keeps the mixing matrices, objectives and scores. */

@@ -9,6 +9,7 @@ typedef enum {
     TSL_FILE_COMPANION, /* read along with an input, as an ENVI header is */
     TSL_FILE_MASK,
     TSL_FILE_SPECTRA,
+    TSL_FILE_SOURCE, /* of a recipe */
 } TslFileRole;
 
 /* The strings are interned. */
@@ -24,6 +25,11 @@ struct TslSavedWork {
     TslResult *result;           /* its data set has no channels until it is restored */
     TslChannelOutline *outlines; /* of the result's data channels */
 };
+
+static inline bool tsl_project_has_data(const TslProject *project)
+{
+    return project->paths || project->example || project->recipe;
+}
 
 /* A TslFileRecord for each file that the project depends on, as it is now. */
 GArray *tsl_project_record_files(const TslProject *project, GCancellable *cancellable,

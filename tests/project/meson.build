@@ -3,3 +3,7 @@ test('project',
   suite: 'project',
   kwargs: test_options,
 )
+test('recipes', executable('test-recipes', 'test-recipes.c', dependencies: scratch_dep),
+  suite: 'project',
+  kwargs: test_options,
+)

@@ -88,6 +88,8 @@ bool tsl_inputs_load(TslInputs *inputs, GCancellable *cancellable, GError **erro
 {
     if (inputs->project_path && !load_project(inputs, cancellable, error))
         return false;
+    if (!tsl_project_follow_recipe(inputs->project, error))
+        return false;
     inputs->whole =
         tsl_project_read_noting(inputs->project, inputs->provenance, cancellable, error);
     if (!inputs->whole)

@@ -111,6 +111,8 @@ static char *name_inputs(const TslInputs *inputs)
         return g_filename_display_basename(inputs->project_path);
     if (inputs->project->paths)
         return g_filename_display_basename(inputs->project->paths[0]);
+    if (inputs->project->recipe)
+        return g_strdup(_("Mixture"));
     return g_strdup(_(tsl_example_find(inputs->project->example, NULL)->title));
 }
 
