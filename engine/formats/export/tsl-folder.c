@@ -14,6 +14,7 @@
     "mixing\\.(npy|csv)|summary\\.json)\\z"
 
 struct TslFolder {
+    const char *names;
     char *path;
     char *stage;
     bool replace;
@@ -31,13 +32,13 @@ static bool report(const char *path, GError **error)
 }
 
 /* The paths of the result files in a folder. */
-static GPtrArray *list_results(const char *path)
+static GPtrArray *list_results(const char *names, const char *path)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
 
     for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (g_regex_match_simple(RESULT_NAMES, name, G_REGEX_RAW, 0))
+        if (g_regex_match_simple(names, name, G_REGEX_RAW, 0))
             g_ptr_array_add(paths, g_build_filename(path, name, NULL));
     return paths;
 }
@@ -92,7 +93,13 @@ static bool check_replaceable(const GPtrArray *results, bool replace, const char
 TslFolder *tsl_folder_open(const char *path, bool replace, const char *const *inputs,
                            GError **error)
 {
-    g_autoptr(GPtrArray) earlier = list_results(path);
+    return tsl_folder_open_for(RESULT_NAMES, path, replace, inputs, error);
+}
+
+TslFolder *tsl_folder_open_for(const char *names, const char *path, bool replace,
+                               const char *const *inputs, GError **error)
+{
+    g_autoptr(GPtrArray) earlier = list_results(names, path);
     g_autofree char *stage = g_build_filename(path, ".teasel-XXXXXX", NULL);
     const bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
 
@@ -103,13 +110,13 @@ TslFolder *tsl_folder_open(const char *path, bool replace, const char *const *in
         return NULL;
     }
     TslFolder *folder = g_new(TslFolder, 1);
-    *folder = (TslFolder){g_strdup(path), g_steal_pointer(&stage), replace, is_new};
+    *folder = (TslFolder){names, g_strdup(path), g_steal_pointer(&stage), replace, is_new};
     return folder;
 }
 
 void tsl_folder_free(TslFolder *folder)
 {
-    g_autoptr(GPtrArray) staged = list_results(folder->stage);
+    g_autoptr(GPtrArray) staged = list_results(folder->names, folder->stage);
 
     for (size_t i = 0; i < staged->len; i++)
         g_unlink(g_ptr_array_index(staged, i));
@@ -128,21 +135,24 @@ const char *tsl_folder_stage(const TslFolder *folder)
 
 bool tsl_folder_publish(TslFolder *folder, GError **error)
 {
-    g_autoptr(GPtrArray) earlier = list_results(folder->path);
-    g_autoptr(GPtrArray) staged = list_results(folder->stage);
+    g_autoptr(GPtrArray) earlier = list_results(folder->names, folder->path);
+    g_autoptr(GPtrArray) staged = list_results(folder->names, folder->stage);
 
     /* Another run may have finished here in the meantime. */
     if (!check_replaceable(earlier, folder->replace, NULL, error))
         return false;
-    for (size_t i = 0; i < earlier->len; i++)
-        if (g_unlink(g_ptr_array_index(earlier, i)) != 0)
-            return report(g_ptr_array_index(earlier, i), error);
     for (size_t i = 0; i < staged->len; i++) {
         g_autofree char *name = g_path_get_basename(g_ptr_array_index(staged, i));
         g_autofree char *path = g_build_filename(folder->path, name, NULL);
+        guint replaced = 0;
 
         if (g_rename(g_ptr_array_index(staged, i), path) != 0)
             return report(path, error);
+        if (g_ptr_array_find_with_equal_func(earlier, path, g_str_equal, &replaced))
+            g_ptr_array_remove_index(earlier, replaced);
     }
+    for (size_t i = 0; i < earlier->len; i++)
+        if (g_unlink(g_ptr_array_index(earlier, i)) != 0)
+            return report(g_ptr_array_index(earlier, i), error);
     return true;
 }

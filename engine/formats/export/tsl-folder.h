@@ -13,13 +13,18 @@ typedef struct TslFolder TslFolder;
 TslFolder *tsl_folder_open(const char *path, bool replace, const char *const *inputs,
                            GError **error);
 
+/* The same for another kind of result, whose files' names match the static pattern `names`. */
+TslFolder *tsl_folder_open_for(const char *names, const char *path, bool replace,
+                               const char *const *inputs, GError **error);
+
 /* Removes what was not published, and the folder too if it was made for nothing. */
 void tsl_folder_free(TslFolder *folder);
 
 /* Where to write the result's files. */
 const char *tsl_folder_stage(const TslFolder *folder);
 
-/* Puts the staged files in the place of all earlier results. */
+/* Puts the staged files in the place of all earlier results. An earlier file stays until the moment
+ * that its successor takes the name. */
 bool tsl_folder_publish(TslFolder *folder, GError **error);
 
 /* Whether one of the NULL-terminated `others` is the same file, under any name. */
