@@ -7,6 +7,7 @@ plot_sources = files(
   'tsl-columns.c',
   'tsl-export.c',
   'tsl-figure.c',
+  'tsl-histogram.c',
   'tsl-history.c',
   'tsl-lane.c',
   'tsl-layout.c',

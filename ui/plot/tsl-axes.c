@@ -6,6 +6,7 @@
 #define X_TICK_ROOM 56
 #define Y_TICK_ROOM 24
 #define KEY_WIDTH 14
+#define N_DOTS 4000
 
 TslTicks tsl_axis_ticks(const TslAxis *axis, double most)
 {
@@ -139,6 +140,20 @@ TslAxes tsl_axes_draw(TslCanvas *canvas, TslRect area, TslAxis x, TslAxis y)
             y.title);
     tsl_axes_draw_x(canvas, &axes);
     return axes;
+}
+
+void tsl_axes_draw_points(TslCanvas *canvas, const TslAxes *axes, const GArray *x, const GArray *y)
+{
+    const size_t step = MAX(x->len / N_DOTS, 1);
+    const double opacity = x->len < N_DOTS / 8 ? 0.6 : 0.2;
+
+    for (size_t i = 0; i < x->len; i += step) {
+        const TslPoint point =
+            tsl_axes_point(axes, g_array_index(x, double, i), g_array_index(y, double, i));
+        if (tsl_rect_contains(axes->frame, point))
+            tsl_canvas_fill(canvas, (TslRect){point.x - 0.8, point.y - 0.8, 1.6, 1.6},
+                            tsl_colour_fade(canvas->theme.ink, opacity));
+    }
 }
 
 void tsl_legend_add(TslCanvas *canvas, TslRect *room, TslKeyShape shape, TslColour colour,

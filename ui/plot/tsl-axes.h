@@ -46,6 +46,9 @@ void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes);
 
 TslPoint tsl_axes_point(const TslAxes *axes, double x, double y);
 
+/* A dot for each pair of doubles, or for a few thousand of them. */
+void tsl_axes_draw_points(TslCanvas *canvas, const TslAxes *axes, const GArray *x, const GArray *y);
+
 typedef enum {
     TSL_KEY_LINE,
     TSL_KEY_TRUE_LINE,

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define HEAD_LENGTH 9.0
+
 static const struct {
     double size;
     PangoWeight weight;
@@ -119,13 +121,40 @@ void tsl_canvas_true_line(TslCanvas *canvas, TslPoint from, TslPoint to, TslColo
     cairo_set_dash(canvas->cr, NULL, 0, 0);
 }
 
+void tsl_canvas_arrow(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour colour)
+{
+    const double length = hypot(to.x - from.x, to.y - from.y);
+    const double head = fmin(HEAD_LENGTH, length);
+    cairo_t *cr = canvas->cr;
+
+    if (!(length >= 1))
+        return;
+    cairo_save(cr);
+    cairo_translate(cr, from.x, from.y);
+    cairo_rotate(cr, atan2(to.y - from.y, to.x - from.x));
+    tsl_canvas_line(canvas, (TslPoint){0, 0}, (TslPoint){length - head, 0}, colour, 2.4);
+    cairo_move_to(cr, length, 0);
+    cairo_line_to(cr, length - head, head / 2);
+    cairo_line_to(cr, length - head, -head / 2);
+    cairo_fill(cr);
+    cairo_restore(cr);
+}
+
+static double size_of(TslTextStyle style)
+{
+    return style.size > 0 ? style.size : roles[style.role].size;
+}
+
 static PangoRectangle set_text(TslCanvas *canvas, TslTextStyle style, const char *text)
 {
     PangoFontDescription *font = pango_font_description_new();
     PangoRectangle extents;
 
-    pango_font_description_set_family_static(font, canvas->theme.font_family);
-    pango_font_description_set_absolute_size(font, roles[style.role].size * PANGO_SCALE);
+    pango_font_description_set_family_static(font,
+                                             style.is_serif ? "Serif" : canvas->theme.font_family);
+    pango_font_description_set_style(font,
+                                     style.is_italic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL);
+    pango_font_description_set_absolute_size(font, size_of(style) * PANGO_SCALE);
     pango_font_description_set_weight(font, roles[style.role].weight);
     pango_layout_set_font_description(canvas->layout, font);
     pango_font_description_free(font);
@@ -146,30 +175,50 @@ static char *shown_text(TslCanvas *canvas, TslTextStyle style, const char *text)
 
     if (is_cut)
         pango_layout_xy_to_index(canvas->layout,
-                                 pango_units_from_double(style.max_width - roles[style.role].size),
-                                 0, &length, NULL);
+                                 pango_units_from_double(style.max_width - size_of(style)), 0,
+                                 &length, NULL);
     for (const char *at = text; *at && at - text < length; at++)
         g_string_append_c(shown, g_ascii_iscntrl(*at) ? ' ' : *at);
     return g_string_free(g_string_append(shown, is_cut ? "…" : ""), FALSE);
 }
 
-/* Only whole numbers are written, which no locale changes. */
-static void append_svg_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, TslColour colour,
-                            long baseline)
+static void append_number(GString *text, const char *before, double value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    g_string_append(text, before);
+    g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.6g", value));
+}
+
+/* The text's anchor is the origin of the context. */
+static void append_svg_text(TslCanvas *canvas, TslTextStyle style, TslColour colour,
+                            double baseline)
 {
     static const char *const anchors[] = {"start", "middle", "end"};
     g_autofree char *text = shown_text(canvas, style, pango_layout_get_text(canvas->layout));
-    g_autofree char *element = g_markup_printf_escaped(
-        "<text transform=\"translate(%ld %ld) rotate(%d)\" y=\"%ld\" text-anchor=\"%s\" "
-        "font-family=\"%s, sans-serif\" font-size=\"%d\" font-weight=\"%d\" "
-        "fill=\"#%02lx%02lx%02lx\" fill-opacity=\"%lde-2\">%s</text>\n",
-        lround(at.x), lround(at.y), style.upward ? -90 : 0, baseline, anchors[style.align],
-        canvas->theme.font_family, (int)roles[style.role].size, (int)roles[style.role].weight,
-        lround(255 * colour.red), lround(255 * colour.green), lround(255 * colour.blue),
-        lround(100 * colour.alpha), text);
+    g_autofree char *family = style.is_serif
+                                  ? g_strdup("serif")
+                                  : g_strdup_printf("'%s', sans-serif", canvas->theme.font_family);
+    g_autofree char *rest = g_markup_printf_escaped(
+        "\" text-anchor=\"%s\" font-family=\"%s\" font-weight=\"%d\" font-style=\"%s\" "
+        "fill=\"#%02lx%02lx%02lx\" xml:space=\"preserve\">%s</text>\n",
+        anchors[style.align], family, (int)roles[style.role].weight,
+        style.is_italic ? "italic" : "normal", lround(255 * colour.red), lround(255 * colour.green),
+        lround(255 * colour.blue), text);
+    GString *svg = canvas->svg_text;
+    cairo_matrix_t place;
 
-    if (*text)
-        g_string_append(canvas->svg_text, element);
+    if (!*text || !tsl_canvas_shows(canvas, (TslRect){-1, -1, 2, 2}))
+        return;
+    cairo_get_matrix(canvas->cr, &place);
+
+    const double entries[] = {place.xx, place.yx, place.xy, place.yy, place.x0, place.y0};
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
+        append_number(svg, i == 0 ? "<text transform=\"matrix(" : " ", entries[i]);
+    append_number(svg, ")\" y=\"", baseline);
+    append_number(svg, "\" font-size=\"", size_of(style));
+    append_number(svg, "\" fill-opacity=\"", colour.alpha);
+    g_string_append(svg, rest);
 }
 
 double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text)
@@ -178,27 +227,31 @@ double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const
     const TslColour colour = style.colour
                                  ? *style.colour
                                  : tsl_colour_fade(canvas->theme.ink, roles[style.role].opacity);
-    const long top = -lround(extents.height / 2.0);
+    const double ascent = pango_units_to_double(pango_layout_get_baseline(canvas->layout));
+    const double top = style.on_baseline ? -ascent : -round(extents.height / 2.0);
 
-    if (canvas->svg_text) {
-        append_svg_text(canvas, at, style, colour,
-                        top + PANGO_PIXELS(pango_layout_get_baseline(canvas->layout)));
-        return extents.width;
-    }
     cairo_save(canvas->cr);
     cairo_translate(canvas->cr, round(at.x), round(at.y));
     if (style.upward)
         cairo_rotate(canvas->cr, -G_PI / 2);
-    cairo_move_to(canvas->cr, -round(extents.width * (double)style.align / TSL_ALIGN_END),
-                  (double)top);
-    tsl_canvas_set_colour(canvas, colour);
-    pango_cairo_show_layout(canvas->cr, canvas->layout);
-    cairo_new_path(canvas->cr);
+    if (canvas->svg_text) {
+        append_svg_text(canvas, style, colour, top + ascent);
+    } else {
+        cairo_move_to(canvas->cr, -round(extents.width * (double)style.align / TSL_ALIGN_END), top);
+        tsl_canvas_set_colour(canvas, colour);
+        pango_cairo_show_layout(canvas->cr, canvas->layout);
+        cairo_new_path(canvas->cr);
+    }
     cairo_restore(canvas->cr);
     return extents.width;
 }
 
+double tsl_canvas_measure(TslCanvas *canvas, TslTextStyle style, const char *text)
+{
+    return set_text(canvas, style, text).width;
+}
+
 double tsl_canvas_text_width(TslCanvas *canvas, const char *text)
 {
-    return set_text(canvas, (TslTextStyle){0}, text).width;
+    return tsl_canvas_measure(canvas, (TslTextStyle){0}, text);
 }

@@ -46,6 +46,9 @@ typedef struct {
     double max_width;        /* longer text ends in an ellipsis; 0 for no limit */
     const TslColour *colour; /* NULL for the role's own */
     bool upward;
+    double size; /* 0 for the role's own */
+    bool is_italic, is_serif;
+    bool on_baseline; /* it stands on its point, instead of being centred in height */
 } TslTextStyle;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cairo_t, cairo_destroy)
@@ -76,8 +79,12 @@ void tsl_canvas_line(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour co
 /* A dashed line, which in every plot means a true value. */
 void tsl_canvas_true_line(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour colour);
 
+void tsl_canvas_arrow(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour colour);
+
 /* One line of plain text, with its middle at the height of `at`. Returns its width. */
 double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text);
+/* The width of text in a style, or as plain text. */
+double tsl_canvas_measure(TslCanvas *canvas, TslTextStyle style, const char *text);
 double tsl_canvas_text_width(TslCanvas *canvas, const char *text);
 
 static inline bool tsl_rect_contains(TslRect rect, TslPoint point)

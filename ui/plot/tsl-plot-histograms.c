@@ -6,11 +6,10 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "plot/tsl-axes.h"
+#include "plot/tsl-histogram.h"
 #include "plot/tsl-points.h"
 #include "priors/tsl-potential.h"
 
-#define N_BINS 56
 #define MOST_PANELS 16
 #define PANEL_HEIGHT 84.0
 
@@ -43,65 +42,6 @@ static GArray *sample_source(const TslScene *scene, size_t source)
     for (size_t i = 0; i < values->len; i++)
         g_array_index(values, double, i) -= offset;
     return values;
-}
-
-/* Returns the greatest of the densities. */
-static double measure_density(const GArray *values, TslRange range, double *density)
-{
-    size_t n_present = 0;
-    double peak = 0;
-
-    for (size_t i = 0; i < values->len; i++) {
-        const double part = tsl_range_part(range, g_array_index(values, double, i));
-
-        if (!isnan(part))
-            n_present++;
-        if (part >= 0 && part < 1)
-            density[(size_t)(part * N_BINS)]++;
-    }
-    for (size_t bin = 0; bin < N_BINS; bin++) {
-        density[bin] *= N_BINS / (range.high - range.low) / (double)MAX(n_present, 1);
-        peak = fmax(peak, density[bin]);
-    }
-    return peak;
-}
-
-/* The density of classes `first` up to `end`, each widened by the noise. */
-static void trace_classes(TslCanvas *canvas, const TslAxes *axes, const TslSourceEstimate *source,
-                          size_t first, size_t end)
-{
-    const TslRange range = axes->x.range;
-    const size_t n_steps = (size_t)fmax(axes->frame.width, 1);
-
-    for (size_t step = 0; step <= n_steps; step++) {
-        const double value = range.low + (range.high - range.low) * (double)step / (double)n_steps;
-        double density = 0;
-
-        for (size_t k = first; k < end; k++) {
-            const TslClass *class = &source->classes[k];
-            density += class->share * gsl_ran_gaussian_pdf(value - class->mean,
-                                                           sqrt(class->variance + source->noise));
-        }
-        const TslPoint point = tsl_axes_point(axes, value, fmin(density, 2 * axes->y.range.high));
-        cairo_line_to(canvas->cr, point.x, point.y);
-    }
-}
-
-static void draw_mixture(TslCanvas *canvas, const TslAxes *axes, const TslSourceEstimate *source)
-{
-    const TslRect frame = axes->frame;
-
-    if (source->n_classes == 0)
-        return;
-    for (size_t k = 0; k < source->n_classes; k++) {
-        trace_classes(canvas, axes, source, k, k + 1);
-        cairo_line_to(canvas->cr, frame.x + frame.width, frame.y + frame.height);
-        cairo_line_to(canvas->cr, frame.x, frame.y + frame.height);
-        tsl_canvas_set_colour(canvas, tsl_colour_fade(tsl_colour_of_class(k), 0.55));
-        cairo_fill(canvas->cr);
-    }
-    trace_classes(canvas, axes, source, 0, source->n_classes);
-    tsl_canvas_stroke(canvas, canvas->theme.ink, 1.2);
 }
 
 /* A law whose scale follows the neighbours has no density of its own. */
@@ -159,20 +99,11 @@ static void draw_panel(TslCanvas *canvas, const TslScene *scene, size_t source, 
                                : (TslRange){fmax(shown.low, -6), fmin(shown.high, 6)};
     const TslColour colour = tsl_theme_source(&canvas->theme, source);
     g_autofree char *symbol = tsl_source_label(scene, source);
-    double density[N_BINS] = {0};
-    const double peak = measure_density(values, range, density);
     const TslAxes axes =
-        tsl_axes_draw(canvas, area, (TslAxis){range, .title = x_title},
-                      (TslAxis){{0, fmax(1.15 * peak, 0.1)}, .title = _("Density")});
-    const double bin_width = axes.frame.width / N_BINS;
+        tsl_histogram_draw(canvas, area, values, (TslAxis){range, .title = x_title});
 
+    tsl_histogram_draw_classes(canvas, &axes, fit);
     tsl_canvas_push_clip(canvas, axes.frame);
-    for (size_t bin = 0; bin < N_BINS; bin++)
-        cairo_rectangle(canvas->cr, axes.frame.x + bin_width * (double)bin,
-                        tsl_axes_point(&axes, 0, density[bin]).y, bin_width, axes.frame.height);
-    tsl_canvas_set_colour(canvas, tsl_colour_fade(canvas->theme.ink, 0.22));
-    cairo_fill(canvas->cr);
-    draw_mixture(canvas, &axes, fit);
     if (has_density(scene, fit))
         draw_potential(canvas, &axes, &prior, fit);
     cairo_restore(canvas->cr);
@@ -187,8 +118,8 @@ static void draw_histograms(TslCanvas *canvas, const TslScene *scene, TslRect ar
     const TslSourceEstimate *first = &tsl_scene_estimate(scene)->sources[0];
     TslRect legend = {area.x, area.y, area.width, TSL_LINE};
 
-    tsl_legend_add(canvas, &legend, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.22),
-                   _("data"));
+    tsl_legend_add(canvas, &legend, TSL_KEY_PATCH,
+                   tsl_colour_fade(canvas->theme.ink, TSL_BAR_OPACITY), _("data"));
     if (first->n_classes > 0 || has_density(scene, first))
         tsl_legend_add(canvas, &legend, TSL_KEY_LINE, canvas->theme.ink, _("fit"));
     tsl_legend_add_classes(canvas, scene, &legend);

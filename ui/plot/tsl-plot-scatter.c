@@ -7,13 +7,9 @@
 #include "plot/tsl-points.h"
 #include "plot/tsl-rows.h"
 
-#define N_POINTS 4000
-
 /* Standard deviations from the mean to the farthest edge, and to an arrow's tip. */
 #define REACH 4.5
 #define ARROW_REACH 2.2
-
-#define HEAD_LENGTH 9.0
 
 /* Standard deviations from a component's mean to its ellipse. */
 #define ELLIPSE_REACH 2.0
@@ -58,20 +54,6 @@ static TslRange range_of(const TslChannel *channel)
     return tsl_range_pad(range, 0);
 }
 
-static void draw_points(TslCanvas *canvas, const TslAxes *axes, const GArray *x, const GArray *y)
-{
-    const size_t step = MAX(x->len / N_POINTS, 1);
-    const double opacity = x->len < N_POINTS / 8 ? 0.6 : 0.2;
-
-    for (size_t i = 0; i < x->len; i += step) {
-        const TslPoint point =
-            tsl_axes_point(axes, g_array_index(x, double, i), g_array_index(y, double, i));
-        if (tsl_rect_contains(axes->frame, point))
-            tsl_canvas_fill(canvas, (TslRect){point.x - 0.8, point.y - 0.8, 1.6, 1.6},
-                            tsl_colour_fade(canvas->theme.ink, opacity));
-    }
-}
-
 static void draw_ellipse(TslCanvas *canvas, const TslScene *scene, const TslAxes *axes,
                          size_t component)
 {
@@ -100,25 +82,6 @@ static void draw_ellipse(TslCanvas *canvas, const TslScene *scene, const TslAxes
     cairo_close_path(canvas->cr);
     tsl_canvas_stroke(
         canvas, tsl_colour_fade(canvas->theme.accent, strength * fmin(0.4 + 0.6 * share, 1)), 1.3);
-}
-
-static void draw_arrow(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour colour)
-{
-    const double length = hypot(to.x - from.x, to.y - from.y);
-    const double head = fmin(HEAD_LENGTH, length);
-    cairo_t *cr = canvas->cr;
-
-    if (!(length >= 1))
-        return;
-    cairo_save(cr);
-    cairo_translate(cr, from.x, from.y);
-    cairo_rotate(cr, atan2(to.y - from.y, to.x - from.x));
-    tsl_canvas_line(canvas, (TslPoint){0, 0}, (TslPoint){length - head, 0}, colour, 2.4);
-    cairo_move_to(cr, length, 0);
-    cairo_line_to(cr, length - head, head / 2);
-    cairo_line_to(cr, length - head, -head / 2);
-    cairo_fill(cr);
-    cairo_restore(cr);
 }
 
 static TslPoint tip_of(const TslAxes *axes, TslPoint mean, TslPoint column, double reach)
@@ -153,8 +116,8 @@ static void draw_columns(TslCanvas *canvas, const TslScene *scene, const TslAxes
             tsl_canvas_true_line(canvas, tip_of(axes, mean, truth, -far),
                                  tip_of(axes, mean, truth, far), colour);
         }
-        draw_arrow(canvas, tip_of(axes, mean, column, 0),
-                   tip_of(axes, mean, column, reach_of(scene, axes, column)), colour);
+        tsl_canvas_arrow(canvas, tip_of(axes, mean, column, 0),
+                         tip_of(axes, mean, column, reach_of(scene, axes, column)), colour);
     }
 }
 
@@ -185,7 +148,7 @@ static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
         tsl_legend_add(canvas, &legend, TSL_KEY_LINE, canvas->theme.accent, _("mixture"));
 
     tsl_canvas_push_clip(canvas, axes.frame);
-    draw_points(canvas, &axes, across, upward);
+    tsl_axes_draw_points(canvas, &axes, across, upward);
     for (size_t component = 0; component < estimate->mixture.n_components; component++)
         draw_ellipse(canvas, scene, &axes, component);
     if (has_columns && isfinite(mean.x + mean.y))
