@@ -37,6 +37,12 @@ void tsl_ask_for_file(gpointer widget, TslFileQuestion question, GCallback chose
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
+/* A response may destroy the parent, and GTK would leave the dialog pointing at it. */
+static void leave_parent(GtkWindow *dialog)
+{
+    gtk_window_set_transient_for(dialog, NULL);
+}
+
 AdwMessageDialog *tsl_ask(gpointer widget, const char *heading, const char *body)
 {
     AdwMessageDialog *dialog =
@@ -45,7 +51,8 @@ AdwMessageDialog *tsl_ask(gpointer widget, const char *heading, const char *body
     adw_message_dialog_add_response(dialog, "cancel", _("_Cancel"));
     adw_message_dialog_set_default_response(dialog, "cancel");
     gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
-    gtk_window_present(GTK_WINDOW(dialog));
+    g_signal_connect(dialog, "response", G_CALLBACK(leave_parent), NULL);
+gtk_window_present(GTK_WINDOW(dialog));
     return dialog;
 }
 

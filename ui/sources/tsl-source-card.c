@@ -55,8 +55,10 @@ static void on_edited(TslSourceCard *self, gpointer control)
         .is_removed = gtk_toggle_button_get_active(self->remove) && control != self->keep,
     };
 
-    if (!self->is_updating)
-        tsl_document_set_choice(self->document, self->source, choice);
+    if (self->is_updating)
+return;
+tsl_document_set_choice(self->document, self->source, choice);
+update(self);
 }
 
 static void tsl_source_card_class_init(TslSourceCardClass *klass)
