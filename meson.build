@@ -29,6 +29,7 @@ add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   '-DTSL_APP_ID="@0@"'.format(app_id),
+  '-DTSL_DATA_DIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
   '-DTSL_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   '-DTSL_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',
@@ -39,5 +40,13 @@ subdir('engine')
 subdir('data')
 subdir('ui')
 subdir('app')
+subdir('docs')
 subdir('tests')
 subdir('po')
+
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: true,
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: true,
+)

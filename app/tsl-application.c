@@ -3,6 +3,9 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
+#include "desktop/tsl-help.h"
+#include "desktop/tsl-installation.h"
+#include "desktop/tsl-recent.h"
 #include "shell/tsl-window.h"
 
 /* What handle_local_options() returns to let the application run. */
@@ -15,10 +18,25 @@ struct _TslApplication {
 
 G_DEFINE_FINAL_TYPE(TslApplication, tsl_application, ADW_TYPE_APPLICATION)
 
+static void remember_size(TslWindow *window, GSettings *settings)
+{
+    static const char *const properties[] = {"default-width", "default-height", "maximized"};
+
+    /* Without GET_NO_CHANGES, resizing one window would resize all. */
+    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
+        g_settings_bind(settings, properties[i], window, properties[i],
+                        G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET);
+}
+
 static TslWindow *present_window(GApplication *application)
 {
     TslWindow *window = tsl_window_new(GTK_APPLICATION(application));
+    g_autoptr(GSettings) settings = tsl_installation_get_settings();
 
+    if (settings) {
+        remember_size(window, settings);
+        tsl_recent_attach(window, settings);
+    }
     gtk_window_present(GTK_WINDOW(window));
     return window;
 }
@@ -70,17 +88,50 @@ static void on_quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_G
         gtk_window_close(item->data);
 }
 
+static void on_help(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                    gpointer application)
+{
+    tsl_help_show_manual(gtk_application_get_active_window(application));
+}
+
+static void on_shortcuts(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                         gpointer application)
+{
+    tsl_help_show_shortcuts(gtk_application_get_active_window(application));
+}
+
+static void on_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                     gpointer application)
+{
+    tsl_help_show_about(gtk_application_get_active_window(application));
+}
+
 static void tsl_application_startup(GApplication *application)
 {
-    static const GActionEntry actions[] = {{.name = "quit", .activate = on_quit}};
+    static const GActionEntry actions[] = {
+        {.name = "quit", .activate = on_quit},
+        {.name = "help", .activate = on_help},
+        {.name = "shortcuts", .activate = on_shortcuts},
+        {.name = "about", .activate = on_about},
+    };
     static const char *const keys[][2] = {
-        {"app.quit", "<Control>q"},           {"window.close", "<Control>w"},
-        {"win.open", "<Control>o"},           {"win.save", "<Control>s"},
-        {"win.save-as", "<Control><Shift>s"}, {"win.data", "<Control>d"},
-        {"export.view", "<Control>e"},        {"win.page::gallery", "<Alt>1"},
-        {"win.page::mixer", "<Alt>2"},        {"win.page::priors", "<Alt>3"},
-        {"win.page::separate", "<Alt>4"},     {"win.page::compare", "<Alt>5"},
-        {"win.page::sources", "<Alt>6"},      {"win.page::review", "<Alt>7"},
+        {"app.quit", "<Control>q"},
+        {"window.close", "<Control>w"},
+        {"win.open", "<Control>o"},
+        {"win.save", "<Control>s"},
+        {"win.save-as", "<Control><Shift>s"},
+        {"win.data", "<Control>d"},
+        {"export.view", "<Control>e"},
+        {"win.present", "F5"},
+        {"app.help", "F1"},
+        {"app.shortcuts", "<Control>question"},
+        {"win.page::gallery", "<Alt>1"},
+        {"win.page::mixer", "<Alt>2"},
+        {"win.page::priors", "<Alt>3"},
+        {"win.page::separate", "<Alt>4"},
+        {"win.page::compare", "<Alt>5"},
+        {"win.page::sources", "<Alt>6"},
+        {"win.page::review", "<Alt>7"},
     };
 
     G_APPLICATION_CLASS(tsl_application_parent_class)->startup(application);

@@ -18,6 +18,7 @@ ui_templates = []
 
 subdir('common')
 subdir('compare')
+subdir('desktop')
 subdir('document')
 subdir('export')
 subdir('input')

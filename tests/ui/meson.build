@@ -2,6 +2,7 @@ window_env = test_env
 window_env.set('GSK_RENDERER', 'cairo')
 window_env.set('GTK_A11Y', 'none')
 window_env.set('GSETTINGS_BACKEND', 'memory')
+window_env.set('GSETTINGS_SCHEMA_DIR', meson.project_build_root() / 'data')
 
 fixture_dep = declare_dependency(
   link_with: static_library('fixture', 'tsl-fixture.c', dependencies: ui_deps),
@@ -11,6 +12,7 @@ fixture_dep = declare_dependency(
 
 window_tests = {}
 subdir('compare')
+subdir('desktop')
 subdir('export')
 subdir('input')
 subdir('lessons')
@@ -23,6 +25,7 @@ subdir('shell')
 
 foreach name, sources : window_tests
   test(name, executable('test-' + name, sources, dependencies: fixture_dep),
+    depends: schemas,
     kwargs: test_options + {'env': window_env},
   )
 endforeach

@@ -52,8 +52,7 @@ char *tsl_describe_data(const TslInputs *inputs)
 char *tsl_describe_reading(const TslInputs *inputs)
 {
     const TslProvenance *provenance = inputs->provenance;
-    GString *text =
-        g_string_new(provenance->format ? _(provenance->format) : _("Built-in example"));
+    GString *text = g_string_new(provenance->format ? _(provenance->format) : _("Made-up mixture"));
 
     if (inputs->whole)
         g_string_append(text, inputs->whole->grid.kind == TSL_KIND_IMAGE ? _(", read as images")

@@ -26,7 +26,7 @@ struct _TslKeeper {
     GCancellable *cancellable;
     TslDocument *document;
     char *path;       /* of the project, or NULL */
-    bool is_recorded; /* the document can be had again, from `path` or as an example */
+    bool is_recorded; /* the document can be had again, from `path`, an example or a recipe */
     Mark saved;
     bool is_settling;
 };
@@ -48,8 +48,8 @@ void tsl_keeper_set_document(TslKeeper *self, TslDocument *document)
         g_free(self->path);
         self->path = g_strdup(inputs->project_path);
     }
-    self->is_recorded = !inputs->is_revision && !inputs->moved &&
-                        (inputs->project_path || inputs->project->example);
+    self->is_recorded =
+        !inputs->is_revision && !inputs->moved && (inputs->project_path || !inputs->project->paths);
     self->saved = mark_now(self);
 }
 
@@ -109,6 +109,7 @@ static void on_saved(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoint
     self->path = g_strdup(job->path);
     self->is_recorded = true;
     self->saved = job->mark;
+    g_signal_emit_by_name(self, "saved", self->path);
     if (self->is_settling)
         let_go(self);
 }
@@ -198,6 +199,8 @@ static void tsl_keeper_finalize(GObject *object)
 static void tsl_keeper_class_init(TslKeeperClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = tsl_keeper_finalize;
+    g_signal_new("saved", TSL_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
     g_signal_new("settled", TSL_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);
 }

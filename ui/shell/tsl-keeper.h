@@ -8,7 +8,8 @@
 G_DECLARE_FINAL_TYPE(TslKeeper, tsl_keeper, TSL, KEEPER, GObject)
 
 /* Signals:
- *   "settled" ()    after tsl_keeper_settle(): the work is saved, or the user has let it go. */
+ *   "saved" (const char *)    a project has been written to this path.
+ *   "settled" ()              after tsl_keeper_settle(): the work is saved, or has been let go. */
 
 /* The widgets are borrowed. */
 TslKeeper *tsl_keeper_new(TslActivity *activity, AdwToastOverlay *toasts);

@@ -7,6 +7,7 @@
 #include "formats/tsl-read.h"
 #include "mixer/tsl-mixer-page.h"
 #include "priors/tsl-priors-page.h"
+#include "project/tsl-recipe-json.h"
 #include "separate/tsl-separate-page.h"
 #include "shell/tsl-gallery.h"
 #include "sources/tsl-sources-page.h"
@@ -15,7 +16,7 @@ struct _TslWindow {
     AdwApplicationWindow parent_instance;
     GtkWidget *document_tabs;
     GtkWidget *export_button;
-    GMenu *export_menu;
+    GMenu *export_menu, *recent_menu;
     AdwToastOverlay *toasts;
     GtkStack *stack;
     AdwBin *mixer_bin, *priors_bin;
@@ -287,6 +288,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslWindow, document_tabs);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, export_menu);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, recent_menu);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
@@ -317,6 +319,7 @@ static void tsl_window_init(TslWindow *self)
     for (size_t i = 0; suffixes[i]; i++)
         gtk_file_filter_add_suffix(self->readable_filter, suffixes[i]);
     gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_PROJECT_SUFFIX);
+    gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_RECIPE_SUFFIX);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->readable_filter);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->any_filter);
 
@@ -324,6 +327,7 @@ static void tsl_window_init(TslWindow *self)
         tsl_opener_new(self->opening, self->toasts),
         tsl_keeper_new(self->saving, self->toasts),
         tsl_export_menu_new(GTK_WIDGET(self), self->export_menu, self->exporting, self->toasts),
+        self->recent_menu,
     };
     g_signal_connect_swapped(self->parts.opener, "opened", G_CALLBACK(show_document), self);
     g_signal_connect_swapped(self->parts.keeper, "settled", G_CALLBACK(on_settled), self);

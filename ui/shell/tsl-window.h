@@ -16,6 +16,7 @@ typedef struct {
     TslOpener *opener;
     TslKeeper *keeper;
     TslExportMenu *export_menu;
+    GMenu *recent_menu; /* empty, for tsl_recent_attach() */
 } TslWindowParts;
 
 TslWindow *tsl_window_new(GtkApplication *application);

@@ -1,0 +1,29 @@
+# Each test is left out where its tool is missing. `bootstrap test` installs them all.
+validators = {
+  'desktop-file': ['desktop-file-validate', [desktop_file]],
+  'metainfo': ['appstreamcli', ['validate', '--no-net', metainfo_file]],
+  'schema': ['glib-compile-schemas', ['--strict', '--dry-run', meson.project_source_root() / 'data']],
+}
+foreach name, validator : validators
+  tool = find_program(validator[0], required: false)
+  if tool.found()
+    test(name, tool, args: validator[1], suite: 'desktop')
+  endif
+endforeach
+
+scripts = {'mime-type': [mime_file, meson.project_source_root() / 'tests']}
+if lowdown.found()
+  scripts += {'manual': [manual, meson.project_source_root() / 'docs']}
+endif
+if meson.can_run_host_binaries()
+  scripts += {'completion': [completion_file, teasel, teasel_cli]}
+  foreach name, program : {'teasel': teasel, 'teasel-cli': teasel_cli}
+    test('man-' + name, find_program('test-man-page'),
+      args: [man_pages[name], program],
+      suite: 'desktop',
+    )
+  endforeach
+endif
+foreach name, arguments : scripts
+  test(name, find_program('test-' + name), args: arguments, env: test_env, suite: 'desktop')
+endforeach

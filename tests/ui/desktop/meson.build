@@ -1,0 +1,1 @@
+window_tests += {'recent': files('test-recent.c')}

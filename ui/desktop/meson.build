@@ -1,0 +1,9 @@
+ui_sources += files(
+  'tsl-help.c',
+  'tsl-installation.c',
+  'tsl-recent.c',
+)
+ui_templates += files(
+  'tsl-about.ui',
+  'tsl-shortcuts.ui',
+)
