@@ -1,6 +1,7 @@
 /* Several chains of a collapsed sampler: hidden variables given the parameters, then parameters
  * given those, with the sources integrated out. The sources' mean given each draw is averaged
  * exactly. What only a pseudo-likelihood can learn, such as alpha, is held after the burn-in. */
+#include <gsl/gsl_randist.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
@@ -176,10 +177,31 @@ static void read_averages(const Averages *averages, size_t n_sites, size_t n_cla
     }
 }
 
+/* The chain itself never needs the sources, so they are drawn only to be shown, each from its own
+ * law given the first chain's hidden variables. */
+static TslModel *read_draw(TslFit *fit, TslDetail detail, TslSource *sources)
+{
+    const Sampler *sampler = fit->state;
+    TslModel *model = tsl_fit_read(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
+
+#pragma omp parallel for
+    for (size_t j = 0; j < model->n_sources; j++) {
+        g_autoptr(gsl_rng) random = tsl_random_new(
+            (unsigned long)fit->settings.seed, N_CHAINS + sampler->n_steps * model->n_sources + j);
+
+        for (size_t site = 0; site < tsl_grid_sites(fit->grid); site++)
+            sources[j].values[site] +=
+                (float)gsl_ran_gaussian_ziggurat(random, (double)sources[j].deviations[site]);
+    }
+    return model;
+}
+
 static TslModel *gibbs_read(TslFit *fit, TslDetail detail, TslSource *sources)
 {
     const Sampler *sampler = fit->state;
 
+    if (detail & TSL_DETAIL_DRAW)
+        return read_draw(fit, detail, sources);
     if (sampler->n_averaged == 0)
         return tsl_fit_read(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
 

@@ -7,9 +7,6 @@
 #include "priors/tsl-label-prior.h"
 #include "scores/tsl-scores.h"
 
-/* The joint routes cost about the fourth power of the dimensions. */
-#define CHEAP_JOINT_DIMS 10
-
 /* Steps creep when each gains more than this share of what the last one did. */
 #define CREEPING 0.4
 
@@ -19,37 +16,21 @@
 #define RESTING_RISE 1e-4
 #define RESTING_TURN 0.3
 
-static bool keeps_sources(const TslSettings *settings)
-{
-    const TslPriorParts prior = tsl_prior_parts(settings);
-
-    return prior.follows_neighbours || (prior.law == TSL_LAW_CLASSES && settings->is_textbook);
-}
-
-bool tsl_needs_joint_route(const TslSettings *settings, size_t n_dims)
-{
-    return (size_t)settings->n_sources > n_dims || keeps_sources(settings) ||
-           tsl_prior_parts(settings).shares_labels || settings->estimator == TSL_ESTIMATOR_GIBBS ||
-           settings->estimator == TSL_ESTIMATOR_LAPLACE ||
-           settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
-}
-
 const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings)
 {
+    static const TslFamily *const families[] = {
+        [TSL_ROUTE_JOINT_LABELS] = &tsl_joint_labels,
+        [TSL_ROUTE_SITE_VARIANCES] = &tsl_site_variances,
+        [TSL_ROUTE_EXPLICIT_SOURCES] = &tsl_explicit_sources,
+        [TSL_ROUTE_SEPARATE_FIELDS] = &tsl_separate_fields,
+        [TSL_ROUTE_SHARED_LABELS] = &tsl_shared_labels,
+        [TSL_ROUTE_PURE_SITES] = &tsl_pure_sites,
+    };
     double n_joint = 1;
 
-    if (model->prior.law == TSL_LAW_CONE)
-        return &tsl_pure_sites;
-    if (model->prior.shares_labels)
-        return &tsl_shared_labels;
     for (size_t j = 0; j < model->n_sources; j++)
         n_joint *= (double)MAX(model->sources[j].n_classes, 1);
-    if (!tsl_needs_joint_route(settings, model->n_dims) &&
-        (n_joint > TSL_CHEAP_JOINT_CLASSES || model->n_dims > CHEAP_JOINT_DIMS))
-        return &tsl_separate_fields;
-    if (model->prior.law != TSL_LAW_CLASSES)
-        return &tsl_site_variances;
-    return keeps_sources(settings) ? &tsl_explicit_sources : &tsl_joint_labels;
+    return families[tsl_route_for(&model->prior, settings, model->n_dims, n_joint)];
 }
 
 gsl_rng *tsl_random_new(unsigned long seed, size_t task)

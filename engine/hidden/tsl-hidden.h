@@ -8,7 +8,7 @@
 #include <gsl/gsl_rng.h>
 
 #include "hidden/tsl-criterion.h"
-#include "model/tsl-result.h"
+#include "hidden/tsl-route.h"
 
 typedef struct TslHidden TslHidden;
 
@@ -39,12 +39,9 @@ typedef struct {
     void (*read)(TslHidden *hidden, TslDecision decision, TslDetail detail, TslSource *sources);
 } TslFamily;
 
-extern const TslFamily tsl_joint_labels;     /* classes, all sources' labels enumerated together */
-extern const TslFamily tsl_site_variances;   /* a variance for each source at each site */
-extern const TslFamily tsl_explicit_sources; /* sources kept beside their labels */
-extern const TslFamily tsl_separate_fields;  /* one source at a time, given the unmixing matrix */
-extern const TslFamily tsl_shared_labels;    /* one label field for all sources */
-extern const TslFamily tsl_pure_sites;       /* non-negative sources */
+/* One for each TslRoute. */
+extern const TslFamily tsl_joint_labels, tsl_site_variances, tsl_explicit_sources,
+    tsl_separate_fields, tsl_shared_labels, tsl_pure_sites;
 
 struct TslHidden {
     const TslFamily *family;
@@ -65,12 +62,6 @@ struct TslHidden {
     TslModel *milestone;
     double milestone_objective;
 };
-
-/* Whether the sources must be treated together, however many joint classes that makes. */
-bool tsl_needs_joint_route(const TslSettings *settings, size_t n_dims);
-
-/* Treating the sources together is the more exact; this is the most that is chosen freely. */
-#define TSL_CHEAP_JOINT_CLASSES 400
 
 const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings);
 

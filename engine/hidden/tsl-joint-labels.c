@@ -135,7 +135,8 @@ static void labels_read(TslHidden *hidden, TslDecision decision, TslDetail detai
                           table->n_outputs, tsl_grid_sites(hidden->grid),
                           sources,          false};
     const TslPass pass = {
-        .sweep = {table, decision, .read_only = true, labels->seed, labels->n_sweeps},
+        .sweep = {table, decision, .read_only = true, labels->seed, labels->n_sweeps,
+                  detail & TSL_DETAIL_DRAW},
         .take_outputs = tsl_reading_take,
         .data = &reading,
         .cancellable = hidden->cancellable,

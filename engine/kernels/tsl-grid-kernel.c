@@ -155,13 +155,14 @@ static void update_tile(const Tile *tile, LaneTotals *totals)
     tile_marginalise(tile);
 
     /* A sampler's means are better read before the draw, and a mode after the choice. */
-    if (tile->span->outputs && decision != TSL_LABELS_BEST)
+    const bool reads_decision = decision == TSL_LABELS_BEST || tile->sweep->reads_draw;
+    if (tile->span->outputs && !reads_decision)
         tile_read_out(tile);
     if (decision != TSL_LABELS_WEIGHED) {
         beliefs = memcpy(priors + table->n_marginals, beliefs, table->n_marginals * sizeof(Row));
         decide(tile);
     }
-    if (tile->span->outputs && decision == TSL_LABELS_BEST)
+    if (tile->span->outputs && reads_decision)
         tile_read_out(tile);
 
     if (tile->span->sent && !tile->sweep->read_only)

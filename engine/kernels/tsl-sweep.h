@@ -51,7 +51,8 @@ typedef struct {
     TslDecision decision;
     bool read_only; /* send no messages */
     uint32_t seed;
-    uint32_t draw; /* numbers the sweeps, so that each draws afresh */
+    uint32_t draw;   /* numbers the sweeps, so that each draws afresh */
+    bool reads_draw; /* an image's outputs follow the drawn labels, not their probabilities */
 } TslSweep;
 
 /* Sites have two colours, and only unlike colours are neighbours. Pointers are to the span's first

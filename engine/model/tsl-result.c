@@ -27,6 +27,47 @@ TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource 
     return result;
 }
 
+TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *earlier)
+{
+    const size_t n_sources = later->estimate->n_sources;
+    TslResult *result = g_atomic_rc_box_dup(sizeof *later, later);
+
+    tsl_dataset_ref(result->dataset);
+    tsl_estimate_ref(result->estimate);
+    g_array_ref(result->trials);
+    if (result->domain_points)
+        g_array_ref(result->domain_points);
+    result->warnings = g_strdupv(later->warnings);
+    result->lenders[0] = tsl_result_ref(hidden);
+    result->lenders[1] = tsl_result_ref(earlier);
+    result->sources = g_memdup2(hidden->sources, n_sources * sizeof(TslSource));
+    for (size_t j = 0; j < n_sources; j++) {
+        result->sources[j].values = earlier->sources[j].values;
+        result->sources[j].deviations = earlier->sources[j].deviations;
+        result->sources[j].spectrogram = earlier->sources[j].spectrogram;
+        result->sources[j].sdr = earlier->sources[j].sdr;
+    }
+    return result;
+}
+
+size_t tsl_result_size(const TslResult *result)
+{
+    size_t size = 0;
+
+    for (size_t j = 0; j < result->estimate->n_sources; j++) {
+        const TslSource *source = &result->sources[j];
+        const size_t n_maps =
+            (size_t) !!source->entropies + !!source->variances + !!source->spectrogram;
+        const size_t n_bytes = (size_t) !!source->labels + !!source->contours +
+                               (source->probabilities ? result->estimate->sources[j].n_classes : 0);
+
+        size +=
+            tsl_grid_sites(result->dataset->grid) * sizeof(float) * (source->deviations ? 2 : 1) +
+            tsl_grid_sites(result->hidden_grid) * (n_maps * sizeof(float) + n_bytes);
+    }
+    return size;
+}
+
 TslResult *tsl_result_ref(TslResult *result)
 {
     return g_atomic_rc_box_acquire(result);
@@ -36,8 +77,10 @@ static void result_clear(gpointer data)
 {
     TslResult *result = data;
 
-    for (size_t j = 0; j < result->estimate->n_sources; j++)
+    for (size_t j = 0; !result->lenders[0] && j < result->estimate->n_sources; j++)
         tsl_source_clear(&result->sources[j]);
+    g_clear_pointer(&result->lenders[0], tsl_result_unref);
+    g_clear_pointer(&result->lenders[1], tsl_result_unref);
     g_array_unref(result->trials);
     g_clear_pointer(&result->domain_points, g_array_unref);
     g_free(result->sources);

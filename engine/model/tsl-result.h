@@ -21,6 +21,8 @@ typedef enum {
     TSL_DETAIL_UNCERTAINTY = 1 << 1,
     /* Sort and sign the sources afresh, instead of holding them as they were earlier in the run. */
     TSL_DETAIL_SORTED = 1 << 2,
+    /* With the uncertainty: a sampler's present draw, instead of its running mean. */
+    TSL_DETAIL_DRAW = 1 << 3,
 } TslDetail;
 
 /* A plane is NULL where the prior, the estimator or the detail does not give it. */
@@ -57,7 +59,9 @@ typedef struct {
     bool is_chosen;
 } TslTrial;
 
-typedef struct {
+typedef struct TslResult TslResult;
+
+struct TslResult {
     TslDataset *dataset;
     TslSettings settings; /* as resolved: no TSL_AUTO is left in what applies */
     TslEstimate *estimate;
@@ -73,13 +77,21 @@ typedef struct {
     GArray *domain_points; /* of float: points x the estimate's channels */
     GArray *trials;        /* of TslTrial, grouped by setting and source; never NULL */
     GStrv warnings;        /* translated sentences; never NULL */
-} TslResult;
+    TslResult *lenders[2]; /* that own the planes of a spliced result; otherwise NULL */
+};
 
 /* Frees the planes, which come from tsl_buffer_new(). */
 void tsl_source_clear(TslSource *source);
 
 /* Takes the estimate and the sources; the solver fills in the rest. */
 TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource *sources);
+/* A moment between two results with the same kinds of planes: the parameters of `later`, the
+ * hidden variables of `hidden` and the sources of `earlier`. It copies no planes. */
+TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *earlier);
+
+/* Bytes in its planes. */
+size_t tsl_result_size(const TslResult *result);
+
 TslResult *tsl_result_ref(TslResult *result);
 void tsl_result_unref(TslResult *result);
 

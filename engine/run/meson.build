@@ -3,8 +3,12 @@ engine_sources += files(
   'tsl-checks.c',
   'tsl-maps.c',
   'tsl-plan.c',
+  'tsl-recent.c',
+  'tsl-replay.c',
   'tsl-run.c',
+  'tsl-snapshot.c',
   'tsl-solver.c',
+  'tsl-timeline.c',
   'tsl-warnings.c',
   'tsl-worker.c',
 )

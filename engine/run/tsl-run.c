@@ -103,6 +103,21 @@ void tsl_run_step(TslRun *run)
     send(run, (TslCommand){.kind = TSL_COMMAND_STEP});
 }
 
+void tsl_run_step_part(TslRun *run)
+{
+    send(run, (TslCommand){.kind = TSL_COMMAND_STEP_PART});
+}
+
+void tsl_run_seek(TslRun *run, size_t iteration)
+{
+    send(run, (TslCommand){.kind = TSL_COMMAND_SEEK, .iteration = iteration});
+}
+
+void tsl_run_show_draws(TslRun *run, bool shows_draws)
+{
+    send(run, (TslCommand){.kind = TSL_COMMAND_SHOW_DRAWS, .shows_draws = shows_draws});
+}
+
 void tsl_run_restart(TslRun *run)
 {
     send(run, (TslCommand){.kind = TSL_COMMAND_RESTART});

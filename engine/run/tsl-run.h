@@ -7,27 +7,7 @@
 
 #include <glib-object.h>
 
-#include "model/tsl-result.h"
-
-typedef enum {
-    TSL_RUN_PLAYING,
-    TSL_RUN_PAUSED,
-    TSL_RUN_FINISHED, /* the result's status says why */
-    TSL_RUN_FAILED,   /* there is no solver; other settings may help */
-} TslRunState;
-
-/* Immutable and reference-counted; any thread may read it. */
-typedef struct {
-    TslRunState state;
-    TslSettings requested; /* the settings that the result answers, as they were given */
-    TslResult *result;     /* with TSL_DETAIL_UNCERTAINTY; NULL until the solver has started */
-    GPtrArray *history;    /* each iteration's TslEstimate since the last start, oldest first */
-} TslSnapshot;
-
-TslSnapshot *tsl_snapshot_ref(TslSnapshot *snapshot);
-void tsl_snapshot_unref(TslSnapshot *snapshot);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslSnapshot, tsl_snapshot_unref)
+#include "run/tsl-snapshot.h"
 
 #define TSL_TYPE_RUN (tsl_run_get_type())
 G_DECLARE_FINAL_TYPE(TslRun, tsl_run, TSL, RUN, GObject)
@@ -48,7 +28,14 @@ void tsl_run_pause(TslRun *run);
 /* Pauses after one more iteration. */
 void tsl_run_step(TslRun *run);
 
-/* Goes back to iteration 0. A run that was not paused plays again. */
+/* Each of these pauses too. Going back forgets nothing, until the settings are changed there. */
+void tsl_run_step_part(TslRun *run);
+void tsl_run_seek(TslRun *run, size_t iteration);
+
+/* Whether a sampler's results are its present draws instead of its running means. */
+void tsl_run_show_draws(TslRun *run, bool shows_draws);
+
+/* Goes back to iteration 0, with the present settings. A run that was not paused plays again. */
 void tsl_run_restart(TslRun *run);
 
 /* Goes on from the present state. A finished or failed run plays again; a paused one stays so. */

@@ -201,6 +201,11 @@ void tsl_solver_iterate(TslSolver *solver)
     }
 }
 
+size_t tsl_solver_iteration(const TslSolver *solver)
+{
+    return solver->iteration;
+}
+
 TslStatus tsl_solver_status(const TslSolver *solver)
 {
     if (solver->report.status != TSL_STATUS_RUNNING)

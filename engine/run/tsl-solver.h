@@ -26,6 +26,7 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
 void tsl_solver_replay_start(TslSolver *solver);
 
 void tsl_solver_iterate(TslSolver *solver);
+size_t tsl_solver_iteration(const TslSolver *solver);
 TslStatus tsl_solver_status(const TslSolver *solver);
 
 /* The parameters now; cheap. Returns a new reference. */

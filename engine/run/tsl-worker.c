@@ -1,6 +1,6 @@
 #include "run/tsl-worker.h"
 
-#include "run/tsl-solver.h"
+#include "run/tsl-timeline.h"
 
 /* Between snapshots of a run at full speed: at least a frame, and several times what one costs. */
 #define FRAME_TIME (G_USEC_PER_SEC / 30)
@@ -10,49 +10,14 @@ typedef struct {
     TslMailbox *mailbox;
     TslDataset *dataset;
     TslSettings settings;
-    TslSolver *solver;
-    GPtrArray *history;
+    TslTimeline *timeline; /* NULL where the settings allow no run */
+    bool shows_draws;
     bool is_paused;
     bool is_stale; /* the last snapshot no longer tells the truth */
     double pace;
     gint64 last_iteration_time;
     gint64 next_snapshot_time;
 } Worker;
-
-static void unref_estimate(gpointer estimate)
-{
-    tsl_estimate_unref(estimate);
-}
-
-TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *history)
-{
-    TslSnapshot *snapshot = g_atomic_rc_box_new(TslSnapshot);
-
-    *snapshot = (TslSnapshot){.state = state,
-                              .result = result,
-                              .history = g_ptr_array_new_with_free_func(unref_estimate)};
-    for (size_t i = 0; history && i < history->len; i++)
-        g_ptr_array_add(snapshot->history, tsl_estimate_ref(history->pdata[i]));
-    return snapshot;
-}
-
-TslSnapshot *tsl_snapshot_ref(TslSnapshot *snapshot)
-{
-    return g_atomic_rc_box_acquire(snapshot);
-}
-
-static void snapshot_clear(gpointer data)
-{
-    TslSnapshot *snapshot = data;
-
-    g_clear_pointer(&snapshot->result, tsl_result_unref);
-    g_ptr_array_unref(snapshot->history);
-}
-
-void tsl_snapshot_unref(TslSnapshot *snapshot)
-{
-    g_atomic_rc_box_release_full(snapshot, snapshot_clear);
-}
 
 static void mailbox_clear(gpointer data)
 {
@@ -90,9 +55,9 @@ static void post(TslMailbox *mailbox, TslSnapshot *snapshot, GError *refusal)
 
 static TslRunState state_of(const Worker *worker)
 {
-    if (!worker->solver)
+    if (!worker->timeline)
         return TSL_RUN_FAILED;
-    if (tsl_solver_status(worker->solver) != TSL_STATUS_RUNNING)
+    if (tsl_timeline_is_at_end(worker->timeline))
         return TSL_RUN_FINISHED;
     return worker->is_paused ? TSL_RUN_PAUSED : TSL_RUN_PLAYING;
 }
@@ -100,42 +65,48 @@ static TslRunState state_of(const Worker *worker)
 static void publish(Worker *worker)
 {
     const gint64 began = g_get_monotonic_time();
-    TslResult *result =
-        worker->solver ? tsl_solver_result(worker->solver, TSL_DETAIL_UNCERTAINTY) : NULL;
 
-    TslSnapshot *snapshot = tsl_snapshot_new(state_of(worker), result, worker->history);
-
-    snapshot->requested = worker->settings;
-    post(worker->mailbox, snapshot, NULL);
+    post(worker->mailbox,
+         worker->timeline ? tsl_timeline_snapshot(worker->timeline, state_of(worker))
+                          : tsl_snapshot_new(TSL_RUN_FAILED, NULL, NULL),
+         NULL);
     worker->is_stale = false;
     worker->next_snapshot_time =
         began + MAX(FRAME_TIME, WORK_PER_SNAPSHOT * (g_get_monotonic_time() - began));
 }
 
-static void record(Worker *worker)
+/* One piece of the work that the timeline owes; false when there was none. */
+static bool catch_up(Worker *worker)
 {
-    TslEstimate *estimate = tsl_solver_estimate(worker->solver);
+    GError *error = NULL;
 
-    g_ptr_array_set_size(worker->history, (gint)estimate->iteration);
-    g_ptr_array_add(worker->history, estimate);
-    worker->last_iteration_time = g_get_monotonic_time();
-    worker->is_stale = true;
+    if (!worker->timeline)
+        return false;
+    if (tsl_timeline_catch_up(worker->timeline, &error)) {
+        worker->last_iteration_time = g_get_monotonic_time();
+        return true;
+    }
+    if (error) {
+        g_clear_pointer(&worker->timeline, tsl_timeline_free);
+        post(worker->mailbox, NULL, error);
+    }
+    return false;
 }
 
 static void restart(Worker *worker)
 {
     GError *error = NULL;
 
-    g_clear_pointer(&worker->solver, tsl_solver_free);
-    g_ptr_array_set_size(worker->history, 0);
-    worker->solver =
-        tsl_solver_new(worker->dataset, &worker->settings, worker->mailbox->cancellable, &error);
-    if (worker->solver) {
-        tsl_solver_replay_start(worker->solver);
-        record(worker);
-    } else {
+    if (worker->timeline)
+        worker->settings = *tsl_timeline_settings(worker->timeline);
+    g_clear_pointer(&worker->timeline, tsl_timeline_free);
+    worker->timeline =
+        tsl_timeline_new(worker->dataset, &worker->settings, worker->mailbox->cancellable, &error);
+    if (worker->timeline)
+        tsl_timeline_show_draws(worker->timeline, worker->shows_draws);
+    else
         post(worker->mailbox, NULL, error);
-    }
+    worker->last_iteration_time = g_get_monotonic_time();
     publish(worker);
 }
 
@@ -144,37 +115,50 @@ static void configure(Worker *worker, const TslSettings *settings)
     const bool was_paused = state_of(worker) == TSL_RUN_PAUSED;
     GError *error = NULL;
 
-    if (worker->solver && !tsl_solver_configure(worker->solver, settings, &error)) {
+    if (worker->timeline && !tsl_timeline_configure(worker->timeline, settings, &error)) {
         post(worker->mailbox, NULL, error);
         return;
     }
     worker->settings = *settings;
     worker->is_paused = was_paused;
-    if (worker->solver)
-        record(worker);
-    else
+    worker->last_iteration_time = g_get_monotonic_time();
+    if (!worker->timeline)
         restart(worker);
 }
 
-static void iterate(Worker *worker)
+static void move(TslTimeline *timeline, const TslCommand *command)
 {
-    tsl_solver_iterate(worker->solver);
-    record(worker);
+    if (command->kind == TSL_COMMAND_SEEK)
+        tsl_timeline_seek(timeline, command->iteration);
+    else if (command->kind == TSL_COMMAND_STEP_PART)
+        tsl_timeline_step_part(timeline);
+    else
+        tsl_timeline_step(timeline);
 }
 
 static void obey(Worker *worker, const TslCommand *command)
 {
+    /* A seek makes the work for an earlier one pointless; everything else builds on it. */
+    while (command->kind != TSL_COMMAND_SEEK && catch_up(worker))
+        ;
+    worker->is_stale |= command->kind != TSL_COMMAND_SET_PACE;
     switch (command->kind) {
     case TSL_COMMAND_PLAY:
     case TSL_COMMAND_PAUSE:
         worker->is_paused = command->kind == TSL_COMMAND_PAUSE;
-        worker->is_stale = true;
         worker->next_snapshot_time = 0;
         break;
     case TSL_COMMAND_STEP:
-        worker->is_paused = worker->is_stale = true;
-        if (state_of(worker) == TSL_RUN_PAUSED)
-            iterate(worker);
+    case TSL_COMMAND_STEP_PART:
+    case TSL_COMMAND_SEEK:
+        worker->is_paused = true;
+        if (worker->timeline)
+            move(worker->timeline, command);
+        break;
+    case TSL_COMMAND_SHOW_DRAWS:
+        worker->shows_draws = command->shows_draws;
+        if (worker->timeline)
+            tsl_timeline_show_draws(worker->timeline, worker->shows_draws);
         break;
     case TSL_COMMAND_RESTART:
         worker->is_paused = state_of(worker) == TSL_RUN_PAUSED;
@@ -196,18 +180,28 @@ static TslCommand *wait_for_work(Worker *worker)
 {
     GAsyncQueue *commands = worker->mailbox->commands;
     TslCommand *command = g_async_queue_try_pop(commands);
+
+    while (!command && catch_up(worker))
+        command = g_async_queue_try_pop(commands);
+    if (command)
+        return command;
+
     const bool is_playing = state_of(worker) == TSL_RUN_PLAYING;
     const gint64 due = worker->last_iteration_time +
                        (worker->pace > 0 ? (gint64)(G_USEC_PER_SEC / worker->pace) : 0);
-
-    if (command)
-        return command;
     if (worker->is_stale &&
         (!is_playing || MAX(due, g_get_monotonic_time()) >= worker->next_snapshot_time))
         publish(worker);
     if (!is_playing)
         return g_async_queue_pop(commands);
     return g_async_queue_timeout_pop(commands, (guint64)MAX(due - g_get_monotonic_time(), 0));
+}
+
+static void play_on(Worker *worker)
+{
+    tsl_timeline_step(worker->timeline);
+    worker->last_iteration_time = g_get_monotonic_time();
+    worker->is_stale = true;
 }
 
 static gpointer work(gpointer data)
@@ -220,10 +214,9 @@ static gpointer work(gpointer data)
         if (command)
             obey(worker, command);
         else
-            iterate(worker);
+            play_on(worker);
     }
-    g_clear_pointer(&worker->solver, tsl_solver_free);
-    g_ptr_array_unref(worker->history);
+    g_clear_pointer(&worker->timeline, tsl_timeline_free);
     tsl_dataset_unref(worker->dataset);
     tsl_mailbox_unref(worker->mailbox);
     return NULL;
@@ -242,7 +235,7 @@ TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, G
         .mailbox = g_atomic_rc_box_acquire(mailbox),
         .dataset = tsl_dataset_ref(dataset),
         .settings = *settings,
-        .history = g_ptr_array_new_with_free_func(unref_estimate),
+
         .is_paused = true,
     };
     g_thread_unref(g_thread_new("teasel-run", work, worker));

@@ -9,6 +9,9 @@ typedef enum {
     TSL_COMMAND_PLAY,
     TSL_COMMAND_PAUSE,
     TSL_COMMAND_STEP,
+    TSL_COMMAND_STEP_PART,
+    TSL_COMMAND_SEEK,
+    TSL_COMMAND_SHOW_DRAWS,
     TSL_COMMAND_RESTART,
     TSL_COMMAND_CONFIGURE,
     TSL_COMMAND_SET_PACE,
@@ -19,6 +22,8 @@ typedef struct {
     TslCommandKind kind;
     TslSettings settings;
     double pace;
+    size_t iteration;
+    bool shows_draws;
 } TslCommand;
 
 /* Reference-counted. */
@@ -35,6 +40,3 @@ typedef struct {
 /* Starts a thread that works until it is told to quit. Returns a reference to its mailbox. */
 TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, GSource *wake_up);
 void tsl_mailbox_unref(TslMailbox *mailbox);
-
-/* Takes `result`, which may be NULL, and copies `history`, which may be too. */
-TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *history);

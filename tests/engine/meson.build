@@ -11,6 +11,7 @@ foreach name : [
   'auto',
   'awkward',
   'criterion',
+  'explanation',
   'geweke',
   'kernels',
   'labels',
@@ -20,6 +21,7 @@ foreach name : [
   'scores',
   'settings',
   'solver',
+  'timeline',
   'uncertainty',
   'underdetermined',
 ]

@@ -13,8 +13,11 @@ struct _TslDocument {
     TslSettings settings;
     double pace;
     size_t n_edits;
-    bool was_refused; /* then the settings follow those of the run, until the next change */
-    bool is_paused;   /* as asked for; the run says so only after its present iteration */
+    bool follows_run; /* after a refusal or a move in time: the settings are the run's own */
+    bool shows_draws;
+    bool is_seeking;
+    size_t sought;
+    bool is_paused; /* as asked for; the run says so only after its present iteration */
 };
 
 G_DEFINE_FINAL_TYPE(TslDocument, tsl_document, G_TYPE_OBJECT)
@@ -33,8 +36,10 @@ static void on_run_changed(TslDocument *self)
 {
     TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
 
-    if (self->was_refused && snapshot->result)
+    if (self->follows_run && snapshot->result)
         self->settings = snapshot->requested;
+    if (!snapshot->result || snapshot->result->estimate->iteration == self->sought)
+        self->is_seeking = false;
     if (snapshot->result)
         tsl_presenter_advance(self->presenter, snapshot);
     else
@@ -43,7 +48,7 @@ static void on_run_changed(TslDocument *self)
 
 static void on_run_refused(TslDocument *self, const GError *error)
 {
-    self->was_refused = true;
+    self->follows_run = true;
     on_run_changed(self);
     emit_refused(self, error->message);
 }
@@ -184,7 +189,7 @@ TslRunState tsl_document_get_state(TslDocument *self)
     const TslRunState state =
         (self->run ? tsl_run_get_snapshot(self->run) : self->scene->snapshot)->state;
 
-    if (state == TSL_RUN_FINISHED || state == TSL_RUN_FAILED)
+    if ((state == TSL_RUN_FINISHED && !self->is_seeking) || state == TSL_RUN_FAILED)
         return state;
     return self->is_paused ? TSL_RUN_PAUSED : TSL_RUN_PLAYING;
 }
@@ -192,6 +197,7 @@ TslRunState tsl_document_get_state(TslDocument *self)
 static void set_paused(TslDocument *self, bool is_paused)
 {
     self->is_paused = is_paused;
+    self->is_seeking = false;
     if (is_paused)
         tsl_run_pause(need_run(self));
     else
@@ -211,6 +217,50 @@ void tsl_document_step(TslDocument *self)
 {
     tsl_run_step(need_run(self));
     set_paused(self, true);
+}
+
+void tsl_document_step_part(TslDocument *self)
+{
+    tsl_run_step_part(need_run(self));
+    set_paused(self, true);
+}
+
+void tsl_document_back(TslDocument *self)
+{
+    tsl_document_seek(self, MAX(tsl_document_get_timeline(self).iteration, 1) - 1);
+}
+
+void tsl_document_seek(TslDocument *self, size_t iteration)
+{
+    const TslTimelineState timeline = tsl_document_get_timeline(self);
+
+    if (!timeline.can_move)
+        return;
+    self->sought = MIN(iteration, timeline.last);
+    self->is_paused = self->is_seeking = self->follows_run = true;
+    tsl_run_seek(self->run, self->sought);
+    emit_changed(self);
+}
+
+TslTimelineState tsl_document_get_timeline(TslDocument *self)
+{
+    const TslSnapshot *snapshot = tsl_presenter_get_snapshot(self->presenter);
+
+    return (TslTimelineState){
+        .iteration = self->is_seeking ? self->sought : snapshot->result->estimate->iteration,
+        .last = snapshot->last_iteration,
+        .part = snapshot->part,
+        .can_move = snapshot->changes != NULL,
+        .is_seeking = self->is_seeking,
+        .shows_draws = self->shows_draws,
+    };
+}
+
+void tsl_document_show_draws(TslDocument *self, bool shows_draws)
+{
+    self->shows_draws = shows_draws;
+    tsl_run_show_draws(need_run(self), shows_draws);
+    emit_changed(self);
 }
 
 void tsl_document_restart(TslDocument *self)
@@ -241,7 +291,7 @@ void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source,
     TslRun *run = need_run(self);
 
     self->n_edits++;
-    self->was_refused = false;
+    self->follows_run = false;
     tsl_settings_set(&self->settings, id, source, value);
     tsl_run_configure(run, &self->settings);
     set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);

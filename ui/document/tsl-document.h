@@ -44,8 +44,27 @@ TslRunState tsl_document_get_state(TslDocument *self);
 /* Plays or pauses; a finished run starts again. */
 void tsl_document_toggle(TslDocument *self);
 void tsl_document_step(TslDocument *self);
+void tsl_document_step_part(TslDocument *self);
 void tsl_document_restart(TslDocument *self);
 void tsl_document_set_pace(TslDocument *self, double iterations_per_second);
+
+/* As asked for, however long the run takes to get there. */
+typedef struct {
+    size_t iteration, last;
+    TslPart part;
+    bool can_move; /* a saved result has no earlier moments */
+    bool is_seeking;
+    bool shows_draws;
+} TslTimelineState;
+
+TslTimelineState tsl_document_get_timeline(TslDocument *self);
+
+/* These pause, and the settings become what they were at that iteration. */
+void tsl_document_seek(TslDocument *self, size_t iteration);
+void tsl_document_back(TslDocument *self);
+
+/* For Gibbs sampling: the present draw instead of the running mean. */
+void tsl_document_show_draws(TslDocument *self, bool shows_draws);
 
 /* Borrowed until the next signal. */
 const TslScene *tsl_document_get_scene(TslDocument *self);

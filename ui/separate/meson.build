@@ -1,6 +1,7 @@
 ui_sources += files(
   'tsl-choice-list.c',
   'tsl-listen-button.c',
+  'tsl-part-bar.c',
   'tsl-picture-area.c',
   'tsl-plot-pane.c',
   'tsl-run-bar.c',
@@ -13,6 +14,7 @@ ui_sources += files(
 ui_templates += files(
   'tsl-choice-list.ui',
   'tsl-listen-button.ui',
+  'tsl-part-bar.ui',
   'tsl-picture-area.ui',
   'tsl-plot-pane.ui',
   'tsl-run-bar.ui',

@@ -26,6 +26,8 @@ struct _TslRunBar {
     GtkDropDown *speed;
     GtkStringList *speed_names;
     GtkLabel *status;
+    GtkRange *timeline;
+    GtkDropDown *draws;
     TslDocument *document;
 };
 
@@ -60,14 +62,20 @@ static const char *describe_stage(TslStage stage)
     }
 }
 
-static char *describe_run(TslRunState state, const TslResult *result)
+static char *describe_run(TslRunState state, TslTimelineState timeline, const TslResult *result)
 {
     const size_t iteration = result->estimate->iteration;
 
     if (state == TSL_RUN_FAILED)
         return g_strdup(_("Cannot run with these settings"));
+    if (timeline.is_seeking)
+        return g_strdup_printf(_("Going to iteration %zu of %zu…"), timeline.iteration,
+                               timeline.last);
     if (state == TSL_RUN_FINISHED)
         return describe_end(result->status, iteration);
+    if (iteration < timeline.last)
+        return g_strdup_printf(_("Iteration %zu of %zu: %s"), iteration, timeline.last,
+                               describe_stage(result->estimate->stage));
     return g_strdup_printf(state == TSL_RUN_PAUSED ? _("Stopped at iteration %zu: %s")
                                                    : _("Iteration %zu: %s"),
                            iteration, describe_stage(result->estimate->stage));
@@ -86,7 +94,15 @@ static void update(TslRunBar *self)
     const TslRunState state = tsl_document_get_state(self->document);
     const bool is_playing = state == TSL_RUN_PLAYING;
     const char *action = is_playing ? _("Pause (Space)") : _("Run (Space)");
-    g_autofree char *status = describe_run(state, result);
+    const TslTimelineState timeline = tsl_document_get_timeline(self->document);
+    g_autofree char *status = describe_run(state, timeline, result);
+
+    gtk_adjustment_configure(gtk_range_get_adjustment(self->timeline), (double)timeline.iteration,
+                             0, (double)MAX(timeline.last, 1), 1, 10, 0);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->timeline), timeline.can_move);
+    gtk_widget_set_visible(GTK_WIDGET(self->draws),
+                           timeline.can_move && result->settings.estimator == TSL_ESTIMATOR_GIBBS);
+    gtk_drop_down_set_selected(self->draws, timeline.shows_draws);
 
     gtk_label_set_text(self->status, status);
     gtk_widget_set_css_classes(GTK_WIDGET(self->status),
@@ -97,6 +113,23 @@ static void update(TslRunBar *self)
                                                     : "media-playback-start-symbolic");
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->play), action);
     tsl_widget_set_label(self->play, action);
+}
+
+static gboolean on_dragged(TslRunBar *self, GtkScrollType scroll G_GNUC_UNUSED, double value)
+{
+    const size_t iteration = (size_t)lround(fmax(value, 0));
+
+    if (iteration != tsl_document_get_timeline(self->document).iteration)
+        tsl_document_seek(self->document, iteration);
+    return GDK_EVENT_STOP;
+}
+
+static void on_draws_chosen(TslRunBar *self)
+{
+    const bool shows_draws = gtk_drop_down_get_selected(self->draws) > 0;
+
+    if (self->document && shows_draws != tsl_document_get_timeline(self->document).shows_draws)
+        tsl_document_show_draws(self->document, shows_draws);
 }
 
 static void apply_speed(TslRunBar *self)
@@ -113,6 +146,10 @@ static void tsl_run_bar_class_init(TslRunBarClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, speed);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, speed_names);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, status);
+    gtk_widget_class_bind_template_child(widget_class, TslRunBar, timeline);
+    gtk_widget_class_bind_template_child(widget_class, TslRunBar, draws);
+    gtk_widget_class_bind_template_callback(widget_class, on_dragged);
+    gtk_widget_class_bind_template_callback(widget_class, on_draws_chosen);
 }
 
 static void tsl_run_bar_init(TslRunBar *self)

@@ -1,5 +1,5 @@
-/* Run, pause, step and restart, the speed, and how the run stands. Its buttons use the "run"
- * actions of the page that it is in. */
+/* Run, pause, step and restart, the speed, the timeline, and how the run stands. Its buttons use
+ * the "run" actions of the page that it is in. */
 #pragma once
 
 #include <adwaita.h>

@@ -6,6 +6,7 @@
 #include "input/tsl-describe.h"
 #include "plot/tsl-rows.h"
 #include "separate/tsl-listen-button.h"
+#include "separate/tsl-part-bar.h"
 #include "separate/tsl-picture-area.h"
 #include "separate/tsl-plot-pane.h"
 #include "separate/tsl-run-bar.h"
@@ -18,9 +19,11 @@
 
 struct _TslSeparatePage {
     GtkBox parent_instance;
+    AdwFlap *settings_flap, *plots_flap;
     TslSidebar *sidebar;
     TslPictureArea *pictures;
     TslPlotPane *plots;
+    TslPartBar *part_bar;
     TslRunBar *run_bar;
     TslListenButton *listen_button;
     GtkRevealer *warning_bar;
@@ -38,6 +41,10 @@ static void on_run_action(GtkWidget *widget, const char *name, GVariant *paramet
 
     if (g_str_equal(name, "run.step"))
         tsl_document_step(document);
+    else if (g_str_equal(name, "run.step-part"))
+        tsl_document_step_part(document);
+    else if (g_str_equal(name, "run.back"))
+        tsl_document_back(document);
     else if (g_str_equal(name, "run.restart"))
         tsl_document_restart(document);
     else
@@ -75,7 +82,6 @@ static void on_row_toggled(TslSeparatePage *self, GVariant *is_shown, GSimpleAct
     for (TslRowId row = 0; row < TSL_N_ROWS; row++)
         if (action == action_of_row(self, row))
             tsl_view_show_row(&view, row, g_variant_get_boolean(is_shown));
-    g_simple_action_set_state(action, is_shown);
     tsl_document_set_view(self->document, &view);
 }
 
@@ -113,18 +119,28 @@ static void show_warnings(TslSeparatePage *self, GStrv warnings)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->warnings), count > MOST_WARNINGS ? all : NULL);
 }
 
-static void update(TslSeparatePage *self)
+static void update_rows(TslSeparatePage *self)
 {
     const TslScene *scene = tsl_document_get_scene(self->document);
 
-    show_warnings(self, tsl_scene_result(scene)->warnings);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step",
-                                  tsl_document_get_state(self->document) != TSL_RUN_FINISHED);
     for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
         g_simple_action_set_enabled(action_of_row(self, row), tsl_row(row)->count(scene) > 0);
         g_simple_action_set_state(action_of_row(self, row),
                                   g_variant_new_boolean(tsl_row_is_shown(scene, row)));
     }
+}
+
+static void update(TslSeparatePage *self)
+{
+    const TslTimelineState timeline = tsl_document_get_timeline(self->document);
+    const bool goes_on = tsl_document_get_state(self->document) != TSL_RUN_FINISHED;
+
+    show_warnings(self, tsl_scene_result(tsl_document_get_scene(self->document))->warnings);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step", goes_on);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step-part", goes_on);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.back",
+                                  timeline.can_move && timeline.iteration > 0);
+    update_rows(self);
 }
 
 static gboolean tsl_separate_page_grab_focus(GtkWidget *widget)
@@ -151,18 +167,24 @@ static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
 
     gtk_widget_class_install_action(widget_class, "run.toggle", NULL, on_run_action);
     gtk_widget_class_install_action(widget_class, "run.step", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.step-part", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.back", NULL, on_run_action);
     gtk_widget_class_install_action(widget_class, "run.restart", NULL, on_run_action);
     gtk_widget_class_install_action(widget_class, "view.zoom-in", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_show_all);
 
     g_type_ensure(TSL_TYPE_LISTEN_BUTTON);
+    g_type_ensure(TSL_TYPE_PART_BAR);
     g_type_ensure(TSL_TYPE_PICTURE_AREA);
     g_type_ensure(TSL_TYPE_PLOT_PANE);
     g_type_ensure(TSL_TYPE_RUN_BAR);
     g_type_ensure(TSL_TYPE_SIDEBAR);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-separate-page"));
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, settings_flap);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, plots_flap);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, sidebar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, part_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, pictures);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, plots);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, run_bar);
@@ -190,9 +212,12 @@ GtkWidget *tsl_separate_page_new(TslDocument *document)
     tsl_sidebar_bind(self->sidebar, document);
     tsl_picture_area_bind(self->pictures, document);
     tsl_plot_pane_bind(self->plots, document);
+    tsl_part_bar_bind(self->part_bar, document);
     tsl_run_bar_bind(self->run_bar, document);
     tsl_listen_button_bind(self->listen_button, document);
     tsl_document_watch(document, G_CALLBACK(update), self);
+    g_signal_connect_object(document, "view-changed", G_CALLBACK(update_rows), self,
+                            G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }
 
@@ -206,4 +231,15 @@ char *tsl_separate_page_describe_view(TslSeparatePage *self)
     return tsl_describe_part(tsl_document_get_inputs(self->document),
                              tsl_scene_dataset(tsl_document_get_scene(self->document)),
                              tsl_picture_area_get_part(self->pictures));
+}
+
+void tsl_separate_page_show_panes(TslSeparatePage *self, bool shows_settings, bool shows_plots)
+{
+    adw_flap_set_reveal_flap(self->settings_flap, shows_settings);
+    adw_flap_set_reveal_flap(self->plots_flap, shows_plots);
+}
+
+void tsl_separate_page_scroll_to_plot(TslSeparatePage *self, const char *plot_name)
+{
+    tsl_plot_pane_scroll_to(self->plots, plot_name);
 }

@@ -1,0 +1,1 @@
+plot_sources += files('tsl-part-text.c', 'tsl-why.c')

@@ -1,0 +1,45 @@
+#include "run/tsl-recent.h"
+
+static size_t iteration_of(gconstpointer result)
+{
+    return ((const TslResult *)result)->estimate->iteration;
+}
+
+static int compare_iterations(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    return (iteration_of(a) > iteration_of(b)) - (iteration_of(a) < iteration_of(b));
+}
+
+static void drop(TslRecent *recent, TslResult *result)
+{
+    recent->size -= tsl_result_size(result);
+    tsl_result_unref(result);
+}
+
+TslResult *tsl_recent_find(const TslRecent *recent, size_t iteration)
+{
+    for (const GList *link = recent->results.tail; link; link = link->prev)
+        if (iteration_of(link->data) == iteration)
+            return link->data;
+    return NULL;
+}
+
+void tsl_recent_add(TslRecent *recent, TslResult *result)
+{
+    GQueue *results = &recent->results;
+    const size_t iteration = iteration_of(result);
+
+    g_queue_insert_sorted(results, tsl_result_ref(result), compare_iterations, NULL);
+    recent->size += tsl_result_size(result);
+    while (recent->size > recent->budget)
+        drop(recent, iteration - iteration_of(results->head->data) >=
+                             iteration_of(results->tail->data) - iteration
+                         ? g_queue_pop_head(results)
+                         : g_queue_pop_tail(results));
+}
+
+void tsl_recent_forget(TslRecent *recent, size_t iteration)
+{
+    while (recent->results.tail && iteration_of(recent->results.tail->data) >= iteration)
+        drop(recent, g_queue_pop_tail(&recent->results));
+}

@@ -1,0 +1,57 @@
+#include "run/tsl-snapshot.h"
+
+static void unref_estimate(gpointer estimate)
+{
+    tsl_estimate_unref(estimate);
+}
+
+GPtrArray *tsl_estimates_new(void)
+{
+    return g_ptr_array_new_with_free_func(unref_estimate);
+}
+
+TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *history)
+{
+    TslSnapshot *snapshot = g_atomic_rc_box_new(TslSnapshot);
+    const size_t iteration = result ? result->estimate->iteration : 0;
+
+    *snapshot = (TslSnapshot){.state = state,
+                              .result = result,
+                              .history = tsl_estimates_new(),
+                              .last_iteration = iteration};
+    for (size_t i = 0; history && i < history->len && i <= iteration; i++)
+        g_ptr_array_add(snapshot->history, tsl_estimate_ref(history->pdata[i]));
+    return snapshot;
+}
+
+TslSnapshot *tsl_snapshot_with_result(const TslSnapshot *snapshot, TslResult *result)
+{
+    TslSnapshot *other = tsl_snapshot_new(snapshot->state, result, snapshot->history);
+    GPtrArray *history = other->history;
+
+    *other = *snapshot;
+    other->result = result;
+    other->history = history;
+    if (other->changes)
+        g_array_ref(other->changes);
+    return other;
+}
+
+TslSnapshot *tsl_snapshot_ref(TslSnapshot *snapshot)
+{
+    return g_atomic_rc_box_acquire(snapshot);
+}
+
+static void snapshot_clear(gpointer data)
+{
+    TslSnapshot *snapshot = data;
+
+    g_clear_pointer(&snapshot->result, tsl_result_unref);
+    g_clear_pointer(&snapshot->changes, g_array_unref);
+    g_ptr_array_unref(snapshot->history);
+}
+
+void tsl_snapshot_unref(TslSnapshot *snapshot)
+{
+    g_atomic_rc_box_release_full(snapshot, snapshot_clear);
+}
