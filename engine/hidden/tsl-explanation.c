@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "data/tsl-planes.h"
 #include "hidden/tsl-route.h"
 
 #define MESSAGE_ROUNDS 12
@@ -47,20 +48,16 @@ static Shares count_votes(const TslResult *result, size_t source, size_t site)
     const TslGrid grid = result->hidden_grid;
     const double coupling = expm1(law->alpha);
     const Shares own = belief_at(result, source, site);
-    const size_t neighbours[] = {site - 1, site + 1, site - grid.width, site + grid.width};
-    const bool exists[] = {site % grid.width > 0, (site + 1) % grid.width > 0, site >= grid.width,
-                           site + grid.width < tsl_grid_sites(grid)};
+    const bool has_next = grid.kind == TSL_KIND_SIGNAL && site + 1 < grid.width;
+    size_t neighbours[TSL_MAX_NEIGHBOURS];
+    const size_t n_neighbours = tsl_grid_neighbours(grid, site, neighbours);
     Shares vote = {{0}};
 
     /* In a chain, the transitions out of a class are normalised. */
     for (size_t k = 0; k < law->n_classes; k++)
         vote.of[k] =
-            law->classes[k].weight /
-            (grid.kind == TSL_KIND_SIGNAL && exists[1] ? 1 + coupling * law->classes[k].weight : 1);
-    for (size_t d = 0; d < G_N_ELEMENTS(neighbours); d++) {
-        if (!exists[d])
-            continue;
-
+            law->classes[k].weight / (has_next ? 1 + coupling * law->classes[k].weight : 1);
+    for (size_t d = 0; d < n_neighbours; d++) {
         /* Only beliefs are kept, and each holds the other's message. */
         const Shares other = belief_at(result, source, neighbours[d]);
         Shares message = other;

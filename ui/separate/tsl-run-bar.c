@@ -88,12 +88,22 @@ static const char *style_of(TslRunState state, const TslResult *result)
     return result->status == TSL_STATUS_CONVERGED ? "success" : "warning";
 }
 
+void tsl_play_button_update(GtkButton *button, bool is_playing)
+{
+    const char *action = is_playing ? _("Pause (Space)") : _("Run (Space)");
+
+    if (g_strcmp0(action, gtk_widget_get_tooltip_text(GTK_WIDGET(button))) == 0)
+        return;
+    gtk_button_set_icon_name(button, is_playing ? "media-playback-pause-symbolic"
+                                                : "media-playback-start-symbolic");
+    gtk_widget_set_tooltip_text(GTK_WIDGET(button), action);
+    tsl_widget_set_label(button, action);
+}
+
 static void update(TslRunBar *self)
 {
     const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
     const TslRunState state = tsl_document_get_state(self->document);
-    const bool is_playing = state == TSL_RUN_PLAYING;
-    const char *action = is_playing ? _("Pause (Space)") : _("Run (Space)");
     const TslTimelineState timeline = tsl_document_get_timeline(self->document);
     g_autofree char *status = describe_run(state, timeline, result);
 
@@ -107,12 +117,7 @@ static void update(TslRunBar *self)
     gtk_label_set_text(self->status, status);
     gtk_widget_set_css_classes(GTK_WIDGET(self->status),
                                (const char *[]){"numeric", style_of(state, result), NULL});
-    if (g_strcmp0(action, gtk_widget_get_tooltip_text(GTK_WIDGET(self->play))) == 0)
-        return;
-    gtk_button_set_icon_name(self->play, is_playing ? "media-playback-pause-symbolic"
-                                                    : "media-playback-start-symbolic");
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->play), action);
-    tsl_widget_set_label(self->play, action);
+    tsl_play_button_update(self->play, state == TSL_RUN_PLAYING);
 }
 
 static gboolean on_dragged(TslRunBar *self, GtkScrollType scroll G_GNUC_UNUSED, double value)

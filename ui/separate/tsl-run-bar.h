@@ -10,3 +10,6 @@
 G_DECLARE_FINAL_TYPE(TslRunBar, tsl_run_bar, TSL, RUN_BAR, GtkBox)
 
 void tsl_run_bar_bind(TslRunBar *self, TslDocument *document);
+
+/* Its icon, tooltip and accessible name. */
+void tsl_play_button_update(GtkButton *button, bool is_playing);
