@@ -3,6 +3,7 @@ cli_sources = files(
   'tsl-cli-info.c',
   'tsl-cli-input.c',
   'tsl-cli-interrupt.c',
+  'tsl-cli-mix.c',
   'tsl-cli-output.c',
   'tsl-cli-progress.c',
   'tsl-cli-project.c',

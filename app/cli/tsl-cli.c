@@ -17,6 +17,7 @@ static const struct {
     {"run", N_("Replay a saved project"), tsl_cli_run},
     {"apply", N_("Run a saved project’s model on new data"), tsl_cli_apply},
     {"info", N_("Say how the input is understood"), tsl_cli_info},
+    {"mix", N_("Make a mixture whose truth is known"), tsl_cli_mix},
 };
 
 gboolean tsl_cli_misuse(GError **error, const char *format, ...)

@@ -15,6 +15,7 @@ typedef TslExit TslSubcommand(int argc, char **argv, GCancellable *cancellable, 
 
 TslSubcommand tsl_cli_apply;
 TslSubcommand tsl_cli_info;
+TslSubcommand tsl_cli_mix;
 TslSubcommand tsl_cli_run;
 TslSubcommand tsl_cli_separate;
 

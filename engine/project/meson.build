@@ -1,6 +1,7 @@
 engine_sources += files(
   'tsl-choices.c',
   'tsl-container.c',
+  'tsl-export-mixture.c',
   'tsl-project-apply.c',
   'tsl-project-files.c',
   'tsl-project-json.c',
