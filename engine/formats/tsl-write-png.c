@@ -18,6 +18,8 @@ typedef struct {
     double blacks[MAX_PLANES], gains[MAX_PLANES]; /* a level is (value - black) gain */
     int bits;
     TslPixelSize pixel_size;
+    const uint32_t *colours; /* in place of three planes */
+    const char *settings;
 } Picture;
 
 static void on_error(png_structp png, G_GNUC_UNUSED const char *message)
@@ -54,7 +56,10 @@ static const uint8_t *make_row(const Picture *picture, size_t row, uint8_t *leve
 
     if (picture->labels)
         return picture->labels + first;
-    for (size_t site = first; site < first + picture->grid.width; site++) {
+    for (size_t site = first; picture->colours && site < first + picture->grid.width; site++)
+        for (int shift = 16; shift >= 0; shift -= 8)
+            *next++ = (uint8_t)(picture->colours[site] >> shift);
+    for (size_t site = first; !picture->colours && site < first + picture->grid.width; site++) {
         for (size_t i = 0; i < picture->n_planes; i++) {
             const double exact =
                 ((double)picture->planes[i][site] - picture->blacks[i]) * picture->gains[i];
@@ -77,6 +82,14 @@ static void set_pixel_size(png_structp png, png_infop info, TslPixelSize size)
                      PNG_RESOLUTION_METER);
 }
 
+static void set_text(png_structp png, png_infop info, const char *key, const char *text)
+{
+    const png_text chunk = {
+        .compression = PNG_ITXT_COMPRESSION_NONE, .key = (char *)key, .text = (char *)text};
+
+    png_set_text(png, info, &chunk, 1);
+}
+
 static void encode(png_structp png, png_infop info, const Picture *picture, uint8_t *levels)
 {
     static const int types[MAX_PLANES + 1] = {PNG_COLOR_TYPE_PALETTE, PNG_COLOR_TYPE_GRAY,
@@ -92,6 +105,10 @@ static void encode(png_structp png, png_infop info, const Picture *picture, uint
     if (picture->labels)
         set_palette(png, info, picture->n_classes);
     set_pixel_size(png, info, picture->pixel_size);
+    if (picture->settings) {
+        set_text(png, info, "Software", "Teasel");
+        set_text(png, info, "Comment", picture->settings);
+    }
     /* Noisy values have no repeats to search for, and labels come in runs. */
     png_set_compression_strategy(png, Z_RLE);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
@@ -128,8 +145,7 @@ static bool write_picture(const char *path, const Picture *picture, GCancellable
     return tsl_output_commit(output, error);
 }
 
-bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
-                          GCancellable *cancellable, GError **error)
+static Picture picture_of_values(TslGrid grid, const float *values)
 {
     float min = INFINITY;
     float max = -INFINITY;
@@ -140,13 +156,12 @@ bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
             max = MAX(max, values[site]);
         }
     }
-    const Picture picture = {.grid = grid,
-                             .n_planes = 1,
-                             .planes = {values},
-                             .blacks = {(double)min},
-                             .gains = {max > min ? UINT16_MAX / ((double)max - (double)min) : 0},
-                             .bits = 16};
-    return write_picture(path, &picture, cancellable, error);
+    return (Picture){.grid = grid,
+                     .n_planes = 1,
+                     .planes = {values},
+                     .blacks = {(double)min},
+                     .gains = {max > min ? UINT16_MAX / ((double)max - (double)min) : 0},
+                     .bits = 16};
 }
 
 bool tsl_write_png_channels(const char *path, const TslDataset *dataset, size_t first, size_t count,
@@ -169,13 +184,23 @@ bool tsl_write_png_channels(const char *path, const TslDataset *dataset, size_t 
     return write_picture(path, &picture, cancellable, error);
 }
 
-bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
-                          GCancellable *cancellable, GError **error)
+static Picture picture_of_labels(TslGrid grid, const uint8_t *labels)
 {
     uint8_t highest = 0;
 
     for (size_t site = 0; site < tsl_grid_sites(grid); site++)
         highest = MAX(highest, labels[site]);
-    const Picture picture = {.grid = grid, .labels = labels, .n_classes = highest + 1U, .bits = 8};
+    return (Picture){.grid = grid, .labels = labels, .n_classes = highest + 1U, .bits = 8};
+}
+
+bool tsl_write_png(const char *path, const TslPng *png, GCancellable *cancellable, GError **error)
+{
+    Picture picture = {.grid = png->grid, .n_planes = 3, .colours = png->colours, .bits = 8};
+
+    if (png->values)
+        picture = picture_of_values(png->grid, png->values);
+    else if (png->labels)
+        picture = picture_of_labels(png->grid, png->labels);
+    picture.settings = png->settings;
     return write_picture(path, &picture, cancellable, error);
 }

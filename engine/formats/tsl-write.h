@@ -50,18 +50,35 @@ bool tsl_edf_check(const TslDataset *dataset, GError **error);
 bool tsl_write_bytes(const char *path, const void *bytes, size_t size, GCancellable *cancellable,
                      GError **error);
 
-/* 16-bit grey, from black at the least value to white at the greatest. NaN is black. */
-bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
-                          GCancellable *cancellable, GError **error);
+/* The first of the three planes that is not NULL is written. */
+typedef struct {
+    TslGrid grid;
+    /* 16-bit grey, from black at the least value to white at the greatest. NaN is black. */
+    const float *values;
+    /* A palette picture: a pixel's index is its label, and its colour is tsl_class_colour(). */
+    const uint8_t *labels;
+    const uint32_t *colours; /* 0xRRGGBB, with anything in the top byte */
+    const char *settings;    /* UTF-8 for the file's comment, or NULL */
+} TslPng;
+
+bool tsl_write_png(const char *path, const TslPng *png, GCancellable *cancellable, GError **error);
+
+static inline bool tsl_write_png_values(const char *path, TslGrid grid, const float *values,
+                                        GCancellable *cancellable, GError **error)
+{
+    return tsl_write_png(path, &(TslPng){grid, .values = values}, cancellable, error);
+}
+
+static inline bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
+                                        GCancellable *cancellable, GError **error)
+{
+    return tsl_write_png(path, &(TslPng){grid, .labels = labels}, cancellable, error);
+}
 
 /* Grey or red, green and blue, then perhaps opacity, from 0 to the first channel's `white`: 8 bits
  * where that is enough, else 16. Values past either end are clipped, and NaN is black. */
 bool tsl_write_png_channels(const char *path, const TslDataset *dataset, size_t first, size_t count,
                             GCancellable *cancellable, GError **error);
-
-/* A palette picture: a pixel's index is its label, and its colour is tsl_class_colour(). */
-bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
-                          GCancellable *cancellable, GError **error);
 
 /* Shaped planes x height x width for images, and planes x samples for signals. */
 bool tsl_write_npy(const char *path, const TslStack *stack, GCancellable *cancellable,

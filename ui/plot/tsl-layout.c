@@ -16,8 +16,8 @@
 #define TALL_LANE 3
 
 /* In a figure. */
-#define FIGURE_WIDTH 920.0
-#define FIGURE_HEIGHT 760.0
+#define FIGURE_WIDTH 880.0
+#define FIGURE_HEIGHT 720.0
 #define FIGURE_LANE 64.0
 
 /* More channels than this would push the results out of sight, so they go last. */
@@ -181,8 +181,7 @@ static double place_group(TslLayout *layout, Group group, TslRect first, size_t 
     return top + (first.height + line_gap) * (double)lines_for(group.count, n_columns);
 }
 
-/* Returns the top of content that is `height` tall. */
-static double scroll_to(TslLayout *layout, const TslView *view, TslRect room, double height)
+double tsl_layout_scroll(TslLayout *layout, const TslView *view, TslRect room, double height)
 {
     layout->overflow = fmax(height - room.height, 0);
     return round(room.y - CLAMP(view->scroll, 0, layout->overflow));
@@ -200,7 +199,7 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
     const double total_width = (width + TILE_GAP) * (double)plan.n_columns - TILE_GAP;
     const double total_height = plan.text_height + height * (double)plan.n_lines;
     TslRect next = {room.x + round((room.width - total_width) / 2),
-                    scroll_to(layout, view, room, total_height) +
+                    tsl_layout_scroll(layout, view, room, total_height) +
                         round(fmax(room.height - total_height, 0) / 2),
                     width, height};
 
@@ -231,7 +230,8 @@ static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *
 
     const double pitch = fmax(floor((room.height - headings) / n_lanes), LOWEST_LANE);
     const double total_height = headings + pitch * n_lanes;
-    TslRect next = {room.x + TSL_LANE_TITLE_WIDTH, scroll_to(layout, view, room, total_height),
+    TslRect next = {room.x + TSL_LANE_TITLE_WIDTH,
+                    tsl_layout_scroll(layout, view, room, total_height),
                     fmax(column_width - MARGIN - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1),
                     pitch - LANE_GAP};
 

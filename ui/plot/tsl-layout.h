@@ -39,6 +39,9 @@ TslRect tsl_layout_measure(const TslScene *scene);
 /* Shows so many sites about the view's centre. */
 void tsl_layout_set_window(TslLayout *layout, const TslView *view, double width, double height);
 
+/* Sets the overflow for content that is `height` tall, and returns the top of that content. */
+double tsl_layout_scroll(TslLayout *layout, const TslView *view, TslRect room, double height);
+
 /* The part of a signal that its lanes show. */
 TslRange tsl_layout_samples_in_view(const TslScene *scene);
 

@@ -69,6 +69,23 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
     }
 }
 
+size_t tsl_readout_site(const TslLayout *layout, const TslCell *cell, TslPoint pointer)
+{
+    const TslGrid grid = layout->grid;
+    const TslPoint place = tsl_layout_to_grid(layout, cell, pointer);
+
+    return MIN((size_t)place.y, grid.height - 1) * grid.width +
+           MIN((size_t)place.x, grid.width - 1);
+}
+
+GString *tsl_readout_begin(const TslDataset *dataset, size_t site)
+{
+    GString *text = g_string_new(NULL);
+
+    append_place(text, dataset, site);
+    return text;
+}
+
 char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPoint pointer)
 {
     const TslCell *cell = tsl_layout_cell_at(layout, pointer);
@@ -76,16 +93,12 @@ char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPo
     if (!cell)
         return NULL;
 
-    const TslGrid grid = layout->grid;
-    const TslPoint place = tsl_layout_to_grid(layout, cell, pointer);
-    const size_t site =
-        MIN((size_t)place.y, grid.height - 1) * grid.width + MIN((size_t)place.x, grid.width - 1);
-    GString *text = g_string_new(NULL);
+    const size_t site = tsl_readout_site(layout, cell, pointer);
     const TslDataset *dataset = tsl_scene_dataset(scene);
+    GString *text = tsl_readout_begin(dataset, site);
     const bool has_frequency = tsl_row_is_time_frequency(scene, cell->id.row);
     const double height = 1 - (pointer.y - cell->rect.y) / cell->rect.height;
 
-    append_place(text, dataset, site);
     if (has_frequency)
         g_string_append_printf(text,
                                dataset->rate > 0 ? _(", %.4g Hz") : _(", %.3g cycles a sample"),

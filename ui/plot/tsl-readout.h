@@ -7,6 +7,11 @@
  * around the one that is pointed at. NULL where the pointer is over no cell. */
 char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPoint pointer);
 
+size_t tsl_readout_site(const TslLayout *layout, const TslCell *cell, TslPoint pointer);
+
+/* A new string with the first line of a read-out: where the site is. */
+GString *tsl_readout_begin(const TslDataset *dataset, size_t site);
+
 /* A line through every lane, at a place on the time axis that is measured in samples. */
 void tsl_readout_draw_playhead(TslCanvas *canvas, const TslLayout *layout, double place);
 
