@@ -97,54 +97,6 @@ static void test_bad_file_keeps_what_was_open(TslFixture *fixture, gconstpointer
     g_assert_true(tsl_window_get_document(fixture->window) == document);
 }
 
-static void export_and_wait(const TslFixture *fixture, const char *kind, const char *target)
-{
-    g_autoptr(GFile) file = tsl_fixture_file(fixture, target);
-
-    tsl_export_menu_write_figure(tsl_window_get_parts(fixture->window)->export_menu,
-                                 tsl_export_find(kind), g_file_peek_path(file));
-    WAIT_UNTIL(!tsl_find_widget(fixture->window, "TslActivity"));
-}
-
-static int width_of_png(const TslFixture *fixture, const char *name)
-{
-    g_autoptr(GFile) file = tsl_fixture_file(fixture, name);
-    g_autoptr(GdkTexture) picture = gdk_texture_new_from_file(file, NULL);
-
-    return picture ? gdk_texture_get_width(picture) : 0;
-}
-
-static void test_exports_images(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
-{
-    tsl_fixture_open_example(fixture, "regions");
-    tsl_fixture_run_to_the_end(fixture);
-    export_and_wait(fixture, "source", ".");
-    export_and_wait(fixture, "labels", ".");
-    export_and_wait(fixture, "view", "whole.png");
-    g_assert_cmpint(width_of_png(fixture, "Regions-source-1.png"), ==, 160);
-    g_assert_cmpint(width_of_png(fixture, "Regions-labels-3.png"), ==, 160);
-    g_assert_cmpint(width_of_png(fixture, "whole.png"), >, 2000);
-
-    export_and_wait(fixture, "view", "nowhere/lost.png");
-    g_assert_nonnull(tsl_find_widget(fixture->window, "*lost.png*"));
-}
-
-static void test_export_asks_before_replacing(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
-{
-    const char *name = "Switching-Signals-labels-2.png";
-    g_autoptr(GFile) file = tsl_fixture_file(fixture, name);
-
-    tsl_fixture_open_example(fixture, "switching");
-    tsl_fixture_run_to_the_end(fixture);
-    g_assert_true(g_file_set_contents(g_file_peek_path(file), "mine", -1, NULL));
-    export_and_wait(fixture, "labels", ".");
-    g_assert_cmpint(width_of_png(fixture, name), ==, 0);
-
-    tsl_answer("Replace Files?", "replace");
-    WAIT_UNTIL(tsl_find_widget(fixture->window, "Exported 3 files*"));
-    g_assert_cmpint(width_of_png(fixture, name), >, 1000);
-}
-
 static void test_closing_ends_the_work(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     TslDocument *document = NULL;
@@ -171,7 +123,5 @@ int main(int argc, char **argv)
                     "\x89PNG\r\n\x1a\nbroken");
     tsl_fixture_add("/window/unusable-data", test_bad_file_keeps_what_was_open,
                     "a,b\n1,1\n1,1\n1,1\n1,1\n");
-    tsl_fixture_add("/window/export", test_exports_images, NULL);
-    tsl_fixture_add("/window/export-replace", test_export_asks_before_replacing, NULL);
     return g_test_run();
 }

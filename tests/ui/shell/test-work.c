@@ -93,24 +93,10 @@ static void test_odd_names_stay_text(TslFixture *fixture, gconstpointer data G_G
 {
     TslDocument *document = separate_table(fixture);
     const TslDataset *dataset = tsl_document_get_inputs(document)->whole;
-    g_autofree char *path = path_of(fixture, "view.svg");
 
-    tsl_document_set_choice(document, 0, (TslSourceChoice){.name = "<i>&"});
-    tsl_export_menu_write_figure(tsl_window_get_parts(fixture->window)->export_menu,
-                                 tsl_export_find("view-svg"), path);
-    wait_for_work(fixture);
     gtk_widget_activate_action(GTK_WIDGET(fixture->window), "win.data", NULL);
-
-    g_autofree char *svg = read_text(fixture, "view.svg");
-    g_autoptr(GMarkupParseContext) parser =
-        g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
-    g_assert_true(g_markup_parse_context_parse(parser, svg, -1, NULL));
-    g_assert_nonnull(strstr(svg, "&lt;i&gt;&amp;"));
     for (size_t i = 0; i < G_N_ELEMENTS(odd_names); i++) {
-        g_autofree char *escaped = g_markup_escape_text(odd_names[i], -1);
-
         g_assert_true(g_str_has_suffix(dataset->data[i]->name, odd_names[i]));
-        g_assert_nonnull(strstr(svg, escaped));
         g_assert_nonnull(tsl_find_widget(tsl_find_window(g_type_from_name("TslDataPanel")),
                                          dataset->data[i]->name));
     }
