@@ -1,20 +1,290 @@
 #include "compare/tsl-compare-page.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-panel-view.h"
+#include "common/tsl-widgets.h"
+#include "compare/tsl-run-button.h"
+#include "plot/compare/tsl-compare-panels.h"
+#include "separate/tsl-picture-area.h"
+#include "separate/tsl-run-bar.h"
+
+#define ZOOM_STEP 1.5
+#define SCORES_WIDTH 310
+#define USUAL_ROWS (1U << TSL_ROW_SOURCES | 1U << TSL_ROW_LABELS | 1U << TSL_ROW_TRUTH)
+
 struct _TslComparePage {
-    AdwBin parent_instance;
+    GtkBox parent_instance;
+    GtkBox *run_buttons;
+    GtkLabel *problems;
+    AdwFlap *scores_flap;
+    TslPanelView *scores;
+    TslPictureArea *pictures;
+    GtkButton *play;
+    GtkLabel *status;
+    GtkBox *row_checks;
+    GtkCheckButton *checks[TSL_N_ROWS];
+
+    TslDocument *document;
+    TslDocument *still; /* holds the view that all columns share */
+    TslRunSet *runs;
+    TslComparison *comparison;
 };
 
-G_DEFINE_FINAL_TYPE(TslComparePage, tsl_compare_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(TslComparePage, tsl_compare_page, GTK_TYPE_BOX)
 
-static void tsl_compare_page_class_init(TslComparePageClass *klass G_GNUC_UNUSED)
+static TslView get_view(TslComparePage *self)
 {
+    return tsl_document_get_scene(self->still)->view;
 }
 
-static void tsl_compare_page_init(TslComparePage *self G_GNUC_UNUSED)
+static TslLayout lay_out(gpointer page, TslRect area)
 {
+    return tsl_compare_layout_make(TSL_COMPARE_PAGE(page)->comparison, area);
 }
 
-GtkWidget *tsl_compare_page_new(TslDocument *document G_GNUC_UNUSED)
+static TslPanel *make_panel(gpointer page)
 {
-    return g_object_new(TSL_TYPE_COMPARE_PAGE, NULL);
+    return tsl_compare_pictures_new(TSL_COMPARE_PAGE(page)->comparison);
+}
+
+static char *describe(gpointer page, const TslLayout *layout, TslPoint pointer)
+{
+    return tsl_compare_describe(TSL_COMPARE_PAGE(page)->comparison, layout, pointer);
+}
+
+static void on_view_changed(TslComparePage *self)
+{
+    const TslView view = get_view(self);
+
+    g_clear_pointer(&self->comparison, tsl_comparison_unref);
+    self->comparison = tsl_run_set_compare(self->runs, &view);
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
+        gtk_widget_set_visible(GTK_WIDGET(self->checks[row]),
+                               tsl_comparison_has_row(self->comparison, row));
+        gtk_check_button_set_active(self->checks[row], (view.shown_rows & 1U << row) != 0);
+    }
+}
+
+static void on_row_toggled(TslComparePage *self, GtkCheckButton *check)
+{
+    TslView view = get_view(self);
+
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        if (check == self->checks[row])
+            tsl_view_show_row(&view, row, gtk_check_button_get_active(check));
+    if (view.shown_rows != get_view(self).shown_rows)
+        tsl_document_set_view(self->still, &view);
+}
+
+static void show_problems(TslComparePage *self)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (size_t i = 0; i < self->comparison->n_runs; i++) {
+        const TslComparedRun *run = &self->comparison->runs[i];
+
+        if (run->problem)
+            g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", run->title,
+                                   run->problem);
+    }
+    gtk_label_set_text(self->problems, text->str);
+    gtk_widget_set_visible(GTK_WIDGET(self->problems), text->len > 0);
+}
+
+static void show_state(TslComparePage *self, TslRunState state)
+{
+    tsl_play_button_update(self->play, state == TSL_RUN_PLAYING);
+    gtk_label_set_text(self->status, state == TSL_RUN_FINISHED ? _("All runs have ended")
+                                     : state == TSL_RUN_PAUSED ? _("Stopped")
+                                                               : _("Running"));
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step", state != TSL_RUN_FINISHED);
+}
+
+static void on_runs_changed(TslComparePage *self)
+{
+    const TslView view = get_view(self);
+
+    /* This makes the comparison anew, and has the pictures drawn. */
+    tsl_document_set_view(self->still, &view);
+
+    g_autoptr(TslPanel) scores = tsl_compare_scores_new(self->comparison);
+    tsl_panel_view_set_panel(self->scores, scores);
+    for (GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->run_buttons)); button;
+         button = gtk_widget_get_next_sibling(button))
+        tsl_run_button_update(TSL_RUN_BUTTON(button), self->comparison);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.add",
+                                  self->comparison->n_runs < TSL_MOST_RUNS);
+    show_problems(self);
+    show_state(self, tsl_run_set_get_state(self->runs));
+}
+
+static void fit_scores(TslComparePage *self)
+{
+    gtk_widget_set_size_request(
+        GTK_WIDGET(self->scores),
+        (int)(SCORES_WIDTH * tsl_panel_view_get_magnification(self->scores)), -1);
+}
+
+static void load_usual(TslComparePage *self, TslLineUp (*line_up_for)(const TslSnapshot *))
+{
+    const TslLineUp line_up = line_up_for(tsl_document_get_scene(self->document)->snapshot);
+
+    tsl_compare_page_load(self, &line_up, false);
+}
+
+static void on_mapped(TslComparePage *self)
+{
+    if (tsl_run_set_count(self->runs) == 0)
+        load_usual(self, tsl_line_up_priors);
+}
+
+static void on_compare(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslComparePage *self = TSL_COMPARE_PAGE(widget);
+
+    if (g_str_equal(name, "compare.add"))
+        tsl_run_set_add(self->runs);
+    else if (g_str_equal(name, "compare.priors"))
+        load_usual(self, tsl_line_up_priors);
+    else
+        load_usual(self, tsl_line_up_estimators);
+}
+
+static void on_run_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslRunSet *runs = TSL_COMPARE_PAGE(widget)->runs;
+
+    if (g_str_equal(name, "run.step"))
+        tsl_run_set_step(runs);
+    else if (g_str_equal(name, "run.back"))
+        tsl_run_set_step_back(runs);
+    else if (g_str_equal(name, "run.restart"))
+        tsl_run_set_restart(runs);
+    else
+        tsl_run_set_toggle(runs);
+}
+
+static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslComparePage *self = TSL_COMPARE_PAGE(widget);
+
+    if (g_str_equal(name, "view.show-all"))
+        tsl_compare_page_show_rows(self, get_view(self).shown_rows);
+    else
+        tsl_picture_area_zoom(self->pictures,
+                              g_str_equal(name, "view.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+}
+
+static gboolean tsl_compare_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(TSL_COMPARE_PAGE(widget)->pictures));
+}
+
+/* The widgets that borrow these are gone by now. */
+static void tsl_compare_page_finalize(GObject *object)
+{
+    TslComparePage *self = TSL_COMPARE_PAGE(object);
+
+    tsl_comparison_unref(self->comparison);
+    g_object_unref(self->runs);
+    g_object_unref(self->still);
+    g_object_unref(self->document);
+    G_OBJECT_CLASS(tsl_compare_page_parent_class)->finalize(object);
+}
+
+static void tsl_compare_page_class_init(TslComparePageClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_compare_page_finalize;
+    widget_class->grab_focus = tsl_compare_page_grab_focus;
+
+    gtk_widget_class_install_action(widget_class, "compare.add", NULL, on_compare);
+    gtk_widget_class_install_action(widget_class, "compare.priors", NULL, on_compare);
+    gtk_widget_class_install_action(widget_class, "compare.estimators", NULL, on_compare);
+    gtk_widget_class_install_action(widget_class, "run.toggle", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.step", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.back", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.restart", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "view.zoom-in", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_zoom);
+
+    g_type_ensure(TSL_TYPE_PANEL_VIEW);
+    g_type_ensure(TSL_TYPE_PICTURE_AREA);
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-compare-page"));
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, run_buttons);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, problems);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, scores_flap);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, scores);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, pictures);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, play);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, status);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, row_checks);
+    gtk_widget_class_bind_template_callback(widget_class, fit_scores);
+    gtk_widget_class_bind_template_callback(widget_class, on_mapped);
+}
+
+static void tsl_compare_page_init(TslComparePage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    fit_scores(self);
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
+        GtkWidget *check = gtk_check_button_new_with_label(_(tsl_row(row)->title));
+
+        gtk_widget_set_name(check, tsl_row(row)->name);
+        g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_row_toggled), self);
+        gtk_box_append(self->row_checks, check);
+        self->checks[row] = GTK_CHECK_BUTTON(check);
+    }
+}
+
+GtkWidget *tsl_compare_page_new(TslDocument *document)
+{
+    static const TslPictureSource source = {lay_out, make_panel, describe};
+    TslComparePage *self = g_object_new(TSL_TYPE_COMPARE_PAGE, NULL);
+
+    self->document = g_object_ref(document);
+    self->still = tsl_document_new_still(tsl_scene_copy(tsl_document_get_scene(document)));
+    self->runs = tsl_run_set_new(tsl_document_get_inputs(document));
+    for (size_t i = 0; i < TSL_MOST_RUNS; i++)
+        gtk_box_append(self->run_buttons, tsl_run_button_new(self->runs, i));
+    g_signal_connect_object(self->runs, "changed", G_CALLBACK(on_runs_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->still, "view-changed", G_CALLBACK(on_view_changed), self,
+                            G_CONNECT_SWAPPED);
+    tsl_compare_page_show_rows(self, USUAL_ROWS);
+    tsl_picture_area_bind_source(self->pictures, self->still, &source, self);
+    return GTK_WIDGET(self);
+}
+
+void tsl_compare_page_load(TslComparePage *self, const TslLineUp *line_up, bool is_paused)
+{
+    tsl_run_set_load(self->runs, line_up, is_paused);
+}
+
+void tsl_compare_page_show_rows(TslComparePage *self, uint32_t rows)
+{
+    TslView view = get_view(self);
+
+    view.shown_rows = rows;
+    view.zoom = 1;
+    view.has_solo = false;
+    tsl_document_set_view(self->still, &view);
+}
+
+void tsl_compare_page_show_scores(TslComparePage *self, bool is_shown)
+{
+    adw_flap_set_reveal_flap(self->scores_flap, is_shown);
+}
+
+TslRunSet *tsl_compare_page_get_runs(TslComparePage *self)
+{
+    return self->runs;
+}
+
+const TslComparison *tsl_compare_page_get_comparison(TslComparePage *self)
+{
+    return self->comparison;
 }

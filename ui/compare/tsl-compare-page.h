@@ -3,9 +3,20 @@
 
 #include <adwaita.h>
 
-#include "document/tsl-document.h"
+#include "compare/tsl-run-set.h"
 
 #define TSL_TYPE_COMPARE_PAGE (tsl_compare_page_get_type())
-G_DECLARE_FINAL_TYPE(TslComparePage, tsl_compare_page, TSL, COMPARE_PAGE, AdwBin)
+G_DECLARE_FINAL_TYPE(TslComparePage, tsl_compare_page, TSL, COMPARE_PAGE, GtkBox)
 
 GtkWidget *tsl_compare_page_new(TslDocument *document);
+
+/* Replaces the runs. Otherwise the page compares IGM with CGM, once it is first shown. */
+void tsl_compare_page_load(TslComparePage *self, const TslLineUp *line_up, bool is_paused);
+
+/* `rows` has a bit for each TslRowId. It also zooms out. */
+void tsl_compare_page_show_rows(TslComparePage *self, uint32_t rows);
+void tsl_compare_page_show_scores(TslComparePage *self, bool is_shown);
+
+/* These are borrowed. The comparison is what is on screen, and lasts until the runs change. */
+TslRunSet *tsl_compare_page_get_runs(TslComparePage *self);
+const TslComparison *tsl_compare_page_get_comparison(TslComparePage *self);

@@ -1,0 +1,61 @@
+#include "compare/tsl-line-up.h"
+
+static TslSettings find_base(const TslSnapshot *snapshot)
+{
+    const TslResult *result = snapshot->result;
+    const TslDomain domain = tsl_prior_parts(&result->settings).domain;
+    TslSettings base = snapshot->requested;
+
+    base.n_sources = (int)result->estimate->n_sources;
+    if (domain == TSL_DOMAIN_DIFFERENCES || domain == TSL_DOMAIN_TIME_FREQUENCY)
+        base.domain = domain;
+    /* The model of spectral cubes has no prior to vary, and no sampler. */
+    base.is_non_negative = base.shares_labels = false;
+    return base;
+}
+
+static bool is_refused(const TslLineUp *line_up, const TslSnapshot *snapshot)
+{
+    for (size_t i = 0; i < line_up->n_runs; i++)
+        if (tsl_settings_refusal(&line_up->runs[i], snapshot->result->dataset->grid.kind))
+            return true;
+    return false;
+}
+
+TslLineUp tsl_line_up_priors(const TslSnapshot *snapshot)
+{
+    TslSettings base = find_base(snapshot);
+
+    if (tsl_prior_parts(&base).law == TSL_LAW_NONE)
+        base.estimator = TSL_ESTIMATOR_VB;
+
+    TslLineUp line_up = {2, {base, base}};
+    line_up.runs[0].prior = TSL_PRIOR_IGM;
+    line_up.runs[1].prior = TSL_PRIOR_CGM;
+    return line_up;
+}
+
+static TslLineUp vary_estimator(TslSettings base, TslPrior prior)
+{
+    static const TslEstimator estimators[TSL_MOST_RUNS] = {
+        TSL_ESTIMATOR_JMAP, TSL_ESTIMATOR_VB, TSL_ESTIMATOR_GIBBS, TSL_ESTIMATOR_FASTICA};
+    TslLineUp line_up = {.n_runs = TSL_MOST_RUNS};
+
+    base.prior = prior;
+    for (size_t i = 0; i < line_up.n_runs; i++) {
+        line_up.runs[i] = base;
+        line_up.runs[i].estimator = estimators[i];
+    }
+    return line_up;
+}
+
+TslLineUp tsl_line_up_estimators(const TslSnapshot *snapshot)
+{
+    const TslSettings base = find_base(snapshot);
+    const TslPrior prior = snapshot->result->settings.prior;
+    const TslLineUp line_up = vary_estimator(base, prior);
+
+    if (prior == TSL_PRIOR_AUTO || is_refused(&line_up, snapshot))
+        return vary_estimator(base, TSL_PRIOR_CGM);
+    return line_up;
+}

@@ -1,0 +1,19 @@
+/* The settings of runs that are to be compared, and the usual choices of them. */
+#pragma once
+
+#include "plot/compare/tsl-comparison.h"
+
+/* A plain value. */
+typedef struct {
+    size_t n_runs;
+    TslSettings runs[TSL_MOST_RUNS];
+} TslLineUp;
+
+/* Both vary the settings that gave `snapshot`. What Auto made of the number of sources and of the
+ * domain is kept, so that the runs differ in nothing else. */
+
+/* IGM and CGM. */
+TslLineUp tsl_line_up_priors(const TslSnapshot *snapshot);
+
+/* JMAP, VB, Gibbs and FastICA; under CGM, where the snapshot's prior does not serve them all. */
+TslLineUp tsl_line_up_estimators(const TslSnapshot *snapshot);

@@ -1,0 +1,282 @@
+#include "plot/compare/tsl-comparison.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "core/tsl-matrix.h"
+#include "plot/compare/tsl-run-title.h"
+#include "plot/tsl-scene-panel.h"
+#include "scores/tsl-assignment.h"
+
+static size_t count_sources(const TslScene *scene)
+{
+    return tsl_scene_estimate(scene)->n_sources;
+}
+
+/* A on standardised channels, filled up with zeros to `n_columns`. */
+static double *standardise_mixing(const TslScene *scene, size_t n_columns)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    double *mixing = tsl_matrix_new(estimate->n_channels, n_columns);
+
+    for (size_t row = 0; row < estimate->n_channels; row++) {
+        const double deviation = tsl_scene_dataset(scene)->data[row]->deviation;
+
+        for (size_t source = 0; source < estimate->n_sources && deviation > 0; source++)
+            mixing[row * n_columns + source] =
+                estimate->mixing[row * estimate->n_sources + source] / deviation;
+    }
+    return mixing;
+}
+
+static void match_by_columns(TslComparedRun *run, const TslScene *reference)
+{
+    const size_t n = MAX(count_sources(run->scene), count_sources(reference));
+    g_autofree double *wanted = standardise_mixing(reference, n);
+    g_autofree double *found = standardise_mixing(run->scene, n);
+    g_autofree double *cosines = tsl_matrix_new(n, n);
+    size_t sources[TSL_MAX_SOURCES];
+
+    tsl_match_columns(tsl_scene_estimate(reference)->n_channels, n, wanted, found, cosines,
+                      sources);
+    for (size_t place = 0; place < n; place++)
+        if (sources[place] < count_sources(run->scene))
+            run->matches[place] =
+                (TslMatch){sources[place], cosines[place * n + sources[place]] < 0 ? -1 : 1};
+}
+
+/* This keeps a run that succeeds in line with the truth, even where the reference fails. */
+static void match_by_truth(TslComparedRun *run, const TslScene *reference)
+{
+    const TslSource *wanted = tsl_scene_result(reference)->sources;
+    const TslSource *found = tsl_scene_result(run->scene)->sources;
+
+    for (size_t place = 0; place < count_sources(reference); place++)
+        for (size_t source = 0; source < count_sources(run->scene); source++)
+            if (found[source].truth_index == wanted[place].truth_index)
+                run->matches[place] =
+                    (TslMatch){source, found[source].truth_sign * wanted[place].truth_sign};
+}
+
+static void widen(TslRange *range, TslRange other)
+{
+    *range = (TslRange){fmin(range->low, other.low), fmax(range->high, other.high)};
+}
+
+static void share_view(TslComparison *self)
+{
+    self->view.deviation_range = self->view.variance_range = TSL_RANGE_EMPTY;
+    for (const TslComparedRun *run = self->runs; run < self->runs + self->n_runs; run++) {
+        if (!run->scene)
+            continue;
+        widen(&self->view.deviation_range, run->scene->view.deviation_range);
+        widen(&self->view.variance_range, run->scene->view.variance_range);
+    }
+    for (const TslComparedRun *run = self->runs; run < self->runs + self->n_runs; run++) {
+        if (!run->scene)
+            continue;
+        run->scene->view.deviation_range = self->view.deviation_range;
+        run->scene->view.variance_range = self->view.variance_range;
+        run->scene->view.shown_rows = self->view.shown_rows;
+        run->scene->view.hidden_rows = ~self->view.shown_rows;
+    }
+}
+
+TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *runs, size_t n_runs,
+                                  const TslView *view)
+{
+    TslComparison *self = g_atomic_rc_box_new0(TslComparison);
+    const TslSettings *all[TSL_MOST_RUNS] = {0};
+
+    self->dataset = tsl_dataset_ref(dataset);
+    self->view = *view;
+    self->n_runs = n_runs;
+    self->n_places = 1;
+    for (size_t i = 0; i < n_runs; i++)
+        all[i] = &runs[i].settings;
+    for (size_t i = 0; i < n_runs; i++) {
+        TslComparedRun *run = &self->runs[i];
+
+        run->settings = runs[i].settings;
+        run->problem = g_strdup(runs[i].problem);
+        run->title = tsl_run_title(all, n_runs, i);
+        if (!runs[i].scene)
+            continue;
+        run->scene = tsl_scene_copy(runs[i].scene);
+        self->reference = self->reference ? self->reference : run->scene;
+        self->n_places = MAX(self->n_places, count_sources(run->scene));
+        if (tsl_scene_has_truth(run->scene) && tsl_scene_has_truth(self->reference))
+            match_by_truth(run, self->reference);
+        else
+            match_by_columns(run, self->reference);
+    }
+    if (dataset->truth && view->shown_rows & 1U << TSL_ROW_TRUTH)
+        self->n_places = MAX(self->n_places, dataset->truth->n_sources);
+    share_view(self);
+    return self;
+}
+
+TslComparison *tsl_comparison_ref(TslComparison *comparison)
+{
+    return g_atomic_rc_box_acquire(comparison);
+}
+
+static void comparison_clear(gpointer data)
+{
+    TslComparison *self = data;
+
+    for (TslComparedRun *run = self->runs; run < self->runs + self->n_runs; run++) {
+        g_clear_pointer(&run->scene, tsl_scene_free);
+        g_free(run->problem);
+        g_free(run->title);
+    }
+    tsl_dataset_unref(self->dataset);
+}
+
+void tsl_comparison_unref(TslComparison *comparison)
+{
+    g_atomic_rc_box_release_full(comparison, comparison_clear);
+}
+
+static const TslScene *scene_of(const TslComparison *self, size_t column)
+{
+    return column < self->n_runs ? self->runs[column].scene : self->reference;
+}
+
+static bool column_has_row(const TslComparison *self, size_t column, TslRowId row)
+{
+    const TslScene *scene = scene_of(self, column);
+
+    if (row < TSL_ROW_SOURCES || (row == TSL_ROW_TRUTH) != (column == self->n_runs))
+        return false;
+    return scene ? tsl_row(row)->count(scene) > 0 : row == TSL_ROW_SOURCES;
+}
+
+bool tsl_comparison_has_row(const TslComparison *comparison, TslRowId row)
+{
+    for (size_t column = 0; column <= comparison->n_runs; column++)
+        if (column_has_row(comparison, column, row))
+            return true;
+    return false;
+}
+
+size_t tsl_comparison_list_rows(const TslComparison *comparison, size_t column,
+                                TslRowId rows[TSL_N_ROWS])
+{
+    const TslScene *scene = scene_of(comparison, column);
+    size_t n_rows = 0;
+
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        if (comparison->view.shown_rows & 1U << row && column_has_row(comparison, column, row) &&
+            !(scene && tsl_row_lies_behind(scene, row)))
+            rows[n_rows++] = row;
+    return n_rows;
+}
+
+/* Shared labels have one plane, which stands in the first place. */
+static bool is_shared(const TslScene *scene, TslRowId row)
+{
+    return tsl_row(row)->count(scene) < count_sources(scene);
+}
+
+bool tsl_comparison_has_plane(const TslComparison *comparison, size_t column, TslPlaneId place)
+{
+    const TslScene *scene = scene_of(comparison, column);
+
+    if (!scene)
+        return true;
+    if (place.row == TSL_ROW_TRUTH || is_shared(scene, place.row))
+        return place.index < tsl_row(place.row)->count(scene);
+    return comparison->runs[column].matches[place.index].sign != 0;
+}
+
+TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, TslPlaneId place)
+{
+    const TslScene *scene = scene_of(comparison, column);
+    const TslScene *reference = comparison->reference;
+
+    if (!scene)
+        return (TslPlane){.grid = comparison->dataset->grid};
+    if (place.row == TSL_ROW_TRUTH || is_shared(scene, place.row))
+        return tsl_row(place.row)->plane(scene, place.index);
+
+    const TslMatch match = comparison->runs[column].matches[place.index];
+    TslPlane plane = tsl_row(place.row)->plane(scene, match.source);
+    /* The title ends in the source's number, which is now that of its place. */
+    char *number = strrchr(plane.title, ' ');
+
+    if (number && g_ascii_isdigit(number[1]))
+        g_snprintf(number, sizeof plane.title - (size_t)(number - plane.title), " %zu",
+                   place.index + 1);
+    if (place.row == TSL_ROW_SOURCES && place.index < count_sources(reference)) {
+        const TslRange range = reference->view.source_ranges[place.index];
+
+        plane.gain = match.sign;
+        plane.range = (TslRange){plane.gain * range.low, plane.gain * range.high};
+    }
+    return plane;
+}
+
+static double sort_key(const TslClass *class, int sign)
+{
+    /* The variance only breaks ties, as between classes of zero mean. */
+    return sign * class->mean + 1e-9 * log(class->variance);
+}
+
+uint8_t tsl_comparison_class(const TslComparison *comparison, size_t column, size_t place,
+                             uint8_t label)
+{
+    const TslComparedRun *run = &comparison->runs[column];
+    const TslMatch match = run->matches[place];
+    const TslSourceEstimate *source = &tsl_scene_estimate(run->scene)->sources[match.source];
+    uint8_t rank = 0;
+
+    /* There a class stands for a source. */
+    if (tsl_scene_prior(run->scene).law == TSL_LAW_CONE) {
+        while (rank + 1U < comparison->n_places &&
+               (run->matches[rank].sign == 0 || run->matches[rank].source != label))
+            rank++;
+        return rank;
+    }
+    for (size_t k = 0; k < source->n_classes; k++)
+        if (sort_key(&source->classes[k], match.sign) <
+            sort_key(&source->classes[label], match.sign))
+            rank++;
+    return rank;
+}
+
+const char *tsl_comparison_title(const TslComparison *comparison, size_t column)
+{
+    return column < comparison->n_runs ? comparison->runs[column].title : _("Truth");
+}
+
+TslColour tsl_comparison_colour(const TslComparison *comparison, size_t column,
+                                const TslTheme *theme)
+{
+    return column < comparison->n_runs ? tsl_theme_source(theme, column) : theme->ink;
+}
+
+char *tsl_comparison_list_settings(const TslComparison *comparison)
+{
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < comparison->n_runs; i++) {
+        const TslComparedRun *run = &comparison->runs[i];
+        g_autofree char *own =
+            run->scene ? tsl_describe_settings(tsl_scene_result(run->scene)) : g_strdup("");
+
+        g_string_append_printf(text, "run=%s\n%s", run->title, own);
+    }
+    return g_string_free(text, FALSE);
+}
+
+TslMeanScores tsl_mean_scores(const TslResult *result)
+{
+    const size_t n = result->estimate->n_sources;
+    TslMeanScores mean = {0};
+
+    for (size_t source = 0; source < n; source++) {
+        mean.sdr += result->sources[source].sdr / (double)n;
+        mean.label_error += result->sources[source].label_error / (double)n;
+    }
+    return mean;
+}
