@@ -10,7 +10,7 @@
 
 TslRecipe tsl_recipe_default(TslMedium medium)
 {
-    TslRecipe recipe = {medium, .noise = medium == TSL_MEDIUM_SOUNDS ? 0.01 : 0.1, .seed = 1};
+    TslRecipe recipe = {medium, .noise = medium == TSL_MEDIUM_SOUNDS ? 0.01 : 0.2, .seed = 1};
 
     tsl_recipe_resize(&recipe, 2, 2);
     return recipe;

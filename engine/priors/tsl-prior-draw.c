@@ -15,6 +15,14 @@
 #define TIE_SWEEPS 12
 #define MARKOV_SWEEPS 60
 
+void tsl_prior_set_filter(TslLaw law, TslKind kind, double radius, TslSourceModel *source)
+{
+    for (size_t k = 0; k < source->order; k++)
+        source->filter[0][k] = pow(law == TSL_LAW_AR ? -radius : radius, (double)k + 1);
+    if (kind == TSL_KIND_IMAGE)
+        memcpy(source->filter[1], source->filter[0], sizeof source->filter[0]);
+}
+
 TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
@@ -40,12 +48,8 @@ TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind)
         source.shape = tsl_potential_info(prior.potential)->first_shape;
         source.gain = 1 / tsl_density_make(prior.potential, source.shape, false).mean_square;
     } else {
-        /* An autoregression with its poles, or an average with its zeros, evenly on a circle. */
         source.order = settings->order == TSL_AUTO ? 1 : (size_t)settings->order;
-        for (size_t k = 0; k < source.order; k++)
-            source.filter[0][k] = pow(prior.law == TSL_LAW_AR ? -0.85 : 0.85, (double)k + 1);
-        if (kind == TSL_KIND_IMAGE)
-            memcpy(source.filter[1], source.filter[0], sizeof source.filter[0]);
+        tsl_prior_set_filter(prior.law, kind, 0.85, &source);
     }
     return source;
 }
@@ -82,16 +86,12 @@ void tsl_prior_draw_labels(const TslSourceModel *source, TslGrid grid, int n_swe
     }
 }
 
-static void draw_classes(const TslSourceModel *source, TslGrid grid, gsl_rng *random, float *values,
-                         uint8_t *labels)
+void tsl_prior_draw_values(const TslSourceModel *source, TslGrid grid, const uint8_t *labels,
+                           gsl_rng *random, float *values)
 {
     const size_t n_sites = tsl_grid_sites(grid);
 
-    for (size_t site = 0; site < n_sites; site++) {
-        labels[site] = draw_class(source->n_classes, source->weight, random);
-        values[site] = 0;
-    }
-    tsl_prior_draw_labels(source, grid, LABEL_SWEEPS, random, labels);
+    memset(values, 0, n_sites * sizeof *values);
     for (int sweep = 0; sweep < (source->smoothness > 0 ? SMOOTHING_SWEEPS : 1); sweep++) {
         for (size_t site = 0; site < n_sites; site++) {
             size_t neighbours[TSL_MAX_NEIGHBOURS];
@@ -109,6 +109,15 @@ static void draw_classes(const TslSourceModel *source, TslGrid grid, gsl_rng *ra
     }
     for (size_t site = 0; site < n_sites; site++)
         values[site] += (float)source->mean[labels[site]];
+}
+
+static void draw_classes(const TslSourceModel *source, TslGrid grid, gsl_rng *random, float *values,
+                         uint8_t *labels)
+{
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        labels[site] = draw_class(source->n_classes, source->weight, random);
+    tsl_prior_draw_labels(source, grid, LABEL_SWEEPS, random, labels);
+    tsl_prior_draw_values(source, grid, labels, random, values);
 }
 
 static double mean_square_nearby(TslGrid grid, TslReach reach, const float *values, size_t site)

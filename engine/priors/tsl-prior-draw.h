@@ -9,10 +9,16 @@
  * settings give them. */
 TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind);
 
+/* An autoregression with its poles, or an average with its zeros, spaced along a circle. */
+void tsl_prior_set_filter(TslLaw law, TslKind kind, double radius, TslSourceModel *source);
+
 /* Goes on from the labels that are there: `n_sweeps` Gibbs sweeps in an image. A signal's chain,
  * and independent labels, are drawn anew and exactly. */
 void tsl_prior_draw_labels(const TslSourceModel *source, TslGrid grid, int n_sweeps,
                            gsl_rng *random, uint8_t *labels);
+
+void tsl_prior_draw_values(const TslSourceModel *source, TslGrid grid, const uint8_t *labels,
+                           gsl_rng *random, float *values);
 
 /* One source. `labels` is written only under a prior with classes. The prior's domain must be the
  * one that it has by default. */

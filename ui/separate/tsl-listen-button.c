@@ -14,8 +14,9 @@
 #define TICK 33
 
 typedef struct {
-    TslScene *scene; /* owns the clip's values */
-    size_t first;    /* the sample at which the clip starts */
+    TslScene *scene; /* one of these two owns the clip's values */
+    TslDataset *mixture;
+    size_t first; /* the sample at which the clip starts */
     TslClip clip;
 } Playback;
 
@@ -23,7 +24,8 @@ struct _TslListenButton {
     GtkBox parent_instance;
     GtkMenuButton *chooser;
     GtkWidget *stop_button;
-    TslDocument *document;
+    TslDocument *document; /* or NULL, and then */
+    TslDataset *mixture;
     GTask *task; /* that is playing, or NULL */
     guint ticker;
 };
@@ -34,7 +36,8 @@ static void playback_free(gpointer data)
 {
     Playback *playback = data;
 
-    tsl_scene_free(playback->scene);
+    g_clear_pointer(&playback->scene, tsl_scene_free);
+    g_clear_pointer(&playback->mixture, tsl_dataset_unref);
     g_free(playback);
 }
 
@@ -87,25 +90,55 @@ static void on_played(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoin
                        error->message);
 }
 
-static void play(TslListenButton *self, TslRowId row, size_t index)
+/* A channel or a source, or false after the last. */
+static bool get_track(TslListenButton *self, TslRowId row, size_t index, TslPlane *track)
 {
-    const TslScene *scene = tsl_document_get_scene(self->document);
-    const float *values =
-        index < tsl_row(row)->count(scene) ? tsl_row(row)->plane(scene, index).values : NULL;
+    const TslDataset *mixture = self->mixture;
 
-    stop(self);
-    if (!values)
-        return;
+    if (self->document) {
+        const TslScene *scene = tsl_document_get_scene(self->document);
+        if (index >= tsl_row(row)->count(scene))
+            return false;
+        *track = tsl_row(row)->plane(scene, index);
+    } else if (row == TSL_ROW_OBSERVED) {
+        if (index >= mixture->n_data)
+            return false;
+        *track = tsl_plane_of_channel(mixture, index);
+    } else {
+        if (index >= mixture->truth->n_sources)
+            return false;
+        *track = (TslPlane){.values = mixture->truth->sources + index * mixture->grid.width};
+        g_snprintf(track->title, sizeof track->title, _("Source %zu"), index + 1);
+    }
+    return true;
+}
 
-    const TslRange shown = tsl_layout_samples_in_view(scene);
-    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+static Playback *playback_new(TslListenButton *self, const float *values)
+{
+    const TslScene *scene = self->document ? tsl_document_get_scene(self->document) : NULL;
+    const TslRange shown = scene ? tsl_layout_samples_in_view(scene)
+                                 : (TslRange){0, (double)self->mixture->grid.width};
     Playback *playback = g_new0(Playback, 1);
 
-    playback->scene = tsl_scene_copy(scene);
+    playback->scene = scene ? tsl_scene_copy(scene) : NULL;
+    playback->mixture = scene ? NULL : tsl_dataset_ref(self->mixture);
     playback->first = (size_t)shown.low;
     playback->clip.values = values + playback->first;
     playback->clip.length = (size_t)shown.high - playback->first;
-    playback->clip.rate = tsl_scene_dataset(scene)->rate;
+    playback->clip.rate = (scene ? tsl_scene_dataset(scene) : self->mixture)->rate;
+    return playback;
+}
+
+static void play(TslListenButton *self, TslRowId row, size_t index)
+{
+    TslPlane track;
+
+    stop(self);
+    if (!get_track(self, row, index, &track) || !track.values)
+        return;
+
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    Playback *playback = playback_new(self, track.values);
 
     self->task = g_task_new(NULL, cancellable, on_played, self);
     g_task_set_task_data(self->task, playback, playback_free);
@@ -124,12 +157,12 @@ static void on_action(GtkWidget *widget, const char *name, GVariant *index)
         stop(TSL_LISTEN_BUTTON(widget));
 }
 
-static void add_section(GMenu *menu, const TslScene *scene, TslRowId row, const char *action)
+static void add_section(TslListenButton *self, GMenu *menu, TslRowId row, const char *action)
 {
     g_autoptr(GMenu) section = g_menu_new();
+    TslPlane plane;
 
-    for (guint32 index = 0; index < tsl_row(row)->count(scene); index++) {
-        const TslPlane plane = tsl_row(row)->plane(scene, index);
+    for (guint32 index = 0; get_track(self, row, index, &plane); index++) {
         g_autoptr(GString) label = g_string_new(plane.title);
 
         g_string_replace(label, "_", "__", 0); /* or it would mark a mnemonic */
@@ -144,17 +177,17 @@ static void add_section(GMenu *menu, const TslScene *scene, TslRowId row, const 
 
 static void make_menu(GtkMenuButton *chooser, gpointer data)
 {
-    const TslScene *scene = tsl_document_get_scene(TSL_LISTEN_BUTTON(data)->document);
     g_autoptr(GMenu) menu = g_menu_new();
 
-    add_section(menu, scene, TSL_ROW_OBSERVED, "listen.channel");
-    add_section(menu, scene, TSL_ROW_SOURCES, "listen.source");
+    add_section(data, menu, TSL_ROW_OBSERVED, "listen.channel");
+    add_section(data, menu, TSL_ROW_SOURCES, "listen.source");
     gtk_menu_button_set_menu_model(chooser, G_MENU_MODEL(menu));
 }
 
 static void tsl_listen_button_dispose(GObject *object)
 {
     silence(TSL_LISTEN_BUTTON(object));
+    g_clear_pointer(&TSL_LISTEN_BUTTON(object)->mixture, tsl_dataset_unref);
     G_OBJECT_CLASS(tsl_listen_button_parent_class)->dispose(object);
 }
 
@@ -177,13 +210,27 @@ static void tsl_listen_button_class_init(TslListenButtonClass *klass)
 static void tsl_listen_button_init(TslListenButton *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_menu_button_set_create_popup_func(self->chooser, make_menu, self, NULL);
+}
+
+static void show_for(TslListenButton *self, const TslDataset *dataset)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           dataset->rate >= LOWEST_RATE && dataset->rate <= HIGHEST_RATE);
 }
 
 void tsl_listen_button_bind(TslListenButton *self, TslDocument *document)
 {
-    const double rate = tsl_scene_dataset(tsl_document_get_scene(document))->rate;
-
     self->document = document;
-    gtk_menu_button_set_create_popup_func(self->chooser, make_menu, self, NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self), rate >= LOWEST_RATE && rate <= HIGHEST_RATE);
+    show_for(self, tsl_scene_dataset(tsl_document_get_scene(document)));
+}
+
+void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture)
+{
+    g_autoptr(TslDataset) earlier = self->mixture;
+
+    self->mixture = tsl_dataset_ref(mixture);
+    if (self->task)
+        stop(self);
+    show_for(self, mixture);
 }

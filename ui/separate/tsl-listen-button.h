@@ -13,3 +13,6 @@ G_DECLARE_FINAL_TYPE(TslListenButton, tsl_listen_button, TSL, LISTEN_BUTTON, Gtk
  *   "moved" (double)    the sample that is being heard, or NaN once none is. */
 
 void tsl_listen_button_bind(TslListenButton *self, TslDocument *document);
+
+/* In place of a document: the channels and true sources of a made-up mixture. */
+void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture);

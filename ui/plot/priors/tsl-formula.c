@@ -9,11 +9,13 @@
 #define AXIS 0.32 /* the height of a minus sign */
 #define SPACE 0.26
 #define GAP 0.1
+#define TALL 1.8
 #define SLANT 0.06 /* by which an italic letter overhangs */
 
 #define SCRIPT_SCALE 0.7
 #define FRACTION_SCALE 0.9
 #define OPERATOR_SCALE 1.45
+#define BRACKET_SCALE 1.7
 
 #define FRACTION "\\frac"
 
@@ -38,7 +40,7 @@ typedef struct {
 } Piece;
 
 static Piece set_atom(Setter *setter, double size);
-static Piece set_list(Setter *setter, double size);
+static Piece set_list(Setter *setter, double size, const char *ends);
 
 static Piece new_piece(const Setter *setter)
 {
@@ -121,6 +123,27 @@ static Piece set_word(Setter *setter, double size)
                     is_greek || (is_latin && end == setter->next + 1));
 }
 
+/* Brackets grow about the axis where they hold a fraction or a large operator. */
+static Piece set_bracketed(Setter *setter, double size)
+{
+    Piece piece = new_piece(setter);
+    Piece open = set_text(setter, setter->next + 1, size, false);
+    const Piece inner = set_list(setter, size, ")}");
+    const bool is_tall = inner.box.ascent + inner.box.descent > TALL * size;
+    const double scale = is_tall ? BRACKET_SCALE : 1;
+    const double drop = (scale - 1) * AXIS * size;
+
+    g_array_index(setter->marks, Mark, open.first).style.size *= scale;
+    open.box =
+        (TslFormulaBox){scale * open.box.width, scale * open.box.ascent, scale * open.box.descent};
+    place(setter, &piece, open, 0, drop);
+    place(setter, &piece, inner, piece.box.width, 0);
+    if (*setter->next == ')')
+        place(setter, &piece, set_text(setter, setter->next + 1, scale * size, false),
+              piece.box.width, drop);
+    return piece;
+}
+
 static Piece set_atom(Setter *setter, double size)
 {
     Piece piece = new_piece(setter);
@@ -128,8 +151,10 @@ static Piece set_atom(Setter *setter, double size)
     if (take(setter, FRACTION)) {
         piece = set_fraction(setter, size);
     } else if (take(setter, "{")) {
-        piece = set_list(setter, size);
+        piece = set_list(setter, size, "}");
         take(setter, "}");
+    } else if (*setter->next == '(') {
+        piece = set_bracketed(setter, size);
     } else if (take(setter, "\"")) {
         piece = set_text(setter, setter->next + strcspn(setter->next, "\""), size, false);
         take(setter, "\"");
@@ -179,11 +204,12 @@ static Piece set_term(Setter *setter, double size)
     return piece;
 }
 
-static Piece set_list(Setter *setter, double size)
+/* Up to one of the bytes in `ends`. */
+static Piece set_list(Setter *setter, double size, const char *ends)
 {
     Piece piece = new_piece(setter);
 
-    while (*setter->next && *setter->next != '}') {
+    while (*setter->next && !strchr(ends, *setter->next)) {
         const Piece term = set_term(setter, size);
         place(setter, &piece, term, piece.box.width, 0);
     }
@@ -198,14 +224,9 @@ static void mark_clear(gpointer mark)
 static GArray *set_formula(TslCanvas *canvas, const char *formula, double size, TslFormulaBox *box)
 {
     Setter setter = {canvas, formula, g_array_new(FALSE, FALSE, sizeof(Mark))};
-    Piece whole = new_piece(&setter);
 
     g_array_set_clear_func(setter.marks, mark_clear);
-    while (*setter.next) {
-        const Piece term = set_term(&setter, size);
-        place(&setter, &whole, term, whole.box.width, 0);
-    }
-    *box = whole.box;
+    *box = set_list(&setter, size, "").box;
     return setter.marks;
 }
 

@@ -1,0 +1,179 @@
+#include "mixer/tsl-mixing.h"
+
+#include "examples/tsl-stock.h"
+
+#define USUAL_PHOTO_SIZE 512
+
+/* One turn of the worker. It begins with the stock where that can be used again. */
+typedef struct {
+    TslRecipe recipe;
+    TslDataset *stock;
+    TslDataset *mixture;
+} Batch;
+
+struct _TslMixing {
+    GObject parent_instance;
+    TslRecipe recipe;
+    Batch made;
+    GTask *task;   /* at work, or NULL */
+    bool is_stale; /* the recipe has changed since that began */
+};
+
+G_DEFINE_FINAL_TYPE(TslMixing, tsl_mixing, G_TYPE_OBJECT)
+
+static void start_batch(TslMixing *self);
+
+static void batch_clear(Batch *batch)
+{
+    g_clear_pointer(&batch->stock, tsl_dataset_unref);
+    g_clear_pointer(&batch->mixture, tsl_dataset_unref);
+}
+
+static void batch_free(gpointer batch)
+{
+    batch_clear(batch);
+    g_free(batch);
+}
+
+static void make_batch(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                       GCancellable *cancellable)
+{
+    Batch *batch = data;
+    GError *error = NULL;
+
+    if (!batch->stock)
+        batch->stock = tsl_stock_gather(&batch->recipe, cancellable, &error);
+    if (batch->stock)
+        batch->mixture = tsl_recipe_mix(&batch->recipe, batch->stock, &error);
+    if (batch->mixture)
+        g_task_return_boolean(task, TRUE);
+    else
+        g_task_return_error(task, error);
+}
+
+static TslMedium medium_of(const TslDataset *dataset)
+{
+    return dataset->grid.kind == TSL_KIND_IMAGE ? TSL_MEDIUM_PICTURES
+           : dataset->is_sound                  ? TSL_MEDIUM_SOUNDS
+                                                : TSL_MEDIUM_SIGNALS;
+}
+
+static void adopt_batch(TslMixing *self, Batch *batch)
+{
+    batch_clear(&self->made);
+    self->made =
+        (Batch){batch->recipe, g_steal_pointer(&batch->stock), g_steal_pointer(&batch->mixture)};
+    self->made.recipe.medium = medium_of(self->made.mixture);
+    if (self->recipe.medium != self->made.recipe.medium) {
+        self->recipe.medium = self->made.recipe.medium;
+        g_signal_emit_by_name(self, "changed");
+    }
+    g_signal_emit_by_name(self, "mixed");
+}
+
+static void on_batch_made(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+{
+    TslMixing *self = data;
+    g_autoptr(GError) error = NULL;
+
+    g_task_propagate_boolean(G_TASK(result), &error);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return; /* `self` may be gone */
+    g_clear_object(&self->task);
+    if (error) {
+        tsl_mixing_set_recipe(self, &self->made.recipe);
+        g_signal_emit_by_name(self, "refused", error->message);
+        return;
+    }
+    adopt_batch(self, g_task_get_task_data(G_TASK(result)));
+    if (self->is_stale && !self->task)
+        start_batch(self);
+}
+
+static void abandon_batch(TslMixing *self)
+{
+    if (self->task)
+        g_cancellable_cancel(g_task_get_cancellable(self->task));
+    g_clear_object(&self->task);
+}
+
+static void start_batch(TslMixing *self)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    Batch *batch = g_new0(Batch, 1);
+
+    batch->recipe = self->recipe;
+    if (self->made.stock && tsl_recipe_has_same_stock(&self->recipe, &self->made.recipe))
+        batch->stock = tsl_dataset_ref(self->made.stock);
+    abandon_batch(self);
+    self->is_stale = false;
+    self->task = g_task_new(NULL, cancellable, on_batch_made, self);
+    g_task_set_task_data(self->task, batch, batch_free);
+    g_task_run_in_thread(self->task, make_batch);
+}
+
+void tsl_mixing_set_recipe(TslMixing *self, const TslRecipe *recipe)
+{
+    /* During a drag, each batch is let finish, or none might ever be seen. */
+    const bool waits = self->task && tsl_recipe_has_same_stock(recipe, &self->recipe);
+
+    self->recipe = *recipe;
+    self->is_stale = true;
+    if (!waits)
+        start_batch(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+const TslRecipe *tsl_mixing_get_recipe(TslMixing *self)
+{
+    return &self->recipe;
+}
+
+TslDataset *tsl_mixing_get_mixture(TslMixing *self)
+{
+    return self->made.mixture;
+}
+
+const TslRecipe *tsl_mixing_get_mixed_recipe(TslMixing *self)
+{
+    return &self->made.recipe;
+}
+
+bool tsl_mixing_is_busy(TslMixing *self)
+{
+    return self->task || self->is_stale;
+}
+
+void tsl_recipe_use_file(TslRecipe *recipe, size_t source, const char *path)
+{
+    recipe->sources[source] = (TslIngredient){.path = g_intern_string(path)};
+    if (recipe->medium == TSL_MEDIUM_PICTURES && recipe->size == 0)
+        recipe->size = USUAL_PHOTO_SIZE;
+}
+
+static void tsl_mixing_finalize(GObject *object)
+{
+    abandon_batch(TSL_MIXING(object));
+    batch_clear(&TSL_MIXING(object)->made);
+    G_OBJECT_CLASS(tsl_mixing_parent_class)->finalize(object);
+}
+
+static void tsl_mixing_class_init(TslMixingClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = tsl_mixing_finalize;
+    g_signal_new("changed", TSL_TYPE_MIXING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_signal_new("mixed", TSL_TYPE_MIXING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("refused", TSL_TYPE_MIXING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
+}
+
+static void tsl_mixing_init(TslMixing *self)
+{
+    self->recipe = self->made.recipe = tsl_recipe_default(TSL_MEDIUM_PICTURES);
+}
+
+TslMixing *tsl_mixing_new(void)
+{
+    return g_object_new(TSL_TYPE_MIXING, NULL);
+}

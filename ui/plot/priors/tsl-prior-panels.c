@@ -1,0 +1,60 @@
+#include "plot/priors/tsl-prior-panels.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "formats/tsl-number.h"
+
+static char *describe_specimen(const TslSpecimen *specimen)
+{
+    const TslLawSetup *setup = &specimen->setup;
+    GString *text = g_string_new(NULL);
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+
+    g_string_printf(text, "prior=%s\nseed=%u\n",
+                    tsl_setting_info(TSL_SETTING_PRIOR)->choices[setup->prior].name, setup->seed);
+    if (tsl_law_setup_parts(setup).takes_potential)
+        g_string_append_printf(
+            text, "potential=%s\n",
+            tsl_setting_info(TSL_SETTING_POTENTIAL)->choices[setup->potential].name);
+    for (TslKnob knob = 0; knob < TSL_N_KNOBS; knob++)
+        if (tsl_law_setup_uses(setup, knob))
+            g_string_append_printf(text, "%s=%s\n", tsl_knob_info(knob)->name,
+                                   tsl_format_double(setup->knobs[knob], number));
+    if (tsl_law_setup_is_chain(setup))
+        g_string_append_printf(text, "sweeps=%zu\n", specimen->n_sweeps);
+    return g_string_free(text, FALSE);
+}
+
+static TslPanel describe_cause(TslLaw law)
+{
+    if (law == TSL_LAW_CLASSES)
+        return (TslPanel){_("Hidden Labels"), .draw = tsl_specimen_plot_labels};
+    if (law == TSL_LAW_POTENTIAL)
+        return (TslPanel){_("Potential"), .draw = tsl_specimen_plot_potential};
+    return (TslPanel){_("Spectrum"), .draw = tsl_specimen_plot_spectrum};
+}
+
+TslPanel *tsl_prior_panel_new(TslSpecimen *specimen, TslPriorPanelId id)
+{
+    const TslPanel panels[TSL_N_PRIOR_PANELS] = {
+        [TSL_PRIOR_PANEL_FORMULAS] =
+            {_(tsl_setting_info(TSL_SETTING_PRIOR)->choices[specimen->setup.prior].label),
+             tsl_specimen_plot_formulas, .width = 960, .height = 96},
+        [TSL_PRIOR_PANEL_CAUSE] = describe_cause(tsl_law_setup_parts(&specimen->setup).law),
+        [TSL_PRIOR_PANEL_IMAGE] = {_("As an Image"), .draw = tsl_specimen_plot_image},
+        [TSL_PRIOR_PANEL_HISTOGRAM] = {_("Histogram"), .draw = tsl_specimen_plot_histogram},
+        [TSL_PRIOR_PANEL_SIGNAL] = {_("As a Signal"), tsl_specimen_plot_signal, .width = 960,
+                                    .height = 150},
+    };
+    TslPanel panel = panels[id];
+    g_autofree char *settings = describe_specimen(specimen);
+
+    if (panel.width == 0) {
+        panel.width = 300;
+        panel.height = 322;
+    }
+    panel.data = tsl_specimen_ref(specimen);
+    panel.free_data = (GDestroyNotify)tsl_specimen_unref;
+    panel.settings = settings;
+    return tsl_panel_new(panel);
+}

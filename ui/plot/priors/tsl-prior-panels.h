@@ -1,0 +1,25 @@
+/* The panels of the Priors page. */
+#pragma once
+
+#include "plot/tsl-panel.h"
+#include "priors/tsl-specimen.h"
+
+typedef enum {
+    TSL_PRIOR_PANEL_FORMULAS,
+    TSL_PRIOR_PANEL_CAUSE, /* what shapes the image: its labels, the potential or the spectrum */
+    TSL_PRIOR_PANEL_IMAGE,
+    TSL_PRIOR_PANEL_HISTOGRAM,
+    TSL_PRIOR_PANEL_SIGNAL,
+    TSL_N_PRIOR_PANELS,
+} TslPriorPanelId;
+
+TslPanel *tsl_prior_panel_new(TslSpecimen *specimen, TslPriorPanelId id);
+
+/* What they are drawn by. Each takes a TslSpecimen. */
+void tsl_specimen_plot_formulas(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+void tsl_specimen_plot_labels(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+void tsl_specimen_plot_potential(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+void tsl_specimen_plot_spectrum(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+void tsl_specimen_plot_image(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+void tsl_specimen_plot_histogram(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+void tsl_specimen_plot_signal(TslCanvas *canvas, gconstpointer specimen, TslRect area);

@@ -1,0 +1,164 @@
+#include "priors/tsl-sampler.h"
+
+#include <gio/gio.h>
+
+/* Milliseconds between specimens, and how many of them follow a change. */
+#define INTERVAL 33
+#define N_STEPS 300
+
+struct _TslSampler {
+    GObject parent_instance;
+    TslLawSetup setup;
+    TslSpecimen *specimen;
+    GCancellable *cancellable; /* at the end only */
+    guint timer;
+    size_t n_steps_left;
+    bool is_stale; /* the set-up has changed since the last drawing began */
+    bool is_drawing, is_paused, is_shown;
+};
+
+G_DEFINE_FINAL_TYPE(TslSampler, tsl_sampler, G_TYPE_OBJECT)
+
+typedef struct {
+    TslLawSetup setup;
+    TslSpecimen *earlier;
+} Order;
+
+static void carry_on(TslSampler *self);
+
+static void order_free(gpointer data)
+{
+    Order *order = data;
+
+    g_clear_pointer(&order->earlier, tsl_specimen_unref);
+    g_free(order);
+}
+
+static void draw(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                 GCancellable *cancellable G_GNUC_UNUSED)
+{
+    const Order *order = data;
+
+    g_task_return_pointer(task, tsl_specimen_draw(&order->setup, order->earlier),
+                          (GDestroyNotify)tsl_specimen_unref);
+}
+
+static void on_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+{
+    TslSampler *self = data;
+    TslSpecimen *specimen = g_task_propagate_pointer(G_TASK(result), NULL);
+
+    if (!specimen)
+        return; /* `self` is gone */
+    g_clear_pointer(&self->specimen, tsl_specimen_unref);
+    self->specimen = specimen;
+    self->is_drawing = false;
+    if (self->n_steps_left > 0)
+        self->n_steps_left--;
+    carry_on(self);
+    g_signal_emit_by_name(self, "moved");
+}
+
+static gboolean on_timer(gpointer data)
+{
+    TSL_SAMPLER(data)->timer = 0;
+    carry_on(data);
+    return G_SOURCE_REMOVE;
+}
+
+static bool has_work(TslSampler *self)
+{
+    return self->is_shown && (self->is_stale || tsl_sampler_get_state(self) == TSL_SAMPLER_RUNNING);
+}
+
+/* The next drawing waits both for the last and for the timer that began with it. */
+static void carry_on(TslSampler *self)
+{
+    if (self->is_drawing || self->timer || !has_work(self))
+        return;
+
+    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_drawn, self);
+    const Order order = {self->setup, self->specimen ? tsl_specimen_ref(self->specimen) : NULL};
+
+    self->is_stale = false;
+    self->is_drawing = true;
+    self->timer = g_timeout_add(INTERVAL, on_timer, self);
+    g_task_set_task_data(task, g_memdup2(&order, sizeof order), order_free);
+    g_task_run_in_thread(task, draw);
+}
+
+const TslLawSetup *tsl_sampler_get_setup(TslSampler *self)
+{
+    return &self->setup;
+}
+
+void tsl_sampler_set_setup(TslSampler *self, const TslLawSetup *setup)
+{
+    self->setup = *setup;
+    self->is_stale = true;
+    self->n_steps_left = N_STEPS;
+    carry_on(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+TslSpecimen *tsl_sampler_get_specimen(TslSampler *self)
+{
+    return self->specimen;
+}
+
+TslSamplerState tsl_sampler_get_state(TslSampler *self)
+{
+    if (!tsl_law_setup_is_chain(&self->setup))
+        return TSL_SAMPLER_STILL;
+    if (self->is_paused)
+        return TSL_SAMPLER_PAUSED;
+    return self->n_steps_left > 0 ? TSL_SAMPLER_RUNNING : TSL_SAMPLER_RESTING;
+}
+
+void tsl_sampler_set_paused(TslSampler *self, bool is_paused)
+{
+    self->is_paused = is_paused;
+    self->n_steps_left = N_STEPS;
+    carry_on(self);
+    g_signal_emit_by_name(self, "moved");
+}
+
+void tsl_sampler_set_shown(TslSampler *self, bool is_shown)
+{
+    self->is_shown = is_shown;
+    carry_on(self);
+}
+
+bool tsl_sampler_is_busy(TslSampler *self)
+{
+    return self->is_drawing || self->timer;
+}
+
+static void tsl_sampler_finalize(GObject *object)
+{
+    TslSampler *self = TSL_SAMPLER(object);
+
+    g_cancellable_cancel(self->cancellable);
+    g_object_unref(self->cancellable);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_clear_pointer(&self->specimen, tsl_specimen_unref);
+    G_OBJECT_CLASS(tsl_sampler_parent_class)->finalize(object);
+}
+
+static void tsl_sampler_class_init(TslSamplerClass *klass)
+{
+    G_OBJECT_CLASS(klass)->finalize = tsl_sampler_finalize;
+    g_signal_new("changed", TSL_TYPE_SAMPLER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
+    g_signal_new("moved", TSL_TYPE_SAMPLER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void tsl_sampler_init(TslSampler *self)
+{
+    self->cancellable = g_cancellable_new();
+}
+
+TslSampler *tsl_sampler_new(void)
+{
+    return g_object_new(TSL_TYPE_SAMPLER, NULL);
+}
