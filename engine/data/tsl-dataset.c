@@ -6,6 +6,11 @@
 
 #include "core/tsl-error.h"
 #include "core/tsl-limits.h"
+#include "core/tsl-parallel.h"
+
+/* Fewer values are sealed before a second thread has woken. */
+#define LEAST_PARALLEL_VALUES 200000
+#define RUN_LENGTH ((size_t)2048)
 
 char *tsl_grid_describe(TslGrid grid)
 {
@@ -36,13 +41,12 @@ bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error)
     return true;
 }
 
-void *tsl_try_alloc(size_t count, size_t item_size, GError **error)
+bool tsl_grid_check_room(TslGrid grid, size_t n_channels, size_t work_size, GError **error)
 {
-    void *memory = g_try_malloc0_n(MAX(count, 1), MAX(item_size, 1));
-
-    if (!memory)
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT, _("There is not enough memory to hold it."));
-    return memory;
+    return tsl_grid_check(grid, n_channels, error) &&
+           tsl_memory_check((double)(tsl_grid_sites(grid) * n_channels * sizeof(float)) +
+                                (double)work_size,
+                            TSL_MEMORY_FOR_DATA, error);
 }
 
 TslPixelSize tsl_pixel_size(TslPixelUnit unit, double width, double height)
@@ -175,24 +179,51 @@ void tsl_dataset_unref(TslDataset *dataset)
     g_atomic_rc_box_release_full(dataset, dataset_clear);
 }
 
+/* Takes `storage`. */
+static TslChannel *append_channel(TslDataset *dataset, const char *name, const char *unit,
+                                  TslRole role, GBytes *storage)
+{
+    TslChannel *channel = g_new(TslChannel, 1);
+
+    *channel = (TslChannel){.name = g_strdup(name),
+                            .unit = g_strdup(unit ? unit : ""),
+                            .role = role,
+                            .length = tsl_grid_sites(dataset->grid),
+                            .values = (float *)g_bytes_get_data(storage, NULL),
+                            .storage = storage};
+    g_ptr_array_add(dataset->channels, channel);
+    return channel;
+}
+
 TslChannel *tsl_dataset_add_channel(TslDataset *dataset, const char *name, const char *unit,
                                     TslRole role, GError **error)
 {
     const size_t length = tsl_grid_sites(dataset->grid);
     float *values = tsl_try_alloc(length, sizeof *values, error);
 
-    if (!values)
-        return NULL;
+    return values ? append_channel(dataset, name, unit, role,
+                                   g_bytes_new_take(values, length * sizeof *values))
+                  : NULL;
+}
 
-    TslChannel *channel = g_new(TslChannel, 1);
-    *channel = (TslChannel){.name = g_strdup(name),
-                            .unit = g_strdup(unit ? unit : ""),
-                            .role = role,
-                            .length = length,
-                            .values = values,
-                            .storage = g_bytes_new_take(values, length * sizeof *values)};
-    g_ptr_array_add(dataset->channels, channel);
-    return channel;
+bool tsl_dataset_add_channels(TslDataset *dataset, size_t count, GError **error)
+{
+    const size_t size = tsl_grid_sites(dataset->grid) * sizeof(float);
+    /* An odd number of cache lines, so that the channels do not compete for the same cache sets. */
+    const size_t stride = (tsl_divide_up(size, TSL_ALIGNMENT) | 1) * TSL_ALIGNMENT;
+    void *memory = tsl_try_alloc(count, stride, error);
+
+    if (!memory)
+        return false;
+
+    g_autoptr(GBytes) block = g_bytes_new_take(memory, count * stride);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *name = g_strdup_printf("%u", dataset->channels->len + 1);
+
+        append_channel(dataset, name, NULL, TSL_ROLE_DATA,
+                       g_bytes_new_from_bytes(block, i * stride, size));
+    }
+    return true;
 }
 
 TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *model,
@@ -299,48 +330,83 @@ static void gather_spectra(TslDataset *dataset)
     }
 }
 
-static void channel_summarise(TslChannel *channel)
-{
-    const size_t n_sites = channel->length;
-    float *values = channel->values;
-    float min = INFINITY;
-    float max = -INFINITY;
-    double first = NAN;
-    double sum = 0;
-    double squares = 0;
-    size_t n_present = 0;
+typedef struct {
+    float min, max;
+    double sum, squares;
+} Sums;
 
-    for (size_t site = 0; site < n_sites; site++) {
-        if (!isfinite(values[site])) {
-            values[site] = NAN;
-            continue;
-        }
-        /* Sums about the first value do not cancel, however far from zero the data lie. */
-        if (n_present++ == 0)
-            first = (double)values[site];
-        const double step = (double)values[site] - first;
+/* Sums about one of the values do not cancel, however far from zero the data lie. */
+static void add_values(const float *values, size_t count, double centre, Sums *sums)
+{
+    float min = sums->min;
+    float max = sums->max;
+    double sum = sums->sum;
+    double squares = sums->squares;
+
+#pragma omp simd reduction(min : min) reduction(max : max) reduction(+ : sum, squares) simdlen(8)
+    for (size_t i = 0; i < count; i++) {
+        const double step = (double)values[i] - centre;
+
         sum += step;
         squares += step * step;
-        min = MIN(min, values[site]);
-        max = MAX(max, values[site]);
+        min = MIN(min, values[i]);
+        max = MAX(max, values[i]);
     }
-    channel->n_missing = n_sites - n_present;
-    if (n_present == 0) {
+    *sums = (Sums){min, max, sum, squares};
+}
+
+/* Returns how many are missing. Only a run that spoils the sums is searched for them. */
+static size_t add_run(float *values, size_t count, double centre, Sums *sums)
+{
+    const Sums before = *sums;
+    float present[RUN_LENGTH];
+    size_t n_present = 0;
+
+    add_values(values, count, centre, sums);
+    if (isfinite(sums->squares))
+        return 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(values[i]))
+            present[n_present++] = values[i];
+        else
+            values[i] = NAN;
+    }
+    *sums = before;
+    add_values(present, n_present, centre, sums);
+    return count - n_present;
+}
+
+static void channel_summarise(TslChannel *channel)
+{
+    Sums sums = {.min = INFINITY, .max = -INFINITY};
+    size_t first = 0;
+
+    while (first < channel->length && !isfinite(channel->values[first]))
+        channel->values[first++] = NAN;
+    channel->n_missing = first;
+    if (first == channel->length) {
         channel->min = channel->max = channel->mean = channel->deviation = NAN;
         return;
     }
-    const double mean_step = sum / (double)n_present;
-    channel->min = channel->origin + (double)min;
-    channel->max = channel->origin + (double)max;
-    channel->mean = channel->origin + first + mean_step;
-    channel->deviation = sqrt(fmax(squares / (double)n_present - mean_step * mean_step, 0));
+    const double centre = (double)channel->values[first];
+    for (size_t site = first; site < channel->length; site += RUN_LENGTH)
+        channel->n_missing +=
+            add_run(channel->values + site, MIN(RUN_LENGTH, channel->length - site), centre, &sums);
+
+    const double n_present = (double)(channel->length - channel->n_missing);
+    const double mean_step = sums.sum / n_present;
+    channel->min = channel->origin + (double)sums.min;
+    channel->max = channel->origin + (double)sums.max;
+    channel->mean = channel->origin + centre + mean_step;
+    channel->deviation = sqrt(fmax(sums.squares / n_present - mean_step * mean_step, 0));
 }
 
 void tsl_dataset_seal(TslDataset *dataset)
 {
     const GPtrArray *channels = dataset->channels;
+    const size_t n_values = channels->len * tsl_grid_sites(dataset->grid);
 
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic) if (n_values >= LEAST_PARALLEL_VALUES)
     for (size_t i = 0; i < channels->len; i++)
         if (!tsl_dataset_channel(dataset, i)->is_shared)
             channel_summarise(channels->pdata[i]);

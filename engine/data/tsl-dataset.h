@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/tsl-memory.h"
+
 typedef enum {
     TSL_KIND_SIGNAL,
     TSL_KIND_IMAGE,
@@ -141,8 +143,8 @@ char *tsl_grid_describe(TslGrid grid);
  * so a reader can call it on a header's claims. */
 bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error);
 
-/* Zeros for `count` items whose number the data gave. Fails, where g_malloc() would abort. */
-void *tsl_try_alloc(size_t count, size_t item_size, GError **error);
+/* The same, and fails too unless there is memory for the channels and `work_size` bytes more. */
+bool tsl_grid_check_room(TslGrid grid, size_t n_channels, size_t work_size, GError **error);
 
 TslDataset *tsl_dataset_new(const char *name, TslGrid grid);
 TslDataset *tsl_dataset_ref(TslDataset *dataset);
@@ -151,6 +153,9 @@ void tsl_dataset_unref(TslDataset *dataset);
 /* Appends a channel whose values the caller then fills in. Fails when memory is short. */
 TslChannel *tsl_dataset_add_channel(TslDataset *dataset, const char *name, const char *unit,
                                     TslRole role, GError **error);
+
+/* Appends data channels that are named by their numbers and share one block of memory. */
+bool tsl_dataset_add_channels(TslDataset *dataset, size_t count, GError **error);
 
 /* A data set with the name, grid and metadata of `model`, and no channels or truth yet. */
 TslDataset *tsl_dataset_new_like(const TslDataset *model);

@@ -109,9 +109,12 @@ static GDateTime *read_start(const TslEdf *edf, double delay)
     return whole && ABS(delay) < G_MAXINT ? g_date_time_add_seconds(whole, delay) : NULL;
 }
 
-static bool check_signals(const TslEdf *edf, TslGrid grid, GError **error)
+static bool check_signals(const TslEdf *edf, TslGrid grid, size_t file_size, GError **error)
 {
     size_t n_channels = 0;
+    /* A copy of the file, every sample as a float, and one signal as doubles. */
+    const size_t needed =
+        file_size + file_size / edf->sample_size * sizeof(float) + grid.width * sizeof(double);
 
     for (size_t i = 0; i < edf->n_signals; i++)
         n_channels += !edf->signals[i].is_annotations;
@@ -119,7 +122,8 @@ static bool check_signals(const TslEdf *edf, TslGrid grid, GError **error)
         return tsl_refuse(error, _("It holds annotations or triggers, but no signals."));
     if (edf->duration == 0)
         return tsl_refuse(error, _("Its records last no time, so it has no sample rate."));
-    return tsl_grid_check(grid, n_channels, error);
+    return tsl_grid_check(grid, n_channels, error) &&
+           tsl_memory_check((double)needed, TSL_MEMORY_FOR_DATA, error);
 }
 
 /* A copy, for the file may change before a cleaned one is written from it. */
@@ -141,7 +145,7 @@ TslDataset *tsl_read_edf(const TslInput *input, GError **error)
 
     const size_t main_length = find_main_length(edf);
     const TslGrid grid = {TSL_KIND_SIGNAL, 1, edf->n_records * main_length};
-    if (!check_signals(edf, grid, error))
+    if (!check_signals(edf, grid, input->size, error))
         return NULL;
 
     g_autoptr(TslDataset) dataset = tsl_dataset_new(input->name, grid);

@@ -170,7 +170,9 @@ static bool measure_cube(fitsfile *file, size_t file_size, Cube *cube, GError **
         }
     }
     return tsl_grid_check(cube->grid, cube->n_planes, error) &&
-           ((size_t)end <= file_size || tsl_refuse_damaged(error, NULL));
+           ((size_t)end <= file_size || tsl_refuse_damaged(error, NULL)) &&
+           tsl_grid_check_room(cube->grid, cube->n_planes,
+                               tsl_grid_sites(cube->grid) * sizeof(double), error);
 }
 
 /* The file's first row is the picture's lowest. */

@@ -57,7 +57,9 @@ static bool decode(Decoder *decoder)
     jpeg_mem_src(jpeg, decoder->input->bytes, decoder->input->size);
     jpeg_read_header(jpeg, TRUE);
     decoder->grid = (TslGrid){TSL_KIND_IMAGE, jpeg->image_height, jpeg->image_width};
-    if (!tsl_grid_check(decoder->grid, (size_t)jpeg->num_components, decoder->error))
+    const size_t n_channels = (size_t)jpeg->num_components;
+    if (!tsl_grid_check_room(decoder->grid, n_channels, tsl_grid_sites(decoder->grid) * n_channels,
+                             decoder->error))
         return false;
 
     jpeg_start_decompress(jpeg);

@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *arrays, *scalars; /* names */
     size_t largest;              /* an index into `arrays` */
     double largest_size, second_size;
+    size_t largest_item_size; /* in bytes */
 } Contents;
 
 static void contents_clear(Contents *contents)
@@ -66,6 +67,7 @@ static void note_variable(Contents *contents, const matvar_t *variable, const ch
     if (size > contents->largest_size) {
         contents->largest = contents->arrays->len - 1;
         contents->largest_size = size;
+        contents->largest_item_size = Mat_SizeOfClass((int)variable->class_type);
     }
 }
 
@@ -176,6 +178,10 @@ static const char *choose_array(const Contents *contents, const TslInput *input,
                     TSL_MAX_VALUES);
         return NULL;
     }
+    const size_t item_size = contents->largest_item_size + sizeof(float);
+    if (chosen == contents->largest &&
+        !tsl_memory_check(contents->largest_size * (double)item_size, TSL_MEMORY_FOR_DATA, error))
+        return NULL;
     tsl_note_variable(input, names[chosen]);
     return names[chosen];
 }

@@ -63,6 +63,9 @@ static bool decode(Decoder *decoder)
     png_read_update_info(png, info);
 
     const size_t row_size = png_get_rowbytes(png, info);
+    if (!tsl_grid_check_room(grid, png_get_channels(png, info), grid.height * row_size,
+                             decoder->error))
+        return false;
     decoder->pixels = tsl_try_alloc(grid.height, row_size, decoder->error);
     if (!decoder->pixels)
         return false;

@@ -71,6 +71,9 @@ TslDataset *tsl_read_sound(const TslInput *input, GError **error)
     const bool is_wide = encoding == SF_FORMAT_DOUBLE || encoding == SF_FORMAT_PCM_32;
     const TslSampleType type = {.class = TSL_SAMPLE_FLOAT,
                                 .size = is_wide ? sizeof(double) : sizeof(float)};
+    if (!tsl_grid_check_room(grid, n_channels, grid.width * n_channels * type.size, error))
+        return NULL;
+
     g_autofree void *frames = tsl_try_alloc(grid.width * n_channels, type.size, error);
     if (!frames || !read_frames(file, &info, type.size, frames, input->cancellable, error))
         return NULL;

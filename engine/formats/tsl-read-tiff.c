@@ -233,6 +233,7 @@ static bool check_same_size(TslGrid first, TslGrid other, GError **error)
 static bool survey_pages(Decoder *decoder, TslGrid *grid, GError **error)
 {
     size_t n_channels = 0;
+    size_t work_size = 0;
 
     while (true) {
         Page page;
@@ -242,10 +243,12 @@ static bool survey_pages(Decoder *decoder, TslGrid *grid, GError **error)
                 (n_channels > 0 && !check_same_size(*grid, page.grid, error)))
                 return false;
             *grid = page.grid;
+            work_size = MAX(work_size, tsl_grid_sites(page.grid) * page.n_samples / page.n_planes *
+                                           page.type.size);
             n_channels += page.photometric == PHOTOMETRIC_PALETTE ? 3 : page.n_samples;
         }
         if (TIFFLastDirectory(decoder->tiff))
-            return tsl_grid_check(*grid, n_channels, error);
+            return tsl_grid_check_room(*grid, n_channels, work_size, error);
         if (!TIFFReadDirectory(decoder->tiff))
             return tsl_refuse_damaged(error, decoder->fault);
     }

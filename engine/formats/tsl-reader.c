@@ -26,6 +26,18 @@ bool tsl_refuse_damaged(GError **error, const char *detail)
     return tsl_refuse(error, _("It is damaged or cut short (%s)."), text);
 }
 
+/* A mapping takes no memory, but it does take address space. */
+static GMappedFile *map_descriptor(int descriptor, off_t size, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    GMappedFile *file = g_mapped_file_new_from_fd(descriptor, FALSE, &failure);
+
+    if (!file && (!g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOMEM) ||
+                  tsl_memory_check((double)size, TSL_MEMORY_FOR_DATA, error)))
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return file;
+}
+
 GMappedFile *tsl_map_file(const char *path, GError **error)
 {
     /* Without O_NONBLOCK, opening a pipe waits for a writer. */
@@ -43,7 +55,7 @@ GMappedFile *tsl_map_file(const char *path, GError **error)
     else if (status.st_size == 0)
         tsl_refuse(error, _("It is empty."));
     else
-        file = g_mapped_file_new_from_fd(descriptor, FALSE, error);
+        file = map_descriptor(descriptor, status.st_size, error);
     close(descriptor);
     return file;
 }

@@ -6,12 +6,17 @@
 #include <string.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-parallel.h"
 
 /* Sites converted at a time: few enough that interleaved channels stay in the cache. */
 #define RUN_LENGTH 512
 
+/* Values that a thread takes on at a time. */
+#define TASK_SIZE ((size_t)1 << 19)
+
 /* Part of a row of one channel. */
 typedef struct {
+    size_t task;
     size_t channel;
     size_t site;
     size_t length;
@@ -23,7 +28,17 @@ typedef struct {
     double min, max;
 } Range;
 
-typedef void RunVisitor(const Run *run, TslSampleType type, void *data);
+typedef struct Pass Pass;
+
+/* One visit to every run. A task is a stretch of sites. */
+struct Pass {
+    const TslSamples *samples;
+    TslGrid grid;
+    size_t task_length;
+    void (*visit)(const Pass *pass, const Run *run);
+    TslChannel **channels;
+    Range *ranges; /* tasks x channels */
+};
 
 bool tsl_sample_type_is_known(TslSampleType type)
 {
@@ -112,6 +127,24 @@ static void decode_float(const Run *run, size_t size, double origin, double *val
     }
 }
 
+static inline void reverse_each(const Run *run, size_t size, uint8_t *restrict reversed)
+{
+    for (size_t i = 0; i < run->length; i++)
+        for (size_t byte = 0; byte < size; byte++)
+            reversed[(i + 1) * size - 1 - byte] = run->first[i * run->step + byte];
+}
+
+/* A constant size lets the compiler swap whole words. */
+static void reverse(const Run *run, size_t size, uint8_t *reversed)
+{
+    if (size == sizeof(uint16_t))
+        reverse_each(run, sizeof(uint16_t), reversed);
+    else if (size == sizeof(uint32_t))
+        reverse_each(run, sizeof(uint32_t), reversed);
+    else
+        reverse_each(run, size, reversed);
+}
+
 /* Fills `values` with the run's samples less `origin`. */
 static void decode(const Run *run, TslSampleType type, double origin, double *values)
 {
@@ -119,9 +152,7 @@ static void decode(const Run *run, TslSampleType type, double origin, double *va
     Run native = *run;
 
     if (type.swapped) {
-        for (size_t i = 0; i < run->length; i++)
-            for (size_t byte = 0; byte < type.size; byte++)
-                reversed[(i + 1) * type.size - 1 - byte] = run->first[i * run->step + byte];
+        reverse(run, type.size, reversed);
         native.first = reversed;
         native.step = type.size;
     }
@@ -136,44 +167,58 @@ static void decode(const Run *run, TslSampleType type, double origin, double *va
             values[i] = (double)NAN;
 }
 
-static bool visit_runs(const TslSamples *samples, TslGrid grid, RunVisitor *visit, void *data,
-                       GCancellable *cancellable, GError **error)
+static void visit_task(const void *data, size_t task, G_GNUC_UNUSED void *scratch,
+                       G_GNUC_UNUSED double *totals)
 {
+    const Pass *pass = data;
+    const TslSamples *samples = pass->samples;
     const size_t size = samples->type.size;
+    const size_t end = MIN((task + 1) * pass->task_length, tsl_grid_sites(pass->grid));
+    Run run = {task, .site = task * pass->task_length, .step = samples->column_stride * size};
 
-    for (size_t row = 0; row < grid.height; row++) {
-        for (size_t column = 0; column < grid.width; column += RUN_LENGTH) {
-            const size_t index = row * samples->row_stride + column * samples->column_stride;
-            Run run = {.site = row * grid.width + column,
-                       .length = MIN(RUN_LENGTH, grid.width - column),
-                       .step = samples->column_stride * size};
+    for (; run.site < end; run.site += run.length) {
+        const size_t column = run.site % pass->grid.width;
+        const size_t index =
+            run.site / pass->grid.width * samples->row_stride + column * samples->column_stride;
 
-            if (g_cancellable_set_error_if_cancelled(cancellable, error))
-                return false;
-            for (; run.channel < samples->n_channels; run.channel++) {
-                run.first = (const uint8_t *)samples->data +
-                            (index + run.channel * samples->channel_stride) * size;
-                visit(&run, samples->type, data);
-            }
+        run.length = MIN(MIN(RUN_LENGTH, pass->grid.width - column), end - run.site);
+        for (run.channel = 0; run.channel < samples->n_channels; run.channel++) {
+            run.first = (const uint8_t *)samples->data +
+                        (index + run.channel * samples->channel_stride) * size;
+            pass->visit(pass, &run);
         }
     }
-    return true;
 }
 
-static void widen_range(const Run *run, TslSampleType type, void *ranges)
+static size_t count_tasks(const Pass *pass)
 {
-    Range *range = (Range *)ranges + run->channel;
+    return tsl_divide_up(tsl_grid_sites(pass->grid), pass->task_length);
+}
+
+static bool run_pass(const Pass *pass, GCancellable *cancellable, GError **error)
+{
+    tsl_parallel_run(&(TslTasks){visit_task, pass, count_tasks(pass), .cancellable = cancellable},
+                     NULL);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+static void widen_range(const Pass *pass, const Run *run)
+{
+    Range *range = &pass->ranges[run->task * pass->samples->n_channels + run->channel];
+    Range wider = *range;
     double values[RUN_LENGTH];
 
-    decode(run, type, 0, values);
+    decode(run, pass->samples->type, 0, values);
     for (size_t i = 0; i < run->length; i++)
         if (isfinite(values[i]))
-            *range = (Range){MIN(range->min, values[i]), MAX(range->max, values[i])};
+            wider = (Range){MIN(wider.min, values[i]), MAX(wider.max, values[i])};
+    *range = wider;
 }
 
-static void store_run(const Run *run, TslSampleType type, void *channels)
+static void store_run(const Pass *pass, const Run *run)
 {
-    const TslChannel *channel = ((TslChannel **)channels)[run->channel];
+    const TslSampleType type = pass->samples->type;
+    const TslChannel *channel = pass->channels[run->channel];
     float *floats = channel->values + run->site;
     double values[RUN_LENGTH];
 
@@ -206,18 +251,26 @@ static bool choose_origin(TslChannel *channel, Range range, GError **error)
     return false;
 }
 
-static bool choose_origins(const TslSamples *samples, TslGrid grid, TslChannel **channels,
-                           GCancellable *cancellable, GError **error)
+static bool choose_origins(Pass pass, GCancellable *cancellable, GError **error)
 {
-    g_autofree Range *ranges = g_new(Range, samples->n_channels);
+    const size_t n_channels = pass.samples->n_channels;
+    const size_t n_ranges = count_tasks(&pass) * n_channels;
+    g_autofree Range *ranges = g_new(Range, n_ranges);
 
-    for (size_t i = 0; i < samples->n_channels; i++)
+    for (size_t i = 0; i < n_ranges; i++)
         ranges[i] = (Range){HUGE_VAL, -HUGE_VAL};
-    if (!visit_runs(samples, grid, widen_range, ranges, cancellable, error))
+    pass.visit = widen_range;
+    pass.ranges = ranges;
+    if (!run_pass(&pass, cancellable, error))
         return false;
-    for (size_t i = 0; i < samples->n_channels; i++)
-        if (!choose_origin(channels[i], ranges[i], error))
+    for (size_t channel = 0; channel < n_channels; channel++) {
+        Range range = {HUGE_VAL, -HUGE_VAL};
+
+        for (size_t i = channel; i < n_ranges; i += n_channels)
+            range = (Range){MIN(range.min, ranges[i].min), MAX(range.max, ranges[i].max)};
+        if (!choose_origin(pass.channels[channel], range, error))
             return false;
+    }
     return true;
 }
 
@@ -234,21 +287,16 @@ bool tsl_samples_append(const TslSamples *samples, TslDataset *dataset, GCancell
     const size_t first = dataset->channels->len;
     const size_t widest_exact = samples->type.class == TSL_SAMPLE_FLOAT ? 4 : 2;
 
-    if (!tsl_grid_check(dataset->grid, first + samples->n_channels, error))
+    if (!tsl_grid_check(dataset->grid, first + samples->n_channels, error) ||
+        !tsl_dataset_add_channels(dataset, samples->n_channels, error))
         return false;
-    for (size_t i = 0; i < samples->n_channels; i++) {
-        g_autofree char *name = g_strdup_printf("%zu", first + i + 1);
-        TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
 
-        if (!channel)
-            return false;
-        channel->white = find_white(samples);
-    }
-    TslChannel **channels = (TslChannel **)dataset->channels->pdata + first;
-    if (samples->type.size > widest_exact &&
-        !choose_origins(samples, dataset->grid, channels, cancellable, error))
-        return false;
-    return visit_runs(samples, dataset->grid, store_run, channels, cancellable, error);
+    const Pass pass = {samples, dataset->grid, TASK_SIZE / samples->n_channels, store_run,
+                       .channels = (TslChannel **)dataset->channels->pdata + first};
+    for (size_t i = 0; i < samples->n_channels; i++)
+        pass.channels[i]->white = find_white(samples);
+    return (samples->type.size <= widest_exact || choose_origins(pass, cancellable, error)) &&
+           run_pass(&pass, cancellable, error);
 }
 
 TslDataset *tsl_samples_to_dataset(const TslSamples *samples, const char *name, TslGrid grid,

@@ -38,12 +38,13 @@ static double get_value(const TslColumn *column, size_t row)
 /* The short form where it reads back the same: 0.004, not 0.00400000019. */
 static void format_float(const TslColumn *column, size_t row, char *text)
 {
-    static const char *const forms[] = {"%.7g", "%.9g", "%.12g", "%.15g", "%.17g"};
+    static const int lengths[] = {7, 9, 12, 15, 17};
     const double stored = get_value(column, row);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, forms[i], column->origin + stored);
-        if ((float)(g_ascii_strtod(text, NULL) - column->origin) == (float)stored)
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        const double spelt = tsl_format_digits(column->origin + stored, lengths[i], text);
+
+        if ((float)(spelt - column->origin) == (float)stored)
             return;
     }
 }

@@ -5,7 +5,8 @@ scratch_dep = declare_dependency(
 )
 
 format_tests = [
-  'edf', 'envi', 'export', 'npy', 'options', 'pictures', 'real', 'sound', 'table', 'tiff', 'write',
+  'edf', 'envi', 'export', 'npy', 'number', 'options', 'pictures', 'real', 'sound',
+  'table', 'tiff', 'write',
 ]
 if fits_dep.found()
   format_tests += 'fits'

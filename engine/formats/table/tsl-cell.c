@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/tsl-number.h"
+
 #define MAX_NUMBER_LENGTH 80
 #define DIGITS "[-+]?\\d[\\d.,]*([eE][-+]?\\d+)?"
 #define MINUS_SIGN "\u2212"
@@ -23,7 +25,7 @@ static size_t measure_group_mark(const char *text, char decimal_mark)
 {
     static const char *const marks[] = {",", ".", " ", "'", "\u00a0", "\u2009", "\u202f", "\u2019"};
 
-    if (*text == decimal_mark || *text == '\0')
+    if (*text == decimal_mark || *text == '\0' || g_ascii_isalpha(*text))
         return 0;
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         if (g_str_has_prefix(text, marks[i]) && count_digits(text + strlen(marks[i])) == 3)
@@ -160,7 +162,7 @@ TslCell tsl_cell_parse(const char *text, char decimal_mark)
         cell.kind = TSL_CELL_EMPTY;
     } else if (rest && *rest == '\0') {
         /* A number that overflows must be refused later, not taken for a missing value. */
-        const double value = g_ascii_strtod(plain, NULL);
+        const double value = tsl_decimal_value(plain);
         cell.value = CLAMP(value, -DBL_MAX, DBL_MAX);
         cell.kind = TSL_CELL_NUMBER;
     } else if (parse_clock(text, &cell.value) || parse_date(text, &cell.value)) {

@@ -1,0 +1,6 @@
+benchmark('formats',
+  executable('bench-formats', 'bench-formats.c', 'tsl-foreign.c',
+    dependencies: [bench_dep, scratch_dep, format_deps],
+  ),
+  kwargs: bench_options,
+)
