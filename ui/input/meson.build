@@ -3,6 +3,7 @@ ui_sources += files(
   'tsl-data-panel.c',
   'tsl-describe.c',
   'tsl-option-row.c',
+  'tsl-option-words.c',
   'tsl-scree-view.c',
 )
 ui_templates += files(

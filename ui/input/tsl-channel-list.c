@@ -73,7 +73,10 @@ static char *describe(const TslDataset *dataset, const TslChannel *channel, size
         return g_string_free(text, FALSE);
     }
     if (channel->n_missing > 0)
-        g_string_append_printf(text, _("%zu missing · "), channel->n_missing);
+        g_string_append_printf(
+            text,
+            g_dngettext(GETTEXT_PACKAGE, "%zu missing · ", "%zu missing · ", channel->n_missing),
+            channel->n_missing);
     if (channel->deviation == 0)
         g_string_append(text, _("constant · "));
     if (channel->wavelength > 0)

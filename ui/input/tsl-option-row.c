@@ -4,10 +4,13 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "input/tsl-option-words.h"
 
 struct _TslOptionRow {
     AdwActionRow parent_instance;
+    GtkBox *controls;
     GtkWidget *control;
+    GStrv choices; /* or NULL */
     char *suggestion;
 };
 
@@ -18,22 +21,27 @@ static void on_changed(TslOptionRow *self)
     g_signal_emit_by_name(self, "changed");
 }
 
-static GtkWidget *make_menu(TslOptionRow *self, const char *const *choices, const char *text)
+static GtkWidget *make_menu(TslOptionRow *self, const TslOptionInfo *info, const char *text)
 {
-    GtkWidget *menu = gtk_drop_down_new_from_strings(choices);
+    GtkStringList *labels = gtk_string_list_new(NULL);
+    GtkWidget *menu = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
 
-    for (guint i = 0; choices[i]; i++)
-        if (g_strcmp0(text, choices[i]) == 0)
+    self->choices = g_strdupv((GStrv)info->choices);
+    for (guint i = 0; info->choices[i]; i++) {
+        gtk_string_list_append(labels, tsl_option_get_choice_label(info, i));
+        if (g_strcmp0(text, info->choices[i]) == 0)
             gtk_drop_down_set_selected(GTK_DROP_DOWN(menu), i);
+    }
     g_signal_connect_swapped(menu, "notify::selected", G_CALLBACK(on_changed), self);
     return menu;
 }
 
-static GtkWidget *make_entry(TslOptionRow *self, const char *hint, const char *text)
+static GtkWidget *make_entry(TslOptionRow *self, const TslOptionInfo *info, const char *text)
 {
-    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text ? text : "", "placeholder-text",
-                                    hint, "tooltip-text", hint, "width-chars", 14,
-                                    "max-width-chars", 14, "activates-default", TRUE, NULL);
+    GtkWidget *entry =
+        g_object_new(GTK_TYPE_ENTRY, "text", text ? text : "", "placeholder-text",
+                     tsl_option_get_placeholder(info), "tooltip-text", _(info->argument),
+                     "width-chars", 17, "max-width-chars", 17, "activates-default", TRUE, NULL);
 
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(on_changed), self);
     return entry;
@@ -44,12 +52,11 @@ TslOptionRow *tsl_option_row_new(const TslOptionInfo *info, const char *text)
     TslOptionRow *self =
         g_object_new(TSL_TYPE_OPTION_ROW, "title", _(info->label), "subtitle", _(info->help), NULL);
 
-    self->control = info->choices ? make_menu(self, info->choices, text)
-                                  : make_entry(self, _(info->argument), text);
-    gtk_widget_set_valign(self->control, GTK_ALIGN_CENTER);
+    self->control = info->choices ? make_menu(self, info, text) : make_entry(self, info, text);
+
     gtk_widget_set_name(self->control, info->name);
     tsl_widget_set_label(self->control, _(info->label));
-    adw_action_row_add_suffix(ADW_ACTION_ROW(self), self->control);
+    gtk_box_append(self->controls, self->control);
     return self;
 }
 
@@ -58,10 +65,8 @@ const char *tsl_option_row_get_text(TslOptionRow *self)
     if (GTK_IS_EDITABLE(self->control))
         return gtk_editable_get_text(GTK_EDITABLE(self->control));
 
-    GtkDropDown *menu = GTK_DROP_DOWN(self->control);
-    return gtk_drop_down_get_selected(menu) == 0
-               ? ""
-               : gtk_string_object_get_string(gtk_drop_down_get_selected_item(menu));
+    const guint selected = gtk_drop_down_get_selected(GTK_DROP_DOWN(self->control));
+    return selected == 0 ? "" : self->choices[selected];
 }
 
 void tsl_option_row_set_text(TslOptionRow *self, const char *text)
@@ -71,11 +76,10 @@ void tsl_option_row_set_text(TslOptionRow *self, const char *text)
 
 static void add_button(TslOptionRow *self, const char *label, GCallback clicked)
 {
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *button = gtk_button_new_with_label(label);
 
     g_signal_connect_swapped(button, "clicked", clicked, self);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(self), button);
+    gtk_box_prepend(self->controls, button);
 }
 
 static void take_suggestion(TslOptionRow *self)
@@ -104,6 +108,7 @@ void tsl_option_row_offer_files(TslOptionRow *self)
 
 static void tsl_option_row_finalize(GObject *object)
 {
+    g_strfreev(TSL_OPTION_ROW(object)->choices);
     g_free(TSL_OPTION_ROW(object)->suggestion);
     G_OBJECT_CLASS(tsl_option_row_parent_class)->finalize(object);
 }
@@ -115,6 +120,10 @@ static void tsl_option_row_class_init(TslOptionRowClass *klass)
                  G_TYPE_NONE, 0);
 }
 
-static void tsl_option_row_init(TslOptionRow *self G_GNUC_UNUSED)
+static void tsl_option_row_init(TslOptionRow *self)
 {
+    self->controls = g_object_new(GTK_TYPE_BOX, "spacing", 6, "valign", GTK_ALIGN_CENTER, NULL);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(self), GTK_WIDGET(self->controls));
+    /* Tab goes straight from one control to the next. */
+    gtk_widget_set_focusable(GTK_WIDGET(self), FALSE);
 }
