@@ -41,7 +41,9 @@ subdir('data')
 subdir('ui')
 subdir('app')
 subdir('docs')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
 subdir('po')
 
 gnome.post_install(
