@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-copy.c',
   'tsl-filter.c',
   'tsl-gaps.c',
+  'tsl-ink.c',
   'tsl-preparation.c',
   'tsl-prepare.c',
   'tsl-rebuild.c',

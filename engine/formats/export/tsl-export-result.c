@@ -5,6 +5,7 @@
 
 #include "formats/tsl-write.h"
 #include "prepare/tsl-copy.h"
+#include "prepare/tsl-ink.h"
 #include "prepare/tsl-rebuild.h"
 
 typedef struct {
@@ -254,9 +255,13 @@ bool tsl_export_result(const TslResult *result, const TslExportRequest *request,
 
     if (!tsl_format_check(job.format, result->dataset, error) || !write_model(&job, error))
         return false;
-    if (request->removed &&
+    if ((request->removed || request->inked) &&
         !write_dataset(&job, "cleaned",
-                       tsl_remove_sources(result, request->removed, cancellable, error), error))
+                       tsl_clean(result, request->removed, request->inked, cancellable, error),
+                       error))
+        return false;
+    if (request->inked &&
+        !write_dataset(&job, "ink", tsl_ink_mask(result, request->inked, error), error))
         return false;
     if (request->kept &&
         !write_dataset(&job, "kept", tsl_project_sources(result, request->kept, cancellable, error),

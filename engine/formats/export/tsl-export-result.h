@@ -10,6 +10,7 @@
 typedef struct {
     TslFormat format;
     const bool *removed;      /* for each source, or NULL; gives cleaned.* */
+    const bool *inked;        /* likewise; gives ink.*, and cleaned.* on white */
     const bool *kept;         /* likewise; gives kept.* */
     bool with_residual;       /* gives residual.* */
     const char *const *names; /* for each source, as tsl_source_name() takes them; or NULL */

@@ -6,11 +6,11 @@
 #include <glib/gstdio.h>
 
 /* Every name that tsl_export_result() may write. */
-#define RESULT_NAMES                                                           \
-    "^((cleaned|kept|residual)(\\.(npy|csv|tif|wav|png|edf|bdf)|-\\d+\\.png)|" \
-    "sources\\.(npy|csv|tif|edf|bdf)|source-\\d+\\.(png|wav)|"                 \
-    "(labels|deviations|entropies|contours|variances)"                         \
-    "(\\.(npy|csv|tif|edf|bdf)|-\\d+\\.png|-time-frequency\\.npy)|"            \
+#define RESULT_NAMES                                                               \
+    "^((cleaned|ink|kept|residual)(\\.(npy|csv|tif|wav|png|edf|bdf)|-\\d+\\.png)|" \
+    "sources\\.(npy|csv|tif|edf|bdf)|source-\\d+\\.(png|wav)|"                     \
+    "(labels|deviations|entropies|contours|variances)"                             \
+    "(\\.(npy|csv|tif|edf|bdf)|-\\d+\\.png|-time-frequency\\.npy)|"                \
     "mixing\\.(npy|csv)|summary\\.json)\\z"
 
 struct TslFolder {

@@ -1,0 +1,19 @@
+/* A scan's ink, told from its paper and from what shows through by the label maps.
+ *
+ * A source's ink is the class whose pixels are darkest in the input. `inked` has an entry for each
+ * source, and a pixel is ink where any of those says so. Any thread may call these. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/tsl-result.h"
+
+/* Whether the source has a label for each pixel's value, which ink needs. */
+bool tsl_source_can_ink(const TslResult *result, size_t source);
+
+/* One channel: 0 on the ink, and 255 elsewhere. */
+TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error);
+
+/* tsl_remove_sources(), and then white wherever there is no ink. Either array may be NULL. */
+TslDataset *tsl_clean(const TslResult *result, const bool *removed, const bool *inked,
+                      GCancellable *cancellable, GError **error);
