@@ -1,4 +1,3 @@
-#include "examples/tsl-mix.h"
 #include "formats/tsl-selection.h"
 #include "tsl-scratch.h"
 
@@ -73,8 +72,11 @@ static void test_switch_keeps_truth(void)
     whole->truth = g_new0(TslTruth, 1);
     whole->truth->n_sources = 1;
     whole->truth->sources = g_memdup2((const float[]){1, -1}, 2 * sizeof(float));
-    g_assert_true(
-        tsl_mix(whole, &(TslMixer){.n_channels = 3, .mixing = (const double[]){2, 3, 4}}, NULL));
+    whole->truth->mixing = g_memdup2((const double[]){2, 3, 4}, 3 * sizeof(double));
+    g_assert_true(tsl_dataset_add_channels(whole, 3, NULL));
+    for (size_t i = 0; i < 3; i++)
+        tsl_dataset_channel(whole, i)->values[0] = (float)whole->truth->mixing[i];
+    tsl_dataset_seal(whole);
 
     TslDataset *first = tsl_dataset_switch(whole, (const bool[]){false, true, true});
     g_autoptr(TslDataset) others = tsl_dataset_switch(first, (const bool[]){true, false, false});

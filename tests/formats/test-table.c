@@ -196,7 +196,7 @@ static void test_short_of_memory(void)
     const rlim_t limit = g_ascii_strtoull(status, NULL, 10) * (rlim_t)getpagesize() + 100000000;
 
     g_assert_cmpint(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), ==, 0);
-    tsl_assert_refused(path, NULL, "not enough memory");
+    tsl_assert_refused(path, NULL, "more memory, and only");
 }
 
 static void test_locale(void)
