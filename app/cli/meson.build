@@ -7,6 +7,7 @@ cli_sources = files(
   'tsl-cli-output.c',
   'tsl-cli-progress.c',
   'tsl-cli-project.c',
+  'tsl-cli-scores.c',
   'tsl-cli-separate.c',
   'tsl-cli-settings.c',
   'tsl-cli-solve.c',

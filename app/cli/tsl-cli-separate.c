@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "tsl-cli-input.h"
+#include "tsl-cli-scores.h"
 #include "tsl-cli-settings.h"
 #include "tsl-cli-solve.h"
 #include "tsl-cli.h"
@@ -69,9 +70,11 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
         return TSL_EXIT_FAILED;
 
     g_autoptr(TslDataset) dataset = tsl_project_read_inputs(project, cancellable, error);
-    return dataset && tsl_cli_output_open(&output, project, dataset, error) &&
-                   tsl_cli_solve(project, dataset, &output, cancellable, error) &&
-                   tsl_cli_output_write(&output, project, cancellable, error)
-               ? TSL_EXIT_DONE
-               : tsl_cli_exit_for(*error);
+    if (!dataset || !tsl_cli_output_open(&output, project, dataset, error) ||
+        !tsl_cli_solve(project, dataset, &output, cancellable, error) ||
+        !tsl_cli_output_write(&output, project, cancellable, error))
+        return tsl_cli_exit_for(*error);
+    if (!output.as_json)
+        tsl_cli_print_scores(project->result);
+    return TSL_EXIT_DONE;
 }

@@ -435,6 +435,61 @@ static void test_interrupt(void)
     tsl_assert_folder(tsl_scratch_path(""), "big.npy");
 }
 
+static void test_mix(void)
+{
+    expect("mix --list", 0, "laplace");
+    expect("mix star rings --size 64 --mixing 1,0.5/-0.25,1/2,2 --format npy -o m", 0,
+           "3 channels of 64 × 64 pixels");
+    tsl_assert_folder(
+        tsl_scratch_path("m"),
+        "mixture.npy mixture.recipe true-labels.npy true-mixing.csv true-sources.npy");
+
+    g_autoptr(TslDataset) mixture =
+        tsl_read((const char *[]){tsl_scratch_path("m/mixture.npy"), NULL}, NULL, NULL, NULL);
+    g_autoptr(TslDataset) truth =
+        tsl_read((const char *[]){tsl_scratch_path("m/true-sources.npy"), NULL}, NULL, NULL, NULL);
+    for (size_t site = 0; site < tsl_grid_sites(truth->grid); site++)
+        g_assert_cmpfloat_with_epsilon(
+            tsl_value_at(mixture, 1, site),
+            tsl_value_at(truth, 1, site) - tsl_value_at(truth, 0, site) / 4, 1e-5);
+
+    expect("mix flute bass bells --channels 2 -o m", 1, "--force");
+    expect("mix flute bass bells --channels 2 -o m --force", 0, "2 channels of 40000 samples");
+    tsl_assert_folder(tsl_scratch_path("m"),
+                      "mixture.recipe mixture.wav true-mixing.csv true-sources.wav");
+    expect("mix m/true-sources.wav sine -o m --force", 1, "is an input");
+}
+
+static void test_mix_misuse(void)
+{
+    expect("mix -o m", 2, "--list");
+    expect("mix star rings", 2, "--output");
+    expect("mix star teapot -o m", 2, "no built-in source “teapot”");
+    expect("mix star flute -o m", 2, "pictures cannot be mixed");
+    expect("mix star rings --mixing 1,2/3 -o m", 2, "--mixing takes");
+    expect("mix star rings --mixing 1,2/3,4 --channels 3 -o m", 2, "a row for each");
+    expect("mix star rings --noise -1 -o m", 2, "--noise takes");
+    expect("mix star rings --channels 17 -o m", 2, "from 1 to 16");
+    expect("mix star rings --format wav -o m", 2, "WAV is for signals");
+    expect("mix star gone.png -o m", 1, "gone.png");
+    tsl_assert_folder(tsl_scratch_path(""), "");
+}
+
+static void test_scores_against_a_recipe(void)
+{
+    write_inputs();
+    expect("mix left.png rings --noise 0.05 -o m", 0, "48 × 48 pixels");
+    expect("mix m/mixture.recipe --shuffle -o shuffled", 0, "48 × 48 pixels");
+    expect("separate shuffled/mixture.recipe -o s --save-project s.teasel", 0, "is true source 2");
+
+    g_autoptr(JsonObject) summary = run_for_json("run s.teasel -o again --json");
+    g_assert_cmpfloat(json_object_get_double_member(summary, "amari"), <, 0.05);
+    g_assert_cmpfloat(
+        json_object_get_double_member(
+            json_object_get_object_member(get_item(summary, "sources", 1), "truth"), "sdr"),
+        >, 15);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
@@ -454,6 +509,9 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/figures", test_figures);
     g_test_add_func("/cli/companion", test_companion);
     g_test_add_func("/cli/stated-channels", test_stated_channels);
+    g_test_add_func("/cli/mix", test_mix);
+    g_test_add_func("/cli/mix-misuse", test_mix_misuse);
+    g_test_add_func("/cli/scores", test_scores_against_a_recipe);
     g_test_add_func("/cli/force", test_force);
     g_test_add_func("/cli/full-disk", test_full_disk);
     g_test_add_func("/cli/interrupt", test_interrupt);

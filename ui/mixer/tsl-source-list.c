@@ -118,9 +118,9 @@ static void add_row(TslSourceList *self, size_t source)
     row->box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     row->name = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                              "max-width-chars", 1, "hexpand", TRUE, NULL);
-    row->chooser =
-        g_object_new(GTK_TYPE_MENU_BUTTON, "child", row->name, "always-show-arrow", TRUE, "hexpand",
-                     TRUE, "direction", GTK_ARROW_RIGHT, "tooltip-text", choosing, NULL);
+    row->chooser = g_object_new(GTK_TYPE_MENU_BUTTON, "child", row->name, "always-show-arrow", TRUE,
+                                "hexpand", TRUE, "tooltip-text", choosing, NULL);
+    gtk_widget_set_halign(gtk_widget_get_parent(GTK_WIDGET(row->name)), GTK_ALIGN_FILL);
     gtk_menu_button_set_create_popup_func(row->chooser, make_menu, self, NULL);
     gtk_actionable_set_action_target(GTK_ACTIONABLE(remove), "u", (guint32)source);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(remove), "sources.remove");

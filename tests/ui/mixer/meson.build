@@ -1,0 +1,1 @@
+window_tests += {'mixer': files('test-mixer.c')}

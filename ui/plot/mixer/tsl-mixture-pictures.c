@@ -9,6 +9,7 @@
 
 #define GAP 12.0
 #define CAPTION_HEIGHT 26.0
+#define SECOND_LINE_HEIGHT 19.0
 #define CAPTION_SIZE 15.0
 #define LEAST_CAPTION_SIZE 10.0
 
@@ -49,38 +50,69 @@ static TslPlane plane_of(const TslMixtureScene *scene, Group group, size_t index
     return plane;
 }
 
-static char *equation_of(const TslRecipe *recipe, size_t row)
+/* The terms of the sources from `first` up to `end`, with what comes before or after them all. */
+static char *equation_of(const TslRecipe *recipe, size_t row, size_t first, size_t end)
 {
     GString *text = g_string_new(NULL);
 
-    g_string_printf(text, "g_%zu =", row + 1);
-    for (size_t source = 0; source < recipe->n_sources; source++) {
+    if (first == 0)
+        g_string_printf(text, "g_%zu =", row + 1);
+    else
+        g_string_assign(text, "    ");
+    for (size_t source = first; source < end; source++) {
         const double weight = recipe->mixing[row][source];
         const char *sign = source == 0 ? (weight < 0 ? "−" : "") : (weight < 0 ? "− " : "+ ");
 
         g_string_append_printf(text, " %s%.2f f_%zu", sign, fabs(weight), source + 1);
     }
-    if (recipe->noise > 0)
+    if (end == recipe->n_sources && recipe->noise > 0)
         g_string_append_printf(text, " + e_%zu", row + 1);
     return g_string_free(text, FALSE);
 }
 
-/* A symbol and a name, or for a channel its whole equation where that can be read. */
+static TslPoint baseline_of(TslRect line)
+{
+    return (TslPoint){line.x + 2, tsl_rect_centre(line).y + CAPTION_SIZE / 4};
+}
+
+/* On one line or two. Draws nothing, and gives false, where it would be too small to read. */
+static bool draw_equation(TslCanvas *canvas, const TslRecipe *recipe, size_t row, TslRect line,
+                          bool is_broken)
+{
+    const size_t split = is_broken ? (recipe->n_sources + 1) / 2 : recipe->n_sources;
+    g_autofree char *head = equation_of(recipe, row, 0, split);
+    g_autofree char *tail =
+        is_broken ? equation_of(recipe, row, split, recipe->n_sources) : g_strdup("");
+    const double size = fmin(tsl_formula_fit(canvas, head, CAPTION_SIZE, line.width - 2, HUGE_VAL),
+                             tsl_formula_fit(canvas, tail, CAPTION_SIZE, line.width - 2, HUGE_VAL));
+
+    if (size < LEAST_CAPTION_SIZE)
+        return false;
+    tsl_formula_draw(canvas, head, size, baseline_of(line), canvas->theme.ink);
+    line.y += SECOND_LINE_HEIGHT;
+    tsl_formula_draw(canvas, tail, size, baseline_of(line), canvas->theme.ink);
+    return true;
+}
+
+static bool has_second_line(const TslMixtureScene *scene, Group group)
+{
+    return group == GROUP_CHANNELS && scene->mixture->grid.kind == TSL_KIND_IMAGE &&
+           scene->recipe.n_sources > 2 && scene->recipe.n_sources <= 4;
+}
+
+/* A channel's equation, or else a symbol and a name. */
 static void draw_caption(TslCanvas *canvas, const TslMixtureScene *scene, Group group, size_t index,
-                         TslRect room)
+                         TslRect line)
 {
     const bool is_source = group == GROUP_SOURCES;
     const TslColour colour =
         is_source ? tsl_theme_source(&canvas->theme, index) : canvas->theme.ink;
-    const TslPoint at = {room.x + 2, tsl_rect_centre(room).y + CAPTION_SIZE / 4};
-    g_autofree char *equation = is_source ? NULL : equation_of(&scene->recipe, index);
-    const double size =
-        equation ? tsl_formula_fit(canvas, equation, CAPTION_SIZE, room.width - 2, HUGE_VAL) : 0;
+    const TslPoint at = baseline_of(line);
 
-    if (size >= LEAST_CAPTION_SIZE) {
-        tsl_formula_draw(canvas, equation, size, at, colour);
+    if (!is_source &&
+        draw_equation(canvas, &scene->recipe, index, line, has_second_line(scene, group)))
         return;
-    }
+
     g_autofree char *symbol = g_strdup_printf("%c_%zu", is_source ? 'f' : 'g', index + 1);
     g_autofree char *name = is_source ? tsl_ingredient_name(scene->recipe.sources[index])
                                       : g_strdup(scene->mixture->data[index]->name);
@@ -88,17 +120,17 @@ static void draw_caption(TslCanvas *canvas, const TslMixtureScene *scene, Group 
 
     tsl_formula_draw(canvas, symbol, CAPTION_SIZE, at, colour);
     tsl_canvas_text(canvas, (TslPoint){at.x + indent, at.y},
-                    (TslTextStyle){.max_width = fmax(room.width - indent - 2, 1),
+                    (TslTextStyle){.max_width = fmax(line.width - indent - 2, 1),
                                    .colour = &colour,
                                    .size = CAPTION_SIZE - 1,
                                    .on_baseline = true},
                     name);
 }
 
-static void draw_heading(TslCanvas *canvas, Group group, TslPoint corner, double width)
+static void draw_heading(TslCanvas *canvas, Group group, TslPoint corner)
 {
     tsl_canvas_text(canvas, (TslPoint){corner.x, corner.y + TSL_HEADING_HEIGHT / 2 - 2},
-                    (TslTextStyle){TSL_TEXT_HEADING, .max_width = width},
+                    (TslTextStyle){.role = TSL_TEXT_HEADING},
                     group == GROUP_SOURCES ? _("Sources") : _("Mixture"));
 }
 
@@ -110,13 +142,19 @@ typedef struct {
     double width, height; /* of a tile */
 } Tiling;
 
+static double pitch_of(const TslMixtureScene *scene, Tiling tiling, Group group)
+{
+    return tiling.height + CAPTION_HEIGHT +
+           (has_second_line(scene, group) ? SECOND_LINE_HEIGHT : 0);
+}
+
 static TslRect group_extent(const TslMixtureScene *scene, Tiling tiling, Group group)
 {
     const size_t count = count_of(scene, group);
     const size_t n_lines = (count + tiling.per_line - 1) / tiling.per_line;
 
     return (TslRect){0, 0, (double)MIN(count, tiling.per_line) * (tiling.width + GAP) - GAP,
-                     TSL_HEADING_HEIGHT + (double)n_lines * (tiling.height + CAPTION_HEIGHT)};
+                     TSL_HEADING_HEIGHT + (double)n_lines * pitch_of(scene, tiling, group)};
 }
 
 static TslPoint second_corner(const TslMixtureScene *scene, Tiling tiling)
@@ -169,13 +207,13 @@ static void draw_tiles(TslCanvas *canvas, const TslMixtureScene *scene, TslRect 
         const TslPoint corner = {round(area.x + (area.width - extent.x) / 2 + shift.x),
                                  round(area.y + (area.height - extent.y) / 2 + shift.y)};
 
-        draw_heading(canvas, group, corner, 0);
+        draw_heading(canvas, group, corner);
         for (size_t i = 0; i < count_of(scene, group); i++) {
             const TslPlane plane = plane_of(scene, group, i);
             const size_t line = i / tiling.per_line;
             const TslRect tile = {corner.x + (double)(i % tiling.per_line) * (tiling.width + GAP),
                                   corner.y + TSL_HEADING_HEIGHT +
-                                      (double)line * (tiling.height + CAPTION_HEIGHT),
+                                      (double)line * pitch_of(scene, tiling, group),
                                   tiling.width, tiling.height};
 
             tsl_tile_draw(canvas, &plane, (TslRect){0, 0, (double)grid.width, (double)grid.height},
@@ -212,13 +250,13 @@ static void draw_lanes(TslCanvas *canvas, const TslMixtureScene *scene, TslRect 
         floor((area.height - N_GROUPS * TSL_HEADING_HEIGHT - GAP - TSL_X_AXIS_HEIGHT) / n_lanes);
     /* Where lanes are low, their captions go beside them. */
     const bool is_crowded = pitch < 2.2 * CAPTION_HEIGHT;
-    const double left = is_crowded ? TSL_LANE_TITLE_WIDTH : 0;
+    const double left = is_crowded ? 1.4 * TSL_LANE_TITLE_WIDTH : 0;
     const double top = is_crowded ? 2 : CAPTION_HEIGHT;
     TslRect lane = {area.x + left, area.y, area.width - left - TSL_LANE_SCALE_WIDTH, pitch - top};
 
     for (Group group = 0; group < N_GROUPS; group++) {
-        draw_heading(canvas, group, (TslPoint){area.x, lane.y}, area.width);
-        lane.y += TSL_HEADING_HEIGHT - GAP / 2;
+        draw_heading(canvas, group, (TslPoint){area.x, lane.y});
+        lane.y += TSL_HEADING_HEIGHT - 4;
         for (size_t i = 0; i < count_of(scene, group); i++) {
             draw_caption(canvas, scene, group, i,
                          (TslRect){area.x, lane.y, is_crowded ? left : lane.width,

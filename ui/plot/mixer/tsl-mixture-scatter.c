@@ -17,9 +17,10 @@ static TslAxes draw_axes(TslCanvas *canvas, const TslMixtureScene *scene, TslRec
     const double side = fmax(floor(fmin(area.width - SIDE_MARGINS, area.height - END_MARGINS)), 1);
     const TslRange range = {-scene->reach, scene->reach};
 
-    return tsl_axes_draw(canvas, (TslRect){area.x, area.y, side + SIDE_MARGINS, side + END_MARGINS},
-                         (TslAxis){range, .title = scene->mixture->data[scene->pair[0]]->name},
-                         (TslAxis){range, .title = scene->mixture->data[scene->pair[1]]->name});
+    return tsl_axes_draw(
+        canvas, (TslRect){area.x, area.y, side + SIDE_MARGINS, side + END_MARGINS},
+        (TslAxis){range, scene->mixture->data[scene->pair[0]]->name, .whole = true},
+        (TslAxis){range, scene->mixture->data[scene->pair[1]]->name, .whole = true});
 }
 
 TslAxes tsl_mixture_scatter_axes(const TslMixtureScene *scene, const TslTheme *theme, TslRect area)
@@ -35,17 +36,20 @@ TslPoint tsl_mixture_arrow_tip(const TslMixtureScene *scene, const TslAxes *axes
                           TSL_ARROW_LENGTH * scene->recipe.mixing[scene->pair[1]][source]);
 }
 
-static GArray *sample_channel(const TslMixtureScene *scene, size_t axis)
+/* Bolder than in other plots, since here the cloud's shape is the lesson. */
+static void draw_sites(TslCanvas *canvas, const TslMixtureScene *scene, const TslAxes *axes)
 {
-    const TslChannel *channel = scene->mixture->data[scene->pair[axis]];
+    const float *across = scene->mixture->data[scene->pair[0]]->values;
+    const float *upward = scene->mixture->data[scene->pair[1]]->values;
     const size_t step = tsl_sampling_step(scene->mixture->grid, N_POINTS);
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
 
-    for (size_t site = 0; site < channel->length; site += step) {
-        const double value = (double)channel->values[site];
-        g_array_append_val(values, value);
+    for (size_t site = 0; site < tsl_grid_sites(scene->mixture->grid); site += step) {
+        const TslPoint point = tsl_axes_point(axes, (double)across[site], (double)upward[site]);
+
+        if (tsl_rect_contains(axes->frame, point))
+            tsl_canvas_fill(canvas, (TslRect){point.x - 1, point.y - 1, 2, 2},
+                            tsl_colour_fade(canvas->theme.ink, 0.3));
     }
-    return values;
 }
 
 /* Beyond the handle, or as near to that as the frame allows. */
@@ -73,9 +77,11 @@ static void draw_column(TslCanvas *canvas, const TslMixtureScene *scene, const T
 
     cairo_new_path(canvas->cr);
     cairo_arc(canvas->cr, tip.x, tip.y, HANDLE_RADIUS, 0, 2 * G_PI);
-    tsl_canvas_set_colour(canvas, tsl_colour_fade(colour, 0.18));
+    tsl_canvas_set_colour(canvas, tsl_colour_fade(canvas->theme.paper, 0.7));
     cairo_fill_preserve(canvas->cr);
-    tsl_canvas_stroke(canvas, tsl_colour_fade(colour, 0.7), 1);
+    tsl_canvas_set_colour(canvas, tsl_colour_fade(colour, 0.2));
+    cairo_fill_preserve(canvas->cr);
+    tsl_canvas_stroke(canvas, tsl_colour_fade(colour, 0.8), 1.3);
     tsl_canvas_arrow(canvas, tsl_axes_point(axes, 0, 0), tip, colour);
     draw_label(canvas, axes, tip, source);
 }
@@ -84,14 +90,12 @@ static void draw(TslCanvas *canvas, gconstpointer data, TslRect area)
 {
     const TslMixtureScene *scene = data;
     const TslAxes axes = draw_axes(canvas, scene, area);
-    g_autoptr(GArray) across = sample_channel(scene, 0);
-    g_autoptr(GArray) upward = sample_channel(scene, 1);
     const TslColour rule = tsl_colour_fade(canvas->theme.ink, 0.2);
     const TslPoint centre = tsl_axes_point(&axes, 0, 0);
 
     tsl_canvas_fill(canvas, (TslRect){floor(centre.x), axes.frame.y, 1, axes.frame.height}, rule);
     tsl_canvas_fill(canvas, (TslRect){axes.frame.x, floor(centre.y), axes.frame.width, 1}, rule);
-    tsl_axes_draw_points(canvas, &axes, across, upward);
+    draw_sites(canvas, scene, &axes);
     for (size_t source = 0; source < scene->recipe.n_sources; source++)
         draw_column(canvas, scene, &axes, source);
 }

@@ -40,16 +40,19 @@ static void draw_curve(TslCanvas *canvas, const TslAxes *axes, const Curve *curv
     cairo_restore(canvas->cr);
 }
 
-/* A line of legend for the prior's own curve and the one that it is compared with, either of which
- * may be NULL. Returns the rest of `area`. */
-static TslRect draw_legend(TslCanvas *canvas, TslRect area, const char *own, const char *other)
+/* A line of legend: any bars, the prior's own curve if it has one, and the curve that it is
+ * compared with. Returns the rest of `area`. */
+static TslRect draw_legend(TslCanvas *canvas, TslRect area, bool has_bars, bool has_own,
+                           const char *other)
 {
     TslRect line = {area.x, area.y, area.width, TSL_LINE};
 
-    if (own)
-        tsl_legend_add(canvas, &line, TSL_KEY_LINE, canvas->theme.ink, own);
-    if (other)
-        tsl_legend_add(canvas, &line, TSL_KEY_LINE, canvas->theme.accent, other);
+    if (has_own)
+        tsl_legend_add(canvas, &line, TSL_KEY_LINE, canvas->theme.ink, _("prior"));
+    tsl_legend_add(canvas, &line, TSL_KEY_LINE, canvas->theme.accent, other);
+    if (has_bars)
+        tsl_legend_add(canvas, &line, TSL_KEY_PATCH,
+                       tsl_colour_fade(canvas->theme.ink, TSL_BAR_OPACITY), _("sample"));
     return (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE};
 }
 
@@ -65,7 +68,7 @@ void tsl_specimen_plot_potential(TslCanvas *canvas, gconstpointer specimen, TslR
 {
     const TslDensity density = density_of(&((const TslSpecimen *)specimen)->setup);
     const TslAxes axes =
-        tsl_axes_draw(canvas, draw_legend(canvas, area, _("prior"), _("Gaussian")),
+        tsl_axes_draw(canvas, draw_legend(canvas, area, false, true, _("Gaussian")),
                       (TslAxis){{-TSL_BOUNDED_RANGE, TSL_BOUNDED_RANGE}, .title = "t"},
                       (TslAxis){{-0.1, GREATEST_COST}, .title = _("Cost (nats)")});
     Curve cost;
@@ -84,7 +87,7 @@ void tsl_specimen_plot_spectrum(TslCanvas *canvas, gconstpointer specimen, TslRe
     const TslLawSetup *setup = &((const TslSpecimen *)specimen)->setup;
     const TslSourceModel source = tsl_law_setup_source(setup, TSL_KIND_SIGNAL);
     const TslAxes axes =
-        tsl_axes_draw(canvas, draw_legend(canvas, area, _("prior"), _("white noise")),
+        tsl_axes_draw(canvas, draw_legend(canvas, area, false, true, _("white noise")),
                       (TslAxis){{0, 0.5}, .title = _("Cycles a sample")},
                       (TslAxis){{-36, 36}, .title = _("Power (dB)")});
     Curve power;
@@ -152,9 +155,7 @@ void tsl_specimen_plot_histogram(TslCanvas *canvas, gconstpointer specimen, TslR
     const double reach = source.n_classes > 0 ? 0.6 - source.mean[0] + 2 * sqrt(source.variance[0])
                                               : REACH * deviation;
     const TslAxes axes = tsl_histogram_draw(
-        canvas,
-        draw_legend(canvas, area, has_classes || has_density ? _("prior") : NULL, _("Gaussian")),
-        values,
+        canvas, draw_legend(canvas, area, true, has_classes || has_density, _("Gaussian")), values,
         (TslAxis){{-reach, reach},
                   .title = takes_steps ? _("Step of the signal") : _("Value of the signal")});
     Curve bell;
