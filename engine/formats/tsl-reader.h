@@ -32,6 +32,9 @@ TslReader tsl_read_sound;
 TslReader tsl_read_table;
 TslReader tsl_read_tiff;
 
+/* Has teasel-decode run the reader of `provenance->format`; see decoder/tsl-decoder.h. */
+TslReader tsl_read_apart;
+
 /* For the formats that a few first bytes do not give away. */
 bool tsl_is_edf(const TslInput *input);
 bool tsl_is_envi_raw(const TslInput *input);
