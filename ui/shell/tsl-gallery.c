@@ -4,6 +4,7 @@
 
 #include "common/tsl-widgets.h"
 #include "examples/tsl-example.h"
+#include "lessons/tsl-lesson.h"
 #include "plot/tsl-pictures.h"
 
 #define THUMBNAIL_WIDTH 232
@@ -13,6 +14,7 @@
 struct _TslGallery {
     AdwBin parent_instance;
     GtkFlowBox *cards;
+    GtkBox *lessons;
 };
 
 G_DEFINE_FINAL_TYPE(TslGallery, tsl_gallery, ADW_TYPE_BIN)
@@ -83,17 +85,37 @@ static void add_card(TslGallery *self, const TslExample *example)
     gtk_widget_set_focusable(gtk_widget_get_parent(button), FALSE);
 }
 
+static void add_lesson(TslGallery *self, const TslLesson *lesson, guint index)
+{
+    g_autofree char *title = g_strdup_printf("%u. %s", index + 1, _(lesson->title));
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "has-frame", FALSE, NULL);
+    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 1));
+
+    gtk_box_append(box, make_text(title, "heading"));
+    gtk_box_append(box, make_text(_(lesson->summary), "dim-label"));
+    gtk_button_set_child(GTK_BUTTON(button), GTK_WIDGET(box));
+    tsl_widget_set_label(button, title);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "lesson.open");
+    gtk_box_append(self->lessons, button);
+}
+
 static void tsl_gallery_class_init(TslGalleryClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-gallery"));
     gtk_widget_class_bind_template_child(widget_class, TslGallery, cards);
+    gtk_widget_class_bind_template_child(widget_class, TslGallery, lessons);
 }
 
 static void tsl_gallery_init(TslGallery *self)
 {
+    g_autoptr(GPtrArray) lessons = tsl_lessons_load();
+
     gtk_widget_init_template(GTK_WIDGET(self));
+    for (guint i = 0; i < lessons->len; i++)
+        add_lesson(self, lessons->pdata[i], i);
     for (size_t i = 0; i < tsl_example_count(); i++)
         add_card(self, tsl_example_at(i));
 }

@@ -9,15 +9,19 @@
 #include "priors/tsl-priors-page.h"
 #include "project/tsl-recipe-json.h"
 #include "separate/tsl-separate-page.h"
+#include "shell/tsl-clicker.h"
 #include "shell/tsl-gallery.h"
 #include "sources/tsl-sources-page.h"
 
 struct _TslWindow {
     AdwApplicationWindow parent_instance;
     GtkWidget *document_tabs;
-    GtkWidget *export_button;
+
     GMenu *export_menu, *recent_menu;
     AdwToastOverlay *toasts;
+    GtkOrientable *body;
+    TslLessonPane *lesson_pane;
+    GtkWidget *blank;
     GtkStack *stack;
     AdwBin *mixer_bin, *priors_bin;
     AdwBin *separate_bin, *compare_bin, *sources_bin, *review_bin;
@@ -35,7 +39,8 @@ struct _TslWindow {
 };
 
 enum {
-    PROP_PAGE = 1
+    PROP_PAGE = 1,
+    PROP_PRESENTING,
 };
 
 G_DEFINE_FINAL_TYPE(TslWindow, tsl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -50,6 +55,37 @@ TslDocument *tsl_window_get_document(TslWindow *self)
 const TslWindowParts *tsl_window_get_parts(TslWindow *self)
 {
     return &self->parts;
+}
+
+bool tsl_window_is_presenting(TslWindow *self)
+{
+    return gtk_widget_has_css_class(GTK_WIDGET(self), "presenting");
+}
+
+/* A lesson's step opens the panes that it is about, and those stay. */
+static void fold_panes(TslWindow *self)
+{
+    GtkWidget *page = adw_bin_get_child(self->separate_bin);
+    const bool are_shown = !tsl_window_is_presenting(self);
+
+    if (page && !tsl_tutor_get_step(self->parts.tutor))
+        tsl_separate_page_show_panes(TSL_SEPARATE_PAGE(page), are_shown, are_shown);
+    else if (page && !tsl_tutor_has_loaded(self->parts.tutor, tsl_window_get_document(self)))
+        tsl_separate_page_show_panes(TSL_SEPARATE_PAGE(page), false, are_shown);
+}
+
+static void set_presenting(TslWindow *self, bool is_presenting)
+{
+    (is_presenting ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self),
+                                                                             "presenting");
+    (is_presenting ? gtk_window_fullscreen : gtk_window_unfullscreen)(GTK_WINDOW(self));
+    gtk_orientable_set_orientation(self->body, is_presenting ? GTK_ORIENTATION_VERTICAL
+                                                             : GTK_ORIENTATION_HORIZONTAL);
+    tsl_lesson_pane_set_banner(self->lesson_pane, is_presenting);
+    gtk_widget_hide(self->blank);
+    fold_panes(self);
+    if (is_presenting)
+        tsl_toast_show(self->toasts, _("Press Escape to leave the presentation"));
 }
 
 static void enable_document_actions(TslWindow *self, bool is_enabled)
@@ -78,10 +114,14 @@ static void show_document(TslWindow *self, TslDocument *document)
     adw_bin_set_child(self->review_bin, review);
     gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
     gtk_widget_show(self->document_tabs);
-    gtk_widget_show(self->export_button);
-    tsl_window_show_page(self, "separate");
-    enable_document_actions(self, true);
 
+    enable_document_actions(self, true);
+    fold_panes(self);
+    if (tsl_tutor_has_loaded(self->parts.tutor, document)) {
+        tsl_tutor_arrange(self->parts.tutor);
+        return;
+    }
+    tsl_window_show_page(self, "separate");
     if (!inputs->project->result)
         tsl_document_toggle(document);
 }
@@ -96,18 +136,30 @@ static void on_settled(TslWindow *self)
         gtk_window_destroy(GTK_WINDOW(self));
 }
 
+/* Trying what a lesson suggests is not work, until the user makes a project of it. */
+static bool has_unsaved_work(TslWindow *self)
+{
+    return tsl_keeper_has_unsaved_work(self->parts.keeper) &&
+           !tsl_tutor_has_loaded(self->parts.tutor, tsl_window_get_document(self));
+}
+
+static void on_saved(TslWindow *self)
+{
+    tsl_tutor_let_go(self->parts.tutor);
+}
+
 /* Takes `next`. */
 static void leave_for(TslWindow *self, TslInputs *next)
 {
     g_clear_pointer(&self->next, tsl_inputs_unref);
     self->next = next;
-    if (tsl_keeper_has_unsaved_work(self->parts.keeper))
+    if (has_unsaved_work(self))
         tsl_keeper_settle(self->parts.keeper);
     else
         on_settled(self);
 }
 
-static void on_mixture_made(TslWindow *self, TslInputs *inputs)
+void tsl_window_open_inputs(TslWindow *self, TslInputs *inputs)
 {
     leave_for(self, tsl_inputs_ref(inputs));
 }
@@ -120,24 +172,31 @@ static void fill_on_demand(TslWindow *self, AdwBin *bin)
     if (bin == self->mixer_bin) {
         GtkWidget *mixer = tsl_mixer_page_new();
 
-        g_signal_connect_swapped(mixer, "separate", G_CALLBACK(on_mixture_made), self);
+        g_signal_connect_swapped(mixer, "separate", G_CALLBACK(tsl_window_open_inputs), self);
         adw_bin_set_child(bin, mixer);
     } else if (bin == self->priors_bin) {
         adw_bin_set_child(bin, tsl_priors_page_new());
     }
 }
 
+GtkWidget *tsl_window_get_page(TslWindow *self, const char *name)
+{
+    AdwBin *bin = ADW_BIN(gtk_stack_get_child_by_name(self->stack, name ? name : self->page));
+
+    g_return_val_if_fail(bin, NULL);
+    fill_on_demand(self, bin);
+    return adw_bin_get_child(bin);
+}
+
 void tsl_window_show_page(TslWindow *self, const char *name)
 {
-    AdwBin *bin = ADW_BIN(gtk_stack_get_child_by_name(self->stack, name));
+    GtkWidget *page = tsl_window_get_page(self, name);
 
-    g_return_if_fail(bin);
-    fill_on_demand(self, bin);
-    if (!adw_bin_get_child(bin))
+    if (!page)
         return;
     self->page = g_intern_string(name);
-    gtk_stack_set_visible_child(self->stack, GTK_WIDGET(bin));
-    gtk_widget_grab_focus(adw_bin_get_child(bin));
+    gtk_stack_set_visible_child_name(self->stack, name);
+    gtk_widget_grab_focus(page);
     g_object_notify(G_OBJECT(self), "page");
 }
 
@@ -145,7 +204,7 @@ static gboolean tsl_window_close_request(GtkWindow *window)
 {
     TslWindow *self = TSL_WINDOW(window);
 
-    if (!tsl_keeper_has_unsaved_work(self->parts.keeper))
+    if (!has_unsaved_work(self))
         return GTK_WINDOW_CLASS(tsl_window_parent_class)->close_request(window);
     leave_for(self, NULL);
     return GDK_EVENT_STOP;
@@ -234,16 +293,22 @@ static void on_open_example(GtkWidget *widget, const char *name G_GNUC_UNUSED, G
         tsl_toast_show(self->toasts, error->message);
 }
 
-static void tsl_window_get_property(GObject *object, guint id G_GNUC_UNUSED, GValue *value,
+static void tsl_window_get_property(GObject *object, guint id, GValue *value,
                                     GParamSpec *spec G_GNUC_UNUSED)
 {
-    g_value_set_string(value, TSL_WINDOW(object)->page);
+    if (id == PROP_PAGE)
+        g_value_set_string(value, TSL_WINDOW(object)->page);
+    else
+        g_value_set_boolean(value, tsl_window_is_presenting(TSL_WINDOW(object)));
 }
 
-static void tsl_window_set_property(GObject *object, guint id G_GNUC_UNUSED, const GValue *value,
+static void tsl_window_set_property(GObject *object, guint id, const GValue *value,
                                     GParamSpec *spec G_GNUC_UNUSED)
 {
-    tsl_window_show_page(TSL_WINDOW(object), g_value_get_string(value));
+    if (id == PROP_PAGE)
+        tsl_window_show_page(TSL_WINDOW(object), g_value_get_string(value));
+    else
+        set_presenting(TSL_WINDOW(object), g_value_get_boolean(value));
 }
 
 static void tsl_window_dispose(GObject *object)
@@ -253,6 +318,7 @@ static void tsl_window_dispose(GObject *object)
     if (self->parts.opener) {
         g_clear_object(&self->parts.opener);
         g_clear_object(&self->parts.keeper);
+        g_clear_pointer(&self->parts.tutor, tsl_tutor_free);
         g_clear_object(&self->parts.export_menu);
         adw_bin_set_child(self->separate_bin, NULL);
         adw_bin_set_child(self->compare_bin, NULL);
@@ -275,7 +341,12 @@ static void tsl_window_class_init(TslWindowClass *klass)
         G_OBJECT_CLASS(klass), PROP_PAGE,
         g_param_spec_string("page", NULL, NULL, "gallery",
                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+    g_object_class_install_property(
+        G_OBJECT_CLASS(klass), PROP_PRESENTING,
+        g_param_spec_boolean("presenting", NULL, NULL, FALSE,
+                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
     gtk_widget_class_install_property_action(widget_class, "win.page", "page");
+    gtk_widget_class_install_property_action(widget_class, "win.present", "presenting");
     gtk_widget_class_install_action(widget_class, "win.data", NULL, on_data);
     gtk_widget_class_install_action(widget_class, "win.save", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "win.save-as", NULL, on_save);
@@ -284,12 +355,16 @@ static void tsl_window_class_init(TslWindowClass *klass)
 
     g_type_ensure(TSL_TYPE_ACTIVITY);
     g_type_ensure(TSL_TYPE_GALLERY);
+    g_type_ensure(TSL_TYPE_LESSON_PANE);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-window"));
     gtk_widget_class_bind_template_child(widget_class, TslWindow, document_tabs);
-    gtk_widget_class_bind_template_child(widget_class, TslWindow, export_button);
+
     gtk_widget_class_bind_template_child(widget_class, TslWindow, export_menu);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, recent_menu);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, body);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, lesson_pane);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, blank);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, sources_bin);
@@ -328,9 +403,13 @@ static void tsl_window_init(TslWindow *self)
         tsl_keeper_new(self->saving, self->toasts),
         tsl_export_menu_new(GTK_WIDGET(self), self->export_menu, self->exporting, self->toasts),
         self->recent_menu,
+        tsl_tutor_new(self, self->lesson_pane),
     };
+    tsl_clicker_attach(self, self->blank);
     g_signal_connect_swapped(self->parts.opener, "opened", G_CALLBACK(show_document), self);
     g_signal_connect_swapped(self->parts.keeper, "settled", G_CALLBACK(on_settled), self);
+    g_signal_connect_object(self->parts.keeper, "saved", G_CALLBACK(on_saved), self,
+                            G_CONNECT_SWAPPED);
     enable_document_actions(self, false);
 }
 

@@ -1,0 +1,1 @@
+window_tests += {'claims': files('test-claims.c')}
