@@ -140,7 +140,7 @@ void tsl_history_align(GPtrArray *history, const TslResult *result)
 
 bool tsl_choice_is_made(TslSourceChoice choice)
 {
-    return choice.name || choice.is_flipped || choice.is_removed || choice.is_kept;
+    return choice.name || choice.is_flipped || choice.is_removed || choice.is_kept || choice.is_ink;
 }
 
 bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
@@ -197,6 +197,7 @@ bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, 
     const char *names[TSL_MAX_SOURCES];
     bool removed[TSL_MAX_SOURCES];
     bool kept[TSL_MAX_SOURCES];
+    bool inked[TSL_MAX_SOURCES];
     TslExportRequest request = {format, .with_residual = with_residual, .names = names,
                                 .summary = summary};
 
@@ -204,6 +205,8 @@ bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, 
         names[source] = choices[source].name;
         removed[source] = choices[source].is_removed;
         kept[source] = choices[source].is_kept;
+        inked[source] = choices[source].is_ink;
+        request.inked = inked[source] ? inked : request.inked;
         request.removed = removed[source] ? removed : request.removed;
         request.kept = kept[source] ? kept : request.kept;
     }

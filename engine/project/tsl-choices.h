@@ -9,6 +9,7 @@ typedef struct {
     bool is_flipped;
     bool is_removed; /* from the cleaned data */
     bool is_kept;    /* in the projection back onto the channels */
+    bool is_ink;     /* its darkest class is all that the cleaned picture shows */
 } TslSourceChoice;
 
 bool tsl_choice_is_made(TslSourceChoice choice);
@@ -26,8 +27,8 @@ bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier
  * `result`, which was sorted or flipped after the last of them. */
 void tsl_history_align(GPtrArray *history, const TslResult *result);
 
-/* tsl_export_result() with the choices applied: flips, names, cleaned.* and kept.* where any source
- * is removed or kept, and summary.json. */
+/* tsl_export_result() with the choices applied: flips, names, cleaned.*, kept.* and ink.* where
+ * they are asked for, and summary.json. */
 bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, TslFormat format,
                              bool with_residual, TslFolder *folder, GCancellable *cancellable,
                              GError **error);

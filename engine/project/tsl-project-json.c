@@ -111,6 +111,8 @@ static void code_work(TslCodec *codec, TslProject *project, const TslEstimate *e
         tsl_codec_flag(codec, "flipped", &choice->is_flipped);
         tsl_codec_flag(codec, "removed", &choice->is_removed);
         tsl_codec_flag(codec, "kept", &choice->is_kept);
+        if (tsl_codec_has(codec, "ink", choice->is_ink))
+            tsl_codec_flag(codec, "ink", &choice->is_ink);
         tsl_codec_end_object(codec);
     }
     tsl_codec_end_array(codec);

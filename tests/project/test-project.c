@@ -137,7 +137,7 @@ static void test_round_trip(const void *settings)
     g_autoptr(GError) error = NULL;
     g_autoptr(TslProject) project = make_project(settings);
 
-    project->choices[1] = (TslSourceChoice){"<\"é\\", true, true, false};
+    project->choices[1] = (TslSourceChoice){"<\"é\\", true, true, false, true};
     solve(project);
     g_autoptr(TslProject) reopened = reopen(save(project), &error);
     g_assert_no_error(error);
