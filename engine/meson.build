@@ -5,6 +5,10 @@ engine_public_deps = [
   cc.find_library('m'),
 ]
 engine_private_deps = [dependency('openmp'), dependency('fftw3f'), cc.find_library('fftw3f_threads')]
+if cc.get_id() == 'gcc'
+  # See limit_spinning() in core/tsl-parallel.c.
+  engine_private_deps += cc.find_library('gomp', static: true)
+endif
 engine_includes = include_directories('.')
 engine_sources = []
 engine_kernels = []

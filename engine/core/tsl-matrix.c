@@ -6,6 +6,8 @@
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
+#define WORST_CONDITION 1e12
+
 /* GSL aborts on any failure unless told otherwise; here each status is checked instead. */
 __attribute__((constructor)) static void keep_gsl_from_aborting(void)
 {
@@ -104,16 +106,25 @@ void tsl_matrix_power(size_t n, const double *matrix, double exponent, double *p
     tsl_matrix_multiply(TSL_ABT, n, n, n, vectors, vectors, power);
 }
 
+static double trace(size_t n, const double *matrix)
+{
+    return cblas_dasum((int)n, matrix, (int)n + 1);
+}
+
 void tsl_matrix_pseudo_inverse(size_t rows, size_t columns, const double *matrix, double *inverse)
 {
     const size_t n = MIN(rows, columns);
     const bool is_tall = rows >= columns;
     g_autofree double *gram = tsl_matrix_new(n, n);
-    g_autofree double *gram_inverse = tsl_matrix_new(n, n);
+    
 
     tsl_matrix_multiply(is_tall ? TSL_ATB : TSL_ABT, n, MAX(rows, columns), n, matrix, matrix,
                         gram);
-    tsl_matrix_power(n, gram, -1, gram_inverse);
+    /* Cholesky's way is ten times as quick, but only the eigenvalues cope with a lack of rank. */
+    g_autofree double *gram_inverse = tsl_matrix_copy(n, n, gram);
+    if (!tsl_matrix_invert_symmetric(n, gram_inverse, NULL) ||
+        !(trace(n, gram) * trace(n, gram_inverse) < WORST_CONDITION))
+        tsl_matrix_power(n, gram, -1, gram_inverse);
     if (is_tall)
         tsl_matrix_multiply(TSL_ABT, columns, n, rows, gram_inverse, matrix, inverse);
     else

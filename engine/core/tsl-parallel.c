@@ -9,6 +9,15 @@
 #define MAX_GROUPS 64
 #define HUGE_PAGE ((size_t)2 << 20)
 
+/* OpenMP's idle threads spin for milliseconds, which makes a run five times slower where other
+ * programs want the cores too. Only the environment shortens that, and libgomp reads it in a
+ * constructor; so it is linked statically, and this one comes first. */
+__attribute__((constructor(101))) static void limit_spinning(void)
+{
+    g_setenv("GOMP_SPINCOUNT", "1000", FALSE);
+    g_setenv("KMP_BLOCKTIME", "0", FALSE);
+}
+
 void tsl_parallel_run(const TslTasks *tasks, double *totals)
 {
     const size_t n_groups = MIN(tasks->n_tasks, MAX_GROUPS);

@@ -10,6 +10,9 @@
 /* Steps creep when each gains more than this share of what the last one did. */
 #define CREEPING 0.4
 
+/* A gain below this share of the last one says nothing of the next. */
+#define STEADY 0.1
+
 /* At rest, so many steps raise the objective by less than this for each source, and turn the
  * columns by less than this share of a standard error. */
 #define MILESTONE_STEPS ((size_t)10)
@@ -138,6 +141,15 @@ static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
                fmax(RESTING_TURN / sqrt(hidden->n_sites), 3e-4);
 }
 
+/* Where the gains shrink fast and steadily, what is left of them is a geometric series. */
+static bool has_little_left(const TslHidden *hidden, TslProgress progress, TslProgress last)
+{
+    const double ratio = progress.gain / last.gain;
+
+    progress.gain *= ratio / (1 - ratio);
+    return !hidden->settings.is_textbook && hidden->n_rises == 0 && ratio > STEADY && ratio < CREEPING && tsl_hidden_has_converged(hidden, progress);
+}
+
 TslProgress tsl_hidden_climb(TslHidden *hidden)
 {
     const TslProgress last = hidden->last_progress;
@@ -145,7 +157,7 @@ TslProgress tsl_hidden_climb(TslHidden *hidden)
     g_autoptr(TslModel) earlier = g_steal_pointer(&hidden->last_step);
     const bool creeps = hidden->n_rises > 0 || progress.gain > CREEPING * last.gain;
 
-    if (has_come_to_rest(hidden, progress))
+    if (has_come_to_rest(hidden, progress) || has_little_left(hidden, progress, last))
         progress.gain = 0;
     if (!hidden->family->takes_momentum || tsl_hidden_has_converged(hidden, progress))
         return progress;

@@ -75,6 +75,23 @@ static void number_samples(const TslLabelField *field, size_t colour, size_t fir
     }
 }
 
+/* As in all spans of independent labels but the last. */
+static bool are_consecutive(const int32_t *sites, size_t length)
+{
+    return sites[0] != TSL_NO_SITE && sites[length - 1] - sites[0] == (int32_t)length - 1 && sites[1] == sites[0] + 1;
+}
+
+void tsl_scatter(const float *values, const int32_t *sites, size_t length, float *plane)
+{
+    if (are_consecutive(sites, length)) {
+        memcpy(plane + sites[0], values, length * sizeof *plane);
+        return;
+    }
+    for (size_t i = 0; i < length; i++)
+        if (sites[i] != TSL_NO_SITE)
+            plane[sites[i]] = values[i];
+}
+
 static void pack_span(const TslLabelField *field, const TslPlanes *planes, size_t first_plane,
                       size_t colour, size_t span)
 {
@@ -85,6 +102,10 @@ static void pack_span(const TslLabelField *field, const TslPlanes *planes, size_
     for (size_t d = 0; d < field->n_dims; d++) {
         const float *from = tsl_plane(planes, first_plane + d);
         float *to = field->colours[colour].values + d * field->stride + first;
+        if (!planes->missing && are_consecutive(sites, length)) {
+            memcpy(to, from + sites[0], length * sizeof *to);
+            continue;
+        }
         for (size_t i = 0; i < length; i++) {
             const bool is_observed =
                 sites[i] != TSL_NO_SITE && tsl_planes_observes(planes, (size_t)sites[i]);
@@ -137,6 +158,7 @@ TslLabelField *tsl_label_field_new(const TslPlanes *planes, size_t first, size_t
         Colour *colour = &field->colours[c];
         colour->values = tsl_buffer_new(n_dims * field->stride, sizeof(float));
         colour->sites = tsl_buffer_new(field->stride, sizeof(int32_t));
+#pragma omp parallel for
         for (size_t span = 0; span < count_spans(field); span++)
             (kind == TSL_FIELD_POTTS ? number_pixels : number_samples)(
                 field, c, span * TSL_SPAN_LENGTH, span_length(field, span),

@@ -11,6 +11,9 @@
 typedef void (*TslOutputFunc)(void *data, const int32_t *sites, size_t length,
                               const float *outputs);
 
+/* Puts one plane of a span's outputs at its sites. */
+void tsl_scatter(const float *values, const int32_t *sites, size_t length, float *plane);
+
 typedef struct {
     TslSweep sweep;
     TslOutputFunc take_outputs; /* may be NULL */

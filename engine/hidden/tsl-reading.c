@@ -5,6 +5,7 @@
 
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
+#include "hidden/tsl-label-field.h"
 
 void tsl_reading_allocate(const TslModel *model, TslGrid grid, TslDetail detail, TslSource *sources)
 {
@@ -39,13 +40,6 @@ static void find_best(const float *marginals, size_t n_classes, size_t length, i
             best[i] = marginal > best[i] ? marginal : best[i];
         }
     }
-}
-
-static void scatter(const float *values, const int32_t *sites, size_t length, float *plane)
-{
-    for (size_t i = 0; i < length; i++)
-        if (sites[i] != TSL_NO_SITE)
-            plane[sites[i]] = values[i];
 }
 
 static void scatter_bytes(const int32_t *values, const int32_t *sites, size_t length,
@@ -83,7 +77,7 @@ static void take_labels(const TslReading *reading, size_t j, const int32_t *site
     }
     for (size_t i = 0; i < length; i++)
         logarithms[i] = expf(logarithms[i]);
-    scatter(logarithms, sites, length, source->variances);
+    tsl_scatter(logarithms, sites, length, source->variances);
 }
 
 void tsl_reading_take(void *data, const int32_t *sites, size_t length, const float *outputs)
@@ -94,34 +88,58 @@ void tsl_reading_take(void *data, const int32_t *sites, size_t length, const flo
     for (size_t j = 0; j < reading->n_sources; j++) {
         const float *means = outputs + j * TSL_SPAN_LENGTH;
         if (reading->n_outputs > 0)
-            scatter(means, sites, length, reading->sources[j].values);
+            tsl_scatter(means, sites, length, reading->sources[j].values);
         if (reading->n_outputs > reading->n_sources) {
             const float *squares = means + reading->n_sources * TSL_SPAN_LENGTH;
             float deviations[TSL_SPAN_LENGTH];
             for (size_t i = 0; i < length; i++)
                 deviations[i] = sqrtf(MAX(squares[i] - means[i] * means[i], 0));
-            scatter(deviations, sites, length, reading->sources[j].deviations);
+            tsl_scatter(deviations, sites, length, reading->sources[j].deviations);
         }
         take_labels(reading, j, sites, length, marginals);
         marginals += reading->shares_labels ? 0 : reading->models[j].n_classes * TSL_SPAN_LENGTH;
     }
 }
 
+typedef struct {
+    const TslPlanes *planes;
+    const TslModel *model;
+    const float *unmixing;
+    TslSource *sources;
+} Unmixing;
+
+static void unmix_task(const void *data, size_t span, void *scratch, G_GNUC_UNUSED double *totals)
+{
+    const Unmixing *pass = data;
+    const TslPlanes *planes = pass->planes;
+    const size_t first = span * TSL_SPAN_LENGTH;
+    const size_t count = MIN(TSL_SPAN_LENGTH, tsl_grid_sites(planes->grid) - first);
+
+    tsl_kernels()->transform(pass->unmixing, pass->model->n_sources,
+                             tsl_planes_view(planes, pass->model->n_dims, span),
+                             tsl_span_length(planes->grid, span), scratch, TSL_SCRATCH_STRIDE);
+    for (size_t j = 0; j < pass->model->n_sources; j++) {
+        float *values = pass->sources[j].values + first;
+
+        memcpy(values, (float *)scratch + j * TSL_SCRATCH_STRIDE, count * sizeof(float));
+        for (size_t i = 0; planes->missing && i < count; i++)
+            if (planes->missing[first + i])
+                values[i] = NAN;
+    }
+}
+
 void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *sources)
 {
     const size_t n = model->n_sources;
-    const size_t n_sites = tsl_grid_sites(planes->grid);
     g_autofree double *unmixing = tsl_model_unmixing(model);
-    g_autoptr(TslPlanes) unmixed = tsl_planes_transform(planes, n, model->n_dims, unmixing);
+    g_autofree float *floats = tsl_matrix_to_floats(n * model->n_dims, unmixing);
 
 #pragma omp parallel for
-    for (size_t j = 0; j < n; j++) {
-        sources[j].values = tsl_buffer_new(n_sites, sizeof(float));
-        memcpy(sources[j].values, tsl_plane(unmixed, j), n_sites * sizeof(float));
-        for (size_t site = 0; planes->missing && site < n_sites; site++)
-            if (planes->missing[site])
-                sources[j].values[site] = NAN;
-    }
+    for (size_t j = 0; j < n; j++)
+        sources[j].values = tsl_buffer_new(tsl_grid_sites(planes->grid), sizeof(float));
+    tsl_parallel_run(&(TslTasks){unmix_task, &(Unmixing){planes, model, floats, sources},
+                                 tsl_count_spans(planes->grid), .scratch_size = n * TSL_SCRATCH_STRIDE * sizeof(float)},
+                     NULL);
 }
 
 static void rescale(float *values, size_t n_sites, double shift, double scale)

@@ -23,7 +23,8 @@
 
 typedef struct {
     TslLabelField *labels; /* under a prior with classes */
-    double location;       /* under one without */
+    size_t n_moves_seen; /* when those last took the source's values */
+double location; /* under a prior without */
     double log_density;
     double gain;
 } Field;
@@ -90,13 +91,19 @@ static void fields_end(TslHidden *hidden)
     g_free(state);
 }
 
+static TslSweepTotals *sweep(const Fields *state, size_t j, const TslPass *pass)
+{
+    Field *field = &state->fields[j];
+
+    if (field->n_moves_seen < state->n_moves)
+        tsl_label_field_load(field->labels, state->sources, j);
+    field->n_moves_seen = state->n_moves;
+    return tsl_label_field_sweep(field->labels, pass);
+}
+
 static void take_scores(void *data, const int32_t *sites, size_t length, const float *outputs)
 {
-    float *scores = data;
-
-    for (size_t i = 0; i < length; i++)
-        if (sites[i] != TSL_NO_SITE)
-            scores[sites[i]] = outputs[i];
+    tsl_scatter(outputs, sites, length, data);
 }
 
 /* From each class's sums of 1, f and f^2. Returns about how many nats that gains. */
@@ -134,12 +141,11 @@ static void update_labels(const TslHidden *hidden, size_t j, TslStep step)
     Field *field = &state->fields[j];
     g_autoptr(TslClassTable) table = tsl_class_table_new_scalar(source);
     const TslPass pass = {.sweep = {.table = table, .decision = step.decision},
-                          .take_outputs = take_scores,
+                          .take_outputs = step.learns && !step.moves ? NULL : take_scores,
                           .data = tsl_plane(state->scores, j),
                           .cancellable = hidden->cancellable};
 
-    tsl_label_field_load(field->labels, state->sources, j);
-    g_autofree TslSweepTotals *totals = tsl_label_field_sweep(field->labels, &pass);
+    g_autofree TslSweepTotals *totals = sweep(state, j, &pass);
     const TslLabelCounts counts = {
         &hidden->model->prior, tsl_label_field_kind(field->labels), totals, 0, 0, hidden->n_sites};
     for (size_t k = 0; k < source->n_classes; k++)
@@ -337,8 +343,7 @@ static void read_source(const TslHidden *hidden, size_t j, TslDecision decision,
                               .take_outputs = tsl_reading_take,
                               .data = &(TslReading){1, &model, 1, n_sites, source, false},
                               .cancellable = hidden->cancellable};
-        tsl_label_field_load(state->fields[j].labels, state->sources, j);
-        tsl_label_field_sweep(state->fields[j].labels, &pass);
+        sweep(state, j, &pass);
         memcpy(source->values, tsl_plane(state->sources, j), n_sites * sizeof(float));
     } else {
         apply_law(hidden, j, false, &model, source->values, source->variances);

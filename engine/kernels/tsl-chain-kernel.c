@@ -95,13 +95,13 @@ static inline Floats weigh_stays(Axis axis, size_t n_joint, const Floats *before
     return sum;
 }
 
-/* Sets `product` to a times b, scaled to sum to 1. Returns what it summed to. */
+/* Sets `product` to a times b, or to a where b is NULL, scaled to sum to 1. Returns what it summed to. */
 static inline Floats combine(const Floats *a, const Floats *b, size_t count, Floats *product)
 {
     Floats total = splat(1e-35F);
 
     for (size_t c = 0; c < count; c++)
-        total += product[c] = a[c] * b[c];
+        total += product[c] = b ? a[c] * b[c] : a[c];
     const Floats scale = 1 / total;
     for (size_t c = 0; c < count; c++)
         product[c] = larger(product[c] * scale, splat(NEGLIGIBLE));
@@ -128,13 +128,14 @@ static void filter(Chain *chain, const Axis *axes)
     const Floats *previous = chain->forward;
 
     load_boundary(chain, tile->span->previous_tails, chain->forward);
-    normalise(chain->forward, n_joint, 1);
+    combine(chain->forward, NULL, n_joint, chain->forward);
     for (size_t step = 0; step < TSL_SEGMENT_LENGTH; step += TILE) {
         Row peak;
+Row sum;
         tile->slot = step * TSL_MAX_LANES + chain->lane;
         tile_load(tile);
         memset(tile->weights, 0, n_joint * sizeof(Row));
-        tile_weigh(tile, tile->weights, peak);
+        tile_weigh(tile, tile->weights, peak, sum);
         for (size_t u = 0; u < TILE; u++) {
             Floats *likelihoods = chain->likelihoods + (step + u) * n_joint;
             Floats *filtered = chain->filtered + (step + u) * n_joint;

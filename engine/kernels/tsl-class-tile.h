@@ -10,6 +10,10 @@
 
 typedef Floats Row[TILE];
 
+/* Joint classes that are worked on together, so that each feature is loaded once for them all. */
+#define CLASS_BLOCK (LANES == 16 ? (size_t)3 : (size_t)2)
+#define UNROLLED static inline __attribute__((always_inline))
+
 typedef struct {
     const TslSweep *sweep;
     const TslClassTable *table;
@@ -97,41 +101,56 @@ static inline void add_combination(const float *coefficients, Row *features, siz
             sum[u] += coefficients[f] * features[f][u];
 }
 
-/* Takes log-priors in `weights`, and leaves prior times likelihood there, divided by e^peak. */
-static inline void tile_weigh(const Tile *tile, Row *restrict weights, Floats *restrict peak)
+UNROLLED void weigh_block(const Tile *tile, size_t first, size_t count, Row *log_priors, Row peak)
 {
-    const size_t n_joint = tile->table->n_joint;
     const size_t n_features = tile->table->n_features;
-    const float *coefficients = tile->table->coefficients;
+    const float *coefficients = tile->table->coefficients + first * n_features;
+    Row *features = tile->features;
+    Row *weights = tile->weights + first;
+    Row logits[CLASS_BLOCK];
 
-    for (size_t u = 0; u < TILE; u++)
-        peak[u] = splat(-INFINITY);
-    for (size_t c = 0; c < n_joint; c++) {
-        Row logit;
+    for (size_t c = 0; c < count; c++)
         for (size_t u = 0; u < TILE; u++)
-            logit[u] = weights[c][u];
-        add_combination(coefficients + c * n_features, tile->features, n_features, logit);
-        for (size_t u = 0; u < TILE; u++) {
-            weights[c][u] = logit[u];
-            peak[u] = larger(peak[u], logit[u]);
-        }
-    }
-    for (size_t c = 0; c < n_joint; c++)
+            logits[c][u] = log_priors[first + c][u];
+    for (size_t f = 0; f < n_features; f++)
+        for (size_t c = 0; c < count; c++)
+            for (size_t u = 0; u < TILE; u++)
+                logits[c][u] += coefficients[c * n_features + f] * features[f][u];
+    for (size_t c = 0; c < count; c++)
         for (size_t u = 0; u < TILE; u++)
-            weights[c][u] = exponential(weights[c][u] - peak[u]);
+            peak[u] = larger(peak[u], weights[c][u] = logits[c][u]);
 }
 
-/* Scales `count` vectors, `stride` apart, to sum to 1. Returns what they summed to. */
-static inline Floats normalise(Floats *vectors, size_t count, size_t stride)
+/* Leaves prior times likelihood in the weights, divided by e^peak, and their sum in `total`.
+ * `log_priors` may be the weights. */
+static inline void tile_weigh(const Tile *tile, Row *log_priors, Floats *restrict peak, Floats *restrict total)
 {
-    Floats total = {0};
+    const size_t n_joint = tile->table->n_joint;
+    Row *weights = tile->weights;
+    size_t first = 0;
 
+    for (size_t u = 0; u < TILE; u++) {
+        peak[u] = splat(-INFINITY);
+        total[u] = splat(0);
+    }
+    for (; first + CLASS_BLOCK <= n_joint; first += CLASS_BLOCK)
+        weigh_block(tile, first, CLASS_BLOCK, log_priors, peak);
+    for (; first < n_joint; first++)
+        weigh_block(tile, first, 1, log_priors, peak);
+    for (size_t c = 0; c < n_joint; c++)
+        for (size_t u = 0; u < TILE; u++)
+            total[u] += weights[c][u] = exponential(weights[c][u] - peak[u]);
+}
+
+static inline void divide_rows(Row *restrict rows, size_t count, const Floats *restrict total)
+{
+    Row scale;
+
+    for (size_t u = 0; u < TILE; u++)
+        scale[u] = 1 / total[u];
     for (size_t i = 0; i < count; i++)
-        total += vectors[i * stride];
-    const Floats scale = 1 / total;
-    for (size_t i = 0; i < count; i++)
-        vectors[i * stride] *= scale;
-    return total;
+        for (size_t u = 0; u < TILE; u++)
+            rows[i][u] *= scale[u];
 }
 
 /* Gives all of vector `u`'s weight to one joint class, the best or a drawn one. */
@@ -181,24 +200,37 @@ static inline void tile_marginalise(const Tile *tile)
     }
 }
 
+UNROLLED void accumulate_block(const Tile *tile, size_t first, size_t count)
+{
+    const size_t n_features = tile->table->n_features;
+    Row *features = tile->features;
+    Floats *sums = tile->sums + first * n_features;
+    Row weights[CLASS_BLOCK];
+
+    for (size_t c = 0; c < count; c++)
+        for (size_t u = 0; u < TILE; u++)
+            weights[c][u] = tile->weights[first + c][u];
+    for (size_t f = 0; f < n_features; f++) {
+        Floats block[CLASS_BLOCK];
+        for (size_t c = 0; c < count; c++)
+            block[c] = sums[c * n_features + f];
+        for (size_t u = 0; u < TILE; u++)
+            for (size_t c = 0; c < count; c++)
+                block[c] += weights[c][u] * features[f][u];
+        for (size_t c = 0; c < count; c++)
+            sums[c * n_features + f] = block[c];
+    }
+}
+
 static inline void tile_accumulate(const Tile *tile)
 {
     const size_t n_joint = tile->table->n_joint;
-    const size_t n_features = tile->table->n_features;
-    Row *features = tile->features;
-    Floats *sums = tile->sums;
+    size_t first = 0;
 
-    for (size_t c = 0; c < n_joint; c++) {
-        Row weight;
-        for (size_t u = 0; u < TILE; u++)
-            weight[u] = tile->weights[c][u];
-        for (size_t f = 0; f < n_features; f++, sums++) {
-            Floats sum = *sums;
-            for (size_t u = 0; u < TILE; u++)
-                sum += weight[u] * features[f][u];
-            *sums = sum;
-        }
-    }
+    for (; first + CLASS_BLOCK <= n_joint; first += CLASS_BLOCK)
+        accumulate_block(tile, first, CLASS_BLOCK);
+    for (; first < n_joint; first++)
+        accumulate_block(tile, first, 1);
 }
 
 /* Writes the table's outputs and the marginals to the span. */

@@ -17,42 +17,41 @@ typedef struct {
     Floats weight_information[TSL_MAX_MARGINALS];
 } LaneTotals;
 
-/* The probability that the neighbours in `direction` give to a marginal. */
-static inline Floats receive(const Tile *tile, size_t u, size_t marginal, size_t direction)
+/* The probability, out of 255, that the neighbours in `direction` give to a marginal. `at` is its
+ * plane's offset plus the slot. */
+static inline Floats receive(const TslSpan *span, size_t at, size_t direction)
 {
-    const TslSpan *span = tile->span;
-    const Ints words =
-        load_ints(span->received[direction] + marginal * span->stride + tile_slot(tile, u));
-
-    return to_floats((words >> (int)(8 * (direction ^ 1))) & 0xff) * (1.0F / 255);
+    return to_floats((load_ints(span->received[direction] + at) >> (int)(8 * (direction ^ 1))) & 0xff);
 }
 
 /* Each marginal's probability before the site's own values are seen. */
-static void predict(const Tile *tile, Row *priors)
+static void predict(const Tile *tile, Row *restrict priors)
 {
     const TslClassTable *table = tile->table;
+    const TslSpan span = *tile->span;
 
     for (size_t j = 0, first = 0; j < table->n_sources; first += table->n_classes[j++]) {
-        for (size_t u = 0; u < TILE; u++) {
-            for (size_t m = first; m < first + table->n_classes[j]; m++) {
+        const float coupling = table->coupling[j] / 255;
+Row total = {{0}};
+
+        for (size_t m = first; m < first + table->n_classes[j]; m++) {
+            for (size_t u = 0; u < TILE; u++) {
                 Floats prior = splat(table->weights[m]);
-                for (size_t d = 0; d < DIRECTIONS && tile->span->sent; d++)
-                    prior *= 1 + table->coupling[j] * receive(tile, u, m, d);
-                priors[m][u] = prior;
+                for (size_t d = 0; d < DIRECTIONS && span.sent; d++)
+                    prior *= 1 + coupling * receive(&span, m * span.stride + tile->slot + u * LANES, d);
+                total[u] += priors[m][u] = prior;
             }
-            normalise(&priors[first][u], table->n_classes[j], TILE);
         }
+        divide_rows(priors + first, table->n_classes[j], total);
     }
 }
 
-/* Fills the weights with each joint class's log-prior, putting one source in front at a time. */
-static void expand_priors(const Tile *tile, Row *priors)
+/* Each joint class's log-prior, putting one source in front at a time. */
+static void expand_priors(const TslClassTable *table, Row *restrict priors, Row *restrict log_priors)
 {
-    const TslClassTable *table = tile->table;
-    Row *weights = tile->weights;
     size_t count = 1;
 
-    memset(weights, 0, sizeof(Row));
+    memset(log_priors, 0, sizeof(Row));
     for (size_t j = table->n_sources, m = table->n_marginals; j-- > 0;) {
         for (size_t k = table->n_classes[j]; k-- > 0;) {
             Row log_prior;
@@ -61,7 +60,7 @@ static void expand_priors(const Tile *tile, Row *priors)
                 log_prior[u] = logarithm(priors[m][u]);
             for (size_t c = 0; c < count; c++)
                 for (size_t u = 0; u < TILE; u++)
-                    weights[k * count + c][u] = weights[c][u] + log_prior[u];
+                    log_priors[k * count + c][u] = log_priors[c][u] + log_prior[u];
         }
         count *= table->n_classes[j];
     }
@@ -70,46 +69,52 @@ static void expand_priors(const Tile *tile, Row *priors)
 /* Sends one source's messages from vector `u`, and gathers what learning alpha needs. `beliefs` are
  * the marginals before any decision. */
 static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors, Row *beliefs,
-                 LaneTotals *totals)
+                 LaneTotals *restrict totals)
 {
     const size_t n_classes = tile->table->n_classes[j];
-    const float coupling = tile->table->coupling[j];
+const float coupling = tile->table->coupling[j];
     const bool is_weighed = tile->sweep->decision == TSL_LABELS_WEIGHED;
-    const TslSpan *span = tile->span;
-    const Ints present = load_ints(span->sites + tile_slot(tile, u)) != TSL_NO_SITE;
+    const TslSpan span = *tile->span;
+    const size_t slot = tile_slot(tile, u);
+    const Ints present = load_ints(span.sites + slot) != TSL_NO_SITE;
+    const Floats observed = tile->features[0][u];
+    Row *marginals = tile->marginals;
     Floats messages[TSL_MAX_CLASSES][DIRECTIONS];
     Floats scales[DIRECTIONS] = {{0}};
     Floats slope = {0};
+    Floats agreements = {0};
 
     for (size_t k = 0, m = first; k < n_classes; k++, m++) {
-        const Floats marginal = tile->marginals[m][u];
+        const Floats marginal = marginals[m][u];
         Floats votes = {0};
         Floats sensitivity = {0};
         for (size_t d = 0; d < DIRECTIONS; d++) {
-            const Floats vote = receive(tile, u, m, d);
-            const Floats undo = 1 / (1 + coupling * vote);
+            const Floats vote = receive(&span, m * span.stride + slot, d);
+            const Floats undo = reciprocal(1 + coupling / 255 * vote);
             scales[d] += messages[k][d] = is_weighed ? marginal * undo : marginal;
             votes += vote;
             sensitivity += vote * undo;
         }
         const Floats surprise = beliefs[m][u] - priors[m][u];
-        slope += surprise * sensitivity * (1 + coupling);
+        slope += surprise * sensitivity;
+        agreements += marginal * votes;
         totals->weight_information[m] +=
             larger(surprise * surprise, surprise * (beliefs[m][u] + priors[m][u] - 1));
-        totals->agreements[j] += keep(present, marginal * votes);
-        totals->predicted[m] += priors[m][u] * tile->features[0][u];
+        totals->predicted[m] += priors[m][u] * observed;
     }
+    slope *= (1 + coupling) / 255;
+    totals->agreements[j] += keep(present, agreements / 255);
     totals->alpha_slope[j] += slope;
     totals->alpha_information[j] += slope * slope;
 
     for (size_t d = 0; d < DIRECTIONS; d++)
-        scales[d] = keep(present, 255 / scales[d]);
+        scales[d] = keep(present, 255 * reciprocal(scales[d]));
     for (size_t k = 0; k < n_classes; k++) {
         typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
         Words words = {0};
         for (size_t d = 0; d < DIRECTIONS; d++)
             words |= (Words)to_ints(messages[k][d] * scales[d] + 0.5F) << (8 * d);
-        memcpy(span->sent + (first + k) * span->stride + tile_slot(tile, u), &words, sizeof words);
+        memcpy(span.sent + (first + k) * span.stride + slot, &words, sizeof words);
     }
 }
 
@@ -142,17 +147,23 @@ static void update_tile(const Tile *tile, LaneTotals *totals)
     const TslDecision decision = tile->sweep->decision;
     Row *priors = (Row *)tile->spare;
     Row *beliefs = tile->marginals;
+    /* Independent labels have the same priors everywhere, so those are kept from the first tile. */
+    Row *log_priors = tile->span->sent ? tile->weights : priors + 2 * table->n_marginals;
     Row peak;
+    Row total;
 
     tile_load(tile);
-    predict(tile, priors);
     prefetch(tile);
-    expand_priors(tile, priors);
-    tile_weigh(tile, tile->weights, peak);
+    if (tile->span->sent || tile->slot == 0) {
+        predict(tile, priors);
+        expand_priors(table, priors, log_priors);
+    }
+    tile_weigh(tile, log_priors, peak, total);
+ divide_rows(tile->weights, table->n_joint, total);
     for (size_t u = 0; u < TILE; u++)
-        totals->log_likelihood +=
-            peak[u] + logarithm(normalise(&tile->weights[0][u], table->n_joint, TILE));
-    tile_marginalise(tile);
+        totals->log_likelihood += peak[u] + logarithm(total[u]);
+    if (tile->span->sent || tile->span->outputs)
+        tile_marginalise(tile);
 
     /* A sampler's means are better read before the draw, and a mode after the choice. */
     const bool reads_decision = decision == TSL_LABELS_BEST || tile->sweep->reads_draw;

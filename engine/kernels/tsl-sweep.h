@@ -104,7 +104,7 @@ static inline size_t tsl_count_features(size_t n_dims)
 /* Bytes of scratch that are enough for either kernel. */
 static inline size_t tsl_sweep_scratch_size(const TslClassTable *table, bool is_chain)
 {
-    const size_t tile = 4 * (table->n_features + table->n_joint + 3 * table->n_marginals);
+    const size_t tile = 4 * (table->n_features + 2 * table->n_joint + 3 * table->n_marginals);
     const size_t chain = (2 * TSL_SEGMENT_LENGTH + table->n_sources + 3) * table->n_joint;
     const size_t vectors = tile + table->n_joint * table->n_features + (is_chain ? chain : 0);
 

@@ -82,6 +82,16 @@ static inline Floats larger(Floats a, Floats b)
 #endif
 }
 
+/* Within 1e-4 of its value. */
+static inline Floats reciprocal(Floats vector)
+{
+#ifdef __AVX512F__
+    return _mm512_rcp14_ps(vector);
+#else
+    return 1 / vector;
+#endif
+}
+
 static inline Floats magnitude(Floats vector)
 {
     return (Floats)((Ints)vector & INT32_MAX);

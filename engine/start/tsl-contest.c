@@ -21,11 +21,16 @@ TslContest tsl_contest_make(const TslTrialData *data, const TslSettings *setting
     return contest;
 }
 
+static void entry_clear(TslEntry *entry)
+{
+    g_clear_pointer(&entry->first, tsl_model_free);
+    g_clear_pointer(&entry->fitted, tsl_model_free);
+}
+
 void tsl_contest_clear(TslContest *contest)
 {
     tsl_planes_unref(contest->sample);
-    g_clear_pointer(&contest->first, tsl_model_free);
-    g_clear_pointer(&contest->fitted, tsl_model_free);
+    entry_clear(&contest->best);
 }
 
 static double ascend(const TslContest *contest, TslPlanes *planes, TslModel *model, size_t n_steps)
@@ -37,18 +42,29 @@ static double ascend(const TslContest *contest, TslPlanes *planes, TslModel *mod
     return tsl_hidden_ascend(hidden, n_steps).objective;
 }
 
+TslEntry tsl_contest_try(const TslContest *contest, const TslModel *first, size_t n_steps)
+{
+    TslEntry entry = {tsl_model_copy(first), tsl_model_copy(first), 0};
+
+    if (n_steps > 0)
+        entry.objective = ascend(contest, contest->sample, entry.fitted, n_steps);
+    return entry;
+}
+
+void tsl_contest_judge(TslContest *contest, TslEntry entry)
+{
+    if (!contest->best.first || entry.objective > contest->best.objective || isnan(contest->best.objective)) {
+        const TslEntry loser = contest->best;
+
+        contest->best = entry;
+        entry = loser;
+    }
+    entry_clear(&entry);
+}
+
 void tsl_contest_enter(TslContest *contest, const TslModel *first, size_t n_steps)
 {
-    g_autoptr(TslModel) fitted = tsl_model_copy(first);
-    const double objective = n_steps > 0 ? ascend(contest, contest->sample, fitted, n_steps) : 0;
-
-    if (contest->first && !(objective > contest->objective) && !isnan(contest->objective))
-        return;
-    g_clear_pointer(&contest->first, tsl_model_free);
-    g_clear_pointer(&contest->fitted, tsl_model_free);
-    contest->first = tsl_model_copy(first);
-    contest->fitted = g_steal_pointer(&fitted);
-    contest->objective = objective;
+    tsl_contest_judge(contest, tsl_contest_try(contest, first, n_steps));
 }
 
 void tsl_contest_fit_winner(TslContest *contest)
@@ -56,7 +72,7 @@ void tsl_contest_fit_winner(TslContest *contest)
     g_autoptr(TslPlanes) sample =
         tsl_trial_sample(contest->data, &contest->prior, TSL_FITTING_SITES);
 
-    ascend(contest, sample, contest->fitted, FITTING_STEPS);
+    ascend(contest, sample, contest->best.fitted, FITTING_STEPS);
 }
 
 TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settings)
@@ -71,12 +87,12 @@ TslModel *tsl_contest_take_winner(TslContest *contest, const TslSettings *settin
     /* On small data an estimator does all its work in view, if it can leave a rough start; and the
      * textbook updates are there to be seen at work. Otherwise the bulk is done on a sample. */
     if ((prior.law == TSL_LAW_CLASSES && settings->is_textbook) || (is_small && finds_own_way)) {
-        winner = g_steal_pointer(&contest->first);
+        winner = g_steal_pointer(&contest->best.first);
         for (size_t j = 0; j < winner->n_sources && settings->is_textbook; j++)
-            winner->sources[j].alpha = contest->fitted->sources[j].alpha;
+            winner->sources[j].alpha = contest->best.fitted->sources[j].alpha;
     } else {
         tsl_contest_fit_winner(contest);
-        winner = g_steal_pointer(&contest->fitted);
+        winner = g_steal_pointer(&contest->best.fitted);
     }
     winner->prior = prior;
     tsl_arrange_like(winner, winner);

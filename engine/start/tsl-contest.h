@@ -3,14 +3,18 @@
 
 #include "start/tsl-trial.h"
 
+/* A start as it was entered, and as it came out. */
+typedef struct {
+    TslModel *first, *fitted;
+    double objective;
+} TslEntry;
+
 typedef struct {
     const TslTrialData *data;
     TslSettings settings; /* of the trials */
     TslPriorParts prior;
     TslPlanes *sample; /* in the prior's domain */
-    /* The best so far, as it was entered and as it came out. */
-    TslModel *first, *fitted;
-    double objective;
+    TslEntry best; /* so far */
 } TslContest;
 
 TslContest tsl_contest_make(const TslTrialData *data, const TslSettings *settings);
@@ -20,6 +24,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslContest, tsl_contest_clear)
 
 /* `first` must have the contest's prior. */
 void tsl_contest_enter(TslContest *contest, const TslModel *first, size_t n_steps);
+
+/* The same in two halves: any thread may try a start, and the judging takes the entry. */
+TslEntry tsl_contest_try(const TslContest *contest, const TslModel *first, size_t n_steps);
+void tsl_contest_judge(TslContest *contest, TslEntry entry);
 
 /* Fits the best so far on a larger sample. */
 void tsl_contest_fit_winner(TslContest *contest);

@@ -107,7 +107,7 @@ static void borrow_from_classes(const TslContest *contest, TslStartOrigin origin
     if (needs_mixing) {
         tsl_underdetermined_contest(&lender, model, origin, &settings, trials);
         tsl_contest_fit_winner(&lender);
-        tsl_model_assign(model, lender.fitted);
+        tsl_model_assign(model, lender.best.fitted);
     } else {
         tsl_trial_dress(lender.sample, false, &lender.prior, settings.n_classes, classes);
         tsl_contest_enter(&lender, classes, NOISE_STEPS);
@@ -115,7 +115,7 @@ static void borrow_from_classes(const TslContest *contest, TslStartOrigin origin
     tsl_trial_dress(contest->sample, false, &contest->prior, NULL, model);
     if (needs_mixing)
         tsl_even_out(model);
-    memcpy(model->noise, lender.fitted->noise, model->space->n_channels * sizeof(double));
+    memcpy(model->noise, lender.best.fitted->noise, model->space->n_channels * sizeof(double));
     model->holds_noise = true;
 }
 
@@ -128,8 +128,9 @@ bool tsl_leaves_classes_open(const TslSettings *settings)
     return false;
 }
 
-static void try_recipe(TslContest *contest, const Recipe *recipe, const TslModel *reference,
-                       TslStartOrigin origin, gsl_rng *random)
+/* An entry without models where the recipe does not apply. */
+static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe, const TslModel *reference,
+                       TslStartOrigin origin)
 {
     const TslPriorParts *prior = &contest->prior;
     const size_t n = reference->n_sources;
@@ -139,11 +140,12 @@ static void try_recipe(TslContest *contest, const Recipe *recipe, const TslModel
         contest->sample->grid.kind == TSL_KIND_IMAGE ? recipe->image_radius : recipe->signal_radius;
 
     if ((radius > 0 && !has_regions) || (recipe->turns_at_random && origin == TSL_START_FROM_RUN))
-        return;
+ return (TslEntry){0};
 
     g_autoptr(TslPlanes) planes =
         radius > 0 ? tsl_planes_smooth(contest->sample, radius) : tsl_planes_ref(contest->sample);
     g_autoptr(TslModel) model = tsl_model_copy(reference);
+ g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)contest->settings.seed, (size_t)(recipe - recipes));
     if (origin == TSL_START_FROM_PATH && (radius > 0 || recipe->turns_at_random)) {
         for (size_t i = 0; recipe->turns_at_random && i < n * n; i++)
             model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
@@ -153,7 +155,20 @@ static void try_recipe(TslContest *contest, const Recipe *recipe, const TslModel
         tsl_arrange_like(model, reference);
     }
     tsl_trial_dress(planes, radius > 0, prior, contest->settings.n_classes, model);
-    tsl_contest_enter(contest, model, TRIAL_STEPS);
+    return tsl_contest_try(contest, model, TRIAL_STEPS);
+}
+
+/* A sample is too small to keep the cores busy, so each takes whole recipes. */
+static void try_recipes(TslContest *contest, const TslModel *reference, TslStartOrigin origin)
+{
+    TslEntry entries[G_N_ELEMENTS(recipes)];
+
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
+        entries[i] = try_recipe(contest, &recipes[i], reference, origin);
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
+        if (entries[i].first)
+            tsl_contest_judge(contest, entries[i]);
 }
 
 TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslStartOrigin origin,
@@ -162,8 +177,6 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
     const TslSpectra *spectra = data->space->channels->dataset->spectra;
     g_auto(TslContest) contest = tsl_contest_make(data, settings);
     g_autoptr(TslModel) reference = tsl_model_copy(model);
-    g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, 0);
-
     if (spectra) {
         origin = TSL_START_FROM_RUN;
         reference->n_locked =
@@ -203,7 +216,6 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
     if (tsl_family_for(plain, settings) == &tsl_separate_fields)
         tsl_contest_enter(&contest, plain, 0);
     else
-        for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
-            try_recipe(&contest, &recipes[i], reference, origin, random);
+        try_recipes(&contest, reference, origin);
     return tsl_contest_take_winner(&contest, settings);
 }

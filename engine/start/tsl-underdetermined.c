@@ -145,7 +145,7 @@ static void choose_classes(TslContest *contest, TslSettings *settings, GArray *t
     const double n_sites = (double)MAX(contest->sample->n_observed, 2);
     const double charge = 3 * settings->n_sources * log(n_sites) / 2 / n_sites;
     const double n_dims = (double)contest->sample->n_planes;
-    g_autoptr(TslModel) directions = tsl_model_copy(contest->fitted);
+    g_autoptr(TslModel) directions = tsl_model_copy(contest->best.fitted);
     TslTrial *best = NULL;
     TslTrial tried[MOST_CLASSES + 1];
     int k = 2;
@@ -157,7 +157,7 @@ static void choose_classes(TslContest *contest, TslSettings *settings, GArray *t
             break;
         enter_directions(&round, directions, directions, CHOOSING_STEPS);
         const double score =
-            (round.objective - charge * (k - 1)) / n_dims + (1 + log(2 * G_PI)) / 2;
+            (round.best.objective - charge * (k - 1)) / n_dims + (1 + log(2 * G_PI)) / 2;
         tried[k] = (TslTrial){TSL_SETTING_CLASSES,   TSL_ALL_SOURCES, k,
                               contest->prior.domain, score,           false};
         if (best && !(score > best->score))

@@ -1,6 +1,7 @@
 #include "tsl-bench.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define MOST_REPEATS 9
 #define ENOUGH_SECONDS 0.5
@@ -27,8 +28,9 @@ double tsl_bench_time(TslBenchFunc work, void *data)
 
 void tsl_bench_report(const char *name, const char *input, double seconds, size_t n_values)
 {
-    g_print("%-28s %-24s %9.1f ms", name, input, 1e3 * seconds);
+    printf("%-28s %-24s %9.1f ms", name, input, 1e3 * seconds);
     if (n_values > 0)
-        g_print(" %9.1f ns a value", 1e9 * seconds / (double)n_values);
-    g_print("\n");
+        printf(" %9.1f ns a value", 1e9 * seconds / (double)n_values);
+    printf("\n");
+fflush(stdout);
 }
