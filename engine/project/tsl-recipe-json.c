@@ -12,7 +12,7 @@
 /* A built-in source is its id, and a file is {"file": path}. */
 static void write_source(TslCodec *writer, TslIngredient source, const char *home)
 {
-    if (!source.path) {
+    if (source.built_in) {
         tsl_json_add_text(writer->builder, NULL, source.built_in->id);
         return;
     }

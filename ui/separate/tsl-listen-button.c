@@ -227,9 +227,9 @@ void tsl_listen_button_bind(TslListenButton *self, TslDocument *document)
 
 void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture)
 {
-    g_autoptr(TslDataset) earlier = self->mixture;
-
-    self->mixture = tsl_dataset_ref(mixture);
+    tsl_dataset_ref(mixture);
+    g_clear_pointer(&self->mixture, tsl_dataset_unref);
+    self->mixture = mixture;
     if (self->task)
         stop(self);
     show_for(self, mixture);
