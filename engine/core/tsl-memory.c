@@ -137,10 +137,9 @@ bool tsl_memory_check(double needed, TslMemoryUse use, GError **error)
     g_autofree char *needed_text = format_size(needed);
     g_autofree char *available_text = format_size(available);
     g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                use == TSL_MEMORY_FOR_RUN
-                    ? _("This run needs %s more memory, and only %s is free; fit on a crop or a "
-                        "range, or choose fewer sources.")
-                    : _("It needs %s more memory, and only %s is free."),
+                use == TSL_MEMORY_FOR_RUN ? _("This run needs %s more memory, and only %s is free; "
+                                              "choose fewer sources, or open smaller data.")
+                                          : _("It needs %s more memory, and only %s is free."),
                 needed_text, available_text);
     return false;
 }

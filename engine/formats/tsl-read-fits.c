@@ -1,7 +1,6 @@
 /* FITS images and cubes, in physical units and the right way up. */
 #include <fitsio.h>
 #include <glib/gi18n-lib.h>
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -197,7 +196,7 @@ static bool read_plane(fitsfile *file, TslGrid grid, size_t plane, double *value
     return check_status(status, error);
 }
 
-static TslDataset *read_image(const TslInput *input, GError **error)
+TslDataset *tsl_read_fits(const TslInput *input, GError **error)
 {
     g_autoptr(fitsfile) file = NULL;
     int status = 0;
@@ -219,18 +218,4 @@ static TslDataset *read_image(const TslInput *input, GError **error)
             return NULL;
     describe(file, &cube, dataset);
     return g_steal_pointer(&dataset);
-}
-
-/* cfitsio looks the decimal mark up once and for all, and under any other it takes BSCALE for 1. So
- * it only ever sees the C locale's. */
-TslDataset *tsl_read_fits(const TslInput *input, GError **error)
-{
-    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", duplocale(uselocale((locale_t)0)));
-    g_assert(plain);
-
-    locale_t previous = uselocale(plain);
-    TslDataset *dataset = read_image(input, error);
-    uselocale(previous);
-    freelocale(plain);
-    return dataset;
 }

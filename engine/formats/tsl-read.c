@@ -13,11 +13,15 @@
 #define ARRAY_OPTIONS (OPTION(AS) | OPTION(CHANNEL_AXIS) | OPTION(SHAPE))
 #define TEXT_OPTIONS (OPTION(SEPARATOR) | OPTION(DECIMAL) | OPTION(ENCODING))
 
-#ifndef TSL_HAVE_FITS
-#define tsl_read_fits NULL
+#ifdef TSL_HAVE_FITS
+#define READ_FITS tsl_read_apart
+#else
+#define READ_FITS NULL
 #endif
-#ifndef TSL_HAVE_MAT
-#define tsl_read_mat NULL
+#ifdef TSL_HAVE_MAT
+#define READ_MAT tsl_read_apart
+#else
+#define READ_MAT NULL
 #endif
 
 typedef struct {
@@ -37,8 +41,8 @@ static const Format formats[] = {
     {"WAV", tsl_read_sound, {"RIFF????WAVE", "RIFX????WAVE", "RF64????WAVE"}, .suffixes = {"wav"}},
     {"FLAC", tsl_read_sound, {"fLaC"}, .suffixes = {"flac"}},
     {"NPY", tsl_read_npy, {"\x93NUMPY"}, {"npy"}, .options = ARRAY_OPTIONS},
-    {"MAT", tsl_read_mat, {"MATLAB ?.? MAT"}, {"mat"}, .options = ARRAY_OPTIONS | OPTION(VARIABLE)},
-    {"FITS", tsl_read_fits, {"SIMPLE  ="}, {"fits", "fit", "fts"}, .options = OPTION(VARIABLE)},
+    {"MAT", READ_MAT, {"MATLAB ?.? MAT"}, {"mat"}, .options = ARRAY_OPTIONS | OPTION(VARIABLE)},
+    {"FITS", READ_FITS, {"SIMPLE  ="}, {"fits", "fit", "fts"}, .options = OPTION(VARIABLE)},
     {"BDF", tsl_read_edf, {"\377BIOSEMI"}, .suffixes = {"bdf"}},
     {"EDF", tsl_read_edf, {"0       "}, {"edf"}, .confirm = tsl_is_edf},
     {"ENVI", tsl_read_envi_header, {"ENVI\n", "ENVI\r"}, .suffixes = {"hdr"}},

@@ -18,6 +18,7 @@ endif
 foreach name : format_tests
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [scratch_dep, format_deps]),
+    depends: decoder,
     suite: 'formats',
     kwargs: test_options,
   )

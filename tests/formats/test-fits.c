@@ -1,3 +1,4 @@
+#include <fitsio.h>
 #include <locale.h>
 #include <math.h>
 #include <string.h>
@@ -5,6 +6,7 @@
 #include "tsl-scratch.h"
 
 #define BLOCK_SIZE 2880
+#define RICE_SIDE 32
 #define PRIMARY "SIMPLE=T BITPIX=16 "
 #define PLANE "NAXIS=2 NAXIS1=3 NAXIS2=2 "
 #define EXTENSION "XTENSION='IMAGE' BITPIX=16 " PLANE "PCOUNT=0 GCOUNT=1 "
@@ -96,10 +98,52 @@ static void test_refusals(void)
     tsl_assert_cuts_refused(write_fits(PRIMARY PLANE, 6), 0);
 }
 
+static const char *write_compressed(void)
+{
+    const char *path = tsl_scratch_path("rice.fits");
+    short values[RICE_SIDE * RICE_SIDE];
+    fitsfile *file = NULL;
+    int status = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        values[i] = (short)(i * i % 97);
+    fits_create_diskfile(&file, path, &status);
+    fits_set_compression_type(file, RICE_1, &status);
+    fits_create_img(file, SHORT_IMG, 2, (long[]){RICE_SIDE, RICE_SIDE}, &status);
+    fits_write_img(file, TSHORT, 1, G_N_ELEMENTS(values), values, &status);
+    g_assert_cmpint(fits_close_file(file, &status), ==, 0);
+    return path;
+}
+
+/* cfitsio 4.2 divides by a tile's width of 0, and runs off the end of a tile that is all zeros. */
+static void test_damaged_tiles(void)
+{
+    const char *path = write_compressed();
+    g_autoptr(TslDataset) whole = tsl_must_read(path, NULL);
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+
+    tsl_assert_size(whole, 1, RICE_SIDE, RICE_SIDE);
+    g_assert_cmpfloat(tsl_value_at(whole, 0, (size_t)RICE_SIDE * (RICE_SIDE - 1) + 5), ==, 25);
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+
+    char *width = strstr(strstr(bytes, "ZTILE1"), G_STRINGIFY(RICE_SIDE));
+    width[0] = width[1] = '0';
+    tsl_assert_refused(tsl_scratch_write("no-width.fits", bytes, (gssize)size), NULL, "damaged");
+
+    const size_t heap = 2 * BLOCK_SIZE + RICE_SIDE * 2 * sizeof(uint32_t);
+    g_clear_pointer(&bytes, g_free);
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    memset(bytes + heap + 4, 0, size - heap - 4);
+    tsl_assert_refused(tsl_scratch_write("zeros.fits", bytes, (gssize)size), NULL, "damaged");
+}
+
 static void test_locale(void)
 {
-    if (tsl_enter_german_locale())
+    if (tsl_enter_german_locale()) {
+        g_setenv("LC_ALL", "de", TRUE); /* for the decoder */
         test_image();
+    }
     setlocale(LC_NUMERIC, "C");
 }
 
@@ -110,6 +154,7 @@ int main(int argc, char **argv)
     g_test_add_func("/fits/cube", test_cube);
     g_test_add_func("/fits/extensions", test_extensions);
     g_test_add_func("/fits/refusals", test_refusals);
+    g_test_add_func("/fits/damaged-tiles", test_damaged_tiles);
     g_test_add_func("/fits/locale", test_locale);
     return g_test_run();
 }
