@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/tsl-widgets.h"
+#include "formats/tsl-number.h"
 #include "plot/tsl-axes.h"
 
 #define STEP 0.05
@@ -38,6 +39,28 @@ static void on_edited(GtkSpinButton *cell, TslMatrixEditor *self)
     tsl_mixing_set_recipe(self->mixing, &recipe);
 }
 
+/* With a real minus sign, as in the plots. */
+static gboolean on_output(GtkSpinButton *cell)
+{
+    const double value = gtk_spin_button_get_value(cell);
+    g_autofree char *text = g_strdup_printf("%s%.*f", value < 0 ? "−" : "", DIGITS, fabs(value));
+
+    gtk_editable_set_text(GTK_EDITABLE(cell), text);
+    return TRUE;
+}
+
+/* What is no number leaves the entry as it was. */
+static int on_input(GtkSpinButton *cell, double *value)
+{
+    g_autoptr(GString) text = g_string_new(gtk_editable_get_text(GTK_EDITABLE(cell)));
+
+    g_string_replace(text, "−", "-", 1);
+    g_string_replace(text, ",", ".", 1);
+    if (!tsl_parse_double(text->str, value))
+        *value = gtk_spin_button_get_value(cell);
+    return TRUE;
+}
+
 static GtkWidget *make_cell(TslMatrixEditor *self, size_t row, size_t source)
 {
     GtkWidget *cell =
@@ -46,13 +69,15 @@ static GtkWidget *make_cell(TslMatrixEditor *self, size_t row, size_t source)
         g_strdup_printf(_("Weight of Source %zu in Channel %zu"), source + 1, row + 1);
     g_autofree char *name = g_strdup_printf("a-%zu-%zu", row + 1, source + 1);
 
-    g_object_set(cell, "digits", DIGITS, "width-chars", 5, "max-width-chars", 5, "xalign", 1.0,
-                 "hexpand", TRUE, "tooltip-text", label, "name", name, NULL);
+    g_object_set(cell, "numeric", FALSE, "digits", DIGITS, "width-chars", 5, "max-width-chars", 5,
+                 "xalign", 1.0, "hexpand", TRUE, "tooltip-text", label, "name", name, NULL);
     tsl_widget_set_label(cell, label);
     for (GtkWidget *part = gtk_widget_get_first_child(cell); part;
          part = gtk_widget_get_next_sibling(part))
         if (GTK_IS_BUTTON(part))
             gtk_widget_set_visible(part, self->n_sources <= MOST_WITH_BUTTONS);
+    g_signal_connect(cell, "output", G_CALLBACK(on_output), NULL);
+    g_signal_connect(cell, "input", G_CALLBACK(on_input), NULL);
     g_signal_connect(cell, "value-changed", G_CALLBACK(on_edited), self);
     return cell;
 }

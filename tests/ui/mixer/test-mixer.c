@@ -42,11 +42,22 @@ static GObject *find_controller(gpointer widget, GType type)
     g_assert_not_reached();
 }
 
+static void type_entry(const TslFixture *fixture, const char *name, const char *typed,
+                       const char *shown)
+{
+    gpointer cell = tsl_find_widget(fixture->window, name);
+
+    gtk_editable_set_text(cell, typed);
+    gtk_spin_button_update(cell);
+    g_assert_cmpstr(gtk_editable_get_text(cell), ==, shown);
+}
+
 static void test_cells_and_noise(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     show_mixer(fixture, NULL);
-    gtk_spin_button_set_value(tsl_find_widget(fixture->window, "a-1-1"), 0);
-    gtk_spin_button_set_value(tsl_find_widget(fixture->window, "a-1-2"), -2);
+    type_entry(fixture, "a-1-1", "0", "0.00");
+    type_entry(fixture, "a-1-2", "-2,0", "−2.00");
+    type_entry(fixture, "a-1-2", "nan", "−2.00");
     gtk_range_set_value(tsl_find_widget(fixture->window, "noise"), 0);
 
     const TslDataset *mixture = await_mixture(fixture);

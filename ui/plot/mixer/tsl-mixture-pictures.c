@@ -250,7 +250,7 @@ static void draw_lanes(TslCanvas *canvas, const TslMixtureScene *scene, TslRect 
         floor((area.height - N_GROUPS * TSL_HEADING_HEIGHT - GAP - TSL_X_AXIS_HEIGHT) / n_lanes);
     /* Where lanes are low, their captions go beside them. */
     const bool is_crowded = pitch < 2.2 * CAPTION_HEIGHT;
-    const double left = is_crowded ? 1.4 * TSL_LANE_TITLE_WIDTH : 0;
+    const double left = is_crowded ? 1.4 * TSL_LANE_TITLE_WIDTH : 4;
     const double top = is_crowded ? 2 : CAPTION_HEIGHT;
     TslRect lane = {area.x + left, area.y, area.width - left - TSL_LANE_SCALE_WIDTH, pitch - top};
 
