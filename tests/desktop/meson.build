@@ -27,3 +27,16 @@ endif
 foreach name, arguments : scripts
   test(name, find_program('test-' + name), args: arguments, env: test_env, suite: 'desktop')
 endforeach
+
+atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
+registry = find_program('at-spi2-registryd', dirs: '/usr/libexec', required: false)
+if atspi_dep.found() and registry.found()
+  test('screen-reader',
+    executable('test-screen-reader', 'test-screen-reader.c', 'tsl-screen-reader.c',
+      dependencies: [atspi_dep, dependency('gio-2.0', include_type: 'system')],
+    ),
+    args: [registry.full_path(), teasel],
+    suite: 'desktop',
+    kwargs: test_options,
+  )
+endif

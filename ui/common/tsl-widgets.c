@@ -15,6 +15,9 @@ TslTheme tsl_widget_theme(GtkWidget *widget)
 void tsl_widget_set_label(gpointer widget, const char *label)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+    /* It is the button inside these that takes the focus, and so is spoken. */
+    if (GTK_IS_DROP_DOWN(widget) || GTK_IS_MENU_BUTTON(widget))
+        tsl_widget_set_label(gtk_widget_get_first_child(widget), label);
 }
 
 GtkWidget *tsl_label_new(const char *text, const char *css_class)

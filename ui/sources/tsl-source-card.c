@@ -56,9 +56,9 @@ static void on_edited(TslSourceCard *self, gpointer control)
     };
 
     if (self->is_updating)
-return;
-tsl_document_set_choice(self->document, self->source, choice);
-update(self);
+        return;
+    tsl_document_set_choice(self->document, self->source, choice);
+    update(self);
 }
 
 static void tsl_source_card_class_init(TslSourceCardClass *klass)
@@ -81,6 +81,26 @@ static void tsl_source_card_init(TslSourceCard *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
+/* Every card has the same controls, so a screen reader needs the source's number with each. */
+static void name_controls(TslSourceCard *self)
+{
+    const size_t number = self->source + 1;
+    const struct {
+        gpointer control;
+        char *label;
+    } names[] = {
+        {self->name, g_strdup_printf(_("Name of source %zu"), number)},
+        {self->flip, g_strdup_printf(_("Flip source %zu"), number)},
+        {self->keep, g_strdup_printf(_("Keep source %zu"), number)},
+        {self->remove, g_strdup_printf(_("Remove source %zu"), number)},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        tsl_widget_set_label(names[i].control, names[i].label);
+        g_free(names[i].label);
+    }
+}
+
 GtkWidget *tsl_source_card_new(TslDocument *document, size_t source)
 {
     static const TslPlot card = {.draw = tsl_card_draw};
@@ -88,6 +108,7 @@ GtkWidget *tsl_source_card_new(TslDocument *document, size_t source)
 
     self->document = document;
     self->source = source;
+    name_controls(self);
     tsl_scene_view_single_out(self->view, (TslPlaneId){TSL_ROW_SOURCES, source});
     tsl_scene_view_bind(self->view, document, &card);
     tsl_document_watch(document, G_CALLBACK(update), self);

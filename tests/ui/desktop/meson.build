@@ -1,1 +1,1 @@
-window_tests += {'recent': files('test-recent.c')}
+window_tests += {'keyboard': files('test-keyboard.c'), 'recent': files('test-recent.c')}
