@@ -1,5 +1,6 @@
 #include "document/tsl-outcome.h"
 
+#include "prepare/tsl-ink.h"
 #include "prepare/tsl-rebuild.h"
 #include "prepare/tsl-whole.h"
 
@@ -46,15 +47,19 @@ TslScene *tsl_outcome_rebuild(const TslOutcome *outcome, GCancellable *cancellab
     g_autoptr(TslScene) scene = tsl_scene_of_project(project);
     bool removed[TSL_MAX_SOURCES];
     bool kept[TSL_MAX_SOURCES];
+    bool inked[TSL_MAX_SOURCES];
     bool removes = false;
     bool keeps = false;
+    bool inks = false;
 
     for (size_t source = 0; source < result->estimate->n_sources; source++) {
         removes |= removed[source] = project->choices[source].is_removed;
         keeps |= kept[source] = project->choices[source].is_kept;
+        inks |= inked[source] = project->choices[source].is_ink;
     }
-    if (removes &&
-        !(scene->rebuilt.cleaned = tsl_remove_sources(result, removed, cancellable, error)))
+    if ((removes || inks) &&
+        !(scene->rebuilt.cleaned =
+              tsl_clean(result, removes ? removed : NULL, inks ? inked : NULL, cancellable, error)))
         return NULL;
     if (keeps && !(scene->rebuilt.kept = tsl_project_sources(result, kept, cancellable, error)))
         return NULL;

@@ -45,11 +45,15 @@ static char *describe_choices(const TslScene *scene)
 {
     size_t n_removed = 0;
     size_t n_kept = 0;
+    bool has_ink = false;
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
         n_removed += scene->choices[source].is_removed;
         n_kept += scene->choices[source].is_kept;
+        has_ink |= scene->choices[source].is_ink;
     }
+    if (has_ink)
+        return g_strdup(_("Only the ink is left, on white paper."));
     if (n_removed + n_kept == 0)
         return g_strdup(_("Keep or remove a source on the Sources page to see its effect here."));
     return g_strdup_printf(_("Sources removed: %zu. Sources kept: %zu."), n_removed, n_kept);

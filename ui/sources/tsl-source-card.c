@@ -5,12 +5,13 @@
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
 #include "plot/tsl-card.h"
+#include "prepare/tsl-ink.h"
 
 struct _TslSourceCard {
     GtkBox parent_instance;
     GtkEditable *name;
     GtkLabel *share;
-    GtkToggleButton *flip, *keep, *remove;
+    GtkToggleButton *flip, *keep, *remove, *ink;
     TslSceneView *view;
     TslDocument *document;
     size_t source;
@@ -18,6 +19,28 @@ struct _TslSourceCard {
 };
 
 G_DEFINE_FINAL_TYPE(TslSourceCard, tsl_source_card, GTK_TYPE_BOX)
+
+static bool may_be_scan(const TslDataset *dataset)
+{
+    const size_t n_colours = 3;
+
+    return dataset->n_data <= n_colours && dataset->data[0]->white > 0;
+}
+
+static void update_ink(TslSourceCard *self, const TslResult *result, bool is_ink)
+{
+    const bool can_ink = tsl_source_can_ink(result, self->source);
+    GtkWidget *button = GTK_WIDGET(self->ink);
+
+    gtk_toggle_button_set_active(self->ink, is_ink);
+    gtk_widget_set_visible(button, is_ink || may_be_scan(result->dataset));
+    gtk_widget_set_sensitive(button, is_ink || can_ink);
+    gtk_widget_set_tooltip_text(
+        button,
+        can_ink
+            ? _("Leave Only Its Darkest Class, on White Paper")
+            : _("To find ink, choose the prior Regions and, under Advanced, the domain Values"));
+}
 
 static void update(TslSourceCard *self)
 {
@@ -41,18 +64,21 @@ static void update(TslSourceCard *self)
     gtk_toggle_button_set_active(self->flip, choice.is_flipped);
     gtk_toggle_button_set_active(self->keep, choice.is_kept);
     gtk_toggle_button_set_active(self->remove, choice.is_removed);
+    update_ink(self, result, choice.is_ink);
     self->is_updating = false;
 }
 
 static void on_edited(TslSourceCard *self, gpointer control)
 {
     const char *name = gtk_editable_get_text(self->name);
-    /* Of Keep and Remove, the one just pressed wins. */
+    /* Remove goes with neither Keep nor Ink, so the one just pressed wins. */
     const TslSourceChoice choice = {
         .name = *name ? g_intern_string(name) : NULL,
         .is_flipped = gtk_toggle_button_get_active(self->flip),
         .is_kept = gtk_toggle_button_get_active(self->keep) && control != self->remove,
-        .is_removed = gtk_toggle_button_get_active(self->remove) && control != self->keep,
+        .is_removed = gtk_toggle_button_get_active(self->remove) && control != self->keep &&
+                      control != self->ink,
+        .is_ink = gtk_toggle_button_get_active(self->ink) && control != self->remove,
     };
 
     if (self->is_updating)
@@ -72,6 +98,7 @@ static void tsl_source_card_class_init(TslSourceCardClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslSourceCard, flip);
     gtk_widget_class_bind_template_child(widget_class, TslSourceCard, keep);
     gtk_widget_class_bind_template_child(widget_class, TslSourceCard, remove);
+    gtk_widget_class_bind_template_child(widget_class, TslSourceCard, ink);
     gtk_widget_class_bind_template_child(widget_class, TslSourceCard, view);
     gtk_widget_class_bind_template_callback(widget_class, on_edited);
 }
@@ -91,6 +118,7 @@ static void name_controls(TslSourceCard *self)
     } names[] = {
         {self->name, g_strdup_printf(_("Name of source %zu"), number)},
         {self->flip, g_strdup_printf(_("Flip source %zu"), number)},
+        {self->ink, g_strdup_printf(_("Take source %zu for ink"), number)},
         {self->keep, g_strdup_printf(_("Keep source %zu"), number)},
         {self->remove, g_strdup_printf(_("Remove source %zu"), number)},
     };

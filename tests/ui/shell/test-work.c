@@ -1,5 +1,6 @@
 /* Working with a result: cards, before and after, exported values and projects. */
 #include "formats/tsl-read.h"
+#include "formats/tsl-write.h"
 #include "tsl-fixture.h"
 
 static const char *const odd_names[] = {"<b>x", "R&D", "it's \"y\"", "=1+1"};
@@ -75,6 +76,50 @@ static void test_cards(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
     g_assert_cmpfloat_with_epsilon(cleaned->data[0]->origin + (double)cleaned->data[0]->values[7],
                                    expected, 1e-5);
     g_assert_true(g_str_has_prefix(sources, "Hum,"));
+}
+
+/* Stripes of ink and of a ghost, each an eighth of the page, in two pictures. */
+static GListModel *write_scan(const TslFixture *fixture, TslGrid grid)
+{
+    static const float shades[] = {0.1F, 1, 1, 1, 0.6F, 1, 1, 1};
+    g_autofree float *pixels = g_new(float, tsl_grid_sites(grid));
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    GListStore *files = g_list_store_new(G_TYPE_FILE);
+
+    for (size_t i = 0; i < 2; i++) {
+        g_autoptr(GFile) file = tsl_fixture_file(fixture, i ? "green.png" : "red.png");
+
+        for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+            pixels[site] =
+                shades[site % grid.width / 4 % 8] + (float)g_rand_double_range(random, 0, 0.1);
+        g_assert_true(tsl_write_png_values(g_file_peek_path(file), grid, pixels, NULL, NULL));
+        g_list_store_append(files, file);
+    }
+    return G_LIST_MODEL(files);
+}
+
+static void test_ink(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    const TslGrid grid = {TSL_KIND_IMAGE, 64, 64};
+    g_autoptr(GListModel) files = write_scan(fixture, grid);
+    g_autofree char *path = path_of(fixture, "cleaned.csv");
+
+    tsl_window_open_files(fixture->window, files);
+
+    TslDocument *document = tsl_fixture_next_document(fixture, NULL);
+    tsl_document_set_setting(document, TSL_SETTING_SOURCES, TSL_ALL_SOURCES, 1);
+    tsl_document_set_setting(document, TSL_SETTING_PRIOR, TSL_ALL_SOURCES, TSL_PRIOR_CGM);
+    tsl_document_set_setting(document, TSL_SETTING_DOMAIN, TSL_ALL_SOURCES, TSL_DOMAIN_VALUES);
+    tsl_document_set_setting(document, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, 3);
+    WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->sources[0].n_classes == 3);
+    tsl_fixture_run_to_the_end(fixture);
+    press_on_first_card(fixture, "ink");
+    export_values(fixture);
+
+    g_autoptr(TslDataset) cleaned = tsl_read((const char *[]){path, NULL}, NULL, NULL, NULL);
+    const TslChannel *red = cleaned->data[0];
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        g_assert_cmpint(red->origin + (double)red->values[site] < red->max, ==, site % 32 < 4);
 }
 
 static void test_choices_survive_a_restart(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -239,6 +284,7 @@ int main(int argc, char **argv)
     tsl_fixture_init(&argc, &argv);
     tsl_fixture_add("/work/start-up", test_interrupts_start_up, NULL);
     tsl_fixture_add("/work/cards", test_cards, NULL);
+    tsl_fixture_add("/work/ink", test_ink, NULL);
     tsl_fixture_add("/work/restart", test_choices_survive_a_restart, NULL);
     tsl_fixture_add("/work/odd-names", test_odd_names_stay_text, NULL);
     tsl_fixture_add("/work/replace", test_values_ask_before_replacing, NULL);
