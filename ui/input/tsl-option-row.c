@@ -38,10 +38,9 @@ static GtkWidget *make_menu(TslOptionRow *self, const TslOptionInfo *info, const
 
 static GtkWidget *make_entry(TslOptionRow *self, const TslOptionInfo *info, const char *text)
 {
-    GtkWidget *entry =
-        g_object_new(GTK_TYPE_ENTRY, "text", text ? text : "", "placeholder-text",
-                     tsl_option_get_placeholder(info), "tooltip-text", _(info->argument),
-                     "width-chars", 17, "max-width-chars", 17, "activates-default", TRUE, NULL);
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text ? text : "", "placeholder-text",
+                                    tsl_option_get_placeholder(info), "width-chars", 18,
+                                    "max-width-chars", 18, "activates-default", TRUE, NULL);
 
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(on_changed), self);
     return entry;

@@ -13,7 +13,7 @@ const char *tsl_option_get_placeholder(const TslOptionInfo *info)
         {"encoding", N_("Such as cp1252")},
         {"channels", N_("All")},
         {"exclude", N_("Such as 1,5-8")},
-        {"crop", N_("Whole picture")},
+        {"crop", N_("Such as 400x300+0+0")},
         {"mask", N_("No file")},
         {"range", N_("Such as 10:60")},
         {"high-pass", N_("Hertz, such as 1")},

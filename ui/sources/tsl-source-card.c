@@ -36,10 +36,8 @@ static void update_ink(TslSourceCard *self, const TslResult *result, bool is_ink
     gtk_widget_set_visible(button, is_ink || may_be_scan(result->dataset));
     gtk_widget_set_sensitive(button, is_ink || can_ink);
     gtk_widget_set_tooltip_text(
-        button,
-        can_ink
-            ? _("Leave Only Its Darkest Class, on White Paper")
-            : _("To find ink, choose the prior Regions and, under Advanced, the domain Values"));
+        button, can_ink ? _("Leave Only Its Darkest Class, on White Paper")
+                        : _("To find ink, choose the prior Regions on the Separate page"));
 }
 
 static void update(TslSourceCard *self)
