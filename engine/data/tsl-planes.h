@@ -34,8 +34,6 @@ static inline bool tsl_planes_observes(const TslPlanes *planes, size_t site)
     return !planes->missing || !planes->missing[site];
 }
 
-#define TSL_MAX_NEIGHBOURS 4
-
 /* Lists the sites beside, above and below a site, and returns how many there are. */
 static inline size_t tsl_grid_neighbours(TslGrid grid, size_t site, size_t *neighbours)
 {

@@ -4,6 +4,7 @@ const TslKernels TSL_KERNEL(kernels) = {
     .name = G_STRINGIFY(TSL_INSTRUCTION_SET),
     .sweep_grid = TSL_KERNEL(sweep_grid),
     .sweep_chain = TSL_KERNEL(sweep_chain),
+    .sweep_explicit = TSL_KERNEL(sweep_explicit),
     .solve_sites = TSL_KERNEL(solve_sites),
     .transform = TSL_KERNEL(transform),
     .correlate = TSL_KERNEL(correlate),

@@ -4,6 +4,7 @@
  * aligned to TSL_ALIGNMENT and padded with zeros to a multiple of TSL_PADDING. */
 #pragma once
 
+#include "kernels/tsl-explicit-pass.h"
 #include "kernels/tsl-sweep.h"
 #include "kernels/tsl-variance-pass.h"
 
@@ -21,6 +22,10 @@ typedef struct {
                        TslSweepTotals *totals);
     void (*sweep_chain)(const TslSweep *sweep, const TslSpan *span, void *scratch,
                         TslSweepTotals *totals);
+
+    /* See tsl-explicit-pass.h. */
+    void (*sweep_explicit)(const TslExplicitTable *table, const TslExplicitSpan *span,
+                           void *scratch, TslExplicitTotals *totals);
 
     /* See tsl-variance-pass.h. */
     void (*solve_sites)(const TslVarianceTable *table, const TslVarianceSpan *span, void *scratch,

@@ -92,6 +92,13 @@ static inline Floats reciprocal(Floats vector)
 #endif
 }
 
+static inline Floats root(Floats vector)
+{
+    for (size_t lane = 0; lane < LANES; lane++)
+        vector[lane] = __builtin_sqrtf(vector[lane]);
+    return vector;
+}
+
 static inline Floats magnitude(Floats vector)
 {
     return (Floats)((Ints)vector & INT32_MAX);

@@ -16,6 +16,7 @@ struct _TslDocument {
     bool follows_run; /* after a refusal or a move in time: the settings are the run's own */
     bool shows_draws;
     bool is_seeking;
+    bool has_left_end; /* so the last snapshot may wrongly say that the run is finished */
     size_t sought;
     bool is_paused; /* as asked for; the run says so only after its present iteration */
 };
@@ -40,6 +41,7 @@ static void on_run_changed(TslDocument *self)
         self->settings = snapshot->requested;
     if (!snapshot->result || snapshot->result->estimate->iteration == self->sought)
         self->is_seeking = false;
+    self->has_left_end = self->is_seeking;
     if (snapshot->result)
         tsl_presenter_advance(self->presenter, snapshot);
     else
@@ -189,7 +191,7 @@ TslRunState tsl_document_get_state(TslDocument *self)
     const TslRunState state =
         (self->run ? tsl_run_get_snapshot(self->run) : self->scene->snapshot)->state;
 
-    if ((state == TSL_RUN_FINISHED && !self->is_seeking) || state == TSL_RUN_FAILED)
+    if ((state == TSL_RUN_FINISHED && !self->has_left_end) || state == TSL_RUN_FAILED)
         return state;
     return self->is_paused ? TSL_RUN_PAUSED : TSL_RUN_PLAYING;
 }
@@ -237,7 +239,7 @@ void tsl_document_seek(TslDocument *self, size_t iteration)
     if (!timeline.can_move)
         return;
     self->sought = MIN(iteration, timeline.last);
-    self->is_paused = self->is_seeking = self->follows_run = true;
+    self->is_paused = self->is_seeking = self->has_left_end = self->follows_run = true;
     tsl_run_seek(self->run, self->sought);
     emit_changed(self);
 }

@@ -2,17 +2,44 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
 #include "plot/explain/tsl-part-text.h"
+#include "plot/priors/tsl-formula.h"
+
+#define TYPE_SIZE 18
+#define FORMULA_HEIGHT 42
+#define FORMULA_WIDTH 640
 
 struct _TslPartBar {
     AdwBin parent_instance;
     GtkLabel *parameters, *hidden, *sources;
-    GtkLabel *formula, *meaning;
+    TslPanelView *formula;
+    GtkLabel *meaning;
     TslDocument *document;
 };
 
 G_DEFINE_FINAL_TYPE(TslPartBar, tsl_part_bar, ADW_TYPE_BIN)
+
+static void draw_formula(TslCanvas *canvas, gconstpointer formula, TslRect area)
+{
+    tsl_formula_draw_within(canvas, formula, TYPE_SIZE, area, TSL_ALIGN_START);
+}
+
+static void show_formula(TslPartBar *self, const char *formula)
+{
+    g_autoptr(TslPanel) panel =
+        tsl_panel_new((TslPanel){_("Formula"), draw_formula, g_strdup(formula), g_free,
+                                 FORMULA_WIDTH, FORMULA_HEIGHT, .has_headings = true});
+
+    tsl_panel_view_set_panel(self->formula, panel);
+}
+
+static void on_magnified(TslPanelView *view)
+{
+    gtk_widget_set_size_request(GTK_WIDGET(view), -1,
+                                (int)(FORMULA_HEIGHT * tsl_panel_view_get_magnification(view)));
+}
 
 static void update(TslPartBar *self)
 {
@@ -36,7 +63,7 @@ static void update(TslPartBar *self)
             GTK_WIDGET(names[part]),
             (const char *[]){"part", part == shown ? "present" : "dim-label", NULL});
     }
-    gtk_label_set_markup(self->formula, tsl_part_text(result, shown).formula);
+    show_formula(self, tsl_part_text(result, shown).formula);
     gtk_label_set_text(self->meaning, _(tsl_part_text(result, shown).meaning));
 }
 
@@ -44,17 +71,20 @@ static void tsl_part_bar_class_init(TslPartBarClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    g_type_ensure(TSL_TYPE_PANEL_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-part-bar"));
     gtk_widget_class_bind_template_child(widget_class, TslPartBar, parameters);
     gtk_widget_class_bind_template_child(widget_class, TslPartBar, hidden);
     gtk_widget_class_bind_template_child(widget_class, TslPartBar, sources);
     gtk_widget_class_bind_template_child(widget_class, TslPartBar, formula);
     gtk_widget_class_bind_template_child(widget_class, TslPartBar, meaning);
+    gtk_widget_class_bind_template_callback(widget_class, on_magnified);
 }
 
 static void tsl_part_bar_init(TslPartBar *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    on_magnified(self->formula);
 }
 
 void tsl_part_bar_bind(TslPartBar *self, TslDocument *document)

@@ -160,6 +160,8 @@ static void tsl_run_bar_class_init(TslRunBarClass *klass)
 static void tsl_run_bar_init(TslRunBar *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    tsl_widget_set_label(self->speed, _("Speed"));
+    tsl_widget_set_label(self->draws, _("Running Mean or Present Draw"));
     for (size_t i = 0; i < G_N_ELEMENTS(speeds); i++)
         gtk_string_list_append(self->speed_names, _(speeds[i].label));
 }

@@ -4,19 +4,13 @@
 
 #include "hidden/tsl-route.h"
 
-#define SUB(text) "<sub>" text "</sub>"
-#define SUP(text) "<sup>" text "</sup>"
-#define AT "A" SUP("T")
-#define INVERSE SUP("−1")
-#define CLASS_COVARIANCE "A V" SUB("z") " " AT " + R"
-#define CLASS_LAW "N(g; A m" SUB("z") " + b, " CLASS_COVARIANCE ")"
-#define CLASS_MEAN                                                        \
-    "m" SUB("z") " + V" SUB("z") " " AT " (" CLASS_COVARIANCE ")" INVERSE \
-                                 " (g − b − A m" SUB("z") ")"
-#define SOFT_VOTE "w" SUB("z") " ∏" SUB("n") " (1 + (e" SUP("α") " − 1) q" SUB("n") "(z))"
-#define HARD_VOTE "w" SUB("z") " exp(α n" SUB("z") ")"
-#define SITE_LAW "N(g; b, A V " AT " + R)"
-#define SITE_MEAN "f = V " AT " (A V " AT " + R)" INVERSE " (g − b)"
+#define CLASS_COVARIANCE "A V_z A^T + R"
+#define CLASS_LAW "N(g; A m_z + b, " CLASS_COVARIANCE ")"
+#define CLASS_MEAN "m_z + V_z A^T (" CLASS_COVARIANCE ")^{−1} (g − b − A m_z)"
+#define SOFT_VOTE "w_z ∏_n (1 + (e^α − 1) q_n(z))"
+#define HARD_VOTE "w_z exp(α n_z)"
+#define SITE_LAW "N(g; b, A V A^T + R)"
+#define SITE_MEAN "f = V A^T (A V A^T + R)^{−1} (g − b)"
 
 typedef struct {
     TslPartText parameters, hidden, sources;
@@ -28,31 +22,29 @@ typedef struct {
     }
 #define WEIGHED_SOURCES                                                                        \
     {                                                                                          \
-        "f = ∑" SUB("z") " q(z) [" CLASS_MEAN "]",                                             \
+        "f = ∑_z q(z) [" CLASS_MEAN "]",                                                       \
             N_("Each class pulls the sources toward its mean, as strongly as it is probable.") \
     }
 
 static const Iteration fastica = {
     .parameters =
-        {"w ← E[g tanh(w" SUP("T") "g)] − E[1 − tanh²(w" SUP("T") "g)] w",
+        {"w ← E[g tanh(w^T g)] − E[1 − tanh^2(w^T g)] w",
          N_("FastICA turns each row w of the unmixing matrix toward a less Gaussian projection.")},
     .sources = LINEAR_SOURCES,
 };
 
 static const Iteration free_mixture = {
-    .parameters = {"(π, μ, Σ) ← argmax ∑" SUB("r") " ∑" SUB("m") " q(m) ln π" SUB(
-                       "m") " N(g; μ" SUB("m") ", Σ" SUB("m") ")",
+    .parameters = {"(π, μ, Σ) ← argmax ∑_r ∑_m q(m) ln π_m N(g; μ_m, Σ_m)",
                    N_("Each Gaussian moves to the sites that it claims. A plays no part yet.")},
 };
 
 static const Iteration directions = {
-    .parameters = {"A ← argmin ∑" SUB("m") " π" SUB("m") " KL(N(0, Σ" SUB("m") ") ‖ N(0, A C" SUB(
-                       "m") " " AT " + R))",
+    .parameters = {"A ← argmin ∑_m π_m KL(N(0, Σ_m) ‖ N(0, A C_m A^T + R))",
                    N_("The columns of A turn until they explain every Gaussian’s covariance.")},
 };
 
 static const Iteration weighed_labels = {
-    {"θ ← argmax ∑" SUB("r") " ∑" SUB("z") " q(z) ln " CLASS_LAW,
+    {"θ ← argmax ∑_r ∑_z q(z) ln " CLASS_LAW,
      N_("A, the classes and the noise are fitted to all labels z, each weighed by its probability "
         "q.")},
     {"q(z) ∝ " CLASS_LAW " · " SOFT_VOTE,
@@ -62,7 +54,7 @@ static const Iteration weighed_labels = {
 };
 
 static const Iteration best_labels = {
-    {"θ ← argmax ∑" SUB("r") " ln " CLASS_LAW,
+    {"θ ← argmax ∑_r ln " CLASS_LAW,
      N_("A, the classes and the noise are fitted as if the labels z were certain.")},
     {"z ← argmax " CLASS_LAW " · " HARD_VOTE,
      N_("Each site takes its most probable label; n counts the neighbours that have it.")},
@@ -70,7 +62,7 @@ static const Iteration best_labels = {
 };
 
 static const Iteration drawn_labels = {
-    {"θ ~ p(θ) ∏" SUB("r") " " CLASS_LAW,
+    {"θ ~ p(θ) ∏_r " CLASS_LAW,
      N_("A, the classes and the noise are drawn at random, given the labels z.")},
     {"z ~ " CLASS_LAW " · " HARD_VOTE,
      N_("Each label is drawn at random; n counts the neighbours that have it.")},
@@ -79,51 +71,50 @@ static const Iteration drawn_labels = {
 };
 
 static const Iteration textbook = {
-    {"A ← ∑" SUB("r") " (g − b) E[f]" SUP("T") " (∑" SUB("r") " E[f f" SUP("T") "])" INVERSE,
+    {"A ← ∑_r (g − b) E[f]^T (∑_r E[f f^T])^{−1}",
      N_("A is fitted to sources that were just computed from A, so it hardly moves when the noise "
         "is low.")},
-    {"q(z) ∝ w" SUB("z") " exp(E[ln N(f; m" SUB("z") ", v" SUB("z") ")] + α ∑" SUB("n") " q" SUB(
-         "n") "(z))",
+    {"q(z) ∝ w_z exp(E[ln N(f; m_z, v_z)] + α ∑_n q_n(z))",
      N_("A label is judged by the present estimate of its source, and by its neighbours n.")},
-    {"E[f] = (" AT " R" INVERSE " A + V" INVERSE ")" INVERSE " (" AT " R" INVERSE
-     " (g − b) + V" INVERSE " m)",
+    {"E[f] = (A^T R^{−1} A + V^{−1})^{−1} (A^T R^{−1} (g − b) + V^{−1} m)",
      N_("The sources balance the data against their classes’ means m, by the noise R and the "
         "variances V.")},
 };
 
 static const Iteration weighed_variances = {
-    {"θ ← argmax ∑" SUB("r") " ln " SITE_LAW,
+    {"θ ← argmax ∑_r ln " SITE_LAW,
      N_("A and the noise are fitted, given each source’s variance V at each site.")},
-    {"v = s² t / φ′(t),   t² = E[f²] / s²", N_("The potential φ gives a site a large variance "
-                                               "where its source is large; s is the scale there.")},
+    {"v = s^2 t / φ′(t),   t^2 = E[f^2] / s^2",
+     N_("The potential φ gives a site a large variance "
+        "where its source is large; s is the scale there.")},
     {SITE_MEAN, N_("The sources share out each site’s values by their variances there.")},
 };
 
 static const TslPartText drawn_parameters = {
-    "θ ~ p(θ) ∏" SUB("r") " " SITE_LAW,
+    "θ ~ p(θ) ∏_r " SITE_LAW,
     N_("A and the noise are drawn at random, given each source’s variance V at each site.")};
 static const TslPartText drawn_variances = {
     "v ~ N(f; 0, v) p(v)", N_("Each variance is drawn at random, given its source there.")};
 static const TslPartText spectra = {
-    "v(ω) = σ² |H(ω)|²",
+    "v(ω) = σ^2 |H(ω)|^2",
     N_("The variance at each frequency ω is the spectrum of the source’s filter H.")};
 
 static const Iteration separate_fields = {
-    {"W ← (I + D) W,   D ∝ I − E[ψ(f) f" SUP("T") "]",
+    {"W ← (I + D) W,   D ∝ I − E[ψ(f) f^T]",
      N_("The unmixing matrix climbs the likelihood; ψ is the slope of each source’s −ln p.")},
-    {"q(z) ∝ N(f; m" SUB("z") ", v" SUB("z") ") · " SOFT_VOTE,
+    {"q(z) ∝ N(f; m_z, v_z) · " SOFT_VOTE,
      N_("With so many sources, each is labelled alone, from its linear estimate.")},
     LINEAR_SOURCES,
 };
 
 static const Iteration pure_sites = {
-    {"a" SUB("j") " ← ∑" SUB("r") " p" SUB("j") SUP("12") " g / ∑" SUB("r") " p" SUB("j") SUP("12"),
+    {"a_j ← ∑_r p_j^{12} g / ∑_r p_j^{12}",
      N_("Each column of A is the mean spectrum of the sites where its source’s share p is "
         "highest.")},
-    {"q(z) ∝ exp(c p" SUB("z") ") · " SOFT_VOTE,
+    {"q(z) ∝ exp(c p_z) · " SOFT_VOTE,
      N_("A site belongs to the source with the largest share p, unless its neighbours n outvote "
         "that.")},
-    {"f = argmin" SUB("f ≥ 0") " |g − A f|²",
+    {"f = argmin_{f ≥ 0} |g − A f|^2",
      N_("The sources are the amounts, none below zero, that best rebuild each site.")},
 };
 

@@ -5,7 +5,7 @@
 
 /* Static strings. */
 typedef struct {
-    const char *formula; /* Pango markup; NULL where the iteration has no such part */
+    const char *formula; /* as tsl-formula.h reads it; NULL where the iteration has no such part */
     const char *meaning; /* to pass through gettext */
 } TslPartText;
 
