@@ -2,20 +2,24 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-flap.h"
 #include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
-#include "compare/tsl-run-button.h"
+#include "compare/tsl-run-editor.h"
 #include "plot/compare/tsl-compare-panels.h"
 #include "separate/tsl-picture-area.h"
 #include "separate/tsl-run-bar.h"
 
 #define ZOOM_STEP 1.5
 #define SCORES_WIDTH 310
-#define USUAL_ROWS (1U << TSL_ROW_SOURCES | 1U << TSL_ROW_LABELS | 1U << TSL_ROW_TRUTH)
+#define NO_RUN SIZE_MAX
 
 struct _TslComparePage {
     GtkBox parent_instance;
     GtkBox *run_buttons;
+    GtkToggleButton *toggles[TSL_MOST_RUNS];
+    AdwFlap *editor_flap;
+    TslRunEditor *editor;
     GtkLabel *problems;
     AdwFlap *scores_flap;
     TslPanelView *scores;
@@ -29,6 +33,7 @@ struct _TslComparePage {
     TslDocument *still; /* holds the view that all columns share */
     TslRunSet *runs;
     TslComparison *comparison;
+    size_t edited; /* the run whose settings are open, or NO_RUN */
 };
 
 G_DEFINE_FINAL_TYPE(TslComparePage, tsl_compare_page, GTK_TYPE_BOX)
@@ -101,6 +106,71 @@ static void show_state(TslComparePage *self, TslRunState state)
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step", state != TSL_RUN_FINISHED);
 }
 
+static void name_toggle(GtkToggleButton *toggle, const char *title)
+{
+    GtkLabel *label = GTK_LABEL(gtk_button_get_child(GTK_BUTTON(toggle)));
+
+    if (g_str_equal(title, gtk_label_get_text(label)))
+        return;
+
+    g_autofree char *name = g_strdup_printf(_("Settings of the Run “%s”"), title);
+    gtk_label_set_text(label, title);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(toggle), name);
+    tsl_widget_set_label(toggle, name);
+}
+
+static void show_editor(TslComparePage *self)
+{
+    const TslComparison *comparison = self->comparison;
+    const bool is_open = self->edited < comparison->n_runs;
+
+    for (size_t i = 0; i < TSL_MOST_RUNS; i++) {
+        gtk_widget_set_visible(GTK_WIDGET(self->toggles[i]), i < comparison->n_runs);
+        gtk_toggle_button_set_active(self->toggles[i], i == self->edited);
+        if (i < comparison->n_runs)
+            name_toggle(self->toggles[i], comparison->runs[i].title);
+    }
+    tsl_flap_reveal(self->editor_flap, is_open);
+    tsl_run_editor_show(self->editor, is_open ? comparison->runs[self->edited].title : "",
+                        tsl_run_set_get_document(self->runs, self->edited));
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.remove",
+                                  is_open && comparison->n_runs > TSL_FEWEST_RUNS);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.add",
+                                  comparison->n_runs < TSL_MOST_RUNS);
+}
+
+static void edit(TslComparePage *self, size_t run)
+{
+    const size_t earlier = self->edited;
+
+    self->edited = run;
+    if (run == NO_RUN)
+        gtk_widget_grab_focus(GTK_WIDGET(self));
+    tsl_run_set_settle(self->runs, earlier);
+    show_editor(self);
+}
+
+static void on_run_clicked(TslComparePage *self, GtkToggleButton *toggle)
+{
+    for (size_t i = 0; i < TSL_MOST_RUNS; i++)
+        if (toggle == self->toggles[i])
+            edit(self, i == self->edited ? NO_RUN : i);
+}
+
+static void on_edit_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslComparePage *self = TSL_COMPARE_PAGE(widget);
+    const size_t edited = self->edited;
+
+    edit(self, NO_RUN);
+    if (g_str_equal(name, "compare.remove")) {
+        tsl_run_set_remove(self->runs, edited);
+    } else if (g_str_equal(name, "compare.add")) {
+        tsl_run_set_add(self->runs);
+        edit(self, tsl_run_set_count(self->runs) - 1);
+    }
+}
+
 static void on_runs_changed(TslComparePage *self)
 {
     const TslView view = get_view(self);
@@ -110,11 +180,7 @@ static void on_runs_changed(TslComparePage *self)
 
     g_autoptr(TslPanel) scores = tsl_compare_scores_new(self->comparison);
     tsl_panel_view_set_panel(self->scores, scores);
-    for (GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->run_buttons)); button;
-         button = gtk_widget_get_next_sibling(button))
-        tsl_run_button_update(TSL_RUN_BUTTON(button), self->comparison);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.add",
-                                  self->comparison->n_runs < TSL_MOST_RUNS);
+    show_editor(self);
     show_problems(self);
     show_state(self, tsl_run_set_get_state(self->runs));
 }
@@ -143,12 +209,8 @@ static void on_compare(GtkWidget *widget, const char *name, GVariant *parameter 
 {
     TslComparePage *self = TSL_COMPARE_PAGE(widget);
 
-    if (g_str_equal(name, "compare.add"))
-        tsl_run_set_add(self->runs);
-    else if (g_str_equal(name, "compare.priors"))
-        load_usual(self, tsl_line_up_priors);
-    else
-        load_usual(self, tsl_line_up_estimators);
+    load_usual(self,
+               g_str_equal(name, "compare.priors") ? tsl_line_up_priors : tsl_line_up_estimators);
 }
 
 static void on_run_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
@@ -200,7 +262,9 @@ static void tsl_compare_page_class_init(TslComparePageClass *klass)
     G_OBJECT_CLASS(klass)->finalize = tsl_compare_page_finalize;
     widget_class->grab_focus = tsl_compare_page_grab_focus;
 
-    gtk_widget_class_install_action(widget_class, "compare.add", NULL, on_compare);
+    gtk_widget_class_install_action(widget_class, "compare.add", NULL, on_edit_action);
+    gtk_widget_class_install_action(widget_class, "compare.done", NULL, on_edit_action);
+    gtk_widget_class_install_action(widget_class, "compare.remove", NULL, on_edit_action);
     gtk_widget_class_install_action(widget_class, "compare.priors", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "compare.estimators", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "run.toggle", NULL, on_run_action);
@@ -213,9 +277,12 @@ static void tsl_compare_page_class_init(TslComparePageClass *klass)
 
     g_type_ensure(TSL_TYPE_PANEL_VIEW);
     g_type_ensure(TSL_TYPE_PICTURE_AREA);
+    g_type_ensure(TSL_TYPE_RUN_EDITOR);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-compare-page"));
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, run_buttons);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, problems);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, editor_flap);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, editor);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, scores_flap);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, scores);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, pictures);
@@ -230,6 +297,18 @@ static void tsl_compare_page_init(TslComparePage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     fit_scores(self);
+    tsl_play_button_update(self->play, false);
+    self->edited = NO_RUN;
+    for (size_t i = 0; i < TSL_MOST_RUNS; i++) {
+        g_autofree char *name = g_strdup_printf("run-%zu", i + 1);
+        GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END,
+                                        "max-width-chars", 22, NULL);
+
+        self->toggles[i] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", name, "child", label,
+                                        "focus-on-click", FALSE, NULL);
+        g_signal_connect_swapped(self->toggles[i], "clicked", G_CALLBACK(on_run_clicked), self);
+        gtk_box_append(self->run_buttons, GTK_WIDGET(self->toggles[i]));
+    }
     for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
         GtkWidget *check = gtk_check_button_new_with_label(_(tsl_row(row)->title));
 
@@ -248,19 +327,19 @@ GtkWidget *tsl_compare_page_new(TslDocument *document)
     self->document = g_object_ref(document);
     self->still = tsl_document_new_still(tsl_scene_copy(tsl_document_get_scene(document)));
     self->runs = tsl_run_set_new(tsl_document_get_inputs(document));
-    for (size_t i = 0; i < TSL_MOST_RUNS; i++)
-        gtk_box_append(self->run_buttons, tsl_run_button_new(self->runs, i));
+
     g_signal_connect_object(self->runs, "changed", G_CALLBACK(on_runs_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(self->still, "view-changed", G_CALLBACK(on_view_changed), self,
                             G_CONNECT_SWAPPED);
-    tsl_compare_page_show_rows(self, USUAL_ROWS);
+    tsl_compare_page_show_rows(self, TSL_COMPARED_ROWS);
     tsl_picture_area_bind_source(self->pictures, self->still, &source, self);
     return GTK_WIDGET(self);
 }
 
 void tsl_compare_page_load(TslComparePage *self, const TslLineUp *line_up, bool is_paused)
 {
+    self->edited = NO_RUN;
     tsl_run_set_load(self->runs, line_up, is_paused);
 }
 
@@ -276,7 +355,7 @@ void tsl_compare_page_show_rows(TslComparePage *self, uint32_t rows)
 
 void tsl_compare_page_show_scores(TslComparePage *self, bool is_shown)
 {
-    adw_flap_set_reveal_flap(self->scores_flap, is_shown);
+    tsl_flap_reveal(self->scores_flap, is_shown);
 }
 
 TslRunSet *tsl_compare_page_get_runs(TslComparePage *self)

@@ -13,6 +13,8 @@ GtkWidget *tsl_compare_page_new(TslDocument *document);
 /* Replaces the runs. Otherwise the page compares IGM with CGM, once it is first shown. */
 void tsl_compare_page_load(TslComparePage *self, const TslLineUp *line_up, bool is_paused);
 
+#define TSL_COMPARED_ROWS (1U << TSL_ROW_SOURCES | 1U << TSL_ROW_LABELS | 1U << TSL_ROW_TRUTH)
+
 /* `rows` has a bit for each TslRowId. It also zooms out. */
 void tsl_compare_page_show_rows(TslComparePage *self, uint32_t rows);
 void tsl_compare_page_show_scores(TslComparePage *self, bool is_shown);

@@ -52,6 +52,14 @@ static void follow_set(const Member *member)
         tsl_document_toggle(member->document);
 }
 
+/* A finished run plays again when its settings are edited, but not while the others wait. */
+static void on_document_changed(const Member *member)
+{
+    if (member->set->is_paused)
+        follow_set(member);
+    emit_changed(member->set);
+}
+
 static void stop_waiting(Member *member)
 {
     if (member->starting)
@@ -64,7 +72,7 @@ static void stop(Member *member)
 {
     stop_waiting(member);
     if (member->document)
-        g_signal_handlers_disconnect_by_data(member->document, member->set);
+        g_signal_handlers_disconnect_by_data(member->document, member);
     g_clear_object(&member->document);
     g_clear_pointer(&member->problem, g_free);
 }
@@ -96,7 +104,7 @@ static void on_started(TslRun *run, Member *member)
     g_autoptr(TslInputs) inputs = vary_inputs(member->set->inputs, &member->settings);
     member->document = tsl_document_new(inputs, run);
     stop_waiting(member);
-    g_signal_connect_swapped(member->document, "changed", G_CALLBACK(emit_changed), member->set);
+    g_signal_connect_swapped(member->document, "changed", G_CALLBACK(on_document_changed), member);
     follow_set(member);
     emit_changed(member->set);
 }

@@ -8,7 +8,7 @@
 
 struct _TslLessonPane {
     GtkBox parent_instance;
-    GtkWidget *header, *try_box, *notice_heading;
+    GtkWidget *header, *banner;
     GtkScrolledWindow *scroller;
     GtkLabel *lesson_title, *title, *text, *to_try, *to_notice, *progress;
     GtkButton *next;
@@ -41,13 +41,9 @@ void tsl_lesson_pane_show_step(TslLessonPane *self, const GPtrArray *lessons, si
 
 void tsl_lesson_pane_set_banner(TslLessonPane *self, bool is_banner)
 {
-    GtkWidget *const details[] = {self->header, GTK_WIDGET(self->text), self->try_box,
-                                  self->notice_heading};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(details); i++)
-        gtk_widget_set_visible(details[i], !is_banner);
-    gtk_scrolled_window_set_policy(self->scroller, GTK_POLICY_NEVER,
-                                   is_banner ? GTK_POLICY_NEVER : GTK_POLICY_AUTOMATIC);
+    gtk_widget_set_visible(self->header, !is_banner);
+    gtk_widget_set_visible(GTK_WIDGET(self->scroller), !is_banner);
+    gtk_widget_set_visible(self->banner, is_banner);
     g_object_set(self, "orientation",
                  is_banner ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, "width-request",
                  PANE_WIDTH, "hexpand", is_banner, "vexpand", !is_banner, NULL);
@@ -59,8 +55,8 @@ static void tsl_lesson_pane_class_init(TslLessonPaneClass *klass)
 
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-lesson-pane"));
     gtk_widget_class_bind_template_child(widget_class, TslLessonPane, header);
-    gtk_widget_class_bind_template_child(widget_class, TslLessonPane, try_box);
-    gtk_widget_class_bind_template_child(widget_class, TslLessonPane, notice_heading);
+    gtk_widget_class_bind_template_child(widget_class, TslLessonPane, banner);
+
     gtk_widget_class_bind_template_child(widget_class, TslLessonPane, scroller);
     gtk_widget_class_bind_template_child(widget_class, TslLessonPane, lesson_title);
     gtk_widget_class_bind_template_child(widget_class, TslLessonPane, title);

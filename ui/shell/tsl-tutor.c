@@ -6,8 +6,6 @@
 #include "separate/tsl-separate-page.h"
 #include "shell/tsl-window.h"
 
-#define COMPARED_ROWS (1U << TSL_ROW_SOURCES | 1U << TSL_ROW_LABELS | 1U << TSL_ROW_TRUTH)
-
 struct TslTutor {
     TslWindow *window;
     TslLessonPane *pane;
@@ -59,7 +57,7 @@ static void arrange_separation(const TslLessonStep *step, TslSeparatePage *page)
 static void arrange_comparison(const TslLessonStep *step, TslComparePage *page)
 {
     tsl_compare_page_load(page, &step->line_up, step->is_paused);
-    tsl_compare_page_show_rows(page, step->rows ? step->rows : COMPARED_ROWS);
+    tsl_compare_page_show_rows(page, step->rows ? step->rows : TSL_COMPARED_ROWS);
     tsl_compare_page_show_scores(page, step->shows_plots);
 }
 

@@ -109,6 +109,9 @@ static void show_document(TslWindow *self, TslDocument *document)
     tsl_export_menu_bind(self->parts.export_menu, document, TSL_REVIEW_PAGE(review));
 
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
+    /* A Compare page starts its runs as soon as it is on screen. */
+    if (g_str_equal(self->page, "compare"))
+        tsl_window_show_page(self, "separate");
     adw_bin_set_child(self->compare_bin, tsl_compare_page_new(document));
     adw_bin_set_child(self->sources_bin, tsl_sources_page_new(document));
     adw_bin_set_child(self->review_bin, review);

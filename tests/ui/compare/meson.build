@@ -1,0 +1,1 @@
+window_tests += {'compare': files('test-compare.c'), 'comparison': files('test-comparison.c')}

@@ -102,6 +102,11 @@ static double measure_negatives(Trial *trial)
     return count;
 }
 
+static double measure_reordered(Trial *trial)
+{
+    return need_result(trial)->sources[0].truth_index != 0;
+}
+
 static double measure_worst_angle(Trial *trial)
 {
     const TslResult *result = need_result(trial);
@@ -235,6 +240,7 @@ static double measure(Trial *trial, const char *name)
         {"kurtosis", measure_kurtosis},
         {"negatives", measure_negatives},
         {"r-hat", measure_r_hat},
+        {"reordered", measure_reordered},
         {"sdr", measure_sdr},
         {"source-correlation", measure_source_correlation},
         {"stalled", measure_stalled},

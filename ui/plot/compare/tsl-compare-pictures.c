@@ -24,10 +24,11 @@ static TslPlane plane_in(const TslComparison *comparison, const TslCell *cell)
                                 tsl_compared_place(cell->id));
 }
 
-static uint8_t class_in(const TslComparison *comparison, const TslCell *cell, uint8_t label)
+static const uint8_t *classes_in(const TslComparison *comparison, const TslCell *cell)
 {
-    return tsl_comparison_class(comparison, tsl_compared_column(cell->id),
-                                tsl_compared_place(cell->id).index, label);
+    const TslComparedRun *run = &comparison->runs[tsl_compared_column(cell->id)];
+
+    return run->matches[tsl_compared_place(cell->id).index].classes;
 }
 
 static bool has_classes(const TslPlane *plane)
@@ -40,10 +41,8 @@ static uint8_t *match_labels(const TslComparison *comparison, const TslCell *cel
 {
     const size_t n_sites = tsl_grid_sites(plane->grid);
     uint8_t *labels = g_malloc(n_sites);
-    uint8_t classes[TSL_MAX_CLASSES];
+    const uint8_t *classes = classes_in(comparison, cell);
 
-    for (uint8_t k = 0; k < TSL_MAX_CLASSES; k++)
-        classes[k] = class_in(comparison, cell, k);
     for (size_t site = 0; site < n_sites; site++)
         labels[site] = classes[plane->labels[site] % TSL_MAX_CLASSES];
     return labels;
@@ -223,8 +222,9 @@ static void append_reading(GString *text, const TslComparison *comparison, const
         g_string_append_printf(text, "  %s", number);
     }
     if (has_classes(&plane))
-        g_string_append_printf(g_string_append(text, "  "), _("class %zu"),
-                               (size_t)class_in(comparison, cell, plane.labels[site]) + 1);
+        g_string_append_printf(
+            g_string_append(text, "  "), _("class %zu"),
+            (size_t)classes_in(comparison, cell)[plane.labels[site] % TSL_MAX_CLASSES] + 1);
 }
 
 char *tsl_compare_describe(const TslComparison *comparison, const TslLayout *layout,

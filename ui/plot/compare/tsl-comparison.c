@@ -7,6 +7,9 @@
 #include "plot/tsl-scene-panel.h"
 #include "scores/tsl-assignment.h"
 
+/* The squared gap, for sources of unit variance, beyond which classes have nothing in common. */
+#define FURTHEST_CLASSES 1e4
+
 static size_t count_sources(const TslScene *scene)
 {
     return tsl_scene_estimate(scene)->n_sources;
@@ -40,8 +43,8 @@ static void match_by_columns(TslComparedRun *run, const TslScene *reference)
                       sources);
     for (size_t place = 0; place < n; place++)
         if (sources[place] < count_sources(run->scene))
-            run->matches[place] =
-                (TslMatch){sources[place], cosines[place * n + sources[place]] < 0 ? -1 : 1};
+            run->matches[place] = (TslMatch){
+                sources[place], .sign = cosines[place * n + sources[place]] < 0 ? -1 : 1};
 }
 
 /* This keeps a run that succeeds in line with the truth, even where the reference fails. */
@@ -54,7 +57,68 @@ static void match_by_truth(TslComparedRun *run, const TslScene *reference)
         for (size_t source = 0; source < count_sources(run->scene); source++)
             if (found[source].truth_index == wanted[place].truth_index)
                 run->matches[place] =
-                    (TslMatch){source, found[source].truth_sign * wanted[place].truth_sign};
+                    (TslMatch){source, .sign = found[source].truth_sign * wanted[place].truth_sign};
+}
+
+/* NULL where the run has no classes in that place. */
+static const TslSourceEstimate *find_classes(const TslComparedRun *run, size_t place)
+{
+    const TslMatch *match = &run->matches[place];
+    const TslSourceEstimate *source =
+        match->sign ? &tsl_scene_estimate(run->scene)->sources[match->source] : NULL;
+
+    return source && source->n_classes > 0 ? source : NULL;
+}
+
+/* Each class takes the number of the model's class that is nearest in mean and deviation. */
+static void match_classes(TslComparedRun *run, const TslComparedRun *model, size_t place)
+{
+    const TslSourceEstimate *found = find_classes(run, place);
+    const TslSourceEstimate *wanted = find_classes(model, place);
+    const int sign = run->matches[place].sign * model->matches[place].sign;
+    const size_t n = MAX(found->n_classes, wanted->n_classes);
+    double gains[TSL_MAX_CLASSES * TSL_MAX_CLASSES] = {0};
+    size_t numbers[TSL_MAX_CLASSES];
+
+    for (size_t k = 0; k < found->n_classes; k++) {
+        for (size_t other = 0; other < wanted->n_classes; other++) {
+            const TslClass *a = &found->classes[k];
+            const TslClass *b = &wanted->classes[other];
+            const double gap =
+                hypot(sign * a->mean - b->mean, sqrt(a->variance) - sqrt(b->variance));
+
+            gains[k * n + other] = fmax(FURTHEST_CLASSES - gap * gap, 0);
+        }
+    }
+    tsl_assign(n, gains, numbers);
+    for (size_t k = 0; k < found->n_classes; k++)
+        run->matches[place].classes[k] = (uint8_t)numbers[k];
+}
+
+/* In a spectral cube, class k stands for source k, and so follows it. */
+static void match_materials(TslComparedRun *run, size_t n_places)
+{
+    for (size_t place = 0; place < MIN(n_places, TSL_MAX_CLASSES); place++)
+        if (run->matches[place].sign && run->matches[place].source < TSL_MAX_CLASSES)
+            run->matches[0].classes[run->matches[place].source] = (uint8_t)place;
+}
+
+static void match_all_classes(TslComparison *self, size_t place)
+{
+    const TslComparedRun *model = NULL;
+
+    for (TslComparedRun *run = self->runs; run < self->runs + self->n_runs; run++) {
+        for (uint8_t k = 0; k < TSL_MAX_CLASSES; k++)
+            run->matches[place].classes[k] = k;
+        if (!find_classes(run, place))
+            continue;
+        if (tsl_scene_prior(run->scene).law == TSL_LAW_CONE)
+            match_materials(run, self->n_places);
+        else if (model)
+            match_classes(run, model, place);
+        else
+            model = run;
+    }
 }
 
 static void widen(TslRange *range, TslRange other)
@@ -111,6 +175,8 @@ TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *run
     }
     if (dataset->truth && view->shown_rows & 1U << TSL_ROW_TRUTH)
         self->n_places = MAX(self->n_places, dataset->truth->n_sources);
+    for (size_t place = 0; place < self->n_places; place++)
+        match_all_classes(self, place);
     share_view(self);
     return self;
 }
@@ -214,34 +280,6 @@ TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, Ts
         plane.range = (TslRange){plane.gain * range.low, plane.gain * range.high};
     }
     return plane;
-}
-
-static double sort_key(const TslClass *class, int sign)
-{
-    /* The variance only breaks ties, as between classes of zero mean. */
-    return sign * class->mean + 1e-9 * log(class->variance);
-}
-
-uint8_t tsl_comparison_class(const TslComparison *comparison, size_t column, size_t place,
-                             uint8_t label)
-{
-    const TslComparedRun *run = &comparison->runs[column];
-    const TslMatch match = run->matches[place];
-    const TslSourceEstimate *source = &tsl_scene_estimate(run->scene)->sources[match.source];
-    uint8_t rank = 0;
-
-    /* There a class stands for a source. */
-    if (tsl_scene_prior(run->scene).law == TSL_LAW_CONE) {
-        while (rank + 1U < comparison->n_places &&
-               (run->matches[rank].sign == 0 || run->matches[rank].source != label))
-            rank++;
-        return rank;
-    }
-    for (size_t k = 0; k < source->n_classes; k++)
-        if (sort_key(&source->classes[k], match.sign) <
-            sort_key(&source->classes[label], match.sign))
-            rank++;
-    return rank;
 }
 
 const char *tsl_comparison_title(const TslComparison *comparison, size_t column)

@@ -11,6 +11,7 @@
 typedef struct {
     size_t source;
     int sign;
+    uint8_t classes[TSL_MAX_CLASSES]; /* the number that each of its labels has in every column */
 } TslMatch;
 
 typedef struct {
@@ -51,10 +52,6 @@ bool tsl_comparison_has_plane(const TslComparison *comparison, size_t column, Ts
 
 /* The plane in that place, with the reference's sign and contrast. Its labels are the run's own. */
 TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, TslPlaneId place);
-
-/* The number that one of those labels has in every column: classes go by their matched means. */
-uint8_t tsl_comparison_class(const TslComparison *comparison, size_t column, size_t place,
-                             uint8_t label);
 
 /* Translated. */
 const char *tsl_comparison_title(const TslComparison *comparison, size_t column);

@@ -32,6 +32,9 @@ static char *name_value(const TslSettings *settings, TslSettingId id)
     if (value == TSL_AUTO)
         /* Translators: %s is the name of a setting, such as “Alpha”. */
         return g_strdup_printf(_("%s auto"), _(info->label));
+    if (id == TSL_SETTING_TEXTBOOK)
+        /* Translators: short for “Textbook updates”; about ten letters. */
+        return value != 0 ? g_strdup(C_("run", "Textbook")) : NULL;
     if (info->type == TSL_VALUE_SWITCH)
         return value != 0 ? g_strdup(_(info->label)) : NULL;
     if (info->type == TSL_VALUE_CHOICE)
@@ -51,9 +54,14 @@ static char *list_differences(const TslSettings *const *runs, size_t n_runs, siz
 
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
         bool differs = false;
+        size_t n_users = 0;
 
-        for (size_t other = 0; other < n_runs; other++)
+        for (size_t other = 0; other < n_runs; other++) {
             differs |= tells_apart(runs[index], runs[other], id);
+            n_users += tsl_settings_applies(runs[other], id);
+        }
+        /* Beside runs that have no prior, a run's prior is what it stands for. */
+        differs |= id == TSL_SETTING_PRIOR && n_users == 1 && tsl_settings_applies(runs[index], id);
 
         g_autofree char *name = differs ? name_value(runs[index], id) : NULL;
         if (name)

@@ -1,0 +1,235 @@
+#include "compare/tsl-compare-page.h"
+#include "mixer/tsl-mixer-page.h"
+#include "project/tsl-recipe-json.h"
+#include "tsl-fixture.h"
+
+#define HIDDEN_LABELS 2U
+
+static const TslLessonStep *step_of(const TslFixture *fixture)
+{
+    return tsl_tutor_get_step(tsl_window_get_parts(fixture->window)->tutor);
+}
+
+static void activate(const TslFixture *fixture, const char *action)
+{
+    g_assert_true(gtk_widget_activate_action(GTK_WIDGET(fixture->window), action, NULL));
+}
+
+static void open_lesson(const TslFixture *fixture, guint index)
+{
+    g_assert_true(
+        gtk_widget_activate_action(GTK_WIDGET(fixture->window), "lesson.open", "u", index));
+}
+
+/* Waits for the step's document, if it has one. */
+static void go(const TslFixture *fixture, const char *action)
+{
+    TslDocument *earlier = tsl_window_get_document(fixture->window);
+
+    activate(fixture, action);
+    if (step_of(fixture) && tsl_lesson_step_needs_document(step_of(fixture)))
+        tsl_fixture_next_document(fixture, earlier);
+}
+
+static void assert_page(const TslFixture *fixture, const char *name)
+{
+    g_assert_true(tsl_window_get_page(fixture->window, NULL) ==
+                  tsl_window_get_page(fixture->window, name));
+}
+
+static void assert_settings(const TslSettings *found, const TslSettings *wanted)
+{
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        g_assert_cmpfloat(tsl_settings_get(found, id, 0), ==, tsl_settings_get(wanted, id, 0));
+}
+
+static void assert_recipe(const TslRecipe *found, const TslRecipe *wanted)
+{
+    g_autofree char *first = tsl_recipe_to_json(found, "/");
+    g_autofree char *second = tsl_recipe_to_json(wanted, "/");
+
+    g_assert_cmpstr(first, ==, second);
+}
+
+static void assert_separation(const TslFixture *fixture, const TslLessonStep *step, GtkWidget *page)
+{
+    TslDocument *document = tsl_window_get_document(fixture->window);
+
+    assert_settings(tsl_document_get_settings(document), &step->settings);
+    g_assert_cmpint(tsl_document_get_state(document) == TSL_RUN_PAUSED, ==, step->is_paused);
+    g_assert_cmpint(adw_flap_get_reveal_flap(tsl_find_widget(page, "AdwFlap")), ==,
+                    step->shows_settings);
+    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+        g_assert_cmpint(tsl_row_is_shown(tsl_fixture_scene(fixture), row), ==,
+                        step->rows >> row & 1);
+}
+
+static void assert_set_up(const TslFixture *fixture, const TslLessonStep *step)
+{
+    GtkWidget *page = tsl_window_get_page(fixture->window, NULL);
+
+    assert_page(fixture, step->page);
+    if (TSL_IS_MIXER_PAGE(page))
+        assert_recipe(tsl_mixing_get_recipe(tsl_mixer_page_get_mixing(TSL_MIXER_PAGE(page))),
+                      &step->recipe);
+    if (!tsl_lesson_step_needs_document(step))
+        return;
+
+    const TslProject *project =
+        tsl_document_get_inputs(tsl_window_get_document(fixture->window))->project;
+    if (step->example)
+        g_assert_cmpstr(project->example, ==, step->example->id);
+    else
+        assert_recipe(project->recipe, &step->recipe);
+    if (!TSL_IS_COMPARE_PAGE(page)) {
+        assert_separation(fixture, step, page);
+        return;
+    }
+
+    const TslComparison *comparison = tsl_compare_page_get_comparison(TSL_COMPARE_PAGE(page));
+    g_assert_cmpuint(comparison->n_runs, ==, step->line_up.n_runs);
+    g_assert_cmpuint(comparison->view.shown_rows, ==, step->rows);
+    for (size_t run = 0; run < comparison->n_runs; run++)
+        assert_settings(&comparison->runs[run].settings, &step->line_up.runs[run]);
+}
+
+static void assert_fits_a_projector(const TslFixture *fixture)
+{
+    int width = 0;
+
+    gtk_widget_measure(adw_application_window_get_content(ADW_APPLICATION_WINDOW(fixture->window)),
+                       GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+    g_assert_cmpint(width, <=, 1280);
+}
+
+static void test_every_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) lessons = tsl_lessons_load();
+    GtkWidget *title = tsl_find_widget(fixture->window, "1. *");
+
+    g_assert_cmpuint(lessons->len, >=, 8);
+    g_signal_emit_by_name(gtk_widget_get_ancestor(title, GTK_TYPE_BUTTON), "clicked");
+    for (size_t i = 0; i < lessons->len; i++) {
+        const TslLesson *lesson = lessons->pdata[i];
+
+        for (size_t j = 0; j < lesson->steps->len; j++) {
+            const TslLessonStep *step = lesson->steps->pdata[j];
+
+            g_test_message("%s: %s", lesson->title, step->title);
+            g_assert_nonnull(tsl_find_widget(fixture->window, step->to_notice));
+            assert_set_up(fixture, step);
+            assert_fits_a_projector(fixture);
+            go(fixture, "lesson.next");
+        }
+    }
+    g_assert_null(tsl_find_widget(fixture->window, "TslLessonPane"));
+    assert_page(fixture, "gallery");
+}
+
+static void test_stays_in_view(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    static const char *const pages[] = {"gallery", "mixer",   "priors", "separate",
+                                        "compare", "sources", "review"};
+
+    open_lesson(fixture, HIDDEN_LABELS);
+    go(fixture, "lesson.next");
+    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
+        tsl_fixture_show_page(fixture, pages[i]);
+        g_assert_nonnull(tsl_find_widget(fixture->window, step_of(fixture)->to_try));
+        assert_fits_a_projector(fixture);
+    }
+    activate(fixture, "lesson.close");
+    g_assert_null(tsl_find_widget(fixture->window, "TslLessonPane"));
+}
+
+static void edit(const TslFixture *fixture)
+{
+    tsl_document_set_setting(tsl_window_get_document(fixture->window), TSL_SETTING_CLASSES,
+                             TSL_ALL_SOURCES, 2);
+}
+
+static void test_trying_is_not_unsaved_work(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    open_lesson(fixture, HIDDEN_LABELS);
+    go(fixture, "lesson.next");
+    edit(fixture);
+    go(fixture, "lesson.reload");
+    assert_set_up(fixture, step_of(fixture));
+}
+
+static void test_own_work_is_kept(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    tsl_fixture_open_example(fixture, "switching");
+
+    TslDocument *own = tsl_window_get_document(fixture->window);
+    edit(fixture);
+    open_lesson(fixture, HIDDEN_LABELS);
+    activate(fixture, "lesson.next");
+    tsl_answer("Save Your Work?", "cancel");
+    g_assert_true(tsl_window_get_document(fixture->window) == own);
+
+    activate(fixture, "lesson.reload");
+    tsl_answer("Save Your Work?", "discard");
+    tsl_fixture_next_document(fixture, own);
+    assert_set_up(fixture, step_of(fixture));
+}
+
+static void test_going_on_while_loading(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    open_lesson(fixture, HIDDEN_LABELS);
+    activate(fixture, "lesson.next");
+    activate(fixture, "lesson.previous");
+    tsl_fixture_next_document(fixture, NULL);
+    assert_page(fixture, "priors");
+
+    activate(fixture, "lesson.next");
+    activate(fixture, "lesson.next");
+    go(fixture, "lesson.next");
+    assert_set_up(fixture, step_of(fixture));
+}
+
+static void test_faulty_files(void)
+{
+#define WORDS "<title>a</title><text>b</text><try>c</try><notice>d</notice>"
+    static const char *const cases[][2] = {
+        {"", "*missing*"},
+        {"<step page='priors'><title>a</title></step>", "*missing*"},
+        {"<step page='nowhere'>" WORDS "</step>", "*nowhere*"},
+        {"<step page='separate'>" WORDS "</step>", "*No data*"},
+        {"<step page='separate' example='none'>" WORDS "</step>", "*none*"},
+        {"<step page='mixer' mixture='{'>" WORDS "</step>", "*"},
+        {"<step page='priors' settings='beta=1'>" WORDS "</step>", "*beta*"},
+        {"<step page='priors' settings='alpha=-3'>" WORDS "</step>", "*alpha*"},
+        {"<step page='priors' rows='labels feet'>" WORDS "</step>", "*feet*"},
+        {"<step page='priors' pane='glass'>" WORDS "</step>", "*glass*"},
+        {"<step page='priors' colour='red'>" WORDS "</step>", "*colour*"},
+        {"<step page='compare' example='shapes'><run/>" WORDS "</step>", "*number of runs*"},
+        {"<step page='compare' example='shapes'><run/><run/><run/><run/><run/>", "*Too many*"},
+        {"<step page='priors'>" WORDS "<claim of='sdr'/></step>", "*No bound*"},
+        {"<step page='priors'>" WORDS "<claim of='sdr' most='few'/></step>", "*few*"},
+        {"<step page='priors'>" WORDS "<claim of='sdr' run='2' most='1'/></step>", "*2*"},
+        {"<step page='priors'>" WORDS "<hint/></step>", "*hint*"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *xml = g_strconcat("<lesson><title>a</title><summary>b</summary>",
+                                           cases[i][0], "</lesson>", NULL);
+        g_autoptr(GError) error = NULL;
+
+        g_assert_null(tsl_lesson_parse(xml, &error));
+        g_test_message("%s", error->message);
+        g_assert_true(g_pattern_match_simple(cases[i][1], error->message));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    tsl_fixture_init(&argc, &argv);
+    g_test_add_func("/lessons/faulty-files", test_faulty_files);
+    tsl_fixture_add("/lessons/every-step", test_every_step, NULL);
+    tsl_fixture_add("/lessons/stays-in-view", test_stays_in_view, NULL);
+    tsl_fixture_add("/lessons/trying", test_trying_is_not_unsaved_work, NULL);
+    tsl_fixture_add("/lessons/own-work", test_own_work_is_kept, NULL);
+    tsl_fixture_add("/lessons/going-on-while-loading", test_going_on_while_loading, NULL);
+    return g_test_run();
+}

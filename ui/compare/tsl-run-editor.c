@@ -1,0 +1,60 @@
+#include "compare/tsl-run-editor.h"
+
+#include "common/tsl-widgets.h"
+#include "separate/tsl-setting-row.h"
+
+struct _TslRunEditor {
+    GtkBox parent_instance;
+    GtkLabel *title;
+    GtkWidget *settings;
+    GtkBox *basic, *advanced;
+    TslDocument *document; /* which the rows borrow */
+};
+
+G_DEFINE_FINAL_TYPE(TslRunEditor, tsl_run_editor, GTK_TYPE_BOX)
+
+static void empty(GtkBox *box)
+{
+    GtkWidget *row = NULL;
+
+    while ((row = gtk_widget_get_first_child(GTK_WIDGET(box))))
+        gtk_box_remove(box, row);
+}
+
+void tsl_run_editor_show(TslRunEditor *self, const char *title, TslDocument *document)
+{
+    gtk_label_set_text(self->title, title);
+    gtk_widget_set_visible(self->settings, document != NULL);
+    if (document == self->document)
+        return;
+    empty(self->basic);
+    empty(self->advanced);
+    g_set_object(&self->document, document);
+    for (TslSettingId id = 0; document && id < TSL_N_SETTINGS; id++)
+        gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
+                       tsl_setting_row_new(document, id));
+}
+
+/* The rows are gone by now. */
+static void tsl_run_editor_finalize(GObject *object)
+{
+    g_clear_object(&TSL_RUN_EDITOR(object)->document);
+    G_OBJECT_CLASS(tsl_run_editor_parent_class)->finalize(object);
+}
+
+static void tsl_run_editor_class_init(TslRunEditorClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->finalize = tsl_run_editor_finalize;
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-run-editor"));
+    gtk_widget_class_bind_template_child(widget_class, TslRunEditor, title);
+    gtk_widget_class_bind_template_child(widget_class, TslRunEditor, settings);
+    gtk_widget_class_bind_template_child(widget_class, TslRunEditor, basic);
+    gtk_widget_class_bind_template_child(widget_class, TslRunEditor, advanced);
+}
+
+static void tsl_run_editor_init(TslRunEditor *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
