@@ -31,12 +31,17 @@ endforeach
 atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
 registry = find_program('at-spi2-registryd', dirs: '/usr/libexec', required: false)
 if atspi_dep.found() and registry.found()
+  reader_deps = [atspi_dep, dependency('gio-2.0', include_type: 'system')]
+  reader = static_library('screen-reader', 'tsl-screen-reader.c', dependencies: reader_deps)
+
   test('screen-reader',
-    executable('test-screen-reader', 'test-screen-reader.c', 'tsl-screen-reader.c',
-      dependencies: [atspi_dep, dependency('gio-2.0', include_type: 'system')],
-    ),
+    executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: reader_deps),
     args: [registry.full_path(), teasel],
     suite: 'desktop',
     kwargs: test_options,
   )
+  run_target('screenshots', command: [
+    executable('take-screenshots', 'take-screenshots.c', link_with: reader, dependencies: reader_deps),
+    registry.full_path(), teasel, meson.project_source_root() / 'docs/images',
+  ])
 endif
