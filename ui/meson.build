@@ -16,22 +16,27 @@ ui_deps = [
 ui_sources = []
 ui_templates = []
 
-subdir('common')
-subdir('compare')
-subdir('desktop')
-subdir('document')
-subdir('export')
-subdir('input')
-subdir('lessons')
-subdir('mixer')
-subdir('priors')
-subdir('separate')
-subdir('shell')
-subdir('sources')
+ui_folders = [
+  'common',
+  'compare',
+  'desktop',
+  'document',
+  'export',
+  'input',
+  'lessons',
+  'mixer',
+  'priors',
+  'separate',
+  'shell',
+  'sources',
+]
+foreach folder : ui_folders
+  subdir(folder)
+endforeach
 
 template_entries = []
 foreach template : ui_templates
-  template_entries += '<file alias="@0@">@1@</file>'.format(import('fs').name(template), template)
+  template_entries += '<file>@0@</file>'.format(import('fs').name(template))
 endforeach
 templates = configure_file(
   input: 'templates.gresource.xml.in',
@@ -43,7 +48,7 @@ templates = configure_file(
 ui_resources = static_library('teasel-resources',
   gnome.compile_resources('tsl-templates', templates,
     c_name: 'tsl_templates',
-    source_dir: meson.project_source_root(),
+    source_dir: ui_folders,
   ),
   data_resources,
   dependencies: dependency('gio-2.0', include_type: 'system'),
