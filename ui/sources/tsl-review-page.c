@@ -41,22 +41,38 @@ static void on_rows_toggled(TslReviewPage *self)
     tsl_document_set_view(self->still, &view);
 }
 
+static void add_name(GString *list, const TslScene *scene, size_t source)
+{
+    const char *name = tsl_scene_source_name(scene, source);
+
+    if (list->len > 0)
+        g_string_append(list, ", ");
+    if (name)
+        g_string_append(list, name);
+    else
+        g_string_append_printf(list, _("Source %zu"), source + 1);
+}
+
 static char *describe_choices(const TslScene *scene)
 {
-    size_t n_removed = 0;
-    size_t n_kept = 0;
-    bool has_ink = false;
+    g_autoptr(GString) removed = g_string_new(NULL);
+    g_autoptr(GString) kept = g_string_new(NULL);
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        n_removed += scene->choices[source].is_removed;
-        n_kept += scene->choices[source].is_kept;
-        has_ink |= scene->choices[source].is_ink;
+        if (scene->choices[source].is_ink)
+            return g_strdup(_("Only the ink is left, on white paper."));
+        if (scene->choices[source].is_removed)
+            add_name(removed, scene, source);
+        if (scene->choices[source].is_kept)
+            add_name(kept, scene, source);
     }
-    if (has_ink)
-        return g_strdup(_("Only the ink is left, on white paper."));
-    if (n_removed + n_kept == 0)
-        return g_strdup(_("Keep or remove a source on the Sources page to see its effect here."));
-    return g_strdup_printf(_("Sources removed: %zu. Sources kept: %zu."), n_removed, n_kept);
+    if (removed->len > 0 && kept->len > 0)
+        return g_strdup_printf(_("Removed: %s. Kept: %s."), removed->str, kept->str);
+    if (removed->len > 0)
+        return g_strdup_printf(_("Removed: %s."), removed->str);
+    if (kept->len > 0)
+        return g_strdup_printf(_("Kept: %s."), kept->str);
+    return g_strdup(_("Keep or remove a source on the Sources page to see its effect here."));
 }
 
 static void rebuild(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,

@@ -61,7 +61,7 @@ static void test_cards(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
                       -before);
 
     tsl_fixture_show_page(fixture, "review");
-    WAIT_UNTIL(tsl_find_widget(fixture->window, "Sources removed: 1.*"));
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Removed: Hum."));
     export_values(fixture);
 
     const TslScene *review =
