@@ -14,30 +14,73 @@ bool tsl_source_can_ink(const TslResult *result, size_t source)
            result->settings.domain != TSL_DOMAIN_DIFFERENCES;
 }
 
-static uint8_t find_darkest_class(const TslDataset *scan, const uint8_t *labels)
+/* NaN where a channel is missing. */
+static double shade_at(const TslDataset *scan, size_t site)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < scan->n_data; i++)
+        sum += scan->data[i]->origin + (double)scan->data[i]->values[site];
+    return sum;
+}
+
+typedef struct {
+    uint8_t label; /* of the darkest class */
+    double edge;   /* the shade half way from that class to the lightest */
+} Ink;
+
+static Ink find_ink(const TslDataset *scan, const uint8_t *labels)
 {
     double sums[TSL_MAX_CLASSES] = {0};
     size_t counts[TSL_MAX_CLASSES] = {0};
-    double least = INFINITY;
-    uint8_t darkest = 0;
+    double darkest = HUGE_VAL;
+    double lightest = -HUGE_VAL;
+    uint8_t label = 0;
 
-    for (size_t i = 0; i < scan->n_data; i++) {
-        const TslChannel *channel = scan->data[i];
+    for (size_t site = 0; site < tsl_grid_sites(scan->grid); site++) {
+        const double shade = shade_at(scan, site);
 
-        for (size_t site = 0; site < channel->length; site++) {
-            if (isnan(channel->values[site]))
-                continue;
-            sums[labels[site]] += channel->origin + (double)channel->values[site];
-            counts[labels[site]]++;
-        }
+        if (isnan(shade))
+            continue;
+        sums[labels[site]] += shade;
+        counts[labels[site]]++;
     }
     for (uint8_t k = 0; k < TSL_MAX_CLASSES; k++) {
-        if (counts[k] > 0 && sums[k] / (double)counts[k] < least) {
-            least = sums[k] / (double)counts[k];
-            darkest = k;
+        if (counts[k] == 0)
+            continue;
+
+        const double mean = sums[k] / (double)counts[k];
+        label = mean < darkest ? k : label;
+        darkest = fmin(darkest, mean);
+        lightest = fmax(lightest, mean);
+    }
+    return (Ink){label, (darkest + lightest) / 2};
+}
+
+/* A fit may give the soft edges of strokes to the ghost's class. This takes them back. */
+static void spread_from(const TslDataset *scan, size_t start, double edge, float *mask,
+                        GArray *pending)
+{
+    const size_t width = scan->grid.width;
+
+    for (g_array_append_val(pending, start); pending->len > 0;) {
+        const size_t site = g_array_index(pending, size_t, pending->len - 1);
+        const size_t neighbours[] = {
+            site % width > 0 ? site - 1 : site,
+            site % width + 1 < width ? site + 1 : site,
+            site >= width ? site - width : site,
+            site + width < tsl_grid_sites(scan->grid) ? site + width : site,
+        };
+
+        g_array_set_size(pending, pending->len - 1);
+        mask[site] = 0;
+        for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {
+            if (mask[neighbours[i]] != 0 && shade_at(scan, neighbours[i]) < edge) {
+                mask[neighbours[i]] = 0;
+                g_array_append_val(pending, neighbours[i]);
+            }
         }
     }
-    return darkest;
 }
 
 static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, GError **error)
@@ -52,10 +95,11 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, G
         return false;
     }
 
-    const uint8_t ink = find_darkest_class(result->dataset, labels);
+    const Ink ink = find_ink(result->dataset, labels);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(size_t));
     for (size_t site = 0; site < mask->length; site++)
-        if (labels[site] == ink)
-            mask->values[site] = 0;
+        if (labels[site] == ink.label)
+            spread_from(result->dataset, site, ink.edge, mask->values, pending);
     return true;
 }
 

@@ -1,7 +1,8 @@
 /* A scan's ink, told from its paper and from what shows through by the label maps.
  *
- * A source's ink is the class whose pixels are darkest in the input. `inked` has an entry for each
- * source, and a pixel is ink where any of those says so. Any thread may call these. */
+ * A source's ink is the class whose pixels are darkest in the input, with whatever adjoins
+ * them and is nearer to their shade than to the paper's. `inked` has an entry for each source, and
+ * a pixel is ink where any of those says so. Any thread may call these. */
 #pragma once
 
 #include <gio/gio.h>

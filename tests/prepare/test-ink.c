@@ -14,7 +14,7 @@ typedef struct {
 /* Paper, ink, a ghost and more ink. Only the first channel states its white. */
 static void set_up(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    static const float pixels[2][N_SITES] = {{200, 20, 120, 40}, {180, 10, 90, 30}};
+    static const float pixels[2][N_SITES] = {{200, 20, 150, 40}, {180, 10, 120, 30}};
     TslDataset *scan = tsl_dataset_new("scan", (TslGrid){TSL_KIND_IMAGE, 2, 2});
 
     for (size_t i = 0; i < 2; i++) {
@@ -62,6 +62,15 @@ static void test_two_inks(Fixture *fixture, G_GNUC_UNUSED const void *data)
     assert_pixels(mask, 0, (const double[]){255, 0, 0, 0});
 }
 
+static void test_soft_edge(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    /* The last pixel is in the ghost's class, but is dark and touches the ink. */
+    fixture->labels[0][3] = 2;
+
+    g_autoptr(TslDataset) mask = tsl_ink_mask(&fixture->result, (const bool[]){true, false}, NULL);
+    assert_pixels(mask, 0, (const double[]){255, 0, 255, 0});
+}
+
 static void test_edges_are_not_ink(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
     g_autoptr(GError) error = NULL;
@@ -76,6 +85,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add("/ink/on-white", Fixture, NULL, set_up, test_on_white, tear_down);
     g_test_add("/ink/two-inks", Fixture, NULL, set_up, test_two_inks, tear_down);
+    g_test_add("/ink/soft-edge", Fixture, NULL, set_up, test_soft_edge, tear_down);
     g_test_add("/ink/edges", Fixture, NULL, set_up, test_edges_are_not_ink, tear_down);
     return g_test_run();
 }
