@@ -1,11 +1,21 @@
-/* The window's whole view as a file, without a display. */
+/* The window's figures as files, without a display. */
 #pragma once
 
 #include "project/tsl-project.h"
 
-/* Fails unless the name ends as a PNG, SVG or PDF file's does. */
-bool tsl_cli_figure_check(const char *path, GError **error);
+/* As the options give them. */
+typedef struct {
+    GStrv paths;  /* or NULL */
+    char *panels; /* names with commas between them, or NULL for all */
+    int width;    /* 0 for the usual one */
+    gboolean is_dark;
+} TslCliFigures;
 
-/* Draws the project's result, with its flips, to each of the NULL-terminated `paths`. */
-bool tsl_cli_figures_write(const TslProject *project, GStrv paths, GCancellable *cancellable,
-                           GError **error);
+void tsl_cli_figures_clear(TslCliFigures *figures);
+
+/* Fails at a misuse. Only a run with iterations can be animated. */
+bool tsl_cli_figures_check(const TslCliFigures *figures, bool has_iterations, GError **error);
+
+/* Draws the project's result, with its flips, to each of the paths. */
+bool tsl_cli_figures_write(const TslCliFigures *figures, const TslProject *project,
+                           GCancellable *cancellable, GError **error);

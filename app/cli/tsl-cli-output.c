@@ -6,11 +6,10 @@
 
 #include "formats/tsl-output.h"
 #include "formats/tsl-selection.h"
-#include "tsl-cli-figure.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli.h"
 
-void tsl_cli_output_init(TslCliOutput *output, bool offers_saving)
+void tsl_cli_output_init(TslCliOutput *output, bool has_run)
 {
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->folder_path,
@@ -20,20 +19,30 @@ void tsl_cli_output_init(TslCliOutput *output, bool offers_saving)
          _("Take these sources, counted from 1, out of the input; writes cleaned.*"), _("LIST")},
         {"keep", 0, 0, G_OPTION_ARG_STRING, &output->keep,
          _("Project these sources back onto the channels; writes kept.*"), _("LIST")},
+        {"ink", 0, 0, G_OPTION_ARG_STRING, &output->ink,
+         _("Leave only these sources’ darkest class, on white; writes cleaned.* and ink.*"),
+         _("LIST")},
         {"residual", 0, 0, G_OPTION_ARG_NONE, &output->with_residual,
          _("Write what the sources leave unexplained, as residual.*"), NULL},
         {"uncertainty", 0, 0, G_OPTION_ARG_NONE, &output->with_uncertainty,
          _("Write each value’s deviation and each label’s entropy"), NULL},
-        {"figure", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &output->figures,
-         _("Also draw the result as a PNG, SVG or PDF file; may be repeated"), _("FILE")},
+        {"figure", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &output->figures.paths,
+         _("Also draw the result as PNG, SVG or PDF, or the run as GIF; may be repeated"),
+         _("FILE")},
+        {"figure-panels", 0, 0, G_OPTION_ARG_STRING, &output->figures.panels,
+         _("Draw only these panels, such as pictures,matrix,scatter"), _("LIST")},
+        {"figure-width", 0, 0, G_OPTION_ARG_INT, &output->figures.width,
+         _("The figure’s width; in SVG and PDF, 96 make an inch"), _("PIXELS")},
+        {"figure-dark", 0, 0, G_OPTION_ARG_NONE, &output->figures.is_dark,
+         _("Draw the figure on dark paper"), NULL},
         {"force", 0, 0, G_OPTION_ARG_NONE, &output->force, _("Replace earlier results"), NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &output->as_json, _("Print the summary as JSON"), NULL},
-        {offers_saving ? "save-project" : NULL, 0, 0, G_OPTION_ARG_FILENAME, &output->project_path,
+        {has_run ? "save-project" : NULL, 0, 0, G_OPTION_ARG_FILENAME, &output->project_path,
          _("Also save the settings and the result as a project"), _("FILE")},
     };
 
     G_STATIC_ASSERT(G_N_ELEMENTS(entries) <= TSL_CLI_MAX_OUTPUT_OPTIONS);
-    *output = (TslCliOutput){0};
+    *output = (TslCliOutput){.has_run = has_run};
     memcpy(output->entries, entries, sizeof entries);
 }
 
@@ -44,8 +53,9 @@ void tsl_cli_output_clear(TslCliOutput *output)
     g_free(output->format_name);
     g_free(output->remove);
     g_free(output->keep);
+    g_free(output->ink);
     g_free(output->project_path);
-    g_strfreev(output->figures);
+    tsl_cli_figures_clear(&output->figures);
 }
 
 static bool pick_sources(const char *option, const char *list, size_t n_sources, bool *picked,
@@ -62,15 +72,19 @@ static bool make_choices(const TslCliOutput *output, size_t n_sources, TslSource
 {
     bool removed[TSL_MAX_SOURCES] = {0};
     bool kept[TSL_MAX_SOURCES] = {0};
+    bool inked[TSL_MAX_SOURCES] = {0};
 
     if (!pick_sources("--remove", output->remove, n_sources, removed, error) ||
-        !pick_sources("--keep", output->keep, n_sources, kept, error))
+        !pick_sources("--keep", output->keep, n_sources, kept, error) ||
+        !pick_sources("--ink", output->ink, n_sources, inked, error))
         return false;
     for (size_t source = 0; source < n_sources; source++) {
         if (output->remove)
             choices[source].is_removed = removed[source];
         if (output->keep)
             choices[source].is_kept = kept[source];
+        if (output->ink)
+            choices[source].is_ink = inked[source];
     }
     return true;
 }
@@ -81,9 +95,8 @@ bool tsl_cli_output_check(TslCliOutput *output, int n_sources, GError **error)
 
     if (!output->folder_path || *output->folder_path == '\0')
         return tsl_cli_misuse(error, _("--output is needed, to name a folder for the results."));
-    for (GStrv figure = output->figures; figure && *figure; figure++)
-        if (!tsl_cli_figure_check(*figure, error))
-            return false;
+    if (!tsl_cli_figures_check(&output->figures, output->has_run, error))
+        return false;
     return (!output->format_name ||
             tsl_option_choose(tsl_format_option(), output->format_name, &output->format, error)) &&
            make_choices(output, n_sources == TSL_AUTO ? TSL_MAX_SOURCES : (size_t)n_sources,
@@ -120,7 +133,7 @@ bool tsl_cli_output_open(TslCliOutput *output, const TslProject *project, const 
     output->folder = tsl_folder_open(output->folder_path, output->force, inputs, error);
     if (!output->folder)
         return false;
-    for (GStrv figure = output->figures; figure && *figure; figure++)
+    for (GStrv figure = output->figures.paths; figure && *figure; figure++)
         if (!check_writable(output, *figure, inputs, error))
             return false;
     return !output->project_path || check_writable(output, output->project_path, inputs, error);
@@ -165,7 +178,7 @@ bool tsl_cli_output_write(const TslCliOutput *output, TslProject *project,
     if (output->project_path &&
         !tsl_project_save(project, output->project_path, cancellable, error))
         return false;
-    if (output->figures && !tsl_cli_figures_write(project, output->figures, cancellable, error))
+    if (!tsl_cli_figures_write(&output->figures, project, cancellable, error))
         return false;
     print_outcome(output, project);
     return true;

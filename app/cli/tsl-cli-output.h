@@ -1,21 +1,22 @@
 /* What becomes of a result, for every subcommand that has one: the options, and the writing. */
 #pragma once
 
-#include "project/tsl-project.h"
+#include "tsl-cli-figure.h"
 
-#define TSL_CLI_MAX_OUTPUT_OPTIONS 10
+#define TSL_CLI_MAX_OUTPUT_OPTIONS 14
 
 typedef struct {
     GOptionEntry entries[TSL_CLI_MAX_OUTPUT_OPTIONS + 1];
     char *folder_path;
     char *format_name;
-    char *remove, *keep; /* lists of sources, or NULL */
+    char *remove, *keep, *ink; /* lists of sources, or NULL */
     char *project_path;
-    GStrv figures; /* or NULL */
+    TslCliFigures figures;
     gboolean with_residual;
     gboolean with_uncertainty;
     gboolean force;
     gboolean as_json;
+    bool has_run; /* a run of its own, to save or to animate */
 
     /* Set by checking and opening. */
     size_t format; /* a TslFormat */
@@ -23,7 +24,7 @@ typedef struct {
 } TslCliOutput;
 
 /* The entries point into `output`, so it must stay where it is. */
-void tsl_cli_output_init(TslCliOutput *output, bool offers_saving);
+void tsl_cli_output_init(TslCliOutput *output, bool has_run);
 void tsl_cli_output_clear(TslCliOutput *output);
 
 /* Fails at a misuse that shows without any data. `n_sources` may be TSL_AUTO. */
@@ -35,7 +36,7 @@ bool tsl_cli_output_open(TslCliOutput *output, const TslProject *project, const 
 
 TslDetail tsl_cli_output_detail(const TslCliOutput *output);
 
-/* Writes the project's result. `--remove` and `--keep` take the place of its own choices. */
+/* Writes the project's result. The options take the place of its own choices. */
 bool tsl_cli_output_write(const TslCliOutput *output, TslProject *project,
                           GCancellable *cancellable, GError **error);
 

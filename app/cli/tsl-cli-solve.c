@@ -151,7 +151,8 @@ bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput 
 
     g_autoptr(TslResult) fitted =
         fit(copy, &project->settings, copy == dataset ? detail : TSL_DETAIL_NONE,
-            output->project_path || output->figures ? project->history : NULL, cancellable, error);
+            output->project_path || output->figures.paths ? project->history : NULL, cancellable,
+            error);
     if (!fitted)
         return false;
     tsl_history_align(project->history, fitted);

@@ -1,6 +1,8 @@
 ui_sources += files(
   'tsl-activity.c',
+  'tsl-clipboard.c',
   'tsl-dialogs.c',
+  'tsl-panel-menu.c',
   'tsl-panel-view.c',
   'tsl-scene-view.c',
   'tsl-widgets.c',

@@ -1,5 +1,6 @@
 #include "common/tsl-panel-view.h"
 
+#include "common/tsl-panel-menu.h"
 #include "common/tsl-widgets.h"
 
 #define PRESENTING_MAGNIFICATION 1.5
@@ -109,6 +110,8 @@ static void tsl_panel_view_size_allocate(GtkWidget *widget, int width, int heigh
 
     if ((float)width != priv->bounds.size.width || (float)height != priv->bounds.size.height)
         redraw(TSL_PANEL_VIEW(widget));
+    if (tsl_panel_menu_of(widget))
+        gtk_popover_present(GTK_POPOVER(tsl_panel_menu_of(widget)));
 }
 
 static void follow_root(TslPanelView *self)
@@ -146,6 +149,8 @@ static void tsl_panel_view_dispose(GObject *object)
 
     g_clear_pointer(&priv->panel, tsl_panel_unref);
     g_clear_object(&priv->texture);
+    if (tsl_panel_menu_of(GTK_WIDGET(object)))
+        gtk_widget_unparent(tsl_panel_menu_of(GTK_WIDGET(object)));
     G_OBJECT_CLASS(tsl_panel_view_parent_class)->dispose(object);
 }
 
@@ -159,6 +164,8 @@ static void tsl_panel_view_class_init(TslPanelViewClass *klass)
     widget_class->root = tsl_panel_view_root;
     widget_class->unroot = tsl_panel_view_unroot;
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    gtk_widget_class_set_css_name(widget_class, "panel-view");
+    tsl_panel_menu_install(widget_class);
     g_signal_new("drawn", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
     g_signal_new("magnified", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -170,6 +177,7 @@ static void tsl_panel_view_init(TslPanelView *self)
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
 
     priv->magnification = 1;
+    tsl_panel_menu_attach(GTK_WIDGET(self));
     gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(redraw), NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(redraw),

@@ -2,13 +2,16 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-panel-view.h"
+#include "common/tsl-widgets.h"
 #include "document/tsl-outcome.h"
-#include "export/tsl-exporter.h"
+#include "export/tsl-export-files.h"
+#include "export/tsl-figure-dialog.h"
 #include "export/tsl-value-exporter.h"
 
 static const char *const format_labels[TSL_N_FORMATS] = {
     [TSL_FORMAT_NPY] = N_("_NumPy Arrays…"), [TSL_FORMAT_PNG] = N_("PNG P_ictures…"),
-    [TSL_FORMAT_TIFF] = N_("Float TI_FF…"),  [TSL_FORMAT_CSV] = N_("CSV T_ables…"),
+    [TSL_FORMAT_TIFF] = N_("Float _TIFF…"),  [TSL_FORMAT_CSV] = N_("CSV T_ables…"),
     [TSL_FORMAT_WAV] = N_("_WAV Sound…"),    [TSL_FORMAT_EDF] = N_("EDF Rec_ording…"),
 };
 
@@ -18,7 +21,7 @@ struct _TslExportMenu {
     TslActivity *activity;
     AdwToastOverlay *toasts;
     TslDocument *document;
-    TslReviewPage *review;
+    TslFigureDialog *dialog; /* made when it is first needed */
     bool suits[TSL_N_FORMATS];
     GObject *exporter;
 };
@@ -33,8 +36,12 @@ static void enable(TslExportMenu *self, const char *name, bool is_enabled)
 
 static void update(TslExportMenu *self)
 {
-    const bool is_free = self->document && !gtk_widget_get_visible(GTK_WIDGET(self->activity));
+    const bool is_idle = !gtk_widget_get_visible(GTK_WIDGET(self->activity));
+    const bool is_free = self->document && is_idle;
 
+    enable(self, "view", is_idle);
+    enable(self, "panel", is_idle);
+    enable(self, "animation", is_free);
     for (size_t i = 0; i < tsl_export_count(); i++)
         enable(self, tsl_export_at(i)->name,
                is_free &&
@@ -44,16 +51,76 @@ static void update(TslExportMenu *self)
                is_free && self->suits[format] && tsl_outcome_is_ready(self->document));
 }
 
-void tsl_export_menu_write_figure(TslExportMenu *self, const TslExport *export, const char *target)
+void tsl_export_menu_write_row(TslExportMenu *self, const TslExport *export, const char *target)
 {
-    const bool is_review =
-        !tsl_export_is_per_source(export) && gtk_widget_get_mapped(GTK_WIDGET(self->review));
-    const TslScene *scene = is_review ? tsl_review_page_get_scene(self->review)
-                                      : tsl_document_get_scene(self->document);
-    g_autoptr(TslExporter) exporter = tsl_exporter_new(export, scene, self->activity, self->toasts);
+    g_autoptr(TslExporter) exporter =
+        tsl_exporter_new(tsl_files_of_row(export, tsl_document_get_scene(self->document)),
+                         self->toasts, self->activity, self->toasts);
 
     g_set_object(&self->exporter, G_OBJECT(exporter));
     tsl_exporter_write(exporter, target);
+}
+
+void tsl_export_menu_write_dialog(TslExportMenu *self, const char *target)
+{
+    g_autoptr(TslExporter) exporter =
+        tsl_exporter_new(tsl_files_of_figure(tsl_figure_dialog_get_figure(self->dialog)),
+                         self->dialog, self->activity, self->toasts);
+
+    g_signal_connect_object(exporter, "started", G_CALLBACK(gtk_widget_hide), self->dialog,
+                            G_CONNECT_SWAPPED);
+    g_set_object(&self->exporter, G_OBJECT(exporter));
+    tsl_exporter_write(exporter, target);
+}
+
+static void on_figure_composed(TslExportMenu *self)
+{
+    tsl_export_menu_write_dialog(self, NULL);
+}
+
+/* The panels of the page on screen, in the order of their widgets. */
+static void gather_panels(GtkWidget *widget, GPtrArray *panels)
+{
+    if (!gtk_widget_get_mapped(widget))
+        return;
+
+    TslPanel *panel = TSL_IS_PANEL_VIEW(widget) && gtk_widget_get_focusable(widget)
+                          ? tsl_panel_view_get_panel(TSL_PANEL_VIEW(widget))
+                          : NULL;
+    if (panel && panel->title && panel->width > 0 && panel->height > 0)
+        g_ptr_array_add(panels, tsl_panel_ref(panel));
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        gather_panels(child, panels);
+}
+
+/* The one that has the focus, or else the first. */
+static const TslPanel *choose_panel(GtkRoot *window, GPtrArray *panels)
+{
+    GtkWidget *focus = gtk_root_get_focus(window);
+    GtkWidget *view = focus ? gtk_widget_get_ancestor(focus, TSL_TYPE_PANEL_VIEW) : NULL;
+    const TslPanel *panel = view ? tsl_panel_view_get_panel(TSL_PANEL_VIEW(view)) : NULL;
+
+    return g_ptr_array_find(panels, panel, NULL) ? panel : panels->pdata[0];
+}
+
+static void open_dialog(TslExportMenu *self, bool is_of_one, bool is_animated)
+{
+    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(self->toasts));
+    g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_panel_unref);
+
+    gather_panels(GTK_WIDGET(window), panels);
+    if (panels->len == 0) {
+        tsl_toast_show(self->toasts, _("This page has no figure to export."));
+        return;
+    }
+    if (!self->dialog) {
+        self->dialog = tsl_figure_dialog_new(GTK_WINDOW(window));
+        g_signal_connect_object(self->dialog, "export", G_CALLBACK(on_figure_composed), self,
+                                G_CONNECT_SWAPPED);
+    }
+    tsl_figure_dialog_open(self->dialog, panels, is_of_one ? choose_panel(window, panels) : NULL,
+                           is_animated);
 }
 
 void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder)
@@ -74,8 +141,10 @@ static void on_activate(GAction *action, GVariant *parameter G_GNUC_UNUSED, TslE
 
     if (tsl_option_choose(tsl_format_option(), name, &format, NULL))
         tsl_export_menu_write_values(self, (TslFormat)format, NULL);
+    else if (!tsl_export_find(name))
+        open_dialog(self, g_str_equal(name, "panel"), g_str_equal(name, "animation"));
     else
-        tsl_export_menu_write_figure(self, tsl_export_find(name), NULL);
+        tsl_export_menu_write_row(self, tsl_export_find(name), NULL);
 }
 
 static void add_item(TslExportMenu *self, GMenu *menu, const char *name, const char *label,
@@ -98,23 +167,32 @@ static void fill(TslExportMenu *self, GMenu *menu)
         g_simple_action_new_stateful("residual", NULL, g_variant_new_boolean(FALSE));
     g_autoptr(GMenu) values = g_menu_new();
     g_autoptr(GMenu) figures = g_menu_new();
+    g_autoptr(GMenu) rows = g_menu_new();
 
+    add_item(self, figures, "view", _("_Figure of This Page…"), false);
+    add_item(self, figures, "panel", _("One _Panel…"), false);
+    add_item(self, figures, "animation", _("Ani_mation of the Run…"), false);
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         add_item(self, values, tsl_format_option()->choices[format], _(format_labels[format]),
                  false);
     g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(residual));
     g_menu_append(values, _("Include the _Residual"), "export.residual");
     for (size_t i = 0; i < tsl_export_count(); i++)
-        add_item(self, figures, tsl_export_at(i)->name, _(tsl_export_at(i)->label),
-                 tsl_export_is_per_source(tsl_export_at(i)));
+        add_item(self, rows, tsl_export_at(i)->name, _(tsl_export_at(i)->label), true);
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(figures));
     g_menu_append_section(menu, _("Values"), G_MENU_MODEL(values));
-    g_menu_append_section(menu, _("Figures"), G_MENU_MODEL(figures));
+    g_menu_append_section(menu, _("A Picture for Each Source"), G_MENU_MODEL(rows));
 }
 
-void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document, TslReviewPage *review)
+void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document,
+                          TslReviewPage *review G_GNUC_UNUSED)
+{
+    tsl_export_menu_set_document(self, document);
+}
+
+void tsl_export_menu_set_document(TslExportMenu *self, TslDocument *document)
 {
     self->document = document;
-    self->review = review;
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         self->suits[format] =
             tsl_format_check(format, tsl_document_get_inputs(document)->whole, NULL);
@@ -126,6 +204,8 @@ static void tsl_export_menu_finalize(GObject *object)
     TslExportMenu *self = TSL_EXPORT_MENU(object);
 
     g_clear_object(&self->exporter);
+    if (self->dialog)
+        gtk_window_destroy(GTK_WINDOW(self->dialog));
     g_object_unref(self->actions);
     G_OBJECT_CLASS(tsl_export_menu_parent_class)->finalize(object);
 }

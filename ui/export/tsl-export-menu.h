@@ -1,7 +1,8 @@
 /* The Export menu with its actions, and the export that is under way. */
 #pragma once
 
-#include "common/tsl-activity.h"
+#include "document/tsl-document.h"
+#include "export/tsl-exporter.h"
 #include "plot/tsl-export.h"
 #include "sources/tsl-review-page.h"
 
@@ -12,11 +13,13 @@ G_DECLARE_FINAL_TYPE(TslExportMenu, tsl_export_menu, TSL, EXPORT_MENU, GObject)
 TslExportMenu *tsl_export_menu_new(GtkWidget *window, GMenu *menu, TslActivity *activity,
                                    AdwToastOverlay *toasts);
 
-/* Both are borrowed. While `review` is on screen, the whole view is that page's. */
+/* It is borrowed. */
+void tsl_export_menu_set_document(TslExportMenu *self, TslDocument *document);
 void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document, TslReviewPage *review);
 
-/* `target` is as for tsl_exporter_write(). */
-void tsl_export_menu_write_figure(TslExportMenu *self, const TslExport *export, const char *target);
+/* `target` is as for tsl_exporter_write(). The figure is that of the open dialog. */
+void tsl_export_menu_write_row(TslExportMenu *self, const TslExport *export, const char *target);
+void tsl_export_menu_write_dialog(TslExportMenu *self, const char *target);
 
 /* `folder` is as for tsl_value_exporter_write(). */
 void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder);

@@ -1,65 +1,76 @@
 #include "export/tsl-exporter.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
-#include "plot/tsl-rows.h"
 
-/* One file to write. A worker gets a copy of its own. */
+#define PROGRESS_MILLISECONDS 150
+
+/* Shared with the worker, and reference-counted. */
 typedef struct {
-    const TslExport *export;
-    TslScene *scene;
-    TslTheme theme;
-    size_t source;
-    char *path;
+    TslFiles files;
+    GStrv paths;
+    int progress;
 } Job;
 
 struct _TslExporter {
     GObject parent_instance;
+    gpointer asker;
     TslActivity *activity;
     AdwToastOverlay *toasts;
     GCancellable *cancellable;
-    GPtrArray *paths;
-    Job next; /* its path is not used */
+    Job *job; /* NULL once it is over */
+    guint ticker;
 };
 
 G_DEFINE_FINAL_TYPE(TslExporter, tsl_exporter, G_TYPE_OBJECT)
 
-static void write_next(TslExporter *self);
-
-static void job_free(gpointer data)
+static void job_clear(gpointer data)
 {
     Job *job = data;
 
-    tsl_scene_free(job->scene);
-    g_free(job->path);
-    g_free(job);
+    job->files.free_data(job->files.data);
+    g_strfreev(job->files.names);
+    g_strfreev(job->paths);
 }
 
-static void write_file(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                       GCancellable *cancellable)
+static void job_release(gpointer job)
 {
-    const Job *job = data;
+    g_atomic_rc_box_release_full(job, job_clear);
+}
+
+static void write_files(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                        GCancellable *cancellable)
+{
+    Job *job = data;
     GError *error = NULL;
 
-    if (tsl_export_write(job->export, job->scene, &job->theme, job->source, job->path, cancellable,
-                         &error))
+    if (job->files.write(job->files.data, (const char *const *)job->paths, &job->progress,
+                         cancellable, &error))
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
 }
 
-static char *describe_written(const GPtrArray *paths)
+static char *describe_written(GStrv paths)
 {
-    g_autofree char *folder = g_path_get_dirname(paths->pdata[0]);
-    g_autofree char *name = g_filename_display_basename(paths->len > 1 ? folder : paths->pdata[0]);
+    const guint count = g_strv_length(paths);
+    g_autofree char *folder = g_path_get_dirname(paths[0]);
+    g_autofree char *name = g_filename_display_basename(count > 1 ? folder : paths[0]);
 
-    if (paths->len == 1)
+    if (count == 1)
         return g_strdup_printf(_("Exported “%s”"), name);
     return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Exported %u file to “%s”",
-                                       "Exported %u files to “%s”", paths->len),
-                           paths->len, name);
+                                       "Exported %u files to “%s”", count),
+                           count, name);
+}
+
+static void let_go(TslExporter *self)
+{
+    g_clear_handle_id(&self->ticker, g_source_remove);
+    g_clear_pointer(&self->job, job_release);
 }
 
 static void on_written(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
@@ -70,113 +81,132 @@ static void on_written(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoi
     g_task_propagate_boolean(G_TASK(result), &error);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return; /* `self` may be gone */
-    if (!error && ++self->next.source < self->paths->len) {
-        tsl_activity_set_progress(self->activity, (double)self->next.source / self->paths->len);
-        write_next(self);
-        return;
-    }
 
-    g_autofree char *message = error ? g_strdup(error->message) : describe_written(self->paths);
+    g_autofree char *message =
+        error ? g_strdup(error->message) : describe_written(self->job->paths);
     tsl_activity_end(self->activity);
     tsl_toast_show(self->toasts, message);
 }
 
-static void write_next(TslExporter *self)
+static gboolean show_progress(gpointer data)
 {
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_written, self);
-    Job *job = g_memdup2(&self->next, sizeof *job);
+    TslExporter *self = data;
+    const int progress = g_atomic_int_get(&self->job->progress);
 
-    job->scene = tsl_scene_copy(job->scene);
-    job->path = g_strdup(self->paths->pdata[job->source]);
-    g_task_set_task_data(task, job, job_free);
-    g_task_run_in_thread(task, write_file);
+    if (progress > 0)
+        tsl_activity_set_progress(self->activity, progress / 1000.0);
+    return G_SOURCE_CONTINUE;
 }
 
 static void start_writing(TslExporter *self)
 {
     self->cancellable = tsl_activity_begin(self->activity, _("Exporting…"));
-    write_next(self);
+    /* The activity cancels when it ends, for whatever reason. */
+    g_signal_connect_object(self->cancellable, "cancelled", G_CALLBACK(let_go), self,
+                            G_CONNECT_SWAPPED);
+
+    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_written, self);
+    g_task_set_task_data(task, g_atomic_rc_box_acquire(self->job), job_release);
+    g_task_run_in_thread(task, write_files);
+    self->ticker = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, self);
+    g_signal_emit_by_name(self, "started");
 }
 
-static void confirm_replacing(TslExporter *self, const char *names)
+static void start_unless_taken(TslExporter *self)
 {
-    g_autofree char *body = g_strdup_printf(_("The folder already has %s."), names);
+    g_autofree char *first = NULL;
+    guint n_taken = 0;
 
-    tsl_offer(tsl_ask(self->toasts, _("Replace Files?"), body), "replace", _("_Replace"),
-              ADW_RESPONSE_DESTRUCTIVE, G_CALLBACK(start_writing), self);
-}
-
-static void write_into_folder(TslExporter *self, const char *folder)
-{
-    const TslScene *scene = self->next.scene;
-    g_autoptr(GString) taken = g_string_new(NULL);
-
-    for (size_t source = 0; source < tsl_row(self->next.export->row)->count(scene); source++) {
-        g_autofree char *name = tsl_export_file_name(self->next.export, scene, source);
-        char *path = g_build_filename(folder, name, NULL);
-
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            g_string_append_printf(taken, "%s“%s”", taken->len ? ", " : "", name);
-        g_ptr_array_add(self->paths, path);
-    }
-    if (taken->len > 0)
-        confirm_replacing(self, taken->str);
-    else
+    for (GStrv path = self->job->paths; *path; path++)
+        if (g_file_test(*path, G_FILE_TEST_EXISTS) && n_taken++ == 0)
+            first = g_filename_display_basename(*path);
+    if (n_taken == 0) {
         start_writing(self);
+        return;
+    }
+
+    g_autofree char *body =
+        n_taken == 1
+            ? g_strdup_printf(_("The folder already has “%s”."), first)
+            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
+                                          "The folder already has “%s” and %u more of these files.",
+                                          "The folder already has “%s” and %u more of these files.",
+                                          n_taken - 1),
+                              first, n_taken - 1);
+    tsl_offer(tsl_ask(self->asker, _("Replace Files?"), body), "replace", _("_Replace"),
+              ADW_RESPONSE_DESTRUCTIVE, G_CALLBACK(start_writing), self);
 }
 
 static void ask_for_target(TslExporter *self)
 {
-    g_autofree char *name = tsl_export_file_name(self->next.export, self->next.scene, 0);
+    const TslFiles *files = &self->job->files;
     const TslFileQuestion folder = {_("Export to a Folder"),
                                     .action = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER};
-    const TslFileQuestion file = {_("Export the View"), GTK_FILE_CHOOSER_ACTION_SAVE, name};
+    const TslFileQuestion file = {_("Export the Figure"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                  .name = files->names[0]};
 
-    tsl_ask_for_file(self->toasts, tsl_export_is_per_source(self->next.export) ? folder : file,
-                     G_CALLBACK(tsl_exporter_write), self);
+    tsl_ask_for_file(self->asker, files->in_folder ? folder : file, G_CALLBACK(tsl_exporter_write),
+                     self);
 }
 
 void tsl_exporter_write(TslExporter *self, const char *target)
 {
     if (!target) {
         ask_for_target(self);
-    } else if (tsl_export_is_per_source(self->next.export)) {
-        write_into_folder(self, target);
-    } else {
-        g_ptr_array_add(self->paths, g_strdup(target));
-        start_writing(self);
+        return;
     }
+
+    const TslFiles *files = &self->job->files;
+    const char *suffix = strrchr(files->names[0], '.');
+    const char *given = strrchr(target, '.');
+    const bool is_as_agreed = !files->in_folder && given && g_ascii_strcasecmp(given, suffix) == 0;
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+    for (GStrv name = files->names; *name; name++) {
+        g_autofree char *path = files->in_folder
+                                    ? g_build_filename(target, *name, NULL)
+                                    : g_strconcat(target, is_as_agreed ? "" : suffix, NULL);
+
+        g_strv_builder_add(paths, path);
+    }
+    g_strfreev(self->job->paths);
+    self->job->paths = g_strv_builder_end(paths);
+    if (is_as_agreed)
+        start_writing(self);
+    else
+        start_unless_taken(self);
 }
 
 static void tsl_exporter_finalize(GObject *object)
 {
     TslExporter *self = TSL_EXPORTER(object);
 
+    let_go(self);
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
-    g_ptr_array_unref(self->paths);
-    tsl_scene_free(self->next.scene);
     G_OBJECT_CLASS(tsl_exporter_parent_class)->finalize(object);
 }
 
 static void tsl_exporter_class_init(TslExporterClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = tsl_exporter_finalize;
+    g_signal_new("started", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
 }
 
 static void tsl_exporter_init(TslExporter *self)
 {
-    self->paths = g_ptr_array_new_with_free_func(g_free);
+    self->job = g_atomic_rc_box_new0(Job);
 }
 
-TslExporter *tsl_exporter_new(const TslExport *export, const TslScene *scene, TslActivity *activity,
+TslExporter *tsl_exporter_new(TslFiles files, gpointer asker, TslActivity *activity,
                               AdwToastOverlay *toasts)
 {
     TslExporter *self = g_object_new(TSL_TYPE_EXPORTER, NULL);
 
+    self->job->files = files;
+    self->asker = asker;
     self->activity = activity;
     self->toasts = toasts;
-    self->next =
-        (Job){export, tsl_scene_copy(scene), .theme = tsl_widget_theme(GTK_WIDGET(toasts))};
     return self;
 }

@@ -6,13 +6,13 @@ plot_sources = files(
   'tsl-colour-bar.c',
   'tsl-columns.c',
   'tsl-export.c',
-  'tsl-figure.c',
   'tsl-histogram.c',
   'tsl-history.c',
   'tsl-lane.c',
   'tsl-layout.c',
   'tsl-panel.c',
   'tsl-pictures.c',
+  'tsl-pin.c',
   'tsl-plot-entries.c',
   'tsl-plot-histograms.c',
   'tsl-plot-laws.c',
@@ -29,7 +29,6 @@ plot_sources = files(
   'tsl-scene-panel.c',
   'tsl-scene.c',
   'tsl-scree.c',
-  'tsl-sheet.c',
   'tsl-table.c',
   'tsl-theme.c',
   'tsl-tile.c',
@@ -37,6 +36,7 @@ plot_sources = files(
 
 subdir('compare')
 subdir('explain')
+subdir('figure')
 subdir('mixer')
 subdir('priors')
 

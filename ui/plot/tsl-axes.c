@@ -6,6 +6,7 @@
 #define X_TICK_ROOM 56
 #define Y_TICK_ROOM 24
 #define KEY_WIDTH 14
+#define FEW_BARS 9
 #define N_DOTS 4000
 
 TslTicks tsl_axis_ticks(const TslAxis *axis, double most)
@@ -85,7 +86,13 @@ void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
     const TslTextStyle style = {TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = frame.width};
     const TslTicks dense = tsl_axis_ticks(&axes->x, frame.width / X_TICK_ROOM);
     g_autofree char *longest = tsl_ticks_label(dense, dense.count);
-    const double room = fmax(X_TICK_ROOM * 0.7, 2 * tsl_canvas_text_width(canvas, longest));
+    const double label_width = tsl_canvas_text_width(canvas, longest);
+    const double pitch = frame.width / (axes->x.range.high - axes->x.range.low);
+    /* Where every whole number has room, as under a few bars, each gets its tick. */
+    const double room =
+        axes->x.whole && pitch >= 1.4 * label_width && frame.width <= FEW_BARS * pitch
+            ? pitch / 2
+            : fmax(X_TICK_ROOM * 0.7, 2 * label_width);
     const TslTicks ticks = tsl_axis_ticks(&axes->x, frame.width / room);
 
     tsl_canvas_fill(canvas, (TslRect){frame.x, bottom, frame.width, 1}, rule);
@@ -221,6 +228,6 @@ char *tsl_source_label(const TslScene *scene, size_t source)
 const char *tsl_frequency_title(const TslDataset *dataset)
 {
     if (dataset->grid.kind == TSL_KIND_IMAGE)
-        return _("Cycles a pixel, along a row");
+        return _("Cycles a pixel");
     return dataset->rate > 0 ? _("Frequency (Hz)") : _("Cycles a sample");
 }

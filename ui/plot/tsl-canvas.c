@@ -23,6 +23,7 @@ TslCanvas *tsl_canvas_new(cairo_t *cr, const TslTheme *theme)
     canvas->cr = cairo_reference(cr);
     canvas->theme = *theme;
     canvas->detail = 1;
+    cairo_get_font_options(cr, options);
     /* Coloured fringes would be wrong on a clear background and in a file. */
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_set_font_options(canvas->cr, options);
@@ -166,20 +167,30 @@ static PangoRectangle set_text(TslCanvas *canvas, TslTextStyle style, const char
     return extents;
 }
 
-/* The part of `text` that its layout shows, without the characters that XML forbids. */
-static char *shown_text(TslCanvas *canvas, TslTextStyle style, const char *text)
+char *tsl_xml_escape(const char *text)
 {
-    const bool is_cut = pango_layout_is_ellipsized(canvas->layout);
-    GString *shown = g_string_new(NULL);
-    int length = G_MAXINT;
+    g_autofree char *plain = g_utf8_make_valid(text, -1);
 
-    if (is_cut)
-        pango_layout_xy_to_index(canvas->layout,
-                                 pango_units_from_double(style.max_width - size_of(style)), 0,
-                                 &length, NULL);
-    for (const char *at = text; *at && at - text < length; at++)
-        g_string_append_c(shown, g_ascii_iscntrl(*at) ? ' ' : *at);
-    return g_string_free(g_string_append(shown, is_cut ? "…" : ""), FALSE);
+    for (char *at = plain; *at; at++)
+        if (g_ascii_iscntrl(*at) && *at != '\n')
+            *at = ' ';
+    return g_markup_escape_text(plain, -1);
+}
+
+/* The part of its text that the layout shows, for XML. */
+static char *shown_text(TslCanvas *canvas, TslTextStyle style)
+{
+    const char *text = pango_layout_get_text(canvas->layout);
+    int length = 0;
+
+    if (!pango_layout_is_ellipsized(canvas->layout))
+        return tsl_xml_escape(text);
+    pango_layout_xy_to_index(canvas->layout,
+                             pango_units_from_double(style.max_width - size_of(style)), 0, &length,
+                             NULL);
+
+    g_autofree char *shown = g_strdup_printf("%.*s…", length, text);
+    return tsl_xml_escape(shown);
 }
 
 static void append_number(GString *text, const char *before, double value)
@@ -195,16 +206,16 @@ static void append_svg_text(TslCanvas *canvas, TslTextStyle style, TslColour col
                             double baseline)
 {
     static const char *const anchors[] = {"start", "middle", "end"};
-    g_autofree char *text = shown_text(canvas, style, pango_layout_get_text(canvas->layout));
+    g_autofree char *text = shown_text(canvas, style);
     g_autofree char *family = style.is_serif
                                   ? g_strdup("serif")
                                   : g_strdup_printf("'%s', sans-serif", canvas->theme.font_family);
     g_autofree char *rest = g_markup_printf_escaped(
         "\" text-anchor=\"%s\" font-family=\"%s\" font-weight=\"%d\" font-style=\"%s\" "
-        "fill=\"#%02lx%02lx%02lx\" xml:space=\"preserve\">%s</text>\n",
+        "fill=\"#%02lx%02lx%02lx\" xml:space=\"preserve\">",
         anchors[style.align], family, (int)roles[style.role].weight,
         style.is_italic ? "italic" : "normal", lround(255 * colour.red), lround(255 * colour.green),
-        lround(255 * colour.blue), text);
+        lround(255 * colour.blue));
     GString *svg = canvas->svg_text;
     cairo_matrix_t place;
 
@@ -218,7 +229,7 @@ static void append_svg_text(TslCanvas *canvas, TslTextStyle style, TslColour col
     append_number(svg, ")\" y=\"", baseline);
     append_number(svg, "\" font-size=\"", size_of(style));
     append_number(svg, "\" fill-opacity=\"", colour.alpha);
-    g_string_append(svg, rest);
+    g_string_append_printf(svg, "%s%s</text>\n", rest, text);
 }
 
 double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text)

@@ -87,6 +87,9 @@ double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const
 double tsl_canvas_measure(TslCanvas *canvas, TslTextStyle style, const char *text);
 double tsl_canvas_text_width(TslCanvas *canvas, const char *text);
 
+/* Control characters, which XML forbids, become spaces. */
+char *tsl_xml_escape(const char *text);
+
 static inline bool tsl_rect_contains(TslRect rect, TslPoint point)
 {
     return point.x >= rect.x && point.x < rect.x + rect.width && point.y >= rect.y &&

@@ -1,6 +1,7 @@
 #include "plot/tsl-columns.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 /* The bands of an image, or the channels of anything, above which they read best as a line. */
 #define FEW_BANDS 12
@@ -24,12 +25,13 @@ static double weight_of(const TslScene *scene, size_t row, size_t source)
 
 static TslAxis weight_axis(const TslScene *scene, size_t first, size_t count)
 {
+    const TslScene last = tsl_scene_for_axes(scene);
     TslRange range = {0, 0};
 
     for (size_t row = 0; row < tsl_scene_dataset(scene)->n_data; row++)
         for (size_t source = first; source < first + count; source++)
-            tsl_range_include(&range, weight_of(scene, row, source));
-    return (TslAxis){.range = tsl_range_pad(range, 0.04)};
+            tsl_range_include(&range, weight_of(&last, row, source));
+    return (TslAxis){tsl_range_pad(range, 0.04), .title = _("Entry of A")};
 }
 
 /* Numbers count the channels that are off too, so that a band keeps its place. */
@@ -63,13 +65,14 @@ void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t f
         dataset->wavelength_unit ? g_strdup_printf(_("Wavelength (%s)"), dataset->wavelength_unit)
                                  : g_strdup(_("Wavelength"));
     TslAxis across = {TSL_RANGE_EMPTY, has_wavelengths ? wavelength : _("Channel"),
-                      !has_wavelengths};
+                      .whole = !has_wavelengths};
 
     for (size_t row = 0; row < dataset->n_data; row++)
         tsl_range_include(&across.range, places[row]);
     across.range = tsl_range_pad(across.range, 0);
 
     const TslAxes axes = tsl_axes_draw(canvas, area, across, weight_axis(scene, first, count));
+    tsl_canvas_push_clip(canvas, axes.frame);
     for (size_t source = first; source < first + count; source++) {
         for (size_t row = 0; row < dataset->n_data; row++) {
             const TslPoint point =
@@ -82,6 +85,7 @@ void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t f
         }
         tsl_canvas_stroke(canvas, tsl_theme_source(&canvas->theme, source), 1.5);
     }
+    cairo_restore(canvas->cr);
 }
 
 static char *name_strongest(const TslScene *scene, size_t source)
@@ -100,7 +104,10 @@ static char *name_strongest(const TslScene *scene, size_t source)
         is_named[best] = true;
         g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", dataset->data[best]->name);
     }
-    return g_strdup_printf(_("Most in %s"), names->str);
+    return g_strdup_printf(strspn(names->str, "0123456789, ") == names->len
+                               ? _("Most in channels %s")
+                               : _("Most in %s"),
+                           names->str);
 }
 
 void tsl_column_draw_bars(TslCanvas *canvas, const TslScene *scene, size_t source, TslRect area)

@@ -4,20 +4,17 @@
 #include <string.h>
 
 #include "formats/tsl-write.h"
-#include "plot/tsl-pictures.h"
-#include "plot/tsl-sheet.h"
+#include "plot/figure/tsl-figure.h"
+#include "plot/tsl-rows.h"
 
 #define LONGEST_STEM 48
 
 static const TslExport exports[] = {
-    {"view", N_("Whole _View…"), .ending = "view.png"},
-    {"view-pdf", N_("Whole View as _PDF…"), .ending = "view.pdf"},
-    {"view-svg", N_("Whole View as SV_G…"), .ending = "view.svg"},
     {"source", N_("_Sources…"), .row = TSL_ROW_SOURCES},
     {"labels", N_("_Label Maps…"), .row = TSL_ROW_LABELS},
     {"contours", N_("_Contours…"), .row = TSL_ROW_CONTOURS},
     {"variances", N_("_Hidden Variances…"), .row = TSL_ROW_VARIANCES},
-    {"spectrogram", N_("Spec_trograms…"), .row = TSL_ROW_SPECTROGRAMS},
+    {"spectrogram", N_("Spectro_grams…"), .row = TSL_ROW_SPECTROGRAMS},
     {"deviations", N_("Standard _Deviations…"), .row = TSL_ROW_DEVIATIONS},
     {"entropy", N_("Label _Entropy…"), .row = TSL_ROW_ENTROPIES},
 };
@@ -26,35 +23,33 @@ static const TslExport exports[] = {
 static bool write_alone(const TslScene *scene, const TslTheme *theme, TslPlaneId id,
                         const char *path, GCancellable *cancellable, GError **error)
 {
-    const TslGrid grid = tsl_scene_dataset(scene)->grid;
-    const double shape = (double)grid.height / (double)grid.width;
-    const TslRect tile = {0, 0, 800, 60 + 776 * MIN(shape, 2)};
-    const TslRect lane = {0, 0, 1200, tsl_row_is_time_frequency(scene, id.row) ? 480 : 240};
     TslScene alone = *scene;
 
     alone.view.zoom = 1;
     alone.view.has_solo = true;
     alone.view.solo = id;
+    alone.view.pin.is_set = false;
     tsl_view_show_row(&alone.view, TSL_ROW_LABELS, false);
-    return tsl_figure_write(
-        &(TslFigure){&alone, theme, tsl_pictures_draw, grid.kind == TSL_KIND_IMAGE ? tile : lane},
-        path, cancellable, error);
+
+    g_autoptr(TslPanel) panel = tsl_scene_panel_new(&alone, &tsl_plot_pictures);
+    g_autoptr(TslPanel) sheet = tsl_sheet_compose(&panel, 1, (TslSheetStyle){0});
+    return tsl_figure_write(&(TslFigure){sheet, *theme, .format = TSL_FIGURE_PNG}, path,
+                            cancellable, error);
 }
 
 bool tsl_export_write(const TslExport *export, const TslScene *scene, const TslTheme *theme,
                       size_t source, const char *path, GCancellable *cancellable, GError **error)
 {
-    if (!tsl_export_is_per_source(export))
-        return tsl_sheet_write(scene, theme, path, cancellable, error);
-
     const TslPlane plane = tsl_row(export->row)->plane(scene, source);
+    g_autofree char *settings = tsl_describe_settings(tsl_scene_result(scene));
+
     if (tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL ||
         (plane.values && plane.shading != TSL_SHADING_GREY))
         return write_alone(scene, theme, (TslPlaneId){export->row, source}, path, cancellable,
                            error);
-    if (plane.values)
-        return tsl_write_png_values(path, plane.grid, plane.values, cancellable, error);
-    return tsl_write_png_labels(path, plane.grid, plane.labels, cancellable, error);
+    return tsl_write_png(path,
+                         &(TslPng){plane.grid, plane.values, plane.labels, .settings = settings},
+                         cancellable, error);
 }
 
 size_t tsl_export_count(void)
@@ -77,27 +72,27 @@ const TslExport *tsl_export_find(const char *name)
 
 bool tsl_export_applies(const TslExport *export, const TslScene *scene)
 {
-    if (!tsl_export_is_per_source(export))
-        return true;
-
     const TslPlane plane = tsl_row(export->row)->plane(scene, 0);
+
     return plane.values || plane.labels;
 }
 
-char *tsl_export_stem(const TslScene *scene)
+char *tsl_file_stem(const char *name)
 {
-    const char *name = tsl_scene_dataset(scene)->name;
     const char *suffix = strrchr(name, '.');
     const glong length = g_utf8_strlen(name, suffix && suffix != name ? suffix - name : -1);
 
     return g_strdelimit(g_utf8_substring(name, 0, MIN(length, LONGEST_STEM)), "/ ", '-');
 }
 
+char *tsl_export_stem(const TslScene *scene)
+{
+    return tsl_file_stem(tsl_scene_dataset(scene)->name);
+}
+
 char *tsl_export_file_name(const TslExport *export, const TslScene *scene, size_t source)
 {
     g_autofree char *stem = tsl_export_stem(scene);
 
-    return tsl_export_is_per_source(export)
-               ? g_strdup_printf("%s-%s-%zu.png", stem, export->name, source + 1)
-               : g_strdup_printf("%s-%s", stem, export->ending);
+    return g_strdup_printf("%s-%s-%zu.png", stem, export->name, source + 1);
 }

@@ -1,4 +1,4 @@
-/* What can be exported from a scene, and the writing of it. Any thread may call these. */
+/* A row of the picture area as a PNG file for each source. Any thread may call these. */
 #pragma once
 
 #include <gio/gio.h>
@@ -6,10 +6,9 @@
 #include "plot/tsl-scene.h"
 
 typedef struct {
-    const char *name;   /* fixed */
-    const char *label;  /* to pass through gettext */
-    const char *ending; /* of the one file's name; NULL for a numbered PNG file for each source */
-    TslRowId row;       /* that those files show */
+    const char *name;  /* fixed */
+    const char *label; /* to pass through gettext */
+    TslRowId row;
 } TslExport;
 
 size_t tsl_export_count(void);
@@ -20,16 +19,11 @@ const TslExport *tsl_export_find(const char *name);
 
 bool tsl_export_applies(const TslExport *export, const TslScene *scene);
 
-static inline bool tsl_export_is_per_source(const TslExport *export)
-{
-    return !export->ending;
-}
-
-/* `source` counts only for an export of each source. */
 bool tsl_export_write(const TslExport *export, const TslScene *scene, const TslTheme *theme,
                       size_t source, const char *path, GCancellable *cancellable, GError **error);
 
 /* The start of a file's name: "scan" for data from scan.png. */
+char *tsl_file_stem(const char *name);
 char *tsl_export_stem(const TslScene *scene);
 
 /* As "scan-source-2.png", without a folder. */

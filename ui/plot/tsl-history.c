@@ -8,20 +8,32 @@
 
 TslHistory tsl_history_latest(const TslScene *scene, TslComparable comparable)
 {
-    const GPtrArray *all = scene->snapshot->history;
-    size_t first = all->len;
+    const TslEstimate *present = tsl_scene_estimate(scene);
+    const GPtrArray *all = (scene->finale ? scene->finale : scene->snapshot)->history;
+    TslEstimate *const *estimates = (TslEstimate *const *)all->pdata;
+    const size_t now = MIN(scene->snapshot->history->len, all->len);
+    size_t first = now;
+    size_t end = now;
 
-    while (first > 0 && comparable(all->pdata[first - 1], tsl_scene_estimate(scene)))
+    while (first > 0 && comparable(estimates[first - 1], present))
         first--;
-    if (first == all->len)
-        return (TslHistory){&tsl_scene_result(scene)->estimate, 1};
-    return (TslHistory){(TslEstimate *const *)all->pdata + first, all->len - first};
+    while (end < all->len && comparable(estimates[end], present))
+        end++;
+
+    TslHistory history = {estimates + first, now - first, .n_known = end - first};
+    if (first == now)
+        history = (TslHistory){&tsl_scene_result(scene)->estimate, 1, .n_known = 1};
+    history.iterations = scene->finale
+                             ? (TslRange){0, (double)scene->finale->result->estimate->iteration}
+                             : (TslRange){(double)history.estimates[0]->iteration,
+                                          (double)history.estimates[history.count - 1]->iteration};
+    return history;
 }
 
 TslAxis tsl_history_axis(TslHistory history)
 {
-    const double first = (double)history.estimates[0]->iteration;
-    const double last = (double)history.estimates[history.count - 1]->iteration;
+    const double first = history.iterations.low;
+    const double last = history.iterations.high;
     const double end = AXIS_STRIDE * ceil(fmax(last, first + 1) / AXIS_STRIDE);
 
     return (TslAxis){{first, end}, _("Iteration"), .whole = true};
@@ -29,7 +41,7 @@ TslAxis tsl_history_axis(TslHistory history)
 
 void tsl_history_measure(TslHistory history, TslQuantity quantity, size_t index, TslRange *range)
 {
-    for (size_t i = 0; i < history.count; i++)
+    for (size_t i = 0; i < history.n_known; i++)
         tsl_range_include(range, quantity(history.estimates[i], index));
 }
 

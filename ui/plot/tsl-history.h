@@ -7,6 +7,8 @@
 typedef struct {
     TslEstimate *const *estimates;
     size_t count;
+    size_t n_known; /* more than `count` in an animation, where the axes suit those to come too */
+    TslRange iterations;
 } TslHistory;
 
 typedef bool (*TslComparable)(const TslEstimate *earlier, const TslEstimate *present);

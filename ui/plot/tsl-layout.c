@@ -19,6 +19,8 @@
 #define FIGURE_WIDTH 880.0
 #define FIGURE_HEIGHT 720.0
 #define FIGURE_LANE 64.0
+#define FIGURE_TRACES ((size_t)64)
+#define FIGURE_BANDS ((size_t)3)
 
 /* More channels than this would push the results out of sight, so they go last. */
 #define FEW_CHANNELS 12
@@ -30,6 +32,7 @@ typedef struct {
     TslRowId row;
     size_t first, count;
     bool is_tall;
+    size_t n_left_out; /* evenly, from between the others */
 } Group;
 
 typedef struct {
@@ -57,6 +60,19 @@ static void add_group(Groups *groups, Group group)
     groups->n_lanes += group.count * (group.is_tall ? TALL_LANE : 1);
 }
 
+/* A figure shows about as many bands of a spectrum as there are sources. */
+static Group make_group(const TslScene *scene, TslRowId row)
+{
+    const size_t count = tsl_row(row)->count(scene);
+    size_t n_shown = count;
+
+    if (scene->view.is_printed && tsl_row_has_channels(row) && count > FEW_CHANNELS)
+        n_shown = MIN(count, tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE
+                                 ? MAX(tsl_scene_estimate(scene)->n_sources, FIGURE_BANDS)
+                                 : FIGURE_TRACES);
+    return (Group){row, 0, n_shown, tsl_row_is_time_frequency(scene, row), count - n_shown};
+}
+
 static Groups find_groups(const TslScene *scene)
 {
     const TslView *view = &scene->view;
@@ -66,15 +82,14 @@ static Groups find_groups(const TslScene *scene)
     Groups groups = {0};
 
     if (view->has_solo && view->solo.index < tsl_row(view->solo.row)->count(scene)) {
-        add_group(&groups, (Group){view->solo.row, view->solo.index, 1, false});
+        add_group(&groups, (Group){view->solo.row, view->solo.index, .count = 1});
         return groups;
     }
     for (size_t i = 0; i < TSL_N_ROWS; i++) {
         const TslRowId row = (first_row + i) % TSL_N_ROWS;
 
         if (tsl_row_is_shown(scene, row) && !tsl_row_lies_behind(scene, row))
-            add_group(&groups, (Group){row, 0, tsl_row(row)->count(scene),
-                                       tsl_row_is_time_frequency(scene, row)});
+            add_group(&groups, make_group(scene, row));
     }
     return groups;
 }
@@ -168,11 +183,13 @@ static double place_group(TslLayout *layout, Group group, TslRect first, size_t 
     const double top = first.y + TSL_HEADING_HEIGHT;
 
     layout->headings[layout->n_headings++] =
-        (TslHeading){group.row, .rect = {first.x, first.y, span, TSL_HEADING_HEIGHT}};
+        (TslHeading){group.row, .rect = {first.x, first.y, span, TSL_HEADING_HEIGHT},
+                     .n_left_out = group.n_left_out};
     for (size_t i = 0; i < group.count; i++) {
         const size_t line = i / n_columns;
         const TslCell cell = {
-            {group.row, group.first + i},
+            {group.row,
+             group.first + (2 * i + 1) * (group.count + group.n_left_out) / (2 * group.count)},
             {first.x + (first.width + TILE_GAP) * (double)(i % n_columns),
              top + (first.height + line_gap) * (double)line, first.width, first.height},
         };
@@ -282,12 +299,10 @@ static TslRect measure_lanes(const TslScene *scene)
 
 static TslRect measure_tiles(const TslScene *scene)
 {
-    TslScene whole = *scene;
     TslRect area = {0, 0, FIGURE_WIDTH, FIGURE_HEIGHT};
 
-    whole.view.zoom = 1;
     while (true) {
-        g_auto(TslLayout) layout = tsl_layout_make(&whole, area);
+        g_auto(TslLayout) layout = tsl_layout_make(scene, area);
 
         if (layout.cells->len == 0)
             return area;
@@ -306,8 +321,12 @@ static TslRect measure_tiles(const TslScene *scene)
 
 TslRect tsl_layout_measure(const TslScene *scene)
 {
-    return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE ? measure_tiles(scene)
-                                                                 : measure_lanes(scene);
+    TslScene whole = *scene;
+
+    whole.view.zoom = 1;
+    whole.view.is_printed = true;
+    return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE ? measure_tiles(&whole)
+                                                                 : measure_lanes(&whole);
 }
 
 void tsl_layout_clear(TslLayout *layout)

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     TslRowId row;
     TslRect rect;
-    TslRect legend; /* under a column of tiles; without height where it follows the title */
+    TslRect legend;    /* under a column of tiles; without height where it follows the title */
+    size_t n_left_out; /* of its planes */
 } TslHeading;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "plot/tsl-axes.h"
 #include "plot/tsl-colour-bar.h"
 #include "plot/tsl-lane.h"
+#include "plot/tsl-pin.h"
 #include "plot/tsl-plots.h"
 #include "plot/tsl-tile.h"
 
@@ -87,16 +88,31 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslHead
         tsl_row_title(scene, heading->row));
     const double left = fmax(at.x + used + 10, rect.x);
     TslRect room = {left, rect.y, rect.x + rect.width - left, rect.height};
-    const TslPlane first = tsl_row(heading->row)->plane(scene, 0);
+    const TslPlane first =
+        tsl_row(heading->row)
+            ->plane(scene, scene->view.has_solo &&
+                                   scene->view.solo.index < tsl_row(heading->row)->count(scene)
+                               ? scene->view.solo.index
+                               : 0);
 
     if (heading->legend.height > 0)
         room = heading->legend;
+    if (heading->n_left_out > 0) {
+        const size_t count = tsl_row(heading->row)->count(scene);
+        g_autofree char *note =
+            g_strdup_printf(_("%zu of %zu channels"), count - heading->n_left_out, count);
+
+        tsl_canvas_text(canvas, (TslPoint){room.x, tsl_rect_centre(room).y},
+                        (TslTextStyle){TSL_TEXT_DIM, .max_width = room.width}, note);
+    }
     if (first.labels && first.shading != TSL_SHADING_MARKS)
         tsl_legend_add_classes(canvas, scene, &room);
     if (first.deviations)
         tsl_legend_add(canvas, &room, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.25),
                        _("± standard deviation"));
-    tsl_colour_bar_draw(canvas, &first, room);
+    /* Grey pictures have a contrast each, so only a lone one can have a key. */
+    if (first.shading != TSL_SHADING_GREY || (scene->view.has_solo && !is_signal))
+        tsl_colour_bar_draw(canvas, &first, room);
     if (first.hop > 0)
         tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width + TSL_LANE_SCALE_WIDTH, at.y},
                         (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END},
@@ -155,6 +171,8 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
 
         tsl_pictures_draw_cell(canvas, &layout, cell, &plane, colour_of(canvas, &plane, cell));
     }
+
+    tsl_pin_draw(canvas, scene, &layout);
 
     const TslRect first = g_array_index(layout.cells, TslCell, 0).rect;
     if (is_image && scene->view.zoom > 1)

@@ -43,3 +43,13 @@ static inline bool tsl_plane_is_trace(const TslPlane *plane)
     return plane->grid.kind == TSL_KIND_SIGNAL && plane->values &&
            plane->shading == TSL_SHADING_GREY;
 }
+
+/* The plane's site at one of the data's. `height` is the place in a map of time and frequency, from
+ * 0 at the bottom to 1. */
+static inline size_t tsl_plane_site(const TslPlane *plane, size_t site, double height)
+{
+    if (plane->hop == 0)
+        return site;
+    return (size_t)lround(height * (double)plane->hop) * plane->grid.width +
+           MIN((site + plane->hop / 2) / plane->hop, plane->grid.width - 1);
+}

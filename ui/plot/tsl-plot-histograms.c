@@ -94,14 +94,17 @@ static void draw_panel(TslCanvas *canvas, const TslScene *scene, size_t source, 
     const TslPriorParts prior = tsl_scene_prior(scene);
     const TslSourceEstimate *fit = &tsl_scene_estimate(scene)->sources[source];
     g_autoptr(GArray) values = sample_source(scene, source);
-    const TslRange range = tsl_scene_result(scene)->domain_points
-                               ? tsl_points_reach(values)
+    const TslScene last = tsl_scene_for_axes(scene);
+    g_autoptr(GArray) final = scene->finale ? sample_source(&last, source) : g_array_ref(values);
+    const TslRange range = tsl_scene_result(&last)->domain_points
+                               ? tsl_points_reach(final)
                                : (TslRange){fmax(shown.low, -6), fmin(shown.high, 6)};
     const TslColour colour = tsl_theme_source(&canvas->theme, source);
     g_autofree char *symbol = tsl_source_label(scene, source);
     const TslAxes axes =
-        tsl_histogram_draw(canvas, area, values, (TslAxis){range, .title = x_title});
+        tsl_histogram_draw_axes(canvas, area, final, (TslAxis){range, .title = x_title});
 
+    tsl_histogram_draw_bars(canvas, &axes, values);
     tsl_histogram_draw_classes(canvas, &axes, fit);
     tsl_canvas_push_clip(canvas, axes.frame);
     if (has_density(scene, fit))

@@ -3,18 +3,32 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "plot/tsl-colour-bar.h"
 #include "plot/tsl-columns.h"
 
 #define CELL_HEIGHT 22.0
 #define TALLEST_GRID 264.0
 #define NARROWEST_NUMBER 42.0
+#define MOST_NUMBERS 4
 #define INTERVAL_HEIGHT 10.0
 #define SPECTRA_HEIGHT 210.0
 
-/* A line under the grid says what the intervals are. */
+/* Whether the cells may be too small for their numbers. */
+static bool needs_key(const TslEstimate *estimate)
+{
+    return estimate->n_sources > MOST_NUMBERS ||
+           TSL_LINE * (double)estimate->n_channels > TALLEST_GRID;
+}
+
+/* A line under the grid says what the colours are, or else the intervals. */
 static double footnote_height(const TslEstimate *estimate)
 {
-    return estimate->mixing_intervals ? TSL_LINE : 0;
+    return needs_key(estimate) || estimate->mixing_intervals ? TSL_LINE : 0;
+}
+
+static TslColour colour_at(const TslTheme *theme, double part)
+{
+    return tsl_theme_diverging(theme, 2 * part - 1);
 }
 
 static double matrix_height(const TslScene *scene)
@@ -101,7 +115,11 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
                       row * n_sources + source, channel->deviation);
         }
     }
-    if (estimate->mixing_intervals)
+    if (needs_key(estimate))
+        tsl_ramp_draw(
+            canvas, colour_at, "−1", _("1 × channel’s deviation"),
+            (TslRect){area.x, area.y + area.height - TSL_LINE + 2, area.width, TSL_LINE - 2});
+    else if (estimate->mixing_intervals)
         tsl_canvas_text(canvas,
                         (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
                         (TslTextStyle){TSL_TEXT_SMALL, TSL_ALIGN_END, .max_width = area.width},

@@ -34,24 +34,28 @@ static void draw_spectra(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const double top = tsl_top_frequency(dataset);
     const char *title = tsl_frequency_title(dataset);
     g_autofree double *levels = g_malloc_n(n_sources * N_FREQUENCIES, sizeof(double));
+    const TslScene last = tsl_scene_for_axes(scene);
     TslRange range = TSL_RANGE_EMPTY;
 
     for (size_t source = 0; source < n_sources; source++)
-        measure_spectrum(scene, source, levels + source * N_FREQUENCIES);
+        measure_spectrum(&last, source, levels + source * N_FREQUENCIES);
     for (size_t i = 0; i < n_sources * N_FREQUENCIES; i++)
         tsl_range_include(&range, levels[i]);
 
     const TslAxes axes = tsl_axes_draw(canvas, tsl_legend_draw_sources(canvas, scene, area, NULL),
                                        (TslAxis){{0, top}, .title = title},
                                        (TslAxis){tsl_range_pad(range, 0.05), .title = _("dB")});
+    tsl_canvas_push_clip(canvas, axes.frame);
     for (size_t source = 0; source < n_sources; source++) {
+        measure_spectrum(scene, source, levels);
         for (size_t i = 0; i < N_FREQUENCIES; i++) {
-            const TslPoint point = tsl_axes_point(&axes, top * ((double)i + 0.5) / N_FREQUENCIES,
-                                                  levels[source * N_FREQUENCIES + i]);
+            const TslPoint point =
+                tsl_axes_point(&axes, top * ((double)i + 0.5) / N_FREQUENCIES, levels[i]);
             cairo_line_to(canvas->cr, point.x, point.y);
         }
         tsl_canvas_stroke(canvas, tsl_theme_source(&canvas->theme, source), 1.5);
     }
+    cairo_restore(canvas->cr);
 }
 
 const TslPlot tsl_plot_spectra = {

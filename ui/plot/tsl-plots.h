@@ -28,6 +28,7 @@ extern const TslPlot tsl_plot_objective;
 extern const TslPlot tsl_plot_scatter;
 extern const TslPlot tsl_plot_scores;
 extern const TslPlot tsl_plot_spectra;
+extern const TslPlot tsl_plot_why;
 
 /* Not in the table. */
 extern const TslPlot tsl_plot_pictures;

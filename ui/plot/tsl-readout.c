@@ -33,15 +33,6 @@ static void append_label(GString *text, const TslPlane *plane, size_t site)
     g_string_append_c(text, ')');
 }
 
-/* `height` is the pointer's place in a map of time and frequency, from 0 at the bottom to 1. */
-static size_t site_in(const TslPlane *plane, size_t site, double height)
-{
-    if (plane->hop == 0)
-        return site;
-    return (size_t)lround(height * (double)plane->hop) * plane->grid.width +
-           MIN((site + plane->hop / 2) / plane->hop, plane->grid.width - 1);
-}
-
 static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t data_site,
                        double height, size_t pointed)
 {
@@ -52,7 +43,7 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
 
     for (size_t index = first; index < end; index++) {
         const TslPlane plane = row->plane(scene, index);
-        const size_t site = site_in(&plane, data_site, height);
+        const size_t site = tsl_plane_site(&plane, data_site, height);
 
         if (plane.values) {
             g_autofree char *number =
@@ -106,7 +97,10 @@ char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPo
     for (TslRowId row = 0; row < TSL_N_ROWS; row++)
         if (tsl_row_is_shown(scene, row) &&
             (has_frequency || !tsl_row_is_time_frequency(scene, row)))
-            append_row(text, scene, row, site, height, row == cell->id.row ? cell->id.index : 0);
+            append_row(text, scene, row, site, height,
+                       tsl_row_has_channels(row) == tsl_row_has_channels(cell->id.row)
+                           ? cell->id.index
+                           : 0);
     return g_string_free(text, FALSE);
 }
 

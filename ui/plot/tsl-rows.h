@@ -19,6 +19,11 @@ typedef struct {
 
 const TslRow *tsl_row(TslRowId id);
 
+static inline bool tsl_row_has_channels(TslRowId id)
+{
+    return id < TSL_ROW_SOURCES;
+}
+
 /* Translated. */
 const char *tsl_row_title(const TslScene *scene, TslRowId id);
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "run/tsl-worker.h"
+#include "run/tsl-snapshot.h"
 
 #define CONTRAST_SAMPLES 16384
 
@@ -126,10 +126,9 @@ TslSnapshot *tsl_snapshot_of_project(const TslProject *project)
 
 TslSnapshot *tsl_snapshot_flip(const TslSnapshot *snapshot, const TslSourceChoice *choices)
 {
-    TslSnapshot *flipped = tsl_snapshot_new(
-        snapshot->state, tsl_result_flip(snapshot->result, choices), snapshot->history);
+    TslSnapshot *flipped =
+        tsl_snapshot_with_result(snapshot, tsl_result_flip(snapshot->result, choices));
 
-    flipped->requested = snapshot->requested;
     tsl_history_align(flipped->history, flipped->result);
     return flipped;
 }
@@ -157,6 +156,8 @@ TslScene *tsl_scene_copy(const TslScene *scene)
     ref_dataset(scene->rebuilt.residual);
     if (scene->powers)
         g_array_ref(scene->powers);
+    if (scene->finale)
+        tsl_snapshot_ref(scene->finale);
     tsl_snapshot_ref(scene->snapshot);
     return g_memdup2(scene, sizeof *scene);
 }
@@ -164,11 +165,21 @@ TslScene *tsl_scene_copy(const TslScene *scene)
 void tsl_scene_free(TslScene *scene)
 {
     tsl_snapshot_unref(scene->snapshot);
+    g_clear_pointer(&scene->finale, tsl_snapshot_unref);
     g_clear_pointer(&scene->rebuilt.cleaned, tsl_dataset_unref);
     g_clear_pointer(&scene->rebuilt.kept, tsl_dataset_unref);
     g_clear_pointer(&scene->rebuilt.residual, tsl_dataset_unref);
     g_clear_pointer(&scene->powers, g_array_unref);
     g_free(scene);
+}
+
+TslScene tsl_scene_for_axes(const TslScene *scene)
+{
+    TslScene last = *scene;
+
+    if (scene->finale)
+        last.snapshot = scene->finale;
+    return last;
 }
 
 void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices)

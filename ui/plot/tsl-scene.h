@@ -35,6 +35,13 @@ typedef struct {
     size_t index;
 } TslPlaneId;
 
+/* The site whose label is explained. */
+typedef struct {
+    bool is_set;
+    size_t source;
+    size_t site; /* on the result's hidden grid */
+} TslPin;
+
 /* A plain value. */
 typedef struct {
     double zoom;                      /* 1 shows all of the data */
@@ -42,8 +49,10 @@ typedef struct {
     double scroll;                    /* logical pixels from the top of the picture area */
     uint32_t shown_rows, hidden_rows; /* a bit for each row that the user has decided on */
     bool is_side_by_side;             /* each row stands as a column */
-    bool has_solo;                    /* whether `solo` is shown alone */
+    bool is_printed; /* in a figure, which has room for only some of many channels */
+    bool has_solo;   /* whether `solo` is shown alone */
     TslPlaneId solo;
+    TslPin pin;
     size_t scatter_channels[2];
     TslRange source_ranges[TSL_MAX_SOURCES]; /* black to white, or a lane's bottom to top */
     TslRange variance_range, power_range, deviation_range; /* shared by all sources */
@@ -60,7 +69,8 @@ typedef struct {
     TslView view;
     TslSourceChoice choices[TSL_MAX_SOURCES]; /* the snapshot has their flips already */
     TslRebuilt rebuilt;
-    GArray *powers; /* of double: the eigenvalues of the channels' correlations; or NULL */
+    GArray *powers;      /* of double: the eigenvalues of the channels' correlations; or NULL */
+    TslSnapshot *finale; /* in an animation, its last moment; or NULL */
 } TslScene;
 
 typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect area);
@@ -84,6 +94,10 @@ TslScene *tsl_scene_of_project(const TslProject *project);
 
 /* Call it before advancing to the snapshot that has these flips. */
 void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices);
+
+/* The scene that the axes are to suit, so that they hold still through an animation. It borrows
+ * from `scene`. */
+TslScene tsl_scene_for_axes(const TslScene *scene);
 
 /* The name that the user or a known spectrum gave it, or NULL. */
 static inline const char *tsl_scene_source_name(const TslScene *scene, size_t source)

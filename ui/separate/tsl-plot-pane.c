@@ -17,6 +17,7 @@ struct _TslPlotPane {
     GtkDropDown *upward;
     GtkAdjustment *scroll;
     TslDocument *document;
+    TslPin pin;            /* that was shown last */
     const TslPlot *wanted; /* still to be scrolled to */
 };
 
@@ -40,10 +41,13 @@ static void update(TslPlotPane *self)
 }
 
 /* The sections are measured, since they may not have their places yet. */
-static void scroll_to_wanted(TslPlotPane *self)
+static gboolean scroll(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
+                       gpointer data G_GNUC_UNUSED)
 {
+    TslPlotPane *self = TSL_PLOT_PANE(widget);
+
     if (!self->wanted || gtk_adjustment_get_page_size(self->scroll) == 0)
-        return;
+        return G_SOURCE_REMOVE;
 
     GtkWidget *section = gtk_widget_get_first_child(GTK_WIDGET(self->sections));
     int top = 0;
@@ -56,11 +60,32 @@ static void scroll_to_wanted(TslPlotPane *self)
         if (tsl_plot_at(i) == self->wanted) {
             self->wanted = NULL;
             gtk_adjustment_set_value(self->scroll, top);
-            return;
+            break;
         }
         gtk_widget_measure(section, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
         top += height + gtk_box_get_spacing(self->sections);
     }
+    return G_SOURCE_REMOVE;
+}
+
+/* A value that is set while the pane gets its size would not move it. */
+static void scroll_to_wanted(TslPlotPane *self)
+{
+    if (self->wanted)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll, NULL, NULL);
+}
+
+static void on_view_changed(TslPlotPane *self)
+{
+    const TslPin pin = tsl_document_get_scene(self->document)->view.pin;
+
+    if (pin.is_set == self->pin.is_set && pin.site == self->pin.site &&
+        pin.source == self->pin.source)
+        return;
+    self->pin = pin;
+    update(self);
+    if (pin.is_set)
+        tsl_plot_pane_scroll_to(self, tsl_plot_why.name);
 }
 
 static void on_pair_chosen(TslPlotPane *self)
@@ -87,7 +112,6 @@ static void add_section(TslPlotPane *self, const TslPlot *plot)
     gtk_box_append(header, title);
     if (plot->uses_channel_pair)
         gtk_box_append(header, self->pair_button);
-    tsl_widget_set_label(view, _(plot->title));
     tsl_scene_view_bind(view, self->document, plot);
 
     gtk_box_append(section, GTK_WIDGET(header));
@@ -130,6 +154,8 @@ void tsl_plot_pane_bind(TslPlotPane *self, TslDocument *document)
     for (size_t i = 0; i < tsl_plot_count(); i++)
         add_section(self, tsl_plot_at(i));
     tsl_document_watch(document, G_CALLBACK(update), self);
+    g_signal_connect_object(document, "view-changed", G_CALLBACK(on_view_changed), self,
+                            G_CONNECT_SWAPPED);
 }
 
 void tsl_plot_pane_scroll_to(TslPlotPane *self, const char *plot_name)

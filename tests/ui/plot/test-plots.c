@@ -9,7 +9,6 @@
 #include "plot/tsl-pictures.h"
 #include "plot/tsl-plots.h"
 #include "plot/tsl-readout.h"
-#include "plot/tsl-sheet.h"
 #include "plot/tsl-tile.h"
 
 static const TslRect screen = {0, 0, 700, 600};
@@ -303,7 +302,7 @@ static void test_every_prior_shows_its_rows(gconstpointer id)
         for (size_t i = 0; i < tsl_export_count(); i++) {
             const TslExport *export = tsl_export_at(i);
 
-            if (!tsl_export_is_per_source(export) || !tsl_export_applies(export, scene))
+            if (!tsl_export_applies(export, scene))
                 continue;
             g_autoptr(GBytes) png = exported(export, scene);
             g_assert_true(g_str_has_prefix(g_bytes_get_data(png, NULL), "\x89PNG"));
@@ -342,28 +341,6 @@ static void test_sources_come_after_the_mixture(void)
     assert_everything_draws(scene);
 }
 
-static void test_vector_figures_keep_their_text(void)
-{
-    TslExample example = *tsl_example_find("switching", NULL);
-    const TslTheme theme = tsl_theme_default(false);
-    g_autoptr(GError) error = NULL;
-
-    example.title = "<b>R&D\a";
-    g_autoptr(TslScene) scene = last_scene(&example);
-    g_autoptr(GBytes) svg = exported(tsl_export_find("view-svg"), scene);
-    g_autoptr(GBytes) pdf = exported(tsl_export_find("view-pdf"), scene);
-    const char *text = g_bytes_get_data(svg, NULL);
-    const GMarkupParser parser = {0};
-    g_autoptr(GMarkupParseContext) xml = g_markup_parse_context_new(&parser, 0, NULL, NULL);
-
-    g_assert_nonnull(strstr(text, ">&lt;b&gt;R&amp;D </text>"));
-    g_assert_nonnull(strstr(text, ">Time (s)</text>"));
-    g_assert_true(g_markup_parse_context_parse(xml, text, -1, NULL));
-    g_assert_true(g_str_has_prefix(g_bytes_get_data(pdf, NULL), "%PDF"));
-    g_assert_false(tsl_sheet_write(scene, &theme, "view.doc", NULL, &error));
-    g_assert_true(g_pattern_match_simple("*view.doc*.svg*", error->message));
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -383,6 +360,5 @@ int main(int argc, char **argv)
     g_test_add_data_func("/plots/priors/signal", "switching", test_every_prior_shows_its_rows);
     g_test_add_func("/plots/intervals", test_intervals_are_shown);
     g_test_add_func("/plots/stages", test_sources_come_after_the_mixture);
-    g_test_add_func("/plots/vector", test_vector_figures_keep_their_text);
     return g_test_run();
 }

@@ -1,0 +1,11 @@
+/* The files that an exporter can write. Each keeps what it needs as it is now. */
+#pragma once
+
+#include "export/tsl-exporter.h"
+#include "plot/figure/tsl-figure.h"
+#include "plot/tsl-export.h"
+
+TslFiles tsl_files_of_figure(const TslFigure *figure);
+
+/* Figures among them are on light paper. */
+TslFiles tsl_files_of_row(const TslExport *export, const TslScene *scene);

@@ -1,0 +1,30 @@
+/* Panels composed into one, with their titles and a margin. A sheet is a panel itself, and is drawn
+ * at its natural size. Any thread may make one. */
+#pragma once
+
+#include "plot/tsl-scene-panel.h"
+
+typedef enum {
+    TSL_SHAPE_SLIDE,
+    TSL_SHAPE_PAGE,
+} TslSheetShape;
+
+typedef struct {
+    const char *title; /* NULL or empty for none */
+    TslSheetShape shape;
+    bool has_caption; /* the model and the iteration, where a panel shows a run */
+    bool has_letters; /* (a), (b), … before the panels' titles */
+} TslSheetStyle;
+
+/* Of at least one panel. Its settings are those of them all. */
+TslPanel *tsl_sheet_compose(TslPanel *const *panels, size_t n_panels, TslSheetStyle style);
+
+/* The pictures and every plot that applies, under the data's name. `names` picks some of them by
+ * their plots' names, and may be NULL. Returns NULL where none is left. */
+TslPanel *tsl_sheet_of_scene(const TslScene *scene, const char *const *names);
+
+/* The moment that all its panels show, borrowed; or NULL where its run cannot be replayed. */
+TslSnapshot *tsl_sheet_get_run(const TslPanel *sheet);
+
+/* The sheet at an earlier moment of that run, with the same layout, axes and contrast. */
+TslPanel *tsl_sheet_rewind(const TslPanel *sheet, TslSnapshot *earlier);
