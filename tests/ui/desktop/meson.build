@@ -1,1 +1,5 @@
-window_tests += {'keyboard': files('test-keyboard.c'), 'recent': files('test-recent.c')}
+window_tests += {
+  'help': files('test-help.c'),
+  'keyboard': files('test-keyboard.c'),
+  'recent': files('test-recent.c'),
+}
