@@ -1,1 +1,13 @@
-engine_sources += files('tsl-error.c', 'tsl-matrix.c', 'tsl-memory.c', 'tsl-palette.c', 'tsl-parallel.c')
+engine_sources += files(
+  'tsl-error.c',
+  'tsl-installation.c',
+  'tsl-matrix.c',
+  'tsl-memory.c',
+  'tsl-palette.c',
+  'tsl-parallel.c',
+)
+
+engine_private_deps += declare_dependency(compile_args: [
+  '-DTSL_BUILD_DIR="@0@"'.format(meson.project_build_root()),
+  '-DTSL_LIBEXEC_DIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
+])

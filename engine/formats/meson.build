@@ -20,10 +20,7 @@ if mat_dep.found()
   engine_sources += files('tsl-mat-check.c', 'tsl-read-mat.c')
 endif
 
-engine_private_deps += format_deps + declare_dependency(compile_args: [
-  '-DTSL_BUILD_DIR="@0@"'.format(meson.project_build_root()),
-  '-DTSL_LIBEXEC_DIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
-])
+engine_private_deps += format_deps
 
 engine_sources += files(
   'decoder/tsl-read-apart.c',

@@ -1,22 +1,14 @@
 #include <glib/gi18n-lib.h>
 
+#include "core/tsl-installation.h"
 #include "formats/decoder/tsl-decoder.h"
-
-/* A program that runs from the build folder uses the decoder there. */
-static const char *find_decoder(void)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-
-    return program && g_str_has_prefix(program, TSL_BUILD_DIR "/")
-               ? TSL_BUILD_DIR "/app/decoder/teasel-decode"
-               : TSL_LIBEXEC_DIR "/teasel-decode";
-}
 
 static GSubprocess *start_decoder(const TslInput *input, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-    g_strv_builder_add_many(builder, find_decoder(), input->provenance->format, input->path, NULL);
+    g_strv_builder_add_many(builder, tsl_installed_path(TSL_INSTALLED_DECODER),
+                            input->provenance->format, input->path, NULL);
     for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++) {
         g_autofree char *text = tsl_read_options_format(input->options, option);
         g_strv_builder_add(builder, text ? text : "");
