@@ -18,6 +18,11 @@
 /* Iterations without a higher objective or a shorter step, after which a run has stalled. */
 #define PATIENCE ((size_t)60)
 
+/* A held-out objective that has sunk by this much for each source, for so many iterations, will not
+ * come back, however the steps shrink. */
+#define DEEP_FALL 0.003
+#define FALLING_PATIENCE ((size_t)20)
+
 struct TslSolver {
     GCancellable *cancellable;
     TslChannels *channels;
@@ -36,6 +41,7 @@ struct TslSolver {
     size_t best_iteration;
     double best_objective;
     double least_step;
+    size_t n_falls; /* iterations in a row that lowered the objective */
 };
 
 /* Whether the choices that were made for one request hold for the other too. */
@@ -134,7 +140,7 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
     solver->requested = *settings;
     solver->plan.settings.n_threads = n_threads;
     solver->report.status = TSL_STATUS_RUNNING;
-    solver->n_iterations = solver->best_iteration = 0;
+    solver->n_iterations = solver->best_iteration = solver->n_falls = 0;
     solver->best_objective = -HUGE_VAL;
     solver->least_step = HUGE_VAL;
     return true;
@@ -181,7 +187,7 @@ static const TslModel *replayed_model(const TslSolver *solver)
 
 void tsl_solver_iterate(TslSolver *solver)
 {
-    const char *last_name = solver->report.objective_name;
+    const TslReport last = solver->report;
     const bool is_replaying = replayed_model(solver) != NULL;
 
     solver->iteration++;
@@ -190,8 +196,9 @@ void tsl_solver_iterate(TslSolver *solver)
     tsl_parallel_set_threads(solver->plan.settings.n_threads);
     solver->report = solver->fit->method->iterate(solver->fit);
     solver->n_iterations++;
+    solver->n_falls = solver->report.objective < last.objective ? solver->n_falls + 1 : 0;
     if (solver->report.objective > solver->best_objective ||
-        solver->report.objective_name != last_name || !solver->fit->method->can_stall) {
+        solver->report.objective_name != last.objective_name || !solver->fit->method->can_stall) {
         solver->best_objective = solver->report.objective;
         solver->best_iteration = solver->n_iterations;
     }
@@ -206,11 +213,18 @@ size_t tsl_solver_iteration(const TslSolver *solver)
     return solver->iteration;
 }
 
+static bool is_sinking(const TslSolver *solver)
+{
+    return solver->n_falls >= FALLING_PATIENCE && !solver->plan.settings.is_textbook &&
+           solver->report.objective <
+               solver->best_objective - DEEP_FALL * (double)solver->fit->model->n_sources;
+}
+
 TslStatus tsl_solver_status(const TslSolver *solver)
 {
     if (solver->report.status != TSL_STATUS_RUNNING)
         return solver->report.status;
-    if (solver->n_iterations >= solver->best_iteration + PATIENCE)
+    if (solver->n_iterations >= solver->best_iteration + PATIENCE || is_sinking(solver))
         return TSL_STATUS_STALLED;
     if (solver->n_iterations >= (size_t)solver->plan.settings.max_iterations)
         return TSL_STATUS_LIMIT;

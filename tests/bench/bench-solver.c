@@ -7,7 +7,10 @@
 #define GROWTH_GOAL 12
 #define SEED 811
 
-static const TslGrid grids[] = {{TSL_KIND_IMAGE, 150, 200}, {TSL_KIND_IMAGE, 750, 1000}, {TSL_KIND_SIGNAL, 1, 20000}, {TSL_KIND_SIGNAL, 1, 500000}};
+static const TslGrid grids[] = {{TSL_KIND_IMAGE, 150, 200},
+                                {TSL_KIND_IMAGE, 600, 800},
+                                {TSL_KIND_SIGNAL, 1, 20000},
+                                {TSL_KIND_SIGNAL, 1, 300000}};
 
 typedef struct {
     TslDataset *dataset;
@@ -37,7 +40,8 @@ static double time_run(const char *name, TslDataset *dataset, TslSettings settin
 
 static TslDataset *make_regions(TslGrid grid, size_t n_channels, size_t n_sources)
 {
-    return tsl_test_dataset((TslProblem){grid, n_channels, n_sources, 3, grid.kind == TSL_KIND_IMAGE ? 1.1 : 4, 15, SEED});
+    return tsl_test_dataset((TslProblem){grid, n_channels, n_sources, 3,
+                                         grid.kind == TSL_KIND_IMAGE ? 1.1 : 4, 15, SEED});
 }
 
 /* Each prior runs on samples of itself, as a user would choose it. */
@@ -56,9 +60,11 @@ static void time_prior(TslGrid grid, TslPrior prior, TslPotential potential)
         laws[j].filter[0][0] *= 1 - 0.7 * (double)j;
     }
 
-    g_autoptr(TslDataset) dataset = tsl_test_draw((TslProblem){grid, 3, 3, .snr = 25, .seed = SEED}, &parts, laws);
-    g_autofree char *name = g_strjoin(" ", name_of(TSL_SETTING_PRIOR, prior),
-                                      parts.takes_potential ? name_of(TSL_SETTING_POTENTIAL, potential) : NULL, NULL);
+    g_autoptr(TslDataset) dataset =
+        tsl_test_draw((TslProblem){grid, 3, 3, .snr = 25, .seed = SEED}, &parts, laws);
+    g_autofree char *name =
+        g_strjoin(" ", name_of(TSL_SETTING_PRIOR, prior),
+                  parts.takes_potential ? name_of(TSL_SETTING_POTENTIAL, potential) : NULL, NULL);
     time_run(name, dataset, settings);
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-flap.h"
 #include "common/tsl-widgets.h"
 #include "input/tsl-describe.h"
 #include "plot/tsl-rows.h"
@@ -235,8 +236,8 @@ char *tsl_separate_page_describe_view(TslSeparatePage *self)
 
 void tsl_separate_page_show_panes(TslSeparatePage *self, bool shows_settings, bool shows_plots)
 {
-    adw_flap_set_reveal_flap(self->settings_flap, shows_settings);
-    adw_flap_set_reveal_flap(self->plots_flap, shows_plots);
+    tsl_flap_reveal(self->settings_flap, shows_settings);
+    tsl_flap_reveal(self->plots_flap, shows_plots);
 }
 
 void tsl_separate_page_scroll_to_plot(TslSeparatePage *self, const char *plot_name)
