@@ -184,12 +184,6 @@ static void fill(TslExportMenu *self, GMenu *menu)
     g_menu_append_section(menu, _("A Picture for Each Source"), G_MENU_MODEL(rows));
 }
 
-void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document,
-                          TslReviewPage *review G_GNUC_UNUSED)
-{
-    tsl_export_menu_set_document(self, document);
-}
-
 void tsl_export_menu_set_document(TslExportMenu *self, TslDocument *document)
 {
     self->document = document;

@@ -4,7 +4,6 @@
 #include "document/tsl-document.h"
 #include "export/tsl-exporter.h"
 #include "plot/tsl-export.h"
-#include "sources/tsl-review-page.h"
 
 #define TSL_TYPE_EXPORT_MENU (tsl_export_menu_get_type())
 G_DECLARE_FINAL_TYPE(TslExportMenu, tsl_export_menu, TSL, EXPORT_MENU, GObject)
@@ -15,7 +14,6 @@ TslExportMenu *tsl_export_menu_new(GtkWidget *window, GMenu *menu, TslActivity *
 
 /* It is borrowed. */
 void tsl_export_menu_set_document(TslExportMenu *self, TslDocument *document);
-void tsl_export_menu_bind(TslExportMenu *self, TslDocument *document, TslReviewPage *review);
 
 /* `target` is as for tsl_exporter_write(). The figure is that of the open dialog. */
 void tsl_export_menu_write_row(TslExportMenu *self, const TslExport *export, const char *target);

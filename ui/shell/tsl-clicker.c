@@ -1,9 +1,26 @@
 #include "shell/tsl-clicker.h"
 
+#include "separate/tsl-separate-page.h"
+
+/* Whether a presenter's step is there to be watched from its start, and has not been yet. */
+static bool waits_for_cue(TslWindow *window, const TslLessonStep *step)
+{
+    TslDocument *document = tsl_window_get_document(window);
+
+    return step && step->is_paused && tsl_window_is_presenting(window) &&
+           TSL_IS_SEPARATE_PAGE(tsl_window_get_page(window, NULL)) &&
+           tsl_document_get_state(document) == TSL_RUN_PAUSED &&
+           tsl_scene_estimate(tsl_document_get_scene(document))->iteration == 0;
+}
+
 /* A lesson's steps; where none is open, the iterations of the page's run. */
 static gboolean advance(TslWindow *window, bool is_forward)
 {
-    if (tsl_tutor_get_step(tsl_window_get_parts(window)->tutor))
+    const TslLessonStep *step = tsl_tutor_get_step(tsl_window_get_parts(window)->tutor);
+
+    if (is_forward && waits_for_cue(window, step))
+        tsl_document_toggle(tsl_window_get_document(window));
+    else if (step)
         gtk_widget_activate_action(GTK_WIDGET(window),
                                    is_forward ? "lesson.next" : "lesson.previous", NULL);
     else if (tsl_window_is_presenting(window))

@@ -79,7 +79,7 @@ static void arrange(TslTutor *tutor, const TslLessonStep *step)
 void tsl_tutor_arrange(TslTutor *tutor)
 {
     /* The user may have gone on while it was loading. */
-    if (tsl_tutor_get_step(tutor) == tutor->loading)
+    if (tutor->loading && tutor->loading == tsl_tutor_get_step(tutor))
         arrange(tutor, tutor->loading);
 }
 

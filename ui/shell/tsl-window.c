@@ -11,6 +11,7 @@
 #include "separate/tsl-separate-page.h"
 #include "shell/tsl-clicker.h"
 #include "shell/tsl-gallery.h"
+#include "sources/tsl-review-page.h"
 #include "sources/tsl-sources-page.h"
 
 struct _TslWindow {
@@ -99,14 +100,13 @@ static void enable_document_actions(TslWindow *self, bool is_enabled)
 static void show_document(TslWindow *self, TslDocument *document)
 {
     const TslInputs *inputs = tsl_document_get_inputs(document);
-    GtkWidget *review = tsl_review_page_new(document);
 
     g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
                             G_CONNECT_SWAPPED);
     if (inputs->is_revision)
         tsl_document_inherit_choices(document, tsl_window_get_document(self));
     tsl_keeper_set_document(self->parts.keeper, document);
-    tsl_export_menu_bind(self->parts.export_menu, document, TSL_REVIEW_PAGE(review));
+    tsl_export_menu_set_document(self->parts.export_menu, document);
 
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
     /* A Compare page starts its runs as soon as it is on screen. */
@@ -114,7 +114,7 @@ static void show_document(TslWindow *self, TslDocument *document)
         tsl_window_show_page(self, "separate");
     adw_bin_set_child(self->compare_bin, tsl_compare_page_new(document));
     adw_bin_set_child(self->sources_bin, tsl_sources_page_new(document));
-    adw_bin_set_child(self->review_bin, review);
+    adw_bin_set_child(self->review_bin, tsl_review_page_new(document));
     gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
     gtk_widget_show(self->document_tabs);
 

@@ -89,6 +89,24 @@ static void test_keys_step_the_lesson(TslFixture *fixture, gconstpointer data G_
     g_assert_nonnull(tsl_find_widget(fixture->window, first->text));
 }
 
+static void test_key_starts_a_waiting_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    const TslTutor *tutor = tsl_window_get_parts(fixture->window)->tutor;
+
+    present(fixture);
+    gtk_widget_activate_action(GTK_WIDGET(fixture->window), "lesson.open", "u", 0);
+    while (!tsl_tutor_get_step(tutor)->is_paused)
+        press(fixture, GDK_KEY_Page_Down);
+
+    const TslLessonStep *waiting = tsl_tutor_get_step(tutor);
+    TslDocument *document = tsl_fixture_next_document(fixture, NULL);
+    press(fixture, GDK_KEY_Page_Down);
+    g_assert_true(tsl_tutor_get_step(tutor) == waiting);
+    g_assert_cmpint(tsl_document_get_state(document), ==, TSL_RUN_PLAYING);
+    press(fixture, GDK_KEY_Page_Down);
+    g_assert_true(tsl_tutor_get_step(tutor) != waiting);
+}
+
 static void test_blanking(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     present(fixture);
@@ -111,6 +129,7 @@ int main(int argc, char **argv)
     tsl_fixture_add("/presentation/enter-and-leave", test_enter_and_leave, NULL);
     tsl_fixture_add("/presentation/run", test_keys_step_the_run, NULL);
     tsl_fixture_add("/presentation/lesson", test_keys_step_the_lesson, NULL);
+    tsl_fixture_add("/presentation/waiting-step", test_key_starts_a_waiting_step, NULL);
     tsl_fixture_add("/presentation/blanking", test_blanking, NULL);
     return g_test_run();
 }
