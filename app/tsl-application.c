@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
 
+#include "core/tsl-installation.h"
 #include "desktop/tsl-help.h"
-#include "desktop/tsl-installation.h"
 #include "desktop/tsl-recent.h"
 #include "shell/tsl-window.h"
 
@@ -17,6 +17,18 @@ struct _TslApplication {
 };
 
 G_DEFINE_FINAL_TYPE(TslApplication, tsl_application, ADW_TYPE_APPLICATION)
+
+/* The schema is looked up by its folder, as a prefix such as /opt is not on GLib's search path.
+ * NULL where the program has been copied away from it. */
+static GSettings *open_settings(void)
+{
+    g_autoptr(GSettingsSchemaSource) source = g_settings_schema_source_new_from_directory(
+        tsl_installed_path(TSL_INSTALLED_SCHEMAS), NULL, TRUE, NULL);
+    g_autoptr(GSettingsSchema) schema =
+        source ? g_settings_schema_source_lookup(source, TSL_APP_ID, FALSE) : NULL;
+
+    return schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
+}
 
 static void remember_size(TslWindow *window, GSettings *settings)
 {
@@ -31,7 +43,7 @@ static void remember_size(TslWindow *window, GSettings *settings)
 static TslWindow *present_window(GApplication *application)
 {
     TslWindow *window = tsl_window_new(GTK_APPLICATION(application));
-    g_autoptr(GSettings) settings = tsl_installation_get_settings();
+    g_autoptr(GSettings) settings = open_settings();
 
     if (settings) {
         remember_size(window, settings);

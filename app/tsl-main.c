@@ -1,14 +1,9 @@
-#include <glib/gi18n-lib.h>
-#include <locale.h>
-
+#include "core/tsl-installation.h"
 #include "tsl-application.h"
 
 int main(int argc, char **argv)
 {
-    setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, TSL_LOCALE_DIR);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
+    tsl_set_up_language();
     g_set_application_name("Teasel");
 
     g_autoptr(TslApplication) application = tsl_application_new();

@@ -4,23 +4,24 @@
 
 typedef struct {
     const char *name;
-    const char *example; /* or NULL */
-    const char *control; /* to press, or NULL */
-    const char *sign;    /* that it has had its effect */
+    const char *example;     /* or NULL */
+    const char *controls[3]; /* to press in turn */
+    const char *sign;        /* that they have had their effect */
 } Visit;
 
 static const Visit visits[] = {
-    {"gallery", .sign = "Two Pages"},
-    {"main-menu", .control = "Main Menu", .sign = "*Keyboard Shortcuts*"},
-    {"mixer", .control = "Mixer", .sign = "*Noise*"},
-    {"priors", .control = "Priors", .sign = "*Alpha*"},
-    {"lesson", .control = "3. *", .sign = "*Next*"},
-    {"images", "shapes", "Advanced", "*Seed*"},
-    {"sound", "trio", "Scree Plot", "Scree plot"},
-    {"compare", "regions", "Compare", "*Priors*"},
-    {"sources", "switching", "Sources", "Flip*"},
-    {"review", "switching", "Before and After", "Residual"},
-    {"data", "switching", "Adjust…", "Switched off"},
+    {"gallery", NULL, {NULL}, "Two Pages"},
+    {"main-menu", NULL, {"Main Menu"}, "*Keyboard Shortcuts*"},
+    {"mixer", NULL, {"Mixer"}, "*Noise*"},
+    {"priors", NULL, {"Priors"}, "*Alpha*"},
+    {"lesson", NULL, {"3. *"}, "*Next*"},
+    {"images", "regions", {"Advanced"}, "*Seed*"},
+    {"sound", "trio", {"Scree Plot"}, "Scree plot"},
+    {"compare", "regions", {"Compare", "IGM and CGM"}, "All runs have ended"},
+    {"sources", "switching", {"Sources"}, "Flip source 3"},
+    {"review", "switching", {"Before and After"}, "Keep or remove*"},
+    {"data", "switching", {"Adjust…"}, "Switched off"},
+    {"figure", "switching", {"Export", "*Figure of This Page*"}, "Letter the panels"},
 };
 
 static const char *teasel;
@@ -63,8 +64,8 @@ static void test_visit(gconstpointer data)
 
     if (visit->example)
         tsl_reader_wait_for("Mixing Matrix A");
-    if (visit->control)
-        tsl_reader_press(visit->control);
+    for (size_t i = 0; visit->controls[i]; i++)
+        tsl_reader_press(visit->controls[i]);
     tsl_reader_wait_for(visit->sign);
 
     g_autoptr(GPtrArray) list = tsl_reader_list();

@@ -1,6 +1,5 @@
 ui_sources += files(
   'tsl-help.c',
-  'tsl-installation.c',
   'tsl-recent.c',
 )
 ui_templates += files(

@@ -1,11 +1,11 @@
 #include "desktop/tsl-help.h"
 
 #include "common/tsl-widgets.h"
-#include "desktop/tsl-installation.h"
+#include "core/tsl-installation.h"
 
 void tsl_help_show_manual(GtkWindow *parent)
 {
-    g_autoptr(GFile) manual = tsl_installation_get_manual();
+    g_autoptr(GFile) manual = g_file_new_for_path(tsl_installed_path(TSL_INSTALLED_MANUAL));
     g_autofree char *uri = g_file_get_uri(manual);
 
     gtk_show_uri(parent, uri, GDK_CURRENT_TIME);
