@@ -11,6 +11,7 @@ test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 subdir('engine')
 subdir('examples')
 subdir('formats')
+subdir('memory')
 subdir('prepare')
 subdir('project')
 subdir('cli')

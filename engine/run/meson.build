@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-apply.c',
   'tsl-checks.c',
   'tsl-maps.c',
+  'tsl-need.c',
   'tsl-plan.c',
   'tsl-recent.c',
   'tsl-replay.c',

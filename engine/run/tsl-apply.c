@@ -10,6 +10,7 @@
 #include "domains/tsl-domain.h"
 #include "hidden/tsl-hidden.h"
 #include "hidden/tsl-reading.h"
+#include "run/tsl-checks.h"
 #include "run/tsl-maps.h"
 #include "run/tsl-warnings.h"
 #include "scores/tsl-scores.h"
@@ -206,6 +207,9 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
     g_autofree double *projection =
         is_cone ? find_cone_projection(estimate)
                 : find_projection(estimate, prior.law == TSL_LAW_NONE, &n_dims);
+    if (!tsl_check_room_to_apply(dataset->grid, n_dims, settings, prior.law == TSL_LAW_NONE, detail,
+                                 error))
+        return NULL;
     g_autoptr(TslSpace) space = make_space(channels, estimate, n_dims, projection);
     space->is_uncentred = is_cone;
     g_autoptr(TslPlanes) values = tsl_space_project(space, cancellable);

@@ -1,11 +1,15 @@
 #include "run/tsl-checks.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "core/tsl-error.h"
 #include "data/tsl-factors.h"
 #include "estimators/tsl-parafac.h"
 #include "hidden/tsl-hidden.h"
+
+/* The most directions that planning looks at unasked. */
+#define MOST_PLANNED_DIMS 32
 
 static bool check_data(const TslChannels *channels, size_t n_sources, GError **error)
 {
@@ -135,4 +139,59 @@ bool tsl_check_request(const TslChannels *channels, const TslSettings *settings,
     return check_data(channels, (size_t)least.n_sources, error) &&
            check_identifiable(channels, &least, error) &&
            check_joint_route(channels, &least, error);
+}
+
+static double measure_planes(TslGrid grid, size_t n_planes)
+{
+    return (double)(tsl_grid_sites(grid) * n_planes * sizeof(float));
+}
+
+bool tsl_check_room_to_plan(const TslChannels *channels, const TslSettings *settings,
+                            GError **error)
+{
+    const size_t n =
+        settings->n_sources == TSL_AUTO ? MOST_PLANNED_DIMS : (size_t)settings->n_sources;
+    const size_t n_dims = tsl_factors_fix_noise(channels->rank, n) ? n : channels->rank;
+    const double planes = measure_planes(channels->dataset->grid, n_dims);
+
+    return tsl_memory_check(
+        tsl_need_peak((TslNeed){planes, .slack = TSL_LEAST_SLACK}, (TslReadout){0}),
+        TSL_MEMORY_FOR_RUN, error);
+}
+
+bool tsl_check_room_to_begin(TslNeed need, TslNeed earlier, TslReadout readout,
+                             const TslPlanes *values, GError **error)
+{
+    const double made = values ? measure_planes(values->grid, values->n_planes) : 0;
+    const double beginning = tsl_need_peak(
+        (TslNeed){need.begun, .work = need.work, .slack = need.slack}, (TslReadout){0});
+    double given_back = earlier.fit;
+
+    if (earlier.fit > 0) {
+        given_back += readout.n_results > 1 ? earlier.result : 0;
+        readout.n_held = 0;
+    }
+    return tsl_memory_check(fmax(beginning, tsl_need_peak(need, readout) - given_back) - made,
+                            TSL_MEMORY_FOR_RUN, error);
+}
+
+bool tsl_check_room_to_go_on(TslNeed need, TslReadout readout, GError **error)
+{
+    need.slack = 0; /* which has partly been used */
+    return tsl_memory_check(tsl_need_peak(need, readout) - need.begun, TSL_MEMORY_FOR_RUN, error);
+}
+
+bool tsl_check_room_to_apply(TslGrid grid, size_t n_dims, const TslSettings *fitted, bool is_linear,
+                             TslDetail detail, GError **error)
+{
+    TslSettings settings = *fitted;
+
+    settings.estimator = is_linear ? TSL_ESTIMATOR_FASTICA : TSL_ESTIMATOR_VB;
+    settings.is_textbook = false;
+
+    /* The values are kept beside the fit. */
+    const TslNeed need = tsl_need_estimate(grid, n_dims, &settings, detail);
+    return tsl_memory_check(tsl_need_peak(need, (TslReadout){detail, 1, 0}) +
+                                (is_linear ? 0 : measure_planes(grid, n_dims)),
+                            TSL_MEMORY_FOR_RUN, error);
 }

@@ -2,7 +2,23 @@
 #pragma once
 
 #include "data/tsl-channels.h"
-#include "model/tsl-settings.h"
+#include "run/tsl-need.h"
 
 /* Whatever is left open passes, unless no choice of it could. */
 bool tsl_check_request(const TslChannels *channels, const TslSettings *settings, GError **error);
+
+/* Each of these fails, with the figures, unless the memory for its stage is there. */
+
+bool tsl_check_room_to_plan(const TslChannels *channels, const TslSettings *settings,
+                            GError **error);
+
+/* The `earlier` fit, or zeros, goes once the new one has begun. `values` may be NULL; they are part
+ * of the need, and exist already. */
+bool tsl_check_room_to_begin(TslNeed need, TslNeed earlier, TslReadout readout,
+                             const TslPlanes *values, GError **error);
+
+/* Once a fit has begun, and its classes are known. */
+bool tsl_check_room_to_go_on(TslNeed need, TslReadout readout, GError **error);
+
+bool tsl_check_room_to_apply(TslGrid grid, size_t n_dims, const TslSettings *fitted, bool is_linear,
+                             TslDetail detail, GError **error);

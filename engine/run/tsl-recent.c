@@ -1,5 +1,8 @@
 #include "run/tsl-recent.h"
 
+/* Room for a reading at its peak, and for the results that are being shown. */
+#define RESULTS_OF_ROOM 6
+
 static size_t iteration_of(gconstpointer result)
 {
     return ((const TslResult *)result)->estimate->iteration;
@@ -28,10 +31,14 @@ void tsl_recent_add(TslRecent *recent, TslResult *result)
 {
     GQueue *results = &recent->results;
     const size_t iteration = iteration_of(result);
+    /* The run comes first: where memory is getting short, no more is kept. */
+    const bool may_grow =
+        tsl_memory_available() > TSL_HISTORY_BUDGET + RESULTS_OF_ROOM * tsl_result_size(result);
+    const size_t budget = may_grow ? recent->budget : recent->size;
 
     g_queue_insert_sorted(results, tsl_result_ref(result), compare_iterations, NULL);
     recent->size += tsl_result_size(result);
-    while (recent->size > recent->budget)
+    while (recent->size > budget)
         drop(recent, iteration - iteration_of(results->head->data) >=
                              iteration_of(results->tail->data) - iteration
                          ? g_queue_pop_head(results)

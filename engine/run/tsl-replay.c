@@ -63,9 +63,12 @@ static bool repeat_changes(TslReplay *replay, GError **error)
 
 static bool begin(TslReplay *replay, GError **error)
 {
+    /* One result is on screen, one on its way there, and one being read. */
+    const TslReadout readout = {TSL_DETAIL_UNCERTAINTY, 3, .n_held = replay->solver ? 1 : 0};
+
     g_clear_pointer(&replay->solver, tsl_solver_free);
-    replay->solver = tsl_solver_new(replay->dataset, &change_at(replay, 0)->settings,
-                                    replay->cancellable, error);
+    replay->solver = tsl_solver_new_for(replay->dataset, &change_at(replay, 0)->settings, readout,
+                                        replay->cancellable, error);
     replay->position = 0;
     replay->n_applied = 1;
     if (replay->solver)

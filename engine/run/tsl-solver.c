@@ -27,6 +27,7 @@ struct TslSolver {
     GCancellable *cancellable;
     TslChannels *channels;
     TslSettings requested;
+    TslReadout readout;
     TslPlan plan;
     TslFit *fit;
     GArray *domain_points;
@@ -119,6 +120,26 @@ static void follow_plan(TslSolver *solver, TslPlan *plan)
     begin_fit(solver, model, earlier);
 }
 
+/* With the classes of `model`, which may be NULL. */
+static TslNeed estimate_need(const TslSolver *solver, const TslPlan *plan, const TslModel *model)
+{
+    TslSettings settings = plan->settings;
+
+    for (size_t j = 0; model && j < model->n_sources; j++)
+        settings.n_classes[j] = (int)model->sources[j].n_classes;
+    return tsl_need_estimate(solver->channels->dataset->grid, plan->space->n_dims, &settings,
+                             solver->readout.detail);
+}
+
+static bool check_room(const TslSolver *solver, const TslPlan *plan, GError **error)
+{
+    const TslNeed earlier =
+        solver->fit ? estimate_need(solver, &solver->plan, solver->fit->model) : (TslNeed){0};
+
+    return tsl_check_room_to_begin(estimate_need(solver, plan, NULL), earlier, solver->readout,
+                                   plan->values, error);
+}
+
 bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error)
 {
     if (!tsl_check_request(solver->channels, settings, error))
@@ -128,12 +149,16 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
     if (solver->fit && share_plan(settings, &solver->requested)) {
         TslSettings with_plan = solver->plan.settings;
         memcpy(with_plan.alpha, settings->alpha, sizeof settings->alpha);
-        if (!tsl_check_request(solver->channels, &with_plan, error))
+        if (!tsl_check_request(solver->channels, &with_plan, error) ||
+            (tsl_need_begins_anew(&with_plan) && !check_room(solver, &solver->plan, error)))
             return false;
         go_on(solver, settings);
     } else {
+        if (!tsl_check_room_to_plan(solver->channels, settings, error))
+            return false;
         g_auto(TslPlan) plan = tsl_plan_make(solver->channels, settings, solver->cancellable);
-        if (!tsl_check_request(solver->channels, &plan.settings, error))
+        if (!tsl_check_request(solver->channels, &plan.settings, error) ||
+            !check_room(solver, &plan, error))
             return false;
         follow_plan(solver, &plan);
     }
@@ -149,14 +174,24 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
 TslSolver *tsl_solver_new(TslDataset *dataset, const TslSettings *settings,
                           GCancellable *cancellable, GError **error)
 {
+    return tsl_solver_new_for(dataset, settings, (TslReadout){.n_results = 1}, cancellable, error);
+}
+
+TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, TslReadout readout,
+                              GCancellable *cancellable, GError **error)
+{
     g_autoptr(TslSolver) solver = g_new0(TslSolver, 1);
+
+    solver->readout = readout;
 
     tsl_parallel_set_threads(settings->n_threads);
     g_set_object(&solver->cancellable, cancellable);
     solver->channels = tsl_channels_new(dataset, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
         !tsl_solver_configure(solver, settings, error) ||
-        g_cancellable_set_error_if_cancelled(cancellable, error))
+        g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !tsl_check_room_to_go_on(estimate_need(solver, &solver->plan, solver->fit->model), readout,
+                                 error))
         return NULL;
     return g_steal_pointer(&solver);
 }

@@ -8,7 +8,7 @@
 
 #include <gio/gio.h>
 
-#include "model/tsl-result.h"
+#include "run/tsl-need.h"
 
 typedef struct TslSolver TslSolver;
 
@@ -16,6 +16,9 @@ typedef struct TslSolver TslSolver;
  * NULL) is cancelled, every call returns promptly and the solver is fit only to be freed. */
 TslSolver *tsl_solver_new(TslDataset *dataset, const TslSettings *settings,
                           GCancellable *cancellable, GError **error);
+/* The same for a caller that needs memory for more than one plain result. */
+TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, TslReadout readout,
+                              GCancellable *cancellable, GError **error);
 void tsl_solver_free(TslSolver *solver);
 
 /* Goes on from the present state with other settings. On failure nothing has changed. */

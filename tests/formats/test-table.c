@@ -1,7 +1,5 @@
 #include <locale.h>
 #include <math.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "formats/tsl-write.h"
 #include "tsl-scratch.h"
@@ -176,29 +174,6 @@ static void test_shape(void)
     tsl_assert_refused(tsl_scratch_path("table.csv"), &(TslReadOptions){.shape = {2, 2}}, "have 6");
 }
 
-/* The cells of 16 MB of text need 200 MB, and the child may have only 100 MB more than it has. */
-static void test_short_of_memory(void)
-{
-#ifdef __SANITIZE_ADDRESS__
-    g_test_skip("The sanitizer needs the address space");
-    return;
-#endif
-    if (!g_test_subprocess()) {
-        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
-        g_test_trap_assert_passed();
-        return;
-    }
-    g_autoptr(GString) text = g_string_new(NULL);
-    while (text->len < 16000000)
-        g_string_append(text, "1,2,3,4,5,6,7,8\n");
-    const char *path = tsl_scratch_write("table.csv", text->str, -1);
-    g_autofree char *status = tsl_scratch_load("/proc/self/statm");
-    const rlim_t limit = g_ascii_strtoull(status, NULL, 10) * (rlim_t)getpagesize() + 100000000;
-
-    g_assert_cmpint(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}), ==, 0);
-    tsl_assert_refused(path, NULL, "more memory, and only");
-}
-
 static void test_locale(void)
 {
     if (!tsl_enter_german_locale())
@@ -231,7 +206,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/options", test_options);
     g_test_add_func("/table/unnamed-columns", test_unnamed_columns);
     g_test_add_func("/table/shape", test_shape);
-    g_test_add_func("/table/short-of-memory", test_short_of_memory);
     g_test_add_func("/table/locale", test_locale);
     return g_test_run();
 }
