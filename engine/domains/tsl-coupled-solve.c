@@ -202,11 +202,37 @@ void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
 
 /* The precision that a neighbour passes on through an edge: the two in series. What it heard from
  * this site is taken to be a quarter of what it knows beyond its own data. */
-static float pass_on(float weight, float neighbour, float own)
+static void pass_on(size_t count, const float *restrict weights, const float *restrict neighbours,
+                    float own, float *restrict sums)
 {
-    const float rest = own + 0.75F * fmaxf(neighbour - own, 0);
+    for (size_t i = 0; i < count; i++) {
+        const float surplus = neighbours[i] - own;
+        const float rest = own + 0.75F * (surplus + fabsf(surplus)) / 2;
 
-    return weight * rest / (weight + rest);
+        sums[i] += weights[i] * rest / (weights[i] + rest);
+    }
+}
+
+/* Updates what one row knows of source `j`. `sums` is scratch. */
+static void inform_row(const TslCoupledProblem *problem, size_t j, size_t row, float own,
+                       float *sums, float *plane)
+{
+    const TslGrid grid = problem->observed->grid;
+    const size_t width = grid.width;
+    const float *rightward = tsl_plane(problem->rightward, j) + row * width;
+    const float *downward = tsl_plane(problem->downward, j) + row * width;
+    float *known = plane + row * width;
+
+    for (size_t column = 0; column < width; column++)
+        sums[column] = LEVEL_PRECISION +
+                       (tsl_planes_observes(problem->observed, row * width + column) ? own : 0);
+    pass_on(width - 1, rightward, known, own, sums + 1);
+    pass_on(width - 1, rightward, known + 1, own, sums);
+    if (row > 0)
+        pass_on(width, downward - width, known - width, own, sums);
+    if (row + 1 < grid.height)
+        pass_on(width, downward, known + width, own, sums);
+    memcpy(known, sums, width * sizeof *known);
 }
 
 void tsl_coupled_deviations(const TslCoupledProblem *problem, TslSource *sources)
@@ -218,27 +244,15 @@ void tsl_coupled_deviations(const TslCoupledProblem *problem, TslSource *sources
 
 #pragma omp parallel for
     for (size_t j = 0; j < n; j++) {
-        const float *rightward = tsl_plane(problem->rightward, j);
-        const float *downward = tsl_plane(problem->downward, j);
         /* What a site's data tell of this source while the others are unknown. */
         const float own =
             (float)(explained[j * n + j] / fmax(1 - explained[j * n + j], LEAST_NOISE));
         float *known = sources[j].deviations = tsl_buffer_new(n_sites, sizeof(float));
-        for (int round = 0; round < DEVIATION_ROUNDS; round++) {
-            for (size_t site = 0; site < n_sites; site++) {
-                float sum =
-                    LEVEL_PRECISION + (tsl_planes_observes(problem->observed, site) ? own : 0);
-                if (site > 0)
-                    sum += pass_on(rightward[site - 1], known[site - 1], own);
-                if (site + 1 < n_sites)
-                    sum += pass_on(rightward[site], known[site + 1], own);
-                if (site >= grid.width)
-                    sum += pass_on(downward[site - grid.width], known[site - grid.width], own);
-                if (site + grid.width < n_sites)
-                    sum += pass_on(downward[site], known[site + grid.width], own);
-                known[site] = sum;
-            }
-        }
+        g_autofree float *sums = g_new(float, grid.width);
+
+        for (int round = 0; round < DEVIATION_ROUNDS; round++)
+            for (size_t row = 0; row < grid.height; row++)
+                inform_row(problem, j, row, own, sums, known);
         for (size_t site = 0; site < n_sites; site++)
             known[site] = 1 / sqrtf(known[site]);
     }

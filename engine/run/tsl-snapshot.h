@@ -17,7 +17,7 @@ typedef enum {
     TSL_PART_PARAMETERS,
     TSL_PART_HIDDEN, /* labels or variances */
     TSL_PART_SOURCES,
-} TslPart;
+} TslIterationPart;
 
 /* Settings that were given once this iteration was made. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     TslSettings requested; /* the settings that the result answers, as they were given */
     TslResult *result;     /* with TSL_DETAIL_UNCERTAINTY; NULL until the solver has started */
     GPtrArray *history;    /* each iteration's TslEstimate up to this one, oldest first */
-    TslPart part;          /* the one that was updated last */
+    TslIterationPart part; /* the one that was updated last */
     size_t last_iteration; /* the furthest that the run has been */
     double seconds;        /* that the engine worked to get here, without pauses and pictures */
     GArray *changes;       /* of TslChange, from the start on; NULL where they are not known */

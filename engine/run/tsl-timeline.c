@@ -15,7 +15,7 @@ struct TslTimeline {
     bool is_rewinding;
 
     size_t iteration;
-    TslPart part;
+    TslIterationPart part;
     TslResult *result;  /* of `iteration`, once it has been read */
     TslResult *earlier; /* of the iteration before, while its parts are being replaced */
 };

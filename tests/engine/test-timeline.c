@@ -130,7 +130,7 @@ static void test_other_future(void)
     g_assert_cmpfloat(a->seconds, >, branch->seconds);
 }
 
-static TslSnapshot *next_part(TslTimeline *timeline, TslPart expected)
+static TslSnapshot *next_part(TslTimeline *timeline, TslIterationPart expected)
 {
     tsl_timeline_step_part(timeline);
     TslSnapshot *snapshot = look(timeline);

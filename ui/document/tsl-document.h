@@ -51,7 +51,7 @@ void tsl_document_set_pace(TslDocument *self, double iterations_per_second);
 /* As asked for, however long the run takes to get there. */
 typedef struct {
     size_t iteration, last;
-    TslPart part;
+    TslIterationPart part;
     bool can_move; /* a saved result has no earlier moments */
     bool is_seeking;
     bool shows_draws;

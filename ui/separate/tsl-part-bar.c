@@ -47,7 +47,7 @@ static void update(TslPartBar *self)
     GtkLabel *const names[] = {[TSL_PART_PARAMETERS] = self->parameters,
                                [TSL_PART_HIDDEN] = self->hidden,
                                [TSL_PART_SOURCES] = self->sources};
-    TslPart shown = tsl_document_get_timeline(self->document).part;
+    TslIterationPart shown = tsl_document_get_timeline(self->document).part;
 
     gtk_widget_set_visible(GTK_WIDGET(self), shown != TSL_PART_NONE);
     if (shown == TSL_PART_NONE)
@@ -56,7 +56,7 @@ static void update(TslPartBar *self)
         shown = TSL_PART_PARAMETERS;
 
     gtk_label_set_text(self->hidden, result->sources[0].labels ? _("Labels") : _("Variances"));
-    for (TslPart part = TSL_PART_PARAMETERS; part <= TSL_PART_SOURCES; part++) {
+    for (TslIterationPart part = TSL_PART_PARAMETERS; part <= TSL_PART_SOURCES; part++) {
         gtk_widget_set_visible(GTK_WIDGET(names[part]),
                                tsl_part_text(result, part).formula != NULL);
         gtk_widget_set_css_classes(

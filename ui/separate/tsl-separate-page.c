@@ -32,6 +32,7 @@ struct _TslSeparatePage {
     GMenu *rows_menu;
     GSimpleActionGroup *row_actions;
     TslDocument *document;
+    bool had_pin;
 };
 
 G_DEFINE_FINAL_TYPE(TslSeparatePage, tsl_separate_page, GTK_TYPE_BOX)
@@ -65,7 +66,7 @@ static void on_show_all(GtkWidget *widget, const char *name G_GNUC_UNUSED,
     TslView view = tsl_document_get_scene(document)->view;
 
     view.zoom = 1;
-    view.has_solo = false;
+    view.has_solo = view.pin.is_set = false;
     tsl_document_set_view(document, &view);
 }
 
@@ -129,6 +130,17 @@ static void update_rows(TslSeparatePage *self)
         g_simple_action_set_state(action_of_row(self, row),
                                   g_variant_new_boolean(tsl_row_is_shown(scene, row)));
     }
+}
+
+static void on_view_changed(TslSeparatePage *self)
+{
+    const bool has_pin = tsl_document_get_scene(self->document)->view.pin.is_set;
+
+    /* The reasons for a label are among the plots. */
+    if (has_pin && !self->had_pin)
+        tsl_flap_reveal(self->plots_flap, true);
+    self->had_pin = has_pin;
+    update_rows(self);
 }
 
 static void update(TslSeparatePage *self)
@@ -217,7 +229,7 @@ GtkWidget *tsl_separate_page_new(TslDocument *document)
     tsl_run_bar_bind(self->run_bar, document);
     tsl_listen_button_bind(self->listen_button, document);
     tsl_document_watch(document, G_CALLBACK(update), self);
-    g_signal_connect_object(document, "view-changed", G_CALLBACK(update_rows), self,
+    g_signal_connect_object(document, "view-changed", G_CALLBACK(on_view_changed), self,
                             G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

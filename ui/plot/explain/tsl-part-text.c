@@ -170,7 +170,7 @@ static Iteration describe(const TslResult *result)
     }
 }
 
-TslPartText tsl_part_text(const TslResult *result, TslPart part)
+TslPartText tsl_part_text(const TslResult *result, TslIterationPart part)
 {
     const Iteration iteration = describe(result);
 

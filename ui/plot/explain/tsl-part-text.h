@@ -9,4 +9,4 @@ typedef struct {
     const char *meaning; /* to pass through gettext */
 } TslPartText;
 
-TslPartText tsl_part_text(const TslResult *result, TslPart part);
+TslPartText tsl_part_text(const TslResult *result, TslIterationPart part);
