@@ -5,7 +5,7 @@ scratch_dep = declare_dependency(
 )
 
 format_tests = [
-  'edf', 'envi', 'export', 'npy', 'number', 'options', 'pictures', 'real', 'sound',
+  'edf', 'envi', 'export', 'kill', 'npy', 'number', 'options', 'pictures', 'real', 'sound',
   'table', 'tiff', 'write',
 ]
 if fits_dep.found()
@@ -17,7 +17,9 @@ endif
 
 foreach name : format_tests
   test(name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [scratch_dep, format_deps]),
+    executable('test-' + name, 'test-@0@.c'.format(name),
+      dependencies: [scratch_dep, engine_support_dep, format_deps],
+    ),
     depends: decoder,
     suite: 'formats',
     kwargs: test_options,
