@@ -1,7 +1,7 @@
 #include "run/tsl-timeline.h"
 
-#include "run/tsl-recent.h"
 #include "run/tsl-replay.h"
+#include "run/tsl-result-cache.h"
 
 /* On its way back to a moment, a replay keeps at most so many results from before it, since the
  * timeline is likely to be dragged on. */
@@ -9,7 +9,7 @@
 
 struct TslTimeline {
     TslReplay *replay;
-    TslRecent recent;
+    TslResultCache cache;
     TslDetail detail;
     size_t result_size; /* of the last that was read */
     bool is_rewinding;
@@ -31,7 +31,7 @@ static void move(TslTimeline *timeline, size_t iteration)
 
 static void forget(TslTimeline *timeline, size_t iteration)
 {
-    tsl_recent_forget(&timeline->recent, iteration);
+    tsl_result_cache_forget(&timeline->cache, iteration);
     g_clear_pointer(&timeline->result, tsl_result_unref);
     move(timeline, timeline->iteration);
 }
@@ -41,7 +41,7 @@ TslTimeline *tsl_timeline_new(TslDataset *dataset, const TslSettings *settings,
 {
     const TslTimeline timeline = {
         .replay = tsl_replay_start(dataset, settings, cancellable, error),
-        .recent = {.budget = TSL_HISTORY_BUDGET},
+        .cache = {.budget = TSL_HISTORY_BUDGET},
         .detail = TSL_DETAIL_UNCERTAINTY,
     };
 
@@ -81,13 +81,13 @@ void tsl_timeline_show_draws(TslTimeline *timeline, bool shows_draws)
 /* A new reference to a result that is at hand, or else where the solver stands. */
 static TslResult *fetch(TslTimeline *timeline, size_t iteration)
 {
-    TslResult *result = tsl_recent_find(&timeline->recent, iteration);
+    TslResult *result = tsl_result_cache_find(&timeline->cache, iteration);
 
     if (result)
         return tsl_result_ref(result);
     result = tsl_replay_read(timeline->replay, timeline->detail);
     timeline->result_size = tsl_result_size(result);
-    tsl_recent_add(&timeline->recent, result);
+    tsl_result_cache_add(&timeline->cache, result);
     return result;
 }
 
@@ -100,14 +100,14 @@ static TslResult *present_result(TslTimeline *timeline)
 
 bool tsl_timeline_catch_up(TslTimeline *timeline, GError **error)
 {
-    if (timeline->result || tsl_recent_find(&timeline->recent, timeline->iteration) ||
+    if (timeline->result || tsl_result_cache_find(&timeline->cache, timeline->iteration) ||
         !tsl_replay_approach(timeline->replay, timeline->iteration, error))
         return false;
 
     const size_t position = tsl_replay_position(timeline->replay);
     const size_t distance = timeline->iteration - position;
     if (timeline->is_rewinding && distance <= LOOK_BACK &&
-        distance * timeline->result_size < timeline->recent.budget / 2)
+        distance * timeline->result_size < timeline->cache.budget / 2)
         tsl_result_unref(fetch(timeline, position));
     return true;
 }

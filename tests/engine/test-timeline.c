@@ -1,8 +1,8 @@
 /* Going back and forth in a run, by iterations and by their parts. */
 #include <math.h>
 
-#include "run/tsl-recent.h"
 #include "run/tsl-replay.h"
+#include "run/tsl-result-cache.h"
 #include "run/tsl-timeline.h"
 #include "tsl-problems.h"
 
@@ -199,18 +199,19 @@ static void test_budget(void)
     const TslSettings settings = tsl_test_settings(image);
     g_autoptr(TslDataset) dataset = tsl_test_dataset(image);
     g_autoptr(TslReplay) replay = tsl_replay_start(dataset, &settings, NULL, NULL);
-    TslRecent recent = {.budget = 3 * tsl_grid_sites(image.grid) * image.n_sources * sizeof(float)};
+    TslResultCache cache = {.budget =
+                                3 * tsl_grid_sites(image.grid) * image.n_sources * sizeof(float)};
 
     for (size_t iteration = 0; iteration < 4; iteration++) {
         g_autoptr(TslSnapshot) snapshot = tsl_replay_seek(replay, iteration);
 
-        tsl_recent_add(&recent, snapshot->result);
-        g_assert_cmpuint(recent.size, <=, recent.budget);
+        tsl_result_cache_add(&cache, snapshot->result);
+        g_assert_cmpuint(cache.size, <=, cache.budget);
     }
-    g_assert_null(tsl_recent_find(&recent, 0));
-    g_assert_nonnull(tsl_recent_find(&recent, 3));
-    tsl_recent_forget(&recent, 0);
-    g_assert_cmpuint(recent.size, ==, 0);
+    g_assert_null(tsl_result_cache_find(&cache, 0));
+    g_assert_nonnull(tsl_result_cache_find(&cache, 3));
+    tsl_result_cache_forget(&cache, 0);
+    g_assert_cmpuint(cache.size, ==, 0);
 }
 
 int main(int argc, char **argv)

@@ -10,14 +10,14 @@ typedef struct {
     GQueue results; /* by ascending iteration */
     size_t size;    /* bytes */
     size_t budget;
-} TslRecent;
+} TslResultCache;
 
 /* Borrowed; NULL if it is not at hand. */
-TslResult *tsl_recent_find(const TslRecent *recent, size_t iteration);
+TslResult *tsl_result_cache_find(const TslResultCache *cache, size_t iteration);
 
 /* Adds a reference to a result that is not at hand. Past the budget, those farthest from it go, and
  * then itself. */
-void tsl_recent_add(TslRecent *recent, TslResult *result);
+void tsl_result_cache_add(TslResultCache *cache, TslResult *result);
 
 /* Forgets this iteration and all later ones. */
-void tsl_recent_forget(TslRecent *recent, size_t iteration);
+void tsl_result_cache_forget(TslResultCache *cache, size_t iteration);
