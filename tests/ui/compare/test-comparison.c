@@ -1,4 +1,6 @@
 /* Matching, titles and layout, without a window. */
+#include <gsl/gsl_statistics_float.h>
+
 #include "compare/tsl-line-up.h"
 #include "examples/tsl-example.h"
 #include "lessons/tsl-lesson.h"
@@ -129,6 +131,31 @@ static void test_equal_answers_look_equal(gconstpointer has_truth)
     g_assert_nonnull(strstr(panel->settings, "prior=cgm"));
 }
 
+static void test_sign_follows_the_truth(void)
+{
+    g_autoptr(TslScene) plain = solve("switching", "");
+    g_autoptr(TslScene) disguised = disguise(plain);
+    const TslDataset *dataset = tsl_scene_dataset(plain);
+
+    for (size_t i = 0; i < 2; i++) {
+        g_autoptr(TslComparison) comparison =
+            compare(i ? plain : disguised, i ? disguised : plain, &whole_view);
+        const TslPlane truth = tsl_comparison_plane(comparison, 2, (TslPlaneId){TSL_ROW_TRUTH, 1});
+
+        g_assert_cmpfloat(truth.range.low, <, truth.range.high);
+        for (size_t run = 0; run < 2; run++) {
+            const TslPlane found =
+                tsl_comparison_plane(comparison, run, (TslPlaneId){TSL_ROW_SOURCES, 1});
+
+            g_assert_cmpfloat(found.gain * found.range.low, ==, truth.range.low);
+            g_assert_cmpfloat(found.gain * gsl_stats_float_correlation(found.values, 1,
+                                                                       truth.values, 1,
+                                                                       dataset->grid.width),
+                              >, 0.9);
+        }
+    }
+}
+
 static void test_fewer_sources_leave_a_gap(void)
 {
     g_autoptr(TslScene) two = solve("switching", "sources=2");
@@ -160,6 +187,22 @@ static void test_cells_fit_and_read_out(gconstpointer example)
         g_assert_true(tsl_layout_cell_at(&layout, corner) == cell);
         g_assert_true(g_pattern_match_simple("*\nFastICA:  *\nCGM, VB:  *class*\nTruth:  *", text));
     }
+}
+
+static void test_figure_holds_every_lane(void)
+{
+    TslView view = whole_view;
+    g_autoptr(TslScene) scene = solve("switching", "");
+
+    tsl_view_show_row(&view, TSL_ROW_ENTROPIES, true);
+    g_autoptr(TslComparison) comparison = compare(scene, scene, &view);
+    g_autoptr(TslPanel) panel = tsl_compare_pictures_new(comparison);
+    g_auto(TslLayout) on_screen = tsl_compare_layout_make(comparison, AREA);
+    g_auto(TslLayout) in_figure =
+        tsl_compare_layout_make(comparison, (TslRect){0, 0, panel->width, panel->height});
+
+    g_assert_cmpfloat(on_screen.overflow, >, 0);
+    g_assert_cmpfloat(in_figure.overflow, ==, 0);
 }
 
 static void assert_titles(const char *const *words, const char *expected)
@@ -221,9 +264,11 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/comparison/matched/by-truth", "", test_equal_answers_look_equal);
     g_test_add_data_func("/comparison/matched/by-columns", NULL, test_equal_answers_look_equal);
+    g_test_add_func("/comparison/sign", test_sign_follows_the_truth);
     g_test_add_func("/comparison/fewer-sources", test_fewer_sources_leave_a_gap);
     g_test_add_data_func("/comparison/cells/image", "regions", test_cells_fit_and_read_out);
     g_test_add_data_func("/comparison/cells/signal", "switching", test_cells_fit_and_read_out);
+    g_test_add_func("/comparison/figure", test_figure_holds_every_lane);
     g_test_add_func("/comparison/titles", test_titles);
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
         g_autofree char *path = g_strdup_printf("/comparison/line-ups/%zu", i + 1);

@@ -9,6 +9,7 @@
 
 #define MARGIN 12.0
 #define COLOUR_BAR_ROOM 190.0
+#define FIGURE_AREA ((TslRect){0, 0, 960, 580})
 
 /* Under a narrower tile, symbols leave room for the scores. */
 #define NARROW_TILE 140.0
@@ -198,14 +199,25 @@ static void draw_pictures(TslCanvas *canvas, gconstpointer data, TslRect area)
     draw_legend(canvas, comparison, &layout, legend);
 }
 
+/* The height at which every cell shows, with no empty band around images. */
+static double measure_height(const TslComparison *comparison)
+{
+    g_auto(TslLayout) layout = tsl_compare_layout_make(comparison, FIGURE_AREA);
+    double top = TSL_HEADING_HEIGHT + MARGIN / 2;
+
+    if (layout.overflow == 0 && layout.cells->len > 0)
+        top = cell_at(&layout, 0)->rect.y;
+    return FIGURE_AREA.height + layout.overflow - 2 * fmax(top - TSL_HEADING_HEIGHT - MARGIN, 0);
+}
+
 TslPanel *tsl_compare_pictures_new(TslComparison *comparison)
 {
     g_autofree char *settings = tsl_comparison_list_settings(comparison);
 
-    return tsl_panel_new((TslPanel){_("Runs Side by Side"), draw_pictures,
-                                    tsl_comparison_ref(comparison),
-                                    (GDestroyNotify)tsl_comparison_unref, .width = 960,
-                                    .height = 580, .settings = settings, .has_headings = true});
+    return tsl_panel_new((TslPanel){
+        _("Runs Side by Side"), draw_pictures, tsl_comparison_ref(comparison),
+        (GDestroyNotify)tsl_comparison_unref, .width = FIGURE_AREA.width,
+        .height = measure_height(comparison), .settings = settings, .has_headings = true});
 }
 
 static void append_reading(GString *text, const TslComparison *comparison, const TslCell *cell,

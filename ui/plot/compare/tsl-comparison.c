@@ -31,6 +31,15 @@ static double *standardise_mixing(const TslScene *scene, size_t n_columns)
     return mixing;
 }
 
+/* Where the truth is known it gives the sign, so that no photograph is shown as a negative. */
+static int shown_sign(const TslScene *reference, size_t place)
+{
+    return place < count_sources(reference) &&
+                   tsl_scene_result(reference)->sources[place].truth_sign < 0
+               ? -1
+               : 1;
+}
+
 static void match_by_columns(TslComparedRun *run, const TslScene *reference)
 {
     const size_t n = MAX(count_sources(run->scene), count_sources(reference));
@@ -44,7 +53,8 @@ static void match_by_columns(TslComparedRun *run, const TslScene *reference)
     for (size_t place = 0; place < n; place++)
         if (sources[place] < count_sources(run->scene))
             run->matches[place] = (TslMatch){
-                sources[place], .sign = cosines[place * n + sources[place]] < 0 ? -1 : 1};
+                sources[place], .sign = (cosines[place * n + sources[place]] < 0 ? -1 : 1) *
+                                        shown_sign(reference, place)};
 }
 
 /* This keeps a run that succeeds in line with the truth, even where the reference fails. */
@@ -56,8 +66,7 @@ static void match_by_truth(TslComparedRun *run, const TslScene *reference)
     for (size_t place = 0; place < count_sources(reference); place++)
         for (size_t source = 0; source < count_sources(run->scene); source++)
             if (found[source].truth_index == wanted[place].truth_index)
-                run->matches[place] =
-                    (TslMatch){source, .sign = found[source].truth_sign * wanted[place].truth_sign};
+                run->matches[place] = (TslMatch){source, .sign = found[source].truth_sign};
 }
 
 /* NULL where the run has no classes in that place. */
@@ -255,6 +264,19 @@ bool tsl_comparison_has_plane(const TslComparison *comparison, size_t column, Ts
     return comparison->runs[column].matches[place.index].sign != 0;
 }
 
+/* Shows `sign` times the plane's values, in the contrast of the reference. */
+static TslPlane orient(TslPlane plane, const TslScene *reference, size_t place, int sign)
+{
+    const TslRange own = reference->view.source_ranges[place];
+    const TslRange shown = shown_sign(reference, place) < 0 ? (TslRange){-own.high, -own.low} : own;
+
+    if (place < count_sources(reference)) {
+        plane.gain = sign;
+        plane.range = (TslRange){sign * shown.low, sign * shown.high};
+    }
+    return plane;
+}
+
 TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, TslPlaneId place)
 {
     const TslScene *scene = scene_of(comparison, column);
@@ -262,6 +284,8 @@ TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, Ts
 
     if (!scene)
         return (TslPlane){.grid = comparison->dataset->grid};
+    if (place.row == TSL_ROW_TRUTH && tsl_scene_has_truth(scene))
+        return orient(tsl_row(place.row)->plane(scene, place.index), reference, place.index, 1);
     if (place.row == TSL_ROW_TRUTH || is_shared(scene, place.row))
         return tsl_row(place.row)->plane(scene, place.index);
 
@@ -273,13 +297,7 @@ TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, Ts
     if (number && g_ascii_isdigit(number[1]))
         g_snprintf(number, sizeof plane.title - (size_t)(number - plane.title), " %zu",
                    place.index + 1);
-    if (place.row == TSL_ROW_SOURCES && place.index < count_sources(reference)) {
-        const TslRange range = reference->view.source_ranges[place.index];
-
-        plane.gain = match.sign;
-        plane.range = (TslRange){plane.gain * range.low, plane.gain * range.high};
-    }
-    return plane;
+    return place.row == TSL_ROW_SOURCES ? orient(plane, reference, place.index, match.sign) : plane;
 }
 
 const char *tsl_comparison_title(const TslComparison *comparison, size_t column)

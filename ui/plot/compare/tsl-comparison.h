@@ -50,7 +50,8 @@ size_t tsl_comparison_list_rows(const TslComparison *comparison, size_t column,
 /* Whether the column has, or will have, a plane there. */
 bool tsl_comparison_has_plane(const TslComparison *comparison, size_t column, TslPlaneId place);
 
-/* The plane in that place, with the reference's sign and contrast. Its labels are the run's own. */
+/* The plane in that place, with the sign and contrast that all columns share. Its labels are the
+ * run's own. */
 TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, TslPlaneId place);
 
 /* Translated. */
