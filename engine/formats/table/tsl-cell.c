@@ -28,7 +28,8 @@ static size_t measure_group_mark(const char *text, char decimal_mark)
     if (*text == decimal_mark || *text == '\0' || g_ascii_isalpha(*text))
         return 0;
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (g_str_has_prefix(text, marks[i]) && count_digits(text + strlen(marks[i])) == 3)
+        if (*text == *marks[i] && g_str_has_prefix(text, marks[i]) &&
+            count_digits(text + strlen(marks[i])) == 3)
             return strlen(marks[i]);
     return 0;
 }
@@ -47,7 +48,7 @@ static void copy_sign(const char **text, char **plain)
 {
     if (**text == '+' || **text == '-') {
         *(*plain)++ = *(*text)++;
-    } else if (g_str_has_prefix(*text, MINUS_SIGN)) {
+    } else if (!g_ascii_isdigit(**text) && g_str_has_prefix(*text, MINUS_SIGN)) {
         *text += strlen(MINUS_SIGN);
         *(*plain)++ = '-';
     }

@@ -5,12 +5,15 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-parallel.h"
 #include "formats/tsl-reader.h"
 
 #define PARSER_OPTIONS (CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL | CSV_APPEND_NULL)
 
 /* No spreadsheet's word for an error is longer. */
 #define MAX_ERROR_LENGTH 32
+
+#define CELLS_PER_TASK ((size_t)32768)
 
 /* What a text can come to at most. GLib's growing arrays abort when memory runs out, so all room
  * is asked for beforehand. */
@@ -26,14 +29,20 @@ typedef struct {
     bool row_is_open; /* a quoted cell runs on into the next line */
 } Splitter;
 
+typedef struct {
+    TslSheet *sheet;
+    char decimal_mark;
+} Parsing;
+
 /* libcsv trims ASCII blanks outside quotes; spreadsheets also leave others, and inside them. */
 static const char *store_trimmed(Splitter *splitter, const char *start, size_t length)
 {
     const char *end = start + length;
 
-    while (start < end && g_unichar_isspace(g_utf8_get_char(start)))
+    while (start < end && !g_ascii_isgraph(*start) && g_unichar_isspace(g_utf8_get_char(start)))
         start = g_utf8_next_char(start);
-    while (start < end && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
+    while (start < end && !g_ascii_isgraph(end[-1]) &&
+           g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
         end = g_utf8_prev_char(end);
 
     const size_t size = (size_t)(end - start);
@@ -183,17 +192,25 @@ void tsl_sheet_free(TslSheet *sheet)
     g_free(sheet);
 }
 
+static void parse_task(const void *data, size_t task, G_GNUC_UNUSED void *scratch,
+                       G_GNUC_UNUSED double *totals)
+{
+    const Parsing *parsing = data;
+    TslSheet *sheet = parsing->sheet;
+
+    for (size_t i = task * CELLS_PER_TASK; i < MIN((task + 1) * CELLS_PER_TASK, sheet->n_cells);
+         i++)
+        sheet->cells[i] = tsl_cell_parse(sheet->cells[i].text, parsing->decimal_mark);
+}
+
 bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *cancellable,
                            GError **error)
 {
-    for (size_t i = 0; i < sheet->n_cells; i++) {
-        TslCell *cell = &sheet->cells[i];
-
-        if (g_cancellable_set_error_if_cancelled(cancellable, error))
-            return false;
-        *cell = tsl_cell_parse(cell->text, decimal_mark);
-    }
-    return true;
+    tsl_parallel_run(&(TslTasks){parse_task, &(Parsing){sheet, decimal_mark},
+                                 tsl_divide_up(sheet->n_cells, CELLS_PER_TASK),
+                                 .cancellable = cancellable},
+                     NULL);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
 
 const TslCell *tsl_sheet_cell(const TslSheet *sheet, const TslRow *row, size_t column)

@@ -20,8 +20,13 @@ static bool convert(const TslInput *input, char *text, size_t room, size_t *leng
 
     if (!converter)
         return tsl_refuse(error, _("--encoding does not know “%s”."), encoding);
-    g_converter_convert(G_CONVERTER(converter), input->bytes, input->size, text, room,
-                        G_CONVERTER_INPUT_AT_END, &n_read, length, NULL);
+    if (input->options->encoding) {
+        g_converter_convert(G_CONVERTER(converter), input->bytes, input->size, text, room,
+                            G_CONVERTER_INPUT_AT_END, &n_read, length, NULL);
+    } else {
+        memcpy(text, input->bytes, input->size);
+        n_read = *length = input->size;
+    }
     return (n_read == input->size && g_utf8_validate_len(text, *length, NULL)) ||
            tsl_refuse(error,
                       _("It is not PNG, JPEG, TIFF, WAV, FLAC, NPY, MAT, FITS, EDF, ENVI or %s "
