@@ -1,10 +1,11 @@
 /* An input is the JSON text, a NUL, then the arrays; the target adds the header and the checksum,
  * which random changes would never get right. One that does not start with a brace is the file
- * itself. */
+ * itself, and JSON alone is a recipe. */
 #include <glib/gstdio.h>
 #include <string.h>
 
 #include "project/tsl-container.h"
+#include "project/tsl-recipe-json.h"
 #include "project/tsl-saved-work.h"
 #include "run/tsl-solver.h"
 #include "tsl-fuzz.h"
@@ -42,8 +43,23 @@ static const char *write_project(const uint8_t *bytes, size_t size)
     return path;
 }
 
+static bool feed_recipe(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = g_strndup((const char *)bytes, size);
+    g_autoptr(GError) error = NULL;
+    TslRecipe recipe = {0};
+    const bool is_read = tsl_recipe_parse(&recipe, text, &error);
+
+    tsl_fuzz_check_outcome(is_read, error);
+    if (is_read) {
+        g_autofree char *again = tsl_recipe_to_json(&recipe, tsl_scratch_path("a.recipe"));
+        g_assert_true(tsl_recipe_parse(&recipe, again, NULL));
+    }
+    return is_read;
+}
+
 /* The files that a project names are never opened: the seeds' data stand in for them. */
-static bool feed(const uint8_t *bytes, size_t size)
+static bool feed_project(const uint8_t *bytes, size_t size)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(TslProject) project = tsl_project_load(write_project(bytes, size), NULL, &error);
@@ -61,6 +77,13 @@ static bool feed(const uint8_t *bytes, size_t size)
     const bool is_restored = tsl_project_restore(project, dataset, NULL, &error);
     tsl_fuzz_check_outcome(is_restored, error);
     return is_restored;
+}
+
+static bool feed(const uint8_t *bytes, size_t size)
+{
+    const bool is_recipe = size > 0 && bytes[0] == '{' && !memchr(bytes, '\0', size);
+
+    return is_recipe ? feed_recipe(bytes, size) : feed_project(bytes, size);
 }
 
 static GString *make_seed(TslKind kind, TslPrior prior, TslDomain domain)
@@ -94,6 +117,10 @@ static GString *make_seed(TslKind kind, TslPrior prior, TslDomain domain)
 
 static void add_seeds(GPtrArray *seeds)
 {
+    const TslRecipe recipe = tsl_recipe_default(TSL_MEDIUM_PICTURES);
+    g_autofree char *text = tsl_recipe_to_json(&recipe, tsl_scratch_path("a.recipe"));
+
+    tsl_fuzz_add_seed(seeds, g_string_new(text));
     tsl_fuzz_add_seed(seeds, make_seed(TSL_KIND_IMAGE, TSL_PRIOR_CGM, TSL_DOMAIN_VALUES));
     tsl_fuzz_add_seed(seeds, make_seed(TSL_KIND_SIGNAL, TSL_PRIOR_IGM, TSL_DOMAIN_DIFFERENCES));
     tsl_fuzz_add_seed(seeds, make_seed(TSL_KIND_SIGNAL, TSL_PRIOR_AR, TSL_DOMAIN_VALUES));
