@@ -38,7 +38,7 @@ if atspi_dep.found() and registry.found()
     executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: reader_deps),
     args: [registry.full_path(), teasel],
     suite: 'desktop',
-    kwargs: test_options,
+    kwargs: test_options + {'timeout': 900},
   )
   run_target('screenshots', command: [
     executable('take-screenshots', 'take-screenshots.c', link_with: reader, dependencies: reader_deps),

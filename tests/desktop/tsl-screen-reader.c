@@ -115,14 +115,21 @@ static void add_children(GPtrArray *list, AtspiAccessible *parent)
     }
 }
 
-GPtrArray *tsl_reader_list(void)
+static AtspiAccessible *get_program(void)
 {
     g_autoptr(AtspiAccessible) desktop = atspi_get_desktop(0);
-    g_autoptr(AtspiAccessible) program = atspi_accessible_get_child_at_index(desktop, 0, NULL);
-    GPtrArray *list = g_ptr_array_new_with_free_func(g_object_unref);
+    AtspiAccessible *program = atspi_accessible_get_child_at_index(desktop, 0, NULL);
 
     g_assert_nonnull(program);
     atspi_accessible_set_cache_mask(program, ATSPI_CACHE_NONE);
+    return program;
+}
+
+GPtrArray *tsl_reader_list(void)
+{
+    g_autoptr(AtspiAccessible) program = get_program();
+    GPtrArray *list = g_ptr_array_new_with_free_func(g_object_unref);
+
     add_children(list, program);
     return list;
 }
@@ -143,17 +150,33 @@ bool tsl_reader_can_focus(AtspiAccessible *accessible)
     return is_focusable;
 }
 
+static AtspiAccessible *find(AtspiAccessible *accessible, const char *pattern, bool must_be_control)
+{
+    if (is_named(accessible, pattern) && (!must_be_control || tsl_reader_can_focus(accessible)))
+        return g_object_ref(accessible);
+
+    const int n_children = atspi_accessible_get_child_count(accessible, NULL);
+    AtspiAccessible *found = NULL;
+    for (int i = 0; !found && i < n_children; i++) {
+        g_autoptr(AtspiAccessible) child = atspi_accessible_get_child_at_index(accessible, i, NULL);
+
+        found = child ? find(child, pattern, must_be_control) : NULL;
+    }
+    return found;
+}
+
 static AtspiAccessible *wait_for(const char *pattern, bool must_be_control)
 {
-    g_test_message("Waiting for “%s”", pattern);
-    for (;; let_time_pass()) {
-        g_autoptr(GPtrArray) list = tsl_reader_list();
+    g_autoptr(AtspiAccessible) program = get_program();
+    AtspiAccessible *found = NULL;
 
-        for (size_t i = 0; i < list->len; i++)
-            if (is_named(list->pdata[i], pattern) &&
-                (!must_be_control || tsl_reader_can_focus(list->pdata[i])))
-                return g_object_ref(list->pdata[i]);
+    g_test_message("Waiting for %s", pattern);
+    while (!(found = find(program, pattern, must_be_control))) {
+        /* A program that has crashed is not worth waiting for. */
+        g_assert_cmpint(count_programs(), ==, 1);
+        let_time_pass();
     }
+    return found;
 }
 
 void tsl_reader_wait_for(const char *pattern)
