@@ -181,16 +181,44 @@ void tsl_legend_add(TslCanvas *canvas, TslRect *room, TslKeyShape shape, TslColo
     room->width -= width + 10;
 }
 
+/* The names alone, in their colours, as far as they go. */
+static void add_bare_sources(TslCanvas *canvas, const TslScene *scene, TslRect *room)
+{
+    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
+        const TslColour colour = tsl_theme_source(&canvas->theme, source);
+        g_autofree char *label = tsl_source_label(scene, source);
+        const bool fits = tsl_canvas_text_width(canvas, label) + KEY_WIDTH <= room->width;
+        const double used =
+            6 + tsl_canvas_text(canvas, (TslPoint){room->x, tsl_rect_centre(*room).y},
+                                (TslTextStyle){TSL_TEXT_DIM, .colour = fits ? &colour : NULL},
+                                fits ? label : "…");
+
+        room->x += used;
+        room->width -= used;
+        if (!fits)
+            return;
+    }
+}
+
 TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRect area,
                                 TslRect *room)
 {
     TslRect line = {area.x, area.y, area.width, TSL_LINE};
 
-    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        g_autofree char *symbol = tsl_source_label(scene, source);
-        tsl_legend_add(canvas, &line, TSL_KEY_LINE, tsl_theme_source(&canvas->theme, source),
-                       symbol);
+    const size_t n_sources = tsl_scene_estimate(scene)->n_sources;
+    double needed = 0;
+
+    for (size_t source = 0; source < n_sources; source++) {
+        g_autofree char *label = tsl_source_label(scene, source);
+        needed += KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, label) + 10;
     }
+    for (size_t source = 0; source < n_sources && needed <= area.width + 10; source++) {
+        g_autofree char *label = tsl_source_label(scene, source);
+        tsl_legend_add(canvas, &line, TSL_KEY_LINE, tsl_theme_source(&canvas->theme, source),
+                       label);
+    }
+    if (needed > area.width + 10)
+        add_bare_sources(canvas, scene, &line);
     if (room)
         *room = line;
     return (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE};

@@ -63,6 +63,11 @@ void tsl_canvas_free(TslCanvas *canvas);
 /* Pixels of the surface for each logical one. */
 double tsl_canvas_scale(const TslCanvas *canvas);
 
+static inline bool tsl_canvas_is_vector(const TslCanvas *canvas)
+{
+    return cairo_surface_get_type(cairo_get_target(canvas->cr)) != CAIRO_SURFACE_TYPE_IMAGE;
+}
+
 /* Whether any of `rect` lies within the clip. */
 bool tsl_canvas_shows(const TslCanvas *canvas, TslRect rect);
 

@@ -242,7 +242,7 @@ static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *
     const double n_lanes = (double)(view->is_side_by_side ? groups->longest : groups->n_lanes);
     const double column_width = floor((room.width + MARGIN) / (double)n_columns);
 
-    layout->page.height -= TSL_X_AXIS_HEIGHT + MARGIN / 2;
+    layout->page.height -= TSL_X_AXIS_HEIGHT + room.y - layout->page.y;
     room.height -= TSL_X_AXIS_HEIGHT;
 
     const double pitch = fmax(floor((room.height - headings) / n_lanes), LOWEST_LANE);
@@ -268,8 +268,11 @@ static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
 {
     const Groups groups = find_groups(scene);
-    const TslRect room = {area.x + MARGIN, area.y + MARGIN / 2, area.width - 2 * MARGIN,
-                          area.height - MARGIN};
+    /* A figure has margins of its own. */
+    const TslPoint margin =
+        scene->view.is_printed ? (TslPoint){1, 0} : (TslPoint){MARGIN, MARGIN / 2};
+    const TslRect room = {area.x + margin.x, area.y + margin.y, area.width - 2 * margin.x,
+                          area.height - 2 * margin.y};
     TslLayout layout = {
         .grid = tsl_scene_dataset(scene)->grid,
         .cells = g_array_new(FALSE, FALSE, sizeof(TslCell)),
@@ -293,7 +296,7 @@ static TslRect measure_lanes(const TslScene *scene)
                              : CLAMP(floor(FIGURE_HEIGHT / n_lanes), LOWEST_LANE, FIGURE_LANE);
 
     return (TslRect){0, 0, FIGURE_WIDTH,
-                     MARGIN + TSL_X_AXIS_HEIGHT + pitch * n_lanes +
+                     TSL_X_AXIS_HEIGHT + pitch * n_lanes +
                          TSL_HEADING_HEIGHT * (double)(in_columns ? 1 : groups.n)};
 }
 
@@ -312,9 +315,9 @@ static TslRect measure_tiles(const TslScene *scene)
         }
         /* The tiles are centred, so there is as much to spare after them as before. */
         const TslRect first = layout.headings[0].rect;
-        area.width = fmax(area.width - 2 * (first.x - MARGIN - 1), FIGURE_WIDTH / 3);
+        area.width = fmax(area.width - 2 * (first.x - 2), FIGURE_WIDTH / 3);
         if (!scene->view.is_side_by_side)
-            area.height -= 2 * (first.y - MARGIN / 2 - 1);
+            area.height -= 2 * (first.y - 1);
         return area;
     }
 }

@@ -51,7 +51,7 @@ static void draw_entries(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const size_t *pair = scene->view.scatter_channels;
     g_autofree char *title = traces_all(estimate)
                                  ? g_strdup(_("Entry of A"))
-                                 : g_strdup_printf(_("Rows %zu, %zu"), pair[0] + 1, pair[1] + 1);
+                                 : g_strdup_printf(_("A, rows %zu, %zu"), pair[0] + 1, pair[1] + 1);
     const TslInterval *intervals = estimate->mixing_intervals;
     TslRect legend;
     TslRange range = TSL_RANGE_EMPTY;

@@ -80,12 +80,21 @@ static TslRange share_of(double start, double length, size_t index, size_t count
                       round(start + length * (double)(index + 1) / (double)count)};
 }
 
+static double widest_name(TslCanvas *canvas, const TslDataset *dataset)
+{
+    double width = 0;
+
+    for (size_t row = 0; row < dataset->n_data; row++)
+        width = fmax(width, tsl_canvas_text_width(canvas, dataset->data[row]->name));
+    return width;
+}
+
 static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const size_t n_channels = estimate->n_channels;
     const size_t n_sources = estimate->n_sources;
-    const double names = 0.26 * area.width;
+    const double names = fmin(widest_name(canvas, tsl_scene_dataset(scene)) + 6, 0.3 * area.width);
     const TslRect grid = {area.x + names, area.y + TSL_LINE + 2, area.width - names,
                           area.height - TSL_LINE - 2 - footnote_height(estimate)};
     const size_t row_step = (size_t)ceil(TSL_LINE * (double)n_channels / grid.height);

@@ -139,7 +139,9 @@ void tsl_tile_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, Tsl
     cairo_translate(cr, (double)across.first - window.x, (double)down.first - window.y);
     cairo_scale(cr, (double)across.block, (double)down.block);
     cairo_set_source_surface(cr, image, 0, 0);
-    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+    /* SVG has no padding, and Cairo would repeat the picture instead. */
+    if (!tsl_canvas_is_vector(canvas))
+        cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
     cairo_pattern_set_filter(cairo_get_source(cr),
                              enlarged ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD);
     cairo_paint_with_alpha(cr, opacity);

@@ -1,0 +1,17 @@
+benchmark('plots',
+  executable('bench-plots', 'bench-plots.c', 'tsl-bench-inputs.c', dependencies: [bench_dep, plot_dep]),
+  kwargs: bench_options,
+)
+
+# Unlike the tests, it leaves the renderer and the threads as a user has them.
+benchmark('window',
+  executable('bench-window', 'bench-window.c', 'tsl-bench-inputs.c', 'tsl-stall-watch.c',
+    dependencies: [bench_dep, fixture_dep],
+  ),
+  depends: schemas,
+  env: {
+    'GSETTINGS_BACKEND': 'memory',
+    'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
+  },
+  kwargs: bench_options,
+)

@@ -7,6 +7,7 @@
 #include "plot/tsl-export.h"
 #include "plot/tsl-lane.h"
 #include "plot/tsl-pictures.h"
+#include "plot/tsl-pin.h"
 #include "plot/tsl-plots.h"
 #include "plot/tsl-readout.h"
 #include "plot/tsl-tile.h"
@@ -341,6 +342,23 @@ static void test_sources_come_after_the_mixture(void)
     assert_everything_draws(scene);
 }
 
+static void test_pin_takes_the_site_and_source(void)
+{
+    g_autoptr(TslScene) scene = last_scene(tsl_example_find("regions", NULL));
+    g_auto(TslLayout) layout = tsl_layout_make(scene, screen);
+    const TslCell *second_source = &g_array_index(layout.cells, TslCell, 4);
+
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_why, scene), ==, 0);
+    g_assert_false(tsl_pin_at(scene, &layout, (TslPoint){1, 1}).is_set);
+    scene->view.pin = tsl_pin_at(
+        scene, &layout, tsl_layout_from_grid(&layout, second_source, (TslPoint){0.5, 7.5}));
+    g_assert_cmpuint(scene->view.pin.source, ==, 1);
+    g_assert_cmpuint(scene->view.pin.site, ==, 7 * layout.grid.width);
+    g_assert_cmpuint(tsl_pin_move(scene, -1, 1).site, ==, 8 * layout.grid.width);
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_why, scene), >, 0);
+    assert_everything_draws(scene);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -360,5 +378,6 @@ int main(int argc, char **argv)
     g_test_add_data_func("/plots/priors/signal", "switching", test_every_prior_shows_its_rows);
     g_test_add_func("/plots/intervals", test_intervals_are_shown);
     g_test_add_func("/plots/stages", test_sources_come_after_the_mixture);
+    g_test_add_func("/plots/pin", test_pin_takes_the_site_and_source);
     return g_test_run();
 }

@@ -94,7 +94,7 @@ static void paint(const TslFigure *figure, cairo_t *cr, double pixel_size, GStri
     g_autoptr(TslCanvas) canvas = tsl_canvas_new(cr, &figure->theme);
     pango_context_set_round_glyph_positions(pango_layout_get_context(canvas->layout), FALSE);
     canvas->svg_text = svg_text;
-    if (cairo_surface_get_type(cairo_get_target(cr)) != CAIRO_SURFACE_TYPE_IMAGE)
+    if (tsl_canvas_is_vector(canvas))
         canvas->detail = VECTOR_DETAIL / (scale * pixel_size);
     tsl_canvas_fill(canvas, (TslRect){0, 0, sheet->width, size.height / scale},
                     figure->theme.paper);

@@ -1,8 +1,10 @@
 #include "plot/figure/tsl-packing.h"
 
 #include <math.h>
+#include <string.h>
 
 #define N_TRIALS 48
+#define CLEARLY_BETTER 0.97
 
 /* The level under the first `n_placed`, between `x` and `x + width`. */
 static double free_level(const TslRect *rects, size_t n_placed, double x, double width, double gap)
@@ -38,7 +40,13 @@ static TslRect pack_within(TslRect *rects, size_t count, double gap, double widt
     return whole;
 }
 
-TslRect tsl_pack(TslRect *rects, size_t count, double gap, double aspect)
+/* The frame's height, and a charge for empty paper. */
+static double cost_of(TslRect whole, double aspect)
+{
+    return fmax(whole.width / aspect, whole.height) + sqrt(whole.width * whole.height);
+}
+
+static TslRect pack_in_order(TslRect *rects, size_t count, double gap, double aspect)
 {
     double widest = 0;
     double area = 0;
@@ -52,10 +60,7 @@ TslRect tsl_pack(TslRect *rects, size_t count, double gap, double aspect)
     double least_cost = HUGE_VAL;
     for (int trial = 0; trial < N_TRIALS; trial++) {
         const double width = widest + 2 * sqrt(area * aspect) * trial / N_TRIALS;
-        const TslRect whole = pack_within(rects, count, gap, width);
-        /* The second term breaks ties in favour of less empty paper. */
-        const double cost =
-            fmax(whole.width / aspect, whole.height) + 0.3 * sqrt(whole.width * whole.height);
+        const double cost = cost_of(pack_within(rects, count, gap, width), aspect);
 
         if (cost < least_cost) {
             least_cost = cost;
@@ -63,4 +68,35 @@ TslRect tsl_pack(TslRect *rects, size_t count, double gap, double aspect)
         }
     }
     return pack_within(rects, count, gap, best_width);
+}
+
+static void move(TslRect *rects, size_t from, size_t to)
+{
+    const TslRect moved = rects[from];
+
+    for (; from != to; from = from < to ? from + 1 : from - 1)
+        rects[from] = rects[from < to ? from + 1 : from - 1];
+    rects[to] = moved;
+}
+
+/* A tall one that comes late leaves a hole beside it, so it may go straight after the first. */
+TslRect tsl_pack(TslRect *rects, size_t count, double gap, double aspect)
+{
+    const TslRect plain = pack_in_order(rects, count, gap, aspect);
+    size_t tallest = 1;
+
+    if (count < 3)
+        return plain;
+    for (size_t i = 2; i < count; i++)
+        tallest = rects[i].height > rects[tallest].height ? i : tallest;
+
+    g_autofree TslRect *others = g_memdup2(rects, count * sizeof *rects);
+    move(others, tallest, 1);
+
+    const TslRect other = pack_in_order(others, count, gap, aspect);
+    if (cost_of(other, aspect) > CLEARLY_BETTER * cost_of(plain, aspect))
+        return plain;
+    move(others, 1, tallest);
+    memcpy(rects, others, count * sizeof *rects);
+    return other;
 }

@@ -87,16 +87,28 @@ static void draw_head(TslCanvas *canvas, const Sheet *sheet, TslRect area)
         tsl_canvas_text(canvas, at, (TslTextStyle){TSL_TEXT_DIM, .max_width = area.width}, *line);
 }
 
+/* By lines, from the top left. */
+static size_t rank_in_reading(const Sheet *sheet, TslRect place)
+{
+    size_t rank = 0;
+
+    for (size_t i = 0; i < sheet->panels->len; i++)
+        rank += sheet->places[i].y < place.y ||
+                (sheet->places[i].y == place.y && sheet->places[i].x < place.x);
+    return rank;
+}
+
 static char *title_panel(const Sheet *sheet, size_t index)
 {
     const TslPanel *panel = sheet->panels->pdata[index];
     const char *title = panel->title ? panel->title : "";
+    const size_t rank = rank_in_reading(sheet, sheet->places[index]);
 
     if (!sheet->has_letters)
         return g_strdup(title);
     if (sheet->panels->len > N_LETTERS)
-        return g_strdup_printf("(%zu) %s", index + 1, title);
-    return g_strdup_printf("(%c) %s", (int)('a' + index), title);
+        return g_strdup_printf("(%zu) %s", rank + 1, title);
+    return g_strdup_printf("(%c) %s", (int)('a' + rank), title);
 }
 
 static void draw_panel(TslCanvas *canvas, const Sheet *sheet, size_t index)

@@ -54,8 +54,11 @@ TslResult *tsl_result_arrange_as(TslResult *result, TslEstimate *shown)
     TslResult *sorted = tsl_result_copy(flipped);
     g_autofree TslSource *sources = g_memdup2(sorted->sources, own->n_sources * sizeof *sources);
 
-    for (size_t place = 0; place < own->n_sources; place++)
+    for (size_t place = 0; place < own->n_sources; place++) {
         sorted->sources[place] = sources[origins[place]];
+        sorted->settings.alpha[place] = result->settings.alpha[origins[place]];
+        sorted->settings.n_classes[place] = result->settings.n_classes[origins[place]];
+    }
     tsl_estimate_unref(sorted->estimate);
     sorted->estimate = tsl_estimate_ref(shown);
     return sorted;

@@ -1,0 +1,257 @@
+#include <string.h>
+
+#include "examples/tsl-example.h"
+#include "plot/figure/tsl-animation.h"
+#include "plot/figure/tsl-packing.h"
+#include "plot/figure/tsl-quantiser.h"
+#include "plot/figure/tsl-reenactment.h"
+#include "plot/tsl-export.h"
+#include "plot/tsl-history.h"
+#include "plot/tsl-layout.h"
+#include "tsl-scratch.h"
+
+static TslScene *last_scene(const TslExample *example)
+{
+    const TslSettings settings = tsl_example_settings(example);
+    g_autoptr(TslDataset) dataset = tsl_example_dataset(example, NULL);
+    g_autoptr(TslReplay) replay = tsl_replay_start(dataset, &settings, NULL, NULL);
+    g_autoptr(TslSnapshot) snapshot = tsl_replay_seek(replay, SIZE_MAX);
+
+    return tsl_scene_new(snapshot);
+}
+
+static TslScene *switching(void)
+{
+    return last_scene(tsl_example_find("switching", NULL));
+}
+
+static GBytes *load(const char *path)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+
+    return g_file_load_bytes(file, NULL, NULL, NULL);
+}
+
+static GBytes *written(TslPanel *sheet, const char *name, double width)
+{
+    const char *path = tsl_scratch_path(name);
+    TslFigure figure = {sheet, tsl_theme_default(false), .width = width, .n_frames = 4};
+    g_autoptr(GError) error = NULL;
+
+    g_assert_true(tsl_figure_find_format(name, &figure.format));
+    tsl_figure_write_files(&figure, &path, NULL, NULL, &error);
+    g_assert_no_error(error);
+    return load(path);
+}
+
+static size_t count_in(GBytes *bytes, const char *text)
+{
+    const char *data = g_bytes_get_data(bytes, NULL);
+    size_t count = 0;
+
+    for (size_t i = 0; i + strlen(text) <= g_bytes_get_size(bytes); i++)
+        count += memcmp(data + i, text, strlen(text)) == 0;
+    return count;
+}
+
+static void test_packing_overlaps_nothing(void)
+{
+    TslRect rects[12];
+
+    for (size_t count = 1; count <= G_N_ELEMENTS(rects); count++) {
+        for (size_t i = 0; i < count; i++)
+            rects[i] = (TslRect){0, 0, i == 0 ? 880 : 280, 100 + (double)(i * i * 37 % 500)};
+
+        const TslRect whole = tsl_pack(rects, count, 20, 16.0 / 9);
+        for (size_t i = 0; i < count; i++) {
+            const TslRect a = rects[i];
+
+            g_assert_cmpfloat(a.height, ==, 100 + (double)(i * i * 37 % 500));
+            g_assert_true(a.x + a.width <= whole.width && a.y + a.height <= whole.height);
+            for (const TslRect *b = rects; b < rects + i; b++)
+                g_assert_true(a.x >= b->x + b->width || b->x >= a.x + a.width ||
+                              a.y >= b->y + b->height || b->y >= a.y + a.height);
+        }
+    }
+    g_assert_cmpfloat(tsl_pack(rects, 12, 20, 0.7).width, <, tsl_pack(rects, 12, 20, 2).width);
+}
+
+static void test_palette_keeps_flat_colours(void)
+{
+    const size_t count = 60000;
+    g_autofree uint32_t *pixels = g_new(uint32_t, count);
+    g_autofree uint8_t *indices = g_new(uint8_t, count);
+    g_autoptr(TslQuantiser) quantiser = tsl_quantiser_new();
+    uint8_t palette[3 * TSL_MOST_COLOURS];
+
+    for (uint32_t i = 0; i < count; i++)
+        pixels[i] = i % 3 == 0 ? 0xe69f01 : i % 3 == 1 ? i % 256 * 0x010101 : i * 2654435761U >> 8;
+    tsl_quantiser_learn(quantiser, pixels, count);
+    g_assert_cmpuint(tsl_quantiser_choose(quantiser, palette), ==, TSL_MOST_COLOURS);
+    tsl_quantiser_map(quantiser, pixels, count, indices);
+    g_assert_cmpint(memcmp(palette + (size_t)3 * indices[0], "\xe6\x9f\x01", 3), ==, 0);
+    for (size_t i = 1; i < count; i += 3)
+        g_assert_cmpint(abs(palette[(size_t)3 * indices[i]] - (int)(pixels[i] & 0xff)), <=, 12);
+}
+
+static void test_every_format_carries_the_settings(void)
+{
+    g_autoptr(TslScene) scene = switching();
+    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"matrix", NULL});
+    g_autoptr(GBytes) png = written(sheet, "a.PNG", 777);
+    g_autoptr(GBytes) svg = written(sheet, "a.svg", 96 * 4);
+    g_autoptr(GBytes) gif = written(sheet, "a.gif", 0);
+    g_autoptr(GBytes) pdf = written(sheet, "a.pdf", 96 * 4);
+    g_autoptr(TslDataset) picture = tsl_must_read(tsl_scratch_path("a.PNG"), NULL);
+    const TslTheme theme = tsl_theme_default(false);
+
+    g_assert_cmpuint(picture->grid.width, ==, 777);
+    g_assert_cmpuint(count_in(png, "\nprior=cgm\n"), ==, 1);
+    g_assert_cmpuint(count_in(svg, "\nprior=cgm\n"), ==, 1);
+    g_assert_cmpuint(count_in(gif, "\nprior=cgm\n"), ==, 1);
+    /* "prior=cgm" in UTF-16, as Cairo writes a subject of several lines. */
+    g_assert_cmpuint(count_in(pdf, "007000720069006F0072003D00630067006D"), ==, 1);
+    g_assert_cmpuint(count_in(svg, "width=\"288pt\""), ==, 1);
+    g_assert_cmpuint(count_in(pdf, "/MediaBox [ 0 0 288 "), ==, 1);
+    g_assert_cmpuint(count_in(pdf, "/FontFile"), >, 0);
+    g_assert_cmpuint(count_in(svg, "<image"), ==, 0);
+
+    g_assert_true(tsl_export_write(tsl_export_find("source"), scene, &theme, 0,
+                                   tsl_scratch_path("b.png"), NULL, NULL));
+    g_autoptr(GBytes) source = load(tsl_scratch_path("b.png"));
+    g_assert_cmpuint(count_in(source, "\nprior=cgm\n"), ==, 1);
+}
+
+static void test_svg_keeps_odd_names_as_text(void)
+{
+    TslExample example = *tsl_example_find("switching", NULL);
+
+    example.title = "<b>R&D\a";
+    g_autoptr(TslScene) scene = last_scene(&example);
+    scene->choices[0].name = "<i>&\"";
+
+    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, NULL);
+    g_autoptr(GBytes) svg = written(sheet, "a.svg", 0);
+    g_autoptr(GMarkupParseContext) xml =
+        g_markup_parse_context_new(&(const GMarkupParser){0}, 0, NULL, NULL);
+
+    g_assert_true(g_markup_parse_context_parse(xml, g_bytes_get_data(svg, NULL),
+                                               (gssize)g_bytes_get_size(svg), NULL));
+    g_assert_cmpuint(count_in(svg, ">&lt;b&gt;R&amp;D </text>"), ==, 1);
+    g_assert_cmpuint(count_in(svg, ">&lt;i&gt;&amp;&quot;</text>"), >, 0);
+    g_assert_cmpuint(count_in(svg, ">Time (s)</text>"), ==, 1);
+    g_assert_cmpuint(count_in(svg, "\a") + count_in(svg, "&#x7;") + count_in(svg, "…"), ==, 0);
+}
+
+static void test_many_bands_leave_room_for_the_sources(void)
+{
+    TslExample example = *tsl_example_find("regions", NULL);
+    double mixing[90 * 3];
+
+    for (size_t i = 0; i < G_N_ELEMENTS(mixing); i++)
+        mixing[i] = sin((double)(i * i));
+    example.grid.width = example.grid.height = 32;
+    example.n_channels = 90;
+    example.mixing = mixing;
+
+    g_autoptr(TslScene) scene = last_scene(&example);
+    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"pictures", NULL});
+    g_autoptr(GBytes) svg = written(sheet, "a.svg", 0);
+
+    g_assert_cmpuint(count_in(svg, ">3 of 90 channels<"), ==, 1);
+    g_assert_cmpuint(count_in(svg, ">Channel 46<"), ==, 1);
+    g_assert_cmpuint(count_in(svg, ">Truth 3<"), ==, 1);
+    g_assert_cmpfloat(sheet->height, <, 1000);
+}
+
+static void test_oversized_picture_is_refused(void)
+{
+    g_autoptr(TslScene) scene = switching();
+    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, NULL);
+    const TslFigure figure = {sheet, tsl_theme_default(false), .width = 1e5};
+    g_autoptr(GError) error = NULL;
+
+    g_assert_false(tsl_figure_write(&figure, tsl_scratch_path("a.png"), NULL, &error));
+    tsl_assert_failure(&error, "at most");
+}
+
+static bool always(const TslEstimate *earlier G_GNUC_UNUSED,
+                   const TslEstimate *present G_GNUC_UNUSED)
+{
+    return true;
+}
+
+static void test_frames_follow_flips_on_still_axes(void)
+{
+    const TslSourceChoice choices[TSL_MAX_SOURCES] = {[1] = {.is_flipped = true}};
+    g_autoptr(TslScene) plain = switching();
+    g_autoptr(TslSnapshot) flipped = tsl_snapshot_flip(plain->snapshot, choices);
+    g_autoptr(TslScene) scene = tsl_scene_new(flipped);
+    g_autoptr(TslReplay) replay = tsl_replay_new(flipped, NULL);
+    g_autoptr(TslSnapshot) as_solved = tsl_replay_seek(replay, 3);
+    g_autoptr(TslSnapshot) as_seen = tsl_reenact(replay, 3, flipped->history, NULL, NULL);
+
+    g_assert_cmpfloat(as_seen->result->sources[0].values[7], ==,
+                      as_solved->result->sources[0].values[7]);
+    g_assert_cmpfloat(as_seen->result->sources[1].values[7], ==,
+                      -as_solved->result->sources[1].values[7]);
+
+    g_autoptr(TslPanel) last = tsl_scene_panel_new(scene, &tsl_plot_entries);
+    g_autoptr(TslPanel) early = tsl_scene_panel_rewind(last, as_seen);
+    const TslHistory whole = tsl_history_latest(scene, always);
+    const TslHistory part = tsl_history_latest(tsl_scene_panel_get_scene(early), always);
+
+    g_assert_cmpuint(part.count, ==, 4);
+    g_assert_cmpuint(part.n_known, ==, whole.count);
+    g_assert_cmpfloat(tsl_history_axis(part).range.high, ==, tsl_history_axis(whole).range.high);
+}
+
+static void test_frames_are_the_run(void)
+{
+    const char *const paths[] = {tsl_scratch_path("1.png"), tsl_scratch_path("2.png"),
+                                 tsl_scratch_path("3.png")};
+    g_autoptr(TslScene) scene = switching();
+    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"pictures", NULL});
+    const TslFigure figure = {sheet, tsl_theme_default(false), TSL_FIGURE_FRAMES, 500, 3};
+    g_autoptr(GBytes) still = written(sheet, "still.png", 500);
+
+    g_assert_cmpuint(tsl_figure_count_files(&figure), ==, 3);
+    g_assert_true(tsl_figure_write_files(&figure, paths, NULL, NULL, NULL));
+
+    g_autoptr(GBytes) first = load(paths[0]);
+    g_autoptr(GBytes) last = load(paths[2]);
+    g_assert_cmpuint(count_in(first, "\niteration=0\n"), ==, 1);
+    g_assert_true(g_bytes_equal(last, still));
+}
+
+static void test_cancelled_gif_leaves_the_earlier_file(void)
+{
+    const char *path = tsl_scratch_write("a.gif", "mine", -1);
+    g_autoptr(TslScene) scene = switching();
+    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, NULL);
+    const TslFigure figure = {sheet, tsl_theme_default(false), .format = TSL_FIGURE_GIF};
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_autoptr(GError) error = NULL;
+
+    g_cancellable_cancel(cancellable);
+    g_assert_false(tsl_figure_write_files(&figure, &path, NULL, cancellable, &error));
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+
+    g_autofree char *text = tsl_scratch_load(path);
+    g_assert_cmpstr(text, ==, "mine");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/figures/packing", test_packing_overlaps_nothing);
+    g_test_add_func("/figures/palette", test_palette_keeps_flat_colours);
+    g_test_add_func("/figures/settings", test_every_format_carries_the_settings);
+    g_test_add_func("/figures/odd-names", test_svg_keeps_odd_names_as_text);
+    g_test_add_func("/figures/many-bands", test_many_bands_leave_room_for_the_sources);
+    g_test_add_func("/figures/oversized", test_oversized_picture_is_refused);
+    g_test_add_func("/figures/animation/flips", test_frames_follow_flips_on_still_axes);
+    g_test_add_func("/figures/animation/frames", test_frames_are_the_run);
+    g_test_add_func("/figures/animation/cancelled", test_cancelled_gif_leaves_the_earlier_file);
+    return g_test_run();
+}
