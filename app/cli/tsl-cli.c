@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <stdio.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-installation.h"
 #include "tsl-cli-interrupt.h"
 
 static const struct {
@@ -101,10 +101,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     GThread *watcher = tsl_interrupt_watch(cancellable);
 
-    setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, TSL_LOCALE_DIR);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
+    tsl_set_up_language();
 
     const TslExit status = dispatch(argc, argv, cancellable, &error);
     tsl_interrupt_finish(watcher, cancellable);

@@ -4,6 +4,7 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "core/tsl-error.h"
 #include "document/tsl-open.h"
 #include "examples/tsl-example.h"
 #include "input/tsl-data-panel.h"
@@ -15,6 +16,8 @@ struct _TslOpener {
     GCancellable *cancellable;
     TslInputs *inputs;   /* the latest that were tried */
     TslDataPanel *panel; /* weak */
+    bool is_revising; /* the panel is for the data that are open, and not for some that were refused
+                       */
 };
 
 G_DEFINE_FINAL_TYPE(TslOpener, tsl_opener, G_TYPE_OBJECT)
@@ -26,14 +29,19 @@ static gboolean on_panel_closed(TslOpener *self)
     return GDK_EVENT_PROPAGATE;
 }
 
+static void on_applied(TslOpener *self, TslInputs *inputs)
+{
+    inputs->is_revision = self->is_revising;
+    tsl_opener_open(self, inputs);
+}
+
 static void show_panel(TslOpener *self, TslInputs *inputs, const TslSettings *settings,
                        const char *part_in_view)
 {
     GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->toasts)));
 
     g_set_weak_pointer(&self->panel, tsl_data_panel_new(window, inputs, settings, part_in_view));
-    g_signal_connect_object(self->panel, "apply", G_CALLBACK(tsl_opener_open), self,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->panel, "apply", G_CALLBACK(on_applied), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->panel, "close-request", G_CALLBACK(on_panel_closed), self,
                             G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(self->panel));
@@ -41,9 +49,11 @@ static void show_panel(TslOpener *self, TslInputs *inputs, const TslSettings *se
 
 void tsl_opener_revise(TslOpener *self, TslDocument *document, const char *part_in_view)
 {
-    if (!self->panel)
-        show_panel(self, tsl_document_get_inputs(document), tsl_document_get_settings(document),
-                   part_in_view);
+    if (self->panel)
+        return;
+    self->is_revising = true;
+    show_panel(self, tsl_document_get_inputs(document), tsl_document_get_settings(document),
+               part_in_view);
 }
 
 void tsl_opener_locate(TslOpener *self, const char *path)
@@ -74,10 +84,19 @@ static bool may_be_misread(const TslInputs *inputs)
             tsl_read_option_applies(inputs->provenance, TSL_READ_OPTION_VARIABLE));
 }
 
+/* Whether the data were read, and a crop or fewer channels might fit. */
+static bool may_be_reduced(const TslInputs *inputs, const GError *error)
+{
+    return inputs->powers && !inputs->project_path &&
+           g_error_matches(error, TSL_ERROR, TSL_ERROR_LIMIT);
+}
+
 static void explain(TslOpener *self, const GError *error)
 {
-    if (!self->panel && may_be_misread(self->inputs))
+    if (!self->panel && (may_be_misread(self->inputs) || may_be_reduced(self->inputs, error))) {
+        self->is_revising = false;
         show_panel(self, self->inputs, &self->inputs->project->settings, NULL);
+    }
     if (self->panel)
         tsl_data_panel_show_problem(self->panel, error->message);
     else if (error->domain == TSL_PROJECT_ERROR)

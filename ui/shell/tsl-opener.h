@@ -1,5 +1,5 @@
 /* Opens inputs for a window, and helps when that fails: with the Data panel where reading options
- * may, and by locating a project's file that has gone or changed. */
+ * or a smaller copy may, and by locating a project's file that has gone or changed. */
 #pragma once
 
 #include "common/tsl-activity.h"
