@@ -20,6 +20,18 @@ typedef struct {
     TslClassSums *sums;
 } Sources;
 
+/* A model from a start, which may be adopted in mid-run, has no smoothness yet. */
+static void prepare_model(TslModel *model)
+{
+    for (TslSourceModel *source = model->sources; source < model->sources + model->n_sources;
+         source++) {
+        if (!model->prior.follows_neighbours || source->isolation == 0) {
+            source->smoothness = 0;
+            source->isolation = 1;
+        }
+    }
+}
+
 /* The first labels and sources are those of the same classes without smoothness. */
 static void explicit_begin(TslHidden *hidden, TslPlanes *planes)
 {
@@ -39,15 +51,12 @@ static void explicit_begin(TslHidden *hidden, TslPlanes *planes)
     sources->state.spreads = tsl_planes_new(planes->grid, n);
     sources->state.marginals = tsl_planes_new(planes->grid, n_marginals);
 
+    prepare_model(model);
     while (labels->n_settling > 0)
         tsl_hidden_step(labels, (TslStep){0});
     tsl_joint_labels.read(labels, TSL_LABELS_WEIGHED, TSL_DETAIL_PROBABILITIES, first);
     for (size_t j = 0, m = 0; j < n; j++) {
-        TslSourceModel *source = &model->sources[j];
-        if (!model->prior.follows_neighbours || source->isolation == 0) {
-            source->smoothness = 0;
-            source->isolation = 1;
-        }
+        const TslSourceModel *source = &model->sources[j];
         memcpy(tsl_plane(sources->state.means, j), first[j].values, n_sites * sizeof(float));
         for (size_t k = 0; k < source->n_classes; k++, m++)
             for (size_t site = 0; site < n_sites; site++)
@@ -134,6 +143,8 @@ static TslProgress explicit_step(TslHidden *hidden, TslStep step)
 {
     Sources *sources = hidden->state;
     TslModel *model = hidden->model;
+
+    prepare_model(model);
     g_autofree TslExplicitTotals *totals =
         tsl_explicit_sweep(hidden, &sources->state, step.decision);
 

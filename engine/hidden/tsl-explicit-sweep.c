@@ -90,10 +90,8 @@ TslExplicitTotals *tsl_explicit_sweep(const TslHidden *hidden, const TslExplicit
     tsl_matrix_multiply(TSL_AB, n, d, n, gains, model->mixing, precision);
     for (size_t i = 0; i < n * n; i++)
         precision[i] += state->precision_bonus[i];
-    g_autofree float *float_gains = tsl_matrix_to_floats(n * d, gains);
-    g_autofree float *float_precision = tsl_matrix_to_floats(n * n, precision);
-    sweep.table.gains = float_gains;
-    sweep.table.precision = float_precision;
+    sweep.table.gains = gains;
+    sweep.table.precision = precision;
     for (; sweep.colour < 2; sweep.colour++)
         tsl_parallel_run(
             &(TslTasks){sweep_task, &sweep, tsl_count_spans(hidden->grid),

@@ -144,10 +144,11 @@ static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
 /* Where the gains shrink fast and steadily, what is left of them is a geometric series. */
 static bool has_little_left(const TslHidden *hidden, TslProgress progress, TslProgress last)
 {
-    const double ratio = progress.gain / last.gain;
-
-    progress.gain *= ratio / (1 - ratio);
-    return !hidden->settings.is_textbook && hidden->n_rises == 0 && ratio > STEADY && ratio < CREEPING && tsl_hidden_has_converged(hidden, progress);
+    if (hidden->settings.is_textbook || hidden->n_rises > 0 ||
+        progress.gain <= STEADY * last.gain || progress.gain >= CREEPING * last.gain)
+        return false;
+    progress.gain *= progress.gain / (last.gain - progress.gain);
+    return tsl_hidden_has_converged(hidden, progress);
 }
 
 TslProgress tsl_hidden_climb(TslHidden *hidden)

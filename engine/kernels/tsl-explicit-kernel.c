@@ -6,7 +6,11 @@
 #define MAX_SOURCES ((size_t)TSL_MAX_JOINT_SOURCES)
 #define MAX_VALUES (TSL_MAX_DIMS + MAX_SOURCES)
 
-typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
+typedef double Doubles __attribute__((vector_size(LANES * sizeof(double))));
+
+/* Macros, since no register holds such a vector to pass it. */
+#define WIDEN(floats) __builtin_convertvector(floats, Doubles)
+#define NARROW(doubles) __builtin_convertvector(doubles, Floats)
 
 /* One class of one source, given the neighbours. */
 typedef struct {
@@ -118,12 +122,11 @@ static void listen(Sites *sites, size_t j, size_t first)
     }
 }
 
-/* Inverts by sweeping each pivot in turn, which leaves minus the inverse. No pivot is truly below
- * the prior's precision, whatever rounding makes of it. */
-static void invert(size_t n, const Floats *least_pivots, Floats *matrix)
+/* Inverts by sweeping each pivot in turn, which leaves minus the inverse. */
+static void invert(size_t n, Doubles *matrix)
 {
     for (size_t p = 0; p < n; p++) {
-        const Floats inverse = 1 / larger(matrix[p * n + p], least_pivots[p]);
+        const Doubles inverse = 1 / matrix[p * n + p];
         for (size_t a = 0; a < n; a++)
             for (size_t b = 0; a != p && b < n; b++)
                 if (b != p)
@@ -141,39 +144,56 @@ static inline Floats load_random(const Sites *sites, const float *planes, size_t
     return load(planes + j * TSL_SPAN_LENGTH + sites->at - sites->span->first);
 }
 
+/* Draws each source in turn, and conditions the rest on it. */
+static void draw_sources(const Sites *sites, Doubles *sources, Doubles *covariance)
+{
+    const size_t n = sites->table->n_sources;
+
+    for (size_t j = 0; j < n; j++) {
+        const Floats variance = larger(NARROW(covariance[j * n + j]), splat(1e-20F));
+        const Floats move = load_random(sites, sites->span->normals, j) * root(variance);
+
+        for (size_t a = n; a-- > j;) {
+            const Doubles share = covariance[a * n + j] / WIDEN(variance);
+            sources[a] += share * WIDEN(move);
+            for (size_t b = j + 1; a > j && b < n; b++)
+                covariance[a * n + b] -= share * covariance[j * n + b];
+        }
+    }
+}
+
+/* In double precision: with more sources than dimensions and little noise, the data's precision is
+ * huge and singular, and only the prior's makes it regular. */
 static void update_sources(Sites *sites)
 {
     const TslExplicitTable *table = sites->table;
     const size_t d = table->n_dims;
     const size_t n = table->n_sources;
-    Floats *covariance = sites->covariance;
-    Floats *sources = sites->values + d;
-    Floats pulls[MAX_SOURCES];
+    const Doubles observed = WIDEN(keep(sites->is_observed, splat(1)));
+    Doubles covariance[MAX_SOURCES * MAX_SOURCES];
+    Doubles pulls[MAX_SOURCES];
+    Doubles sources[MAX_SOURCES];
 
-    for (size_t i = 0; i < n * n; i++)
-        covariance[i] = keep(sites->is_observed, splat(table->precision[i]));
     for (size_t j = 0; j < n; j++) {
-        covariance[j * n + j] += sites->prior_precisions[j];
-        pulls[j] = sites->prior_pulls[j];
+        for (size_t k = 0; k < n; k++)
+            covariance[j * n + k] = table->precision[j * n + k] * observed;
+        covariance[j * n + j] += WIDEN(sites->prior_precisions[j]);
+        pulls[j] = WIDEN(sites->prior_pulls[j]);
         for (size_t a = 0; a < d; a++)
-            pulls[j] += table->gains[j * d + a] * sites->values[a];
+            pulls[j] += table->gains[j * d + a] * WIDEN(sites->values[a]);
     }
-    invert(n, sites->prior_precisions, covariance);
+    invert(n, covariance);
     for (size_t j = 0; j < n; j++) {
-        sources[j] = splat(0);
+        sources[j] = (Doubles){0};
         for (size_t k = 0; k < n; k++)
             sources[j] += covariance[j * n + k] * pulls[k];
     }
-    /* Draws each source in turn, and conditions the rest on it. */
-    for (size_t j = 0; table->decision == TSL_LABELS_DRAWN && j < n; j++) {
-        const Floats variance = larger(covariance[j * n + j], splat(1e-20F));
-        const Floats move = load_random(sites, sites->span->normals, j) * root(variance);
-        for (size_t a = n; a-- > j;) {
-            const Floats share = covariance[a * n + j] / variance;
-            sources[a] += share * move;
-            for (size_t b = j + 1; a > j && b < n; b++)
-                covariance[a * n + b] -= share * covariance[j * n + b];
-        }
+    if (table->decision == TSL_LABELS_DRAWN)
+        draw_sources(sites, sources, covariance);
+    for (size_t j = 0; j < n; j++) {
+        sites->values[d + j] = NARROW(sources[j]);
+        for (size_t k = 0; k < n; k++)
+            sites->covariance[j * n + k] = NARROW(covariance[j * n + k]);
     }
 }
 

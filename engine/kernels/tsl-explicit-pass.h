@@ -20,8 +20,8 @@ typedef struct {
     size_t n_classes[TSL_MAX_JOINT_SOURCES];
     float smoothness[TSL_MAX_JOINT_SOURCES], alpha[TSL_MAX_JOINT_SOURCES];
     TslExplicitClass classes[TSL_MAX_MARGINALS];
-    const float *gains;     /* mixing' noise^-1, sources x dims */
-    const float *precision; /* that times the mixing matrix */
+    const double *gains;     /* mixing' noise^-1, sources x dims */
+    const double *precision; /* that times the mixing matrix */
     /* The textbook weighs each class by the source's present value. In smooth regions, where that
      * would freeze the labels, the value is integrated out against what the data say of it. */
     bool is_smooth;

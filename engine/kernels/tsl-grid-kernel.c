@@ -21,7 +21,8 @@ typedef struct {
  * plane's offset plus the slot. */
 static inline Floats receive(const TslSpan *span, size_t at, size_t direction)
 {
-    return to_floats((load_ints(span->received[direction] + at) >> (int)(8 * (direction ^ 1))) & 0xff);
+    return to_floats((load_ints(span->received[direction] + at) >> (int)(8 * (direction ^ 1))) &
+                     0xff);
 }
 
 /* Each marginal's probability before the site's own values are seen. */
@@ -32,13 +33,14 @@ static void predict(const Tile *tile, Row *restrict priors)
 
     for (size_t j = 0, first = 0; j < table->n_sources; first += table->n_classes[j++]) {
         const float coupling = table->coupling[j] / 255;
-Row total = {{0}};
+        Row total = {{0}};
 
         for (size_t m = first; m < first + table->n_classes[j]; m++) {
             for (size_t u = 0; u < TILE; u++) {
                 Floats prior = splat(table->weights[m]);
                 for (size_t d = 0; d < DIRECTIONS && span.sent; d++)
-                    prior *= 1 + coupling * receive(&span, m * span.stride + tile->slot + u * LANES, d);
+                    prior *=
+                        1 + coupling * receive(&span, m * span.stride + tile->slot + u * LANES, d);
                 total[u] += priors[m][u] = prior;
             }
         }
@@ -47,7 +49,8 @@ Row total = {{0}};
 }
 
 /* Each joint class's log-prior, putting one source in front at a time. */
-static void expand_priors(const TslClassTable *table, Row *restrict priors, Row *restrict log_priors)
+static void expand_priors(const TslClassTable *table, Row *restrict priors,
+                          Row *restrict log_priors)
 {
     size_t count = 1;
 
@@ -72,7 +75,7 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
                  LaneTotals *restrict totals)
 {
     const size_t n_classes = tile->table->n_classes[j];
-const float coupling = tile->table->coupling[j];
+    const float coupling = tile->table->coupling[j];
     const bool is_weighed = tile->sweep->decision == TSL_LABELS_WEIGHED;
     const TslSpan span = *tile->span;
     const size_t slot = tile_slot(tile, u);
@@ -110,7 +113,6 @@ const float coupling = tile->table->coupling[j];
     for (size_t d = 0; d < DIRECTIONS; d++)
         scales[d] = keep(present, 255 * reciprocal(scales[d]));
     for (size_t k = 0; k < n_classes; k++) {
-        typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
         Words words = {0};
         for (size_t d = 0; d < DIRECTIONS; d++)
             words |= (Words)to_ints(messages[k][d] * scales[d] + 0.5F) << (8 * d);
@@ -159,7 +161,7 @@ static void update_tile(const Tile *tile, LaneTotals *totals)
         expand_priors(table, priors, log_priors);
     }
     tile_weigh(tile, log_priors, peak, total);
- divide_rows(tile->weights, table->n_joint, total);
+    divide_rows(tile->weights, table->n_joint, total);
     for (size_t u = 0; u < TILE; u++)
         totals->log_likelihood += peak[u] + logarithm(total[u]);
     if (tile->span->sent || tile->span->outputs)

@@ -28,6 +28,8 @@ typedef float Floats __attribute__((vector_size(sizeof(float) * LANES)));
 /* Comparisons give these: -1 where true, 0 where false. */
 typedef int32_t Ints __attribute__((vector_size(sizeof(int32_t) * LANES)));
 
+typedef uint32_t Words __attribute__((vector_size(sizeof(Ints))));
+
 static inline Floats splat(float value)
 {
     return value - (Floats){0};

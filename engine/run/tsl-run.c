@@ -75,8 +75,9 @@ TslRun *tsl_run_new(TslDataset *dataset, const TslSettings *settings)
     g_autoptr(GSource) wake_up = g_source_new(&wake_up_funcs, sizeof(GSource));
     TslRun *self = g_object_new(TSL_TYPE_RUN, NULL);
 
-    /* Input and drawing come first. */
-    g_source_set_priority(wake_up, G_PRIORITY_DEFAULT_IDLE);
+    /* GTK's priority for drawing. Any higher would starve the frames, and any lower would be
+     * starved by an animation whose frames are slow. */
+    g_source_set_priority(wake_up, G_PRIORITY_HIGH_IDLE + 20);
     g_source_set_callback(wake_up, collect_news, self, NULL);
     g_source_attach(wake_up, g_main_context_get_thread_default());
     self->mailbox = tsl_worker_start(dataset, settings, wake_up);

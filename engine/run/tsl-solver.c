@@ -195,7 +195,7 @@ void tsl_solver_iterate(TslSolver *solver)
     tsl_parallel_set_threads(solver->plan.settings.n_threads);
     solver->report = solver->fit->method->iterate(solver->fit);
     solver->n_iterations++;
-    solver->n_falls = solver->report.objective < last.objective ? solver->n_falls + 1 : 0;
+    solver->n_falls = isless(solver->report.objective, last.objective) ? solver->n_falls + 1 : 0;
     if (solver->report.objective > solver->best_objective ||
         solver->report.objective_name != last.objective_name || !solver->fit->method->can_stall) {
         solver->best_objective = solver->report.objective;

@@ -79,6 +79,21 @@ static void test_pace(void)
     g_assert_cmpuint(wait_for(run, TSL_RUN_PAUSED)->result->estimate->iteration, ==, 0);
 }
 
+static gboolean draw_for_ever(gpointer data G_GNUC_UNUSED)
+{
+    g_usleep(1000);
+    return G_SOURCE_CONTINUE;
+}
+
+static void test_slow_frames(void)
+{
+    const guint frames = g_idle_add_full(G_PRIORITY_HIGH_IDLE + 20, draw_for_ever, NULL, NULL);
+    g_autoptr(TslRun) run = start(tsl_test_settings(problem));
+
+    g_assert_nonnull(wait_for(run, TSL_RUN_PAUSED)->result);
+    g_source_remove(frames);
+}
+
 static void test_cancelled_start(void)
 {
     const TslSettings settings = tsl_test_settings(problem);
@@ -97,6 +112,7 @@ int main(int argc, char **argv)
     g_test_add_func("/run/transport", test_transport);
     g_test_add_func("/run/refusal", test_refusal);
     g_test_add_func("/run/pace", test_pace);
+    g_test_add_func("/run/slow-frames", test_slow_frames);
     g_test_add_func("/run/cancelled-start", test_cancelled_start);
     return g_test_run();
 }
