@@ -132,8 +132,10 @@ static TslVerdict judge(const TslTrialData *data, size_t n_sources, TslSettings 
     TslPriorParts prior = tsl_prior_parts(&settings);
 
     /* Which component will be which source is not yet known. */
-    if (settings.n_classes[0] == TSL_AUTO || settings.n_listed > 0 ||
-        (size_t)settings.n_sources > n_sources)
+    bool is_uniform = settings.n_listed == 0 && (size_t)settings.n_sources <= n_sources;
+    for (size_t j = 0; j < n_sources; j++)
+        is_uniform &= settings.n_classes[j] != TSL_AUTO;
+    if (!is_uniform)
         tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, JUDGING_CLASSES);
     tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
     prior.is_causal = true;

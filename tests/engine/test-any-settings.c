@@ -128,9 +128,12 @@ static void change_setting(gsl_rng *random, TslSettingId id, TslSettings *settin
                              ? info->min + (most - info->min) * pow(gsl_rng_uniform(random), 4)
                              : (double)pick(random, (size_t)info->min, (size_t)most);
 
-    tsl_settings_set(settings, id, TSL_ALL_SOURCES,
-                     info->allows_auto && pick(random, 0, 4) == 0 ? TSL_AUTO : value);
-    g_test_message("--%s %g", info->name, tsl_settings_get(settings, id, 0));
+    const size_t source =
+        info->per_source && pick(random, 0, 2) == 0 ? pick(random, 0, 2) : TSL_ALL_SOURCES;
+    const double chosen = info->allows_auto && pick(random, 0, 4) == 0 ? TSL_AUTO : value;
+
+    tsl_settings_set(settings, id, source, chosen);
+    g_test_message("--%s %g, for source %zd", info->name, chosen, (ssize_t)source);
 }
 
 static void change_settings(gsl_rng *random, TslSettings *settings)

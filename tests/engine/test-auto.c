@@ -112,6 +112,17 @@ static void test_empty_class(void)
     g_assert_true(tsl_test_warns(result, "is empty"));
 }
 
+static void test_one_source_left_open(void)
+{
+    const TslProblem problem = {TSL_IMAGE(64, 64), 2, 2, 2, 1, 25, 1};
+    g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
+    TslSettings settings = tsl_test_settings(problem);
+
+    settings.n_classes[1] = TSL_AUTO;
+    g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+    g_assert_cmpint(result->settings.n_classes[1], ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -119,5 +130,6 @@ int main(int argc, char **argv)
     g_test_add_func("/auto/priors", test_priors);
     g_test_add_func("/auto/white-gaussians", test_white_gaussians);
     g_test_add_func("/auto/empty-class", test_empty_class);
+    g_test_add_func("/auto/one-source-left-open", test_one_source_left_open);
     return g_test_run();
 }
