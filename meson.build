@@ -14,7 +14,6 @@ app_id = 'app.teasel.Teasel'
 add_project_arguments(
   cc.get_supported_arguments(
     '-Wconversion',
-    '-Wdouble-promotion',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wshadow',
@@ -34,6 +33,14 @@ add_project_arguments(
   '-DTSL_VERSION="@0@"'.format(meson.project_version()),
   language: 'c',
 )
+
+if cc.get_id() == 'clang'
+  # `omp simd` is a hint, and a loop that clang leaves scalar is still right.
+  add_project_arguments('-Wno-pass-failed', language: 'c')
+else
+  # clang would apply this to every NAN and INFINITY.
+  add_project_arguments(cc.get_supported_arguments('-Wdouble-promotion'), language: 'c')
+endif
 
 # Each layer sees only the headers and libraries of the layers above it in this list.
 subdir('engine')

@@ -5,10 +5,15 @@
 
 #define PRESENTING_MAGNIFICATION 1.5
 
+/* A view that is scrolled further out of sight than this waits to be drawn. */
+#define LOOK_AHEAD 60.0F
+
 typedef struct {
     TslPanel *panel;
+    char *title; /* the accessible name */
     GdkTexture *texture;
     graphene_rect_t bounds; /* that the texture was drawn for */
+    GtkAdjustment *scroll;  /* of the scrolled window around it, while it is mapped; or NULL */
     double magnification;
     bool needs_panel;
     bool needs_frame;
@@ -40,6 +45,7 @@ static void draw_frame(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(frame->area.width, frame->area.height, frame->scale, &frame->theme);
 
+    canvas->is_draft = true;
     frame->panel->draw(canvas, frame->panel->data, frame->area);
     g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
 }
@@ -52,7 +58,7 @@ static void on_frame_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, 
     const Frame *frame = g_task_get_task_data(G_TASK(result));
 
     priv->is_drawing = false;
-    if (!priv->panel)
+    if (!priv->panel && !priv->needs_panel)
         return;
     g_set_object(&priv->texture, texture);
     priv->bounds = frame->bounds;
@@ -91,13 +97,55 @@ static void redraw(TslPanelView *self)
         gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static bool is_in_sight(GtkWidget *widget)
+{
+    GtkWidget *scroller = gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLED_WINDOW);
+    graphene_rect_t bounds;
+
+    return !scroller || !gtk_widget_compute_bounds(widget, scroller, &bounds) ||
+           (bounds.origin.y + bounds.size.height > -LOOK_AHEAD &&
+            bounds.origin.y < (float)gtk_widget_get_height(scroller) + LOOK_AHEAD);
+}
+
+static void on_scrolled(TslPanelView *self)
+{
+    const TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    if (priv->needs_frame)
+        redraw(self);
+}
+
+static void tsl_panel_view_map(GtkWidget *widget)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(TSL_PANEL_VIEW(widget));
+    GtkWidget *scroller = gtk_widget_get_ancestor(widget, GTK_TYPE_SCROLLED_WINDOW);
+
+    GTK_WIDGET_CLASS(tsl_panel_view_parent_class)->map(widget);
+    if (!scroller)
+        return;
+    priv->scroll = g_object_ref(gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller)));
+    g_signal_connect_swapped(priv->scroll, "value-changed", G_CALLBACK(on_scrolled), widget);
+    g_signal_connect_swapped(priv->scroll, "changed", G_CALLBACK(on_scrolled), widget);
+}
+
+static void tsl_panel_view_unmap(GtkWidget *widget)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(TSL_PANEL_VIEW(widget));
+
+    if (priv->scroll)
+        g_signal_handlers_disconnect_by_data(priv->scroll, widget);
+    g_clear_object(&priv->scroll);
+    GTK_WIDGET_CLASS(tsl_panel_view_parent_class)->unmap(widget);
+}
+
 /* Starting from here ties drawing to the frame clock, and spares it for a hidden widget. */
 static void tsl_panel_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     TslPanelView *self = TSL_PANEL_VIEW(widget);
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
 
-    if (priv->needs_frame && !priv->is_drawing && tsl_panel_view_get_panel(self))
+    if (priv->needs_frame && !priv->is_drawing && is_in_sight(widget) &&
+        tsl_panel_view_get_panel(self))
         start_frame(self);
     if (priv->texture)
         gtk_snapshot_append_texture(snapshot, priv->texture, &priv->bounds);
@@ -148,6 +196,8 @@ static void tsl_panel_view_dispose(GObject *object)
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(TSL_PANEL_VIEW(object));
 
     g_clear_pointer(&priv->panel, tsl_panel_unref);
+    priv->needs_panel = false;
+    g_clear_pointer(&priv->title, g_free);
     g_clear_object(&priv->texture);
     if (tsl_panel_menu_of(GTK_WIDGET(object)))
         gtk_widget_unparent(tsl_panel_menu_of(GTK_WIDGET(object)));
@@ -161,6 +211,8 @@ static void tsl_panel_view_class_init(TslPanelViewClass *klass)
     G_OBJECT_CLASS(klass)->dispose = tsl_panel_view_dispose;
     widget_class->snapshot = tsl_panel_view_snapshot;
     widget_class->size_allocate = tsl_panel_view_size_allocate;
+    widget_class->map = tsl_panel_view_map;
+    widget_class->unmap = tsl_panel_view_unmap;
     widget_class->root = tsl_panel_view_root;
     widget_class->unroot = tsl_panel_view_unroot;
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
@@ -187,14 +239,17 @@ static void tsl_panel_view_init(TslPanelView *self)
 static void take_panel(TslPanelView *self, TslPanel *panel)
 {
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
-    g_autoptr(TslPanel) earlier = priv->panel;
 
+    g_clear_pointer(&priv->panel, tsl_panel_unref);
     priv->panel = panel;
     priv->needs_panel = false;
     if (!panel)
         g_clear_object(&priv->texture);
-    else if (panel->title && (!earlier || g_strcmp0(earlier->title, panel->title) != 0))
+    if (panel && panel->title && g_strcmp0(priv->title, panel->title) != 0) {
+        g_free(priv->title);
+        priv->title = g_strdup(panel->title);
         tsl_widget_set_label(self, panel->title);
+    }
 }
 
 void tsl_panel_view_set_panel(TslPanelView *self, TslPanel *panel)
@@ -219,8 +274,7 @@ void tsl_panel_view_invalidate(TslPanelView *self)
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
 
     /* A hidden view would otherwise keep an old snapshot's planes in memory. */
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)) && !priv->is_drawing)
-        g_clear_pointer(&priv->panel, tsl_panel_unref);
+    g_clear_pointer(&priv->panel, tsl_panel_unref);
     priv->needs_panel = true;
     redraw(self);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define TOASTING "tsl-toasting"
+
 TslTheme tsl_widget_theme(GtkWidget *widget)
 {
     const PangoFontDescription *font =
@@ -26,17 +28,46 @@ GtkWidget *tsl_label_new(const char *text, const char *css_class)
                         (const char *[]){css_class, NULL}, NULL);
 }
 
+typedef struct {
+    AdwToast *toast; /* that is on screen, or NULL */
+    gint64 shown_at;
+} Toasting;
+
+static void on_dismissed(GObject *overlay)
+{
+    ((Toasting *)g_object_get_data(overlay, TOASTING))->toast = NULL;
+}
+
+static Toasting *get_toasting(AdwToastOverlay *overlay)
+{
+    if (!g_object_get_data(G_OBJECT(overlay), TOASTING))
+        g_object_set_data_full(G_OBJECT(overlay), TOASTING, g_new0(Toasting, 1), g_free);
+    return g_object_get_data(G_OBJECT(overlay), TOASTING);
+}
+
+/* The newest message is about what the user just did, so it does not wait its turn. Libadwaita 1.2
+ * crashes where a toast that is still sliding in is dismissed, or is put back by one of a high
+ * priority, so such a toast gets the new text instead. */
 void tsl_toast_show(AdwToastOverlay *overlay, const char *text)
 {
     const size_t characters_a_second = 15;
-    AdwToast *toast = adw_toast_new("");
+    Toasting *toasting = get_toasting(overlay);
 
+    if (toasting->toast && g_get_monotonic_time() - toasting->shown_at < G_USEC_PER_SEC) {
+        gtk_label_set_text(GTK_LABEL(adw_toast_get_custom_title(toasting->toast)), text);
+        return;
+    }
+    if (toasting->toast)
+        adw_toast_dismiss(toasting->toast);
+
+    AdwToast *toast = adw_toast_new("");
     adw_toast_set_custom_title(toast, g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE,
                                                    "wrap-mode", PANGO_WRAP_WORD_CHAR,
                                                    "max-width-chars", 80, "xalign", 0.0, NULL));
     adw_toast_set_timeout(toast, (guint)(3 + strlen(text) / characters_a_second));
-    /* The newest message is about what the user just did, so it does not wait its turn. */
-    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+    g_signal_connect_object(toast, "dismissed", G_CALLBACK(on_dismissed), overlay,
+                            G_CONNECT_SWAPPED);
+    *toasting = (Toasting){toast, g_get_monotonic_time()};
     adw_toast_overlay_add_toast(overlay, toast);
 }
 

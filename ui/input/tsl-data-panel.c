@@ -15,7 +15,6 @@ struct _TslDataPanel {
     GtkScrolledWindow *channel_list;
 
     TslProject *project; /* as it was when the panel opened */
-    bool is_revision;
     /* NULL where they do not apply. */
     TslOptionRow *reading[TSL_N_READ_OPTIONS];
     TslOptionRow *steps[TSL_N_PREPARE_STEPS];
@@ -60,7 +59,6 @@ static void on_apply(TslDataPanel *self)
         tsl_data_panel_show_problem(self, error->message);
         return;
     }
-    inputs->is_revision = self->is_revision;
     gtk_widget_hide(GTK_WIDGET(self->problem));
     gtk_widget_set_sensitive(self->apply_button, FALSE);
     g_signal_emit_by_name(self, "apply", inputs);
@@ -168,7 +166,6 @@ TslDataPanel *tsl_data_panel_new(GtkWindow *parent, TslInputs *inputs, const Tsl
 
     self->project = tsl_project_new_like(inputs->project);
     self->project->settings = *settings;
-    self->is_revision = inputs->whole != NULL;
     gtk_label_set_text(self->reading_facts, reading);
     add_reading_rows(self, inputs);
     if (!inputs->whole)

@@ -44,6 +44,8 @@ plot_dep = declare_dependency(
   link_with: static_library('teasel-plot', plot_sources,
     include_directories: ui_includes,
     dependencies: plot_deps,
+    # Lets loops that clamp values become vector code.
+    c_args: '-fno-trapping-math',
   ),
   include_directories: ui_includes,
   dependencies: plot_deps,

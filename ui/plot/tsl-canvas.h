@@ -22,6 +22,7 @@ typedef struct {
     TslTheme theme;
     PangoLayout *layout;
     double detail; /* pixels to draw for each unit of the surface: 1, or more for a vector file */
+    bool is_draft; /* for the screen, where a much reduced picture may skip some of its rows */
     /* Cairo turns the text of an SVG file into outlines. Where this is not NULL, text is appended
      * to it as SVG elements, and is not drawn. */
     GString *svg_text;

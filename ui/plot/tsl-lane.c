@@ -15,6 +15,8 @@
 /* Samples for each pixel above which a line through them is slow, and no truer than columns. */
 #define DENSE 1.5
 
+#define N_CHAINS 8
+
 static double level_of(const TslPlane *plane, TslRect area, float value)
 {
     const double part = tsl_range_part(plane->range, (double)value);
@@ -22,35 +24,85 @@ static double level_of(const TslPlane *plane, TslRect area, float value)
     return area.y + 1 + (area.height - BAND_STRIP - 2) * (1 - CLAMP(part, -1, 2));
 }
 
-/* A column spans its samples, each widened by its entry in `margins` if that is not NULL. */
+/* From the least to the greatest of some samples, each widened by its entry in `margins` if that is
+ * not NULL. NaN is passed over. */
+static TslRange find_span(const float *values, const float *margins, size_t first, size_t end)
+{
+    /* Separate chains, which the compiler makes one vector. */
+    float least[N_CHAINS];
+    float most[N_CHAINS];
+    TslRange span = TSL_RANGE_EMPTY;
+    size_t site = first;
+
+    for (size_t k = 0; k < N_CHAINS; k++) {
+        least[k] = INFINITY;
+        most[k] = -INFINITY;
+    }
+    for (; site + N_CHAINS <= end; site += N_CHAINS) {
+        const float *widths = margins ? margins + site : (const float[N_CHAINS]){0};
+
+        for (size_t k = 0; k < N_CHAINS; k++) {
+            least[k] = MIN(values[site + k] - widths[k], least[k]);
+            most[k] = MAX(values[site + k] + widths[k], most[k]);
+        }
+    }
+    for (; site < end; site++) {
+        least[0] = MIN(values[site] - (margins ? margins[site] : 0), least[0]);
+        most[0] = MAX(values[site] + (margins ? margins[site] : 0), most[0]);
+    }
+    for (size_t k = 0; k < N_CHAINS; k++)
+        span = (TslRange){MIN((double)least[k], span.low), MAX((double)most[k], span.high)};
+    return span;
+}
+
+/* One outline around columns that have their tops and bottoms in `spans`. */
+static void outline_columns(cairo_t *cr, const TslRange *spans, size_t count, double left,
+                            double pixel)
+{
+    cairo_move_to(cr, left, spans[0].low);
+    for (size_t i = 0; i < count; i++)
+        cairo_line_to(cr, left + pixel * ((double)i + 0.5), spans[i].low);
+    cairo_line_to(cr, left + pixel * (double)count, spans[count - 1].high);
+    for (size_t i = count; i-- > 0;)
+        cairo_line_to(cr, left + pixel * ((double)i + 0.5), spans[i].high);
+    cairo_close_path(cr);
+}
+
+/* Rectangles are the quickest to paint, and an outline is the smallest in a vector file. */
 static void draw_columns(TslCanvas *canvas, const TslPlane *plane, const float *margins,
                          TslRect window, TslRect area)
 {
-    const double pixel = 1 / tsl_canvas_scale(canvas);
+    const bool is_vector = tsl_canvas_is_vector(canvas);
+    const double pixel = (is_vector ? 2 : 1) / tsl_canvas_scale(canvas);
     const size_t n_columns = (size_t)(area.width / pixel);
     const double per_column = window.width / (double)n_columns;
+    g_autofree TslRange *spans = g_new(TslRange, n_columns);
+    size_t n_joined = 0;
 
-    for (size_t column = 0; column < n_columns; column++) {
+    for (size_t column = 0; column <= n_columns; column++) {
         /* Neighbouring columns share a sample, which joins them up. */
         const size_t first = (size_t)(window.x + per_column * (double)column);
-        const size_t last = (size_t)(window.x + per_column * (double)(column + 1));
-        float least = INFINITY;
-        float most = -INFINITY;
+        const size_t end = (size_t)(window.x + per_column * (double)(column + 1)) + 1;
+        const TslRange span = column < n_columns ? find_span(plane->values, margins, first,
+                                                             MIN(end, plane->grid.width))
+                                                 : TSL_RANGE_EMPTY;
+        const double left = area.x + pixel * (double)column;
 
-        for (size_t site = first; site <= MIN(last, plane->grid.width - 1); site++) {
-            const float margin = margins ? margins[site] : 0;
-
-            least =
-                MIN(plane->values[site] - margin, least); /* in this order, NaN is passed over */
-            most = MAX(plane->values[site] + margin, most);
-        }
-        if (least > most)
+        if (span.low > span.high) {
+            if (n_joined > 0)
+                outline_columns(canvas->cr, spans, n_joined, left - pixel * (double)n_joined,
+                                pixel);
+            n_joined = 0;
             continue;
+        }
 
-        const double from = level_of(plane, area, least);
-        const double to = level_of(plane, area, most);
-        cairo_rectangle(canvas->cr, area.x + pixel * (double)column, fmin(from, to) - 0.6, pixel,
-                        fabs(to - from) + 1.2);
+        const double from = level_of(plane, area, (float)span.low);
+        const double to = level_of(plane, area, (float)span.high);
+        const TslRange levels = {fmin(from, to) - 0.6, fmax(from, to) + 0.6};
+        if (is_vector)
+            spans[n_joined++] = levels;
+        else
+            cairo_rectangle(canvas->cr, left, levels.low, pixel, levels.high - levels.low);
     }
     cairo_fill(canvas->cr);
 }

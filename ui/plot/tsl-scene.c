@@ -6,7 +6,7 @@
 
 #include "run/tsl-snapshot.h"
 
-#define CONTRAST_SAMPLES 16384
+#define CONTRAST_SAMPLES ((size_t)16384)
 
 /* The share of an image's pixels that may saturate at each end. A signal keeps its peaks. */
 #define IMAGE_TAIL 0.005
@@ -38,8 +38,11 @@ static TslRange measure(TslGrid grid, const float *values, size_t n_wanted, doub
 static TslRange measure_source(const TslResult *result, size_t source)
 {
     const TslGrid grid = result->dataset->grid;
+    /* The main thread measures them all at once. */
+    const size_t n_wanted =
+        MIN(CONTRAST_SAMPLES, 4 * CONTRAST_SAMPLES / result->estimate->n_sources);
 
-    return tsl_range_pad(measure(grid, result->sources[source].values, CONTRAST_SAMPLES,
+    return tsl_range_pad(measure(grid, result->sources[source].values, n_wanted,
                                  grid.kind == TSL_KIND_IMAGE ? IMAGE_TAIL : 0),
                          0.04);
 }

@@ -20,10 +20,22 @@ typedef struct {
 } ColourSum;
 
 #define N_LEVELS 256
+#define MISSING_LEVEL N_LEVELS
 
-/* The colour of each label, or of each level of the values. */
+/* Sites that are turned into levels at a time. */
+#define STRETCH 1024
+
+/* A draft averages at most this many rows of each block. */
+#define DRAFT_ROWS ((size_t)4)
+
+/* Red, green and blue lie this far apart in one word, so that one addition sums all three. */
+#define FIELD_BITS 21
+#define FIELD_MASK ((1U << FIELD_BITS) - 1)
+
+/* The colour of each label, or of each level of the values, and then that of a missing one. */
 typedef struct {
-    TslRgb colours[N_LEVELS];
+    uint64_t colours[N_LEVELS + 1];
+    float black, gain; /* a level is (value - black) gain */
 } Palette;
 
 static TslRgb to_rgb(TslColour colour)
@@ -53,39 +65,94 @@ static Span span_for(double start, double length, double n_pixels, size_t n_site
     return (Span){first, end, block, (end - first + block - 1) / block};
 }
 
-static void add_colour(ColourSum *sum, TslRgb colour)
+static uint64_t pack(TslRgb colour)
 {
-    sum->red += colour.red;
-    sum->green += colour.green;
-    sum->blue += colour.blue;
+    return ((uint64_t)colour.red << FIELD_BITS | colour.green) << FIELD_BITS | colour.blue;
+}
+
+static void make_palette(Palette *palette, const TslTheme *theme, const TslPlane *plane)
+{
+    const TslRange range = tsl_plane_is_logarithmic(plane)
+                               ? (TslRange){log2(plane->range.low), log2(plane->range.high)}
+                               : plane->range;
+
+    for (size_t level = 0; level < N_LEVELS; level++)
+        palette->colours[level] = pack(colour_at(theme, plane, (uint8_t)level));
+    palette->colours[MISSING_LEVEL] = pack(missing_colour);
+    palette->black = (float)range.low;
+    palette->gain = plane->values ? (float)((N_LEVELS - 1) / (range.high - range.low)) : 0;
+}
+
+/* Within 0.008, which is less than a level. Unlike log2f(), it turns into vector code. */
+static inline float rough_log2(float value)
+{
+    int32_t bits = 0;
+
+    memcpy(&bits, &value, sizeof bits);
+
+    const float fraction = (float)(bits & 0x7fffff) * 0x1p-23F;
+    /* The last term hands a NaN on. */
+    return (float)bits * 0x1p-23F - 127 + 0.3466F * fraction * (1 - fraction) + 0 * value;
+}
+
+static inline int32_t to_level(float level)
+{
+    const float above = level < 0 ? 0 : level;
+    const float within = above > N_LEVELS - 1 ? N_LEVELS - 1 : above;
+
+    return (int32_t)(within < N_LEVELS ? within : MISSING_LEVEL);
+}
+
+static void find_levels(const TslPlane *plane, const Palette *palette, size_t first, size_t count,
+                        int32_t *restrict levels)
+{
+    const float black = palette->black;
+    const float gain = palette->gain;
+
+    if (!plane->values) {
+        for (size_t i = 0; i < count; i++)
+            levels[i] = plane->labels[first + i];
+    } else if (tsl_plane_is_logarithmic(plane)) {
+        for (size_t i = 0; i < count; i++)
+            levels[i] = to_level((rough_log2(plane->values[first + i]) - black) * gain + 0.5F);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            levels[i] = to_level((plane->values[first + i] - black) * gain + 0.5F);
+    }
 }
 
 static void add_row(ColourSum *sums, const TslPlane *plane, const Palette *palette, size_t row,
                     Span across)
 {
-    const size_t start = row * plane->grid.width;
-    const bool takes_log = tsl_plane_is_logarithmic(plane);
-    const TslRange range =
-        takes_log ? (TslRange){log(plane->range.low), log(plane->range.high)} : plane->range;
-    const float black = (float)range.low;
-    const float gain = plane->values ? (float)((N_LEVELS - 1) / (range.high - range.low)) : 0;
+    int32_t levels[STRETCH];
+    size_t n_left = across.block; /* of the block that `sums` has come to */
 
-    for (size_t i = 0; i < across.n_blocks; i++) {
-        const size_t first = start + across.first + i * across.block;
-        const size_t end = MIN(first + across.block, start + across.end);
-        ColourSum sum = sums[i];
+    for (size_t first = across.first; first < across.end; first += STRETCH) {
+        const size_t count = MIN(STRETCH, across.end - first);
 
-        for (size_t site = first; !plane->values && site < end; site++)
-            add_colour(&sum, palette->colours[plane->labels[site]]);
-        for (size_t site = first; plane->values && site < end; site++) {
-            const float value = takes_log ? logf(plane->values[site]) : plane->values[site];
-            const float level = (value - black) * gain + 0.5F;
+        find_levels(plane, palette, row * plane->grid.width + first, count, levels);
+        for (size_t i = 0; i < count;) {
+            const size_t end = MIN(i + n_left, count);
+            uint64_t sum = 0;
 
-            add_colour(&sum, isnan(level) ? missing_colour
-                                          : palette->colours[(uint8_t)CLAMP(level, 0.0F, 255.0F)]);
+            for (n_left -= end - i; i < end; i++)
+                sum += palette->colours[levels[i]];
+            sums->red += sum >> 2 * FIELD_BITS;
+            sums->green += sum >> FIELD_BITS & FIELD_MASK;
+            sums->blue += sum & FIELD_MASK;
+            if (n_left == 0) {
+                sums++;
+                n_left = across.block;
+            }
         }
-        sums[i] = sum;
     }
+}
+
+/* One of `count` rows from as many parts of a block. Odd and even take turns, for interlaced data.
+ */
+static size_t pick_row(size_t index, size_t count, size_t length)
+{
+    return count == length ? index : (index * length / count & ~(size_t)1) + index % 2;
 }
 
 static size_t block_length(Span span, size_t index)
@@ -93,7 +160,12 @@ static size_t block_length(Span span, size_t index)
     return MIN(span.block, span.end - span.first - index * span.block);
 }
 
-static cairo_surface_t *average_blocks(const TslTheme *theme, const TslPlane *plane, Span across,
+static uint32_t mean_of(size_t sum, double share)
+{
+    return (uint32_t)((double)(int64_t)sum * share + 0.25);
+}
+
+static cairo_surface_t *average_blocks(const TslCanvas *canvas, const TslPlane *plane, Span across,
                                        Span down)
 {
     cairo_surface_t *image =
@@ -102,17 +174,21 @@ static cairo_surface_t *average_blocks(const TslTheme *theme, const TslPlane *pl
     g_autofree ColourSum *sums = g_new(ColourSum, across.n_blocks);
     Palette palette;
 
-    for (size_t level = 0; level < N_LEVELS; level++)
-        palette.colours[level] = colour_at(theme, plane, (uint8_t)level);
+    make_palette(&palette, &canvas->theme, plane);
     /* An image that Cairo could not make has no data, and passes its error on when painted. */
     for (size_t y = 0; pixel && y < down.n_blocks; y++) {
+        const size_t length = block_length(down, y);
+        const size_t n_rows = canvas->is_draft && length >= 2 * DRAFT_ROWS ? DRAFT_ROWS : length;
+
         memset(sums, 0, across.n_blocks * sizeof *sums);
-        for (size_t row = 0; row < block_length(down, y); row++)
-            add_row(sums, plane, &palette, down.first + y * down.block + row, across);
+        for (size_t row = 0; row < n_rows; row++)
+            add_row(sums, plane, &palette,
+                    down.first + y * down.block + pick_row(row, n_rows, length), across);
         for (size_t x = 0; x < across.n_blocks; x++) {
-            const size_t n = MAX(block_length(across, x) * block_length(down, y), 1);
-            *pixel++ =
-                (uint32_t)(sums[x].red / n << 16 | sums[x].green / n << 8 | sums[x].blue / n);
+            const double share = 1 / (double)(block_length(across, x) * n_rows);
+
+            *pixel++ = mean_of(sums[x].red, share) << 16 | mean_of(sums[x].green, share) << 8 |
+                       mean_of(sums[x].blue, share);
         }
     }
     cairo_surface_mark_dirty(image);
@@ -131,7 +207,7 @@ void tsl_tile_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, Tsl
     const Span across = span_for(window.x, window.width, area.width * scale, plane->grid.width);
     const Span down = span_for(window.y, window.height, area.height * scale, plane->grid.height);
     const bool enlarged = area.width * scale >= window.width;
-    g_autoptr(cairo_surface_t) image = average_blocks(&canvas->theme, plane, across, down);
+    g_autoptr(cairo_surface_t) image = average_blocks(canvas, plane, across, down);
 
     tsl_canvas_push_clip(canvas, area);
     cairo_translate(cr, area.x, area.y);

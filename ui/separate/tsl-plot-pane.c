@@ -112,6 +112,7 @@ static void add_section(TslPlotPane *self, const TslPlot *plot)
     gtk_box_append(header, title);
     if (plot->uses_channel_pair)
         gtk_box_append(header, self->pair_button);
+    tsl_widget_set_label(view, _(plot->title));
     tsl_scene_view_bind(view, self->document, plot);
 
     gtk_box_append(section, GTK_WIDGET(header));

@@ -28,6 +28,7 @@ static void draw_panel(void *data)
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(work->area.width, work->area.height, 1, &work->figure.theme);
 
+    canvas->is_draft = true;
     work->panel->draw(canvas, work->panel->data, work->area);
 }
 

@@ -103,10 +103,13 @@ static TslRunState state_on_screen(const TslFixture *fixture)
     return tsl_fixture_scene(fixture)->snapshot->state;
 }
 
-static void keep_playing(TslDocument *document)
+static void keep_playing(TslDocument *document, const gulong *handler)
 {
-    if (tsl_document_get_state(document) == TSL_RUN_FINISHED)
-        tsl_document_toggle(document);
+    if (tsl_document_get_state(document) != TSL_RUN_FINISHED)
+        return;
+    g_signal_handler_block(document, *handler);
+    tsl_document_toggle(document);
+    g_signal_handler_unblock(document, *handler);
 }
 
 /* The controls answer at once; the engine finishes what it is doing, and sends a last picture. */
@@ -149,9 +152,9 @@ static void time_idling(const char *input)
 static void time_long_run(TslFixture *fixture, const char *input, TslDataset *dataset)
 {
     const TslStalls opening = open_as_file(fixture, input, dataset);
-    const gulong handler =
-        g_signal_connect(document_of(fixture), "changed", G_CALLBACK(keep_playing), NULL);
+    gulong handler = 0;
 
+    handler = g_signal_connect(document_of(fixture), "changed", G_CALLBACK(keep_playing), &handler);
     tsl_document_set_pace(document_of(fixture), 0);
 
     const TslStalls running = wait_for(WATCHED_SECONDS);
@@ -159,6 +162,7 @@ static void time_long_run(TslFixture *fixture, const char *input, TslDataset *da
     tsl_bench_report("stall in opening, longest", input, opening.longest, 0);
     tsl_bench_report("stall in run, 99%", input, running.percentile_99, 0);
     tsl_bench_report("stall in run, longest", input, running.longest, 0);
+    tsl_bench_report("  its own work, longest", input, running.most_work, 0);
     time_stops(fixture, input);
     time_idling(input);
 }

@@ -2,10 +2,20 @@
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <time.h>
 
 #include "tsl-bench.h"
 
 #define MOST_DESCRIPTORS 64
+
+static double thread_seconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 /* One iteration of the context, taken apart to leave the wait out. Returns the seconds of work. */
 static double turn(GMainContext *context)
@@ -34,9 +44,14 @@ TslStalls tsl_watch_stalls(gboolean (*is_done)(gpointer data), gpointer data)
     GMainContext *context = g_main_context_default();
     g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(double));
 
+    double most_work = 0;
+
     g_main_context_acquire(context);
     do {
+        const double before = thread_seconds();
         const double seconds = turn(context);
+
+        most_work = fmax(most_work, thread_seconds() - before);
         g_array_append_val(turns, seconds);
     } while (!is_done(data));
     g_main_context_release(context);
@@ -44,5 +59,5 @@ TslStalls tsl_watch_stalls(gboolean (*is_done)(gpointer data), gpointer data)
     double *sorted = &g_array_index(turns, double, 0);
     gsl_sort(sorted, 1, turns->len);
     return (TslStalls){turns->len, gsl_stats_quantile_from_sorted_data(sorted, 1, turns->len, 0.99),
-                       sorted[turns->len - 1]};
+                       sorted[turns->len - 1], most_work};
 }

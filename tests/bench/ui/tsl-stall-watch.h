@@ -6,6 +6,7 @@
 typedef struct {
     size_t n_turns;
     double percentile_99, longest; /* in seconds */
+    double most_work; /* of the processor in one turn, without waits for it or for the display */
 } TslStalls;
 
 /* Runs the default main context until `is_done`, which it asks after each turn. */

@@ -1,5 +1,6 @@
 /* The Data panel and the scree plot. */
 #include "input/tsl-data-panel.h"
+#include "sources/tsl-review-page.h"
 #include "tsl-fixture.h"
 
 static const char *const plain_names[] = {"a", "b", "c", "d"};

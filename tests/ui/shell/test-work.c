@@ -1,6 +1,7 @@
 /* Working with a result: cards, before and after, exported values and projects. */
 #include "formats/tsl-read.h"
 #include "formats/tsl-write.h"
+#include "sources/tsl-review-page.h"
 #include "tsl-fixture.h"
 
 static const char *const odd_names[] = {"<b>x", "R&D", "it's \"y\"", "=1+1"};
