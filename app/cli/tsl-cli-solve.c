@@ -66,6 +66,9 @@ static void tell_runner_up(const GArray *trials)
                 chosen->score,
                 tsl_setting_info(TSL_SETTING_PRIOR)->choices[(size_t)next->value].name,
                 next->score);
+    if (next && next->score > chosen->score)
+        fputs(_("teasel-cli: a signal of spikes is taken as it is, whatever a filter scores.\n"),
+              stderr);
 }
 
 static void tell_choices(const TslSettings *requested, const TslResult *result)

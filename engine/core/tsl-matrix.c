@@ -116,7 +116,6 @@ void tsl_matrix_pseudo_inverse(size_t rows, size_t columns, const double *matrix
     const size_t n = MIN(rows, columns);
     const bool is_tall = rows >= columns;
     g_autofree double *gram = tsl_matrix_new(n, n);
-    
 
     tsl_matrix_multiply(is_tall ? TSL_ATB : TSL_ABT, n, MAX(rows, columns), n, matrix, matrix,
                         gram);

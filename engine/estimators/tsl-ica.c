@@ -125,7 +125,8 @@ double tsl_ica_step(TslIca *ica)
     /* On data that the model fits badly, full steps swing back and forth for ever. */
     const bool swings_back = cblas_ddot((int)(n * n), turn, 1, ica->last_turn, 1) <
                              -0.6 * pow(cblas_dnrm2((int)(n * n), ica->last_turn, 1), 2);
-    ica->step_length = swings_back ? SHORTENING * ica->step_length : fmin(1.2 * ica->step_length, 1);
+    ica->step_length =
+        swings_back ? SHORTENING * ica->step_length : fmin(1.2 * ica->step_length, 1);
     for (size_t i = 0; i < n * n; i++) {
         ica->last_turn[i] = turn[i];
         turn[i] = ica->rotation[i] + ica->step_length * turn[i];

@@ -78,7 +78,8 @@ static void number_samples(const TslLabelField *field, size_t colour, size_t fir
 /* As in all spans of independent labels but the last. */
 static bool are_consecutive(const int32_t *sites, size_t length)
 {
-    return sites[0] != TSL_NO_SITE && sites[length - 1] - sites[0] == (int32_t)length - 1 && sites[1] == sites[0] + 1;
+    return sites[0] != TSL_NO_SITE && sites[length - 1] - sites[0] == (int32_t)length - 1 &&
+           sites[1] == sites[0] + 1;
 }
 
 void tsl_scatter(const float *values, const int32_t *sites, size_t length, float *plane)

@@ -138,7 +138,8 @@ void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *
     for (size_t j = 0; j < n; j++)
         sources[j].values = tsl_buffer_new(tsl_grid_sites(planes->grid), sizeof(float));
     tsl_parallel_run(&(TslTasks){unmix_task, &(Unmixing){planes, model, floats, sources},
-                                 tsl_count_spans(planes->grid), .scratch_size = n * TSL_SCRATCH_STRIDE * sizeof(float)},
+                                 tsl_count_spans(planes->grid),
+                                 .scratch_size = n * TSL_SCRATCH_STRIDE * sizeof(float)},
                      NULL);
 }
 

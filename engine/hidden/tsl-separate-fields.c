@@ -23,8 +23,8 @@
 
 typedef struct {
     TslLabelField *labels; /* under a prior with classes */
-    size_t n_moves_seen; /* when those last took the source's values */
-double location; /* under a prior without */
+    size_t n_moves_seen;   /* when those last took the source's values */
+    double location;       /* under a prior without */
     double log_density;
     double gain;
 } Field;

@@ -95,7 +95,8 @@ static inline Floats weigh_stays(Axis axis, size_t n_joint, const Floats *before
     return sum;
 }
 
-/* Sets `product` to a times b, or to a where b is NULL, scaled to sum to 1. Returns what it summed to. */
+/* Sets `product` to a times b, or to a where b is NULL, scaled to sum to 1. Returns what it summed
+ * to. */
 static inline Floats combine(const Floats *a, const Floats *b, size_t count, Floats *product)
 {
     Floats total = splat(1e-35F);
@@ -131,7 +132,7 @@ static void filter(Chain *chain, const Axis *axes)
     combine(chain->forward, NULL, n_joint, chain->forward);
     for (size_t step = 0; step < TSL_SEGMENT_LENGTH; step += TILE) {
         Row peak;
-Row sum;
+        Row sum;
         tile->slot = step * TSL_MAX_LANES + chain->lane;
         tile_load(tile);
         memset(tile->weights, 0, n_joint * sizeof(Row));

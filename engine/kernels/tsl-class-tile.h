@@ -123,7 +123,8 @@ UNROLLED void weigh_block(const Tile *tile, size_t first, size_t count, Row *log
 
 /* Leaves prior times likelihood in the weights, divided by e^peak, and their sum in `total`.
  * `log_priors` may be the weights. */
-static inline void tile_weigh(const Tile *tile, Row *log_priors, Floats *restrict peak, Floats *restrict total)
+static inline void tile_weigh(const Tile *tile, Row *log_priors, Floats *restrict peak,
+                              Floats *restrict total)
 {
     const size_t n_joint = tile->table->n_joint;
     Row *weights = tile->weights;

@@ -86,8 +86,9 @@ static void plan_prior(TslPlan *plan, const TslChannels *channels, GCancellable 
 {
     TslSettings *settings = &plan->settings;
 
-    settings->shares_labels = settings->shares_labels == true;
-    if (settings->prior == TSL_PRIOR_AUTO && tsl_prior_parts(settings).shares_labels)
+    /* Where it does not apply, it must not reach the priors that stand in during the start. */
+    settings->shares_labels = tsl_prior_parts(settings).shares_labels;
+    if (settings->prior == TSL_PRIOR_AUTO && settings->shares_labels)
         settings->prior = TSL_PRIOR_CGM;
 
     const bool chooses_prior =
@@ -110,7 +111,7 @@ static void plan_prior(TslPlan *plan, const TslChannels *channels, GCancellable 
         choose_sources(plan, count_known(channels));
     if ((size_t)settings->n_sources < n_components)
         project(plan, channels, (size_t)settings->n_sources, cancellable);
-    if (tsl_prior_parts(settings).shares_labels)
+    if (settings->shares_labels)
         tsl_settings_set(settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
                          settings->n_classes[0] == TSL_AUTO
                              ? MIN(settings->n_sources + 2, TSL_MAX_CLASSES)

@@ -53,7 +53,8 @@ TslEntry tsl_contest_try(const TslContest *contest, const TslModel *first, size_
 
 void tsl_contest_judge(TslContest *contest, TslEntry entry)
 {
-    if (!contest->best.first || entry.objective > contest->best.objective || isnan(contest->best.objective)) {
+    if (!contest->best.first || entry.objective > contest->best.objective ||
+        isnan(contest->best.objective)) {
         const TslEntry loser = contest->best;
 
         contest->best = entry;

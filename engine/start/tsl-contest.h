@@ -14,7 +14,7 @@ typedef struct {
     TslSettings settings; /* of the trials */
     TslPriorParts prior;
     TslPlanes *sample; /* in the prior's domain */
-    TslEntry best; /* so far */
+    TslEntry best;     /* so far */
 } TslContest;
 
 TslContest tsl_contest_make(const TslTrialData *data, const TslSettings *settings);

@@ -129,8 +129,8 @@ bool tsl_leaves_classes_open(const TslSettings *settings)
 }
 
 /* An entry without models where the recipe does not apply. */
-static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe, const TslModel *reference,
-                       TslStartOrigin origin)
+static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe,
+                           const TslModel *reference, TslStartOrigin origin)
 {
     const TslPriorParts *prior = &contest->prior;
     const size_t n = reference->n_sources;
@@ -140,12 +140,13 @@ static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe, cons
         contest->sample->grid.kind == TSL_KIND_IMAGE ? recipe->image_radius : recipe->signal_radius;
 
     if ((radius > 0 && !has_regions) || (recipe->turns_at_random && origin == TSL_START_FROM_RUN))
- return (TslEntry){0};
+        return (TslEntry){0};
 
     g_autoptr(TslPlanes) planes =
         radius > 0 ? tsl_planes_smooth(contest->sample, radius) : tsl_planes_ref(contest->sample);
     g_autoptr(TslModel) model = tsl_model_copy(reference);
- g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)contest->settings.seed, (size_t)(recipe - recipes));
+    g_autoptr(gsl_rng) random =
+        tsl_random_new((unsigned long)contest->settings.seed, (size_t)(recipe - recipes));
     if (origin == TSL_START_FROM_PATH && (radius > 0 || recipe->turns_at_random)) {
         for (size_t i = 0; recipe->turns_at_random && i < n * n; i++)
             model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);

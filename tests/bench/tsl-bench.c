@@ -32,5 +32,5 @@ void tsl_bench_report(const char *name, const char *input, double seconds, size_
     if (n_values > 0)
         printf(" %9.1f ns a value", 1e9 * seconds / (double)n_values);
     printf("\n");
-fflush(stdout);
+    fflush(stdout);
 }

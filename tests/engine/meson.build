@@ -30,3 +30,10 @@ foreach name : [
     kwargs: test_options,
   )
 endforeach
+
+# Hundreds of runs of the same code, so it starts first, and the sanitizers leave it out.
+test('coverage', executable('test-coverage', 'test-coverage.c', dependencies: engine_support_dep),
+  suite: 'statistics',
+  priority: 1,
+  kwargs: test_options,
+)

@@ -114,13 +114,16 @@ static void test_empty_class(void)
 
 static void test_one_source_left_open(void)
 {
-    const TslProblem problem = {TSL_IMAGE(64, 64), 2, 2, 2, 1, 25, 1};
+    const TslProblem problem = {TSL_IMAGE(100, 100), 3, 2, 2, 1.3, 20, 1};
     g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
     TslSettings settings = tsl_test_settings(problem);
 
+    settings.n_classes[0] = 4;
     settings.n_classes[1] = TSL_AUTO;
     g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
-    g_assert_cmpint(result->settings.n_classes[1], ==, 2);
+    const int *found = result->settings.n_classes;
+    g_assert_cmpint(MAX(found[0], found[1]), ==, 4);
+    g_assert_cmpint(MIN(found[0], found[1]), ==, 2);
 }
 
 int main(int argc, char **argv)

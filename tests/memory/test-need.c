@@ -1,6 +1,7 @@
 /* The estimate of a run's memory against its measured peak, and runs under a real cap. */
 #include <malloc.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include "core/tsl-error.h"
 #include "run/tsl-apply.h"
@@ -166,6 +167,8 @@ int main(int argc, char **argv)
 {
     /* Freed blocks then go back to the system at once, as those of a large run do. */
     mallopt(M_MMAP_THRESHOLD, 1 << 16);
+    /* The padding of huge pages is part of the slack, and differs from run to run. */
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strdup_printf("/need/peak/%s", cases[i].settings);

@@ -52,7 +52,7 @@ AdwMessageDialog *tsl_ask(gpointer widget, const char *heading, const char *body
     adw_message_dialog_set_default_response(dialog, "cancel");
     gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
     g_signal_connect(dialog, "response", G_CALLBACK(leave_parent), NULL);
-gtk_window_present(GTK_WINDOW(dialog));
+    gtk_window_present(GTK_WINDOW(dialog));
     return dialog;
 }
 

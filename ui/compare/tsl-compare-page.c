@@ -305,7 +305,7 @@ static void tsl_compare_page_init(TslComparePage *self)
                                         "max-width-chars", 22, NULL);
 
         self->toggles[i] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", name, "child", label,
-                                        "focus-on-click", FALSE, NULL);
+                                        "focus-on-click", FALSE, "visible", FALSE, NULL);
         g_signal_connect_swapped(self->toggles[i], "clicked", G_CALLBACK(on_run_clicked), self);
         gtk_box_append(self->run_buttons, GTK_WIDGET(self->toggles[i]));
     }

@@ -88,7 +88,7 @@ GtkWidget *tsl_trials_new(const TslResult *result)
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 28, "row-spacing", 12, NULL);
     GtkWidget *note = make_label(_("A score is the nats saved on each value, against white noise.\n"
                                    "More is better, but of near ties the simpler may be chosen,\n"
-"and a signal of spikes is taken as it is."),
+                                   "and a signal of spikes is taken as it is."),
                                  0, "dim-label");
     int place = 0;
 
