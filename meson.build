@@ -48,10 +48,10 @@ subdir('data')
 subdir('ui')
 subdir('app')
 subdir('docs')
+subdir('po')
 if get_option('tests')
   subdir('tests')
 endif
-subdir('po')
 
 gnome.post_install(
   glib_compile_schemas: true,

@@ -1,1 +1,1 @@
-i18n.gettext(meson.project_name(), preset: 'glib', data_dirs: '.')
+translations = i18n.gettext(meson.project_name(), preset: 'glib', data_dirs: '.')

@@ -11,12 +11,22 @@ foreach name, validator : validators
   endif
 endforeach
 
-scripts = {'mime-type': [mime_file, meson.project_source_root() / 'tests']}
+scripts = {
+  'mime-type': [mime_file, meson.project_source_root() / 'tests'],
+  'translations': [meson.project_source_root()],
+}
 if lowdown.found()
   scripts += {'manual': [manual, meson.project_source_root() / 'docs']}
 endif
 if meson.can_run_host_binaries()
   scripts += {'completion': [completion_file, teasel, teasel_cli]}
+  test('german', find_program('test-german'),
+    args: teasel_cli,
+    depends: translations[0],
+    env: test_env,
+    suite: 'desktop',
+    timeout: 120,
+  )
   foreach name, program : {'teasel': teasel, 'teasel-cli': teasel_cli}
     test('man-' + name, find_program('test-man-page'),
       args: [man_pages[name], program],
