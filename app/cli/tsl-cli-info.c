@@ -1,6 +1,7 @@
 /* teasel-cli info INPUT... [--json] */
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "formats/json/tsl-codec.h"
 #include "run/tsl-solver.h"
@@ -105,10 +106,19 @@ static void print_printable(const char *text)
         putchar(g_ascii_iscntrl(*text) ? ' ' : *text);
 }
 
+/* Pads as printf() does, but by characters and not by bytes. */
+static void print_padded(int width, const char *text)
+{
+    const int n_extra_bytes = (int)strlen(text) - (int)g_utf8_strlen(text, -1);
+
+    printf("%*s", width < 0 ? width - n_extra_bytes : width + n_extra_bytes, text);
+}
+
 /* `number` is the one that --channels takes, or 0. */
 static void print_channel(const TslChannel *channel, size_t number)
 {
-    printf("%4.0zu  %-6s", number, channel->is_off ? _("off") : role_names[channel->role]);
+    printf("%4.0zu  ", number);
+    print_padded(-6, channel->is_off ? _("off") : role_names[channel->role]);
     if (channel->n_missing < channel->length)
         printf("%14.7g%14.7g%14.7g", channel->min, channel->max, channel->mean);
     else
@@ -130,7 +140,8 @@ static void print_fact(const char *label, char *value)
 {
     if (!value)
         return;
-    printf("%-14s", label);
+    print_padded(-13, label);
+    putchar(' ');
     print_printable(value);
     printf("\n");
     g_free(value);
@@ -172,8 +183,13 @@ static void print_table(const TslDataset *dataset)
         printf(_(" at %g Hz"), dataset->rate);
     printf("\n\n");
     print_facts(dataset);
-    printf("\n%6s%-6s%14s%14s%14s%10s  %s\n", "", _("Role"), _("Minimum"), _("Maximum"), _("Mean"),
-           _("Missing"), _("Name"));
+    printf("\n%6s", "");
+    print_padded(-6, _("Role"));
+    print_padded(14, _("Minimum"));
+    print_padded(14, _("Maximum"));
+    print_padded(14, _("Mean"));
+    print_padded(10, _("Missing"));
+    printf("  %s\n", _("Name"));
     for (size_t i = 0, n_data = 0; i < dataset->channels->len; i++) {
         const TslChannel *channel = tsl_dataset_channel(dataset, i);
 

@@ -4,6 +4,8 @@ engine_sources += files(
   'tsl-dataset.c',
   'tsl-delays.c',
   'tsl-factors.c',
+  'tsl-grid.c',
   'tsl-planes.c',
   'tsl-space.c',
+  'tsl-summary.c',
 )

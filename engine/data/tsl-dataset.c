@@ -1,53 +1,13 @@
 #include "data/tsl-dataset.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
 
-#include "core/tsl-error.h"
-#include "core/tsl-limits.h"
 #include "core/tsl-parallel.h"
+#include "data/tsl-summary.h"
 
 /* Fewer values are sealed before a second thread has woken. */
 #define LEAST_PARALLEL_VALUES 200000
-#define RUN_LENGTH ((size_t)2048)
-
-char *tsl_grid_describe(TslGrid grid)
-{
-    if (grid.kind == TSL_KIND_IMAGE)
-        return g_strdup_printf(_("%zu × %zu pixels"), grid.width, grid.height);
-    return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%zu sample", "%zu samples", grid.width),
-                           grid.width);
-}
-
-bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error)
-{
-    const double n_values = (double)grid.height * (double)grid.width * (double)n_channels;
-
-    if (n_values == 0) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_FORMAT, _("It holds no values."));
-        return false;
-    }
-    if (n_channels > TSL_MAX_CHANNELS) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                    _("It has %zu channels, and the limit is %d."), n_channels, TSL_MAX_CHANNELS);
-        return false;
-    }
-    if (n_values > (double)TSL_MAX_VALUES) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                    _("It has %.0f values, and the limit is %zu."), n_values, TSL_MAX_VALUES);
-        return false;
-    }
-    return true;
-}
-
-bool tsl_grid_check_room(TslGrid grid, size_t n_channels, size_t work_size, GError **error)
-{
-    return tsl_grid_check(grid, n_channels, error) &&
-           tsl_memory_check((double)(tsl_grid_sites(grid) * n_channels * sizeof(float)) +
-                                (double)work_size,
-                            TSL_MEMORY_FOR_DATA, error);
-}
 
 TslPixelSize tsl_pixel_size(TslPixelUnit unit, double width, double height)
 {
@@ -234,6 +194,7 @@ TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *
 
     if (!channel)
         return NULL;
+    channel->translated_name = model->translated_name;
     channel->primary = model->primary;
     channel->white = model->white;
     channel->wavelength = model->wavelength;
@@ -330,77 +291,6 @@ static void gather_spectra(TslDataset *dataset)
     }
 }
 
-typedef struct {
-    float min, max;
-    double sum, squares;
-} Sums;
-
-/* Sums about one of the values do not cancel, however far from zero the data lie. */
-static void add_values(const float *values, size_t count, double centre, Sums *sums)
-{
-    float min = sums->min;
-    float max = sums->max;
-    double sum = sums->sum;
-    double squares = sums->squares;
-
-#pragma omp simd reduction(min : min) reduction(max : max) reduction(+ : sum, squares) simdlen(8)
-    for (size_t i = 0; i < count; i++) {
-        const double step = (double)values[i] - centre;
-
-        sum += step;
-        squares += step * step;
-        min = MIN(min, values[i]);
-        max = MAX(max, values[i]);
-    }
-    *sums = (Sums){min, max, sum, squares};
-}
-
-/* Returns how many are missing. Only a run that spoils the sums is searched for them. */
-static size_t add_run(float *values, size_t count, double centre, Sums *sums)
-{
-    const Sums before = *sums;
-    float present[RUN_LENGTH];
-    size_t n_present = 0;
-
-    add_values(values, count, centre, sums);
-    if (isfinite(sums->squares))
-        return 0;
-    for (size_t i = 0; i < count; i++) {
-        if (isfinite(values[i]))
-            present[n_present++] = values[i];
-        else
-            values[i] = NAN;
-    }
-    *sums = before;
-    add_values(present, n_present, centre, sums);
-    return count - n_present;
-}
-
-static void channel_summarise(TslChannel *channel)
-{
-    Sums sums = {.min = INFINITY, .max = -INFINITY};
-    size_t first = 0;
-
-    while (first < channel->length && !isfinite(channel->values[first]))
-        channel->values[first++] = NAN;
-    channel->n_missing = first;
-    if (first == channel->length) {
-        channel->min = channel->max = channel->mean = channel->deviation = NAN;
-        return;
-    }
-    const double centre = (double)channel->values[first];
-    for (size_t site = first; site < channel->length; site += RUN_LENGTH)
-        channel->n_missing +=
-            add_run(channel->values + site, MIN(RUN_LENGTH, channel->length - site), centre, &sums);
-
-    const double n_present = (double)(channel->length - channel->n_missing);
-    const double mean_step = sums.sum / n_present;
-    channel->min = channel->origin + (double)sums.min;
-    channel->max = channel->origin + (double)sums.max;
-    channel->mean = channel->origin + centre + mean_step;
-    channel->deviation = sqrt(fmax(sums.squares / n_present - mean_step * mean_step, 0));
-}
-
 void tsl_dataset_seal(TslDataset *dataset)
 {
     const GPtrArray *channels = dataset->channels;
@@ -409,7 +299,7 @@ void tsl_dataset_seal(TslDataset *dataset)
 #pragma omp parallel for schedule(dynamic) if (n_values >= LEAST_PARALLEL_VALUES)
     for (size_t i = 0; i < channels->len; i++)
         if (!tsl_dataset_channel(dataset, i)->is_shared)
-            channel_summarise(channels->pdata[i]);
+            tsl_channel_summarise(channels->pdata[i]);
 
     dataset->data = g_renew(const TslChannel *, dataset->data, channels->len);
     dataset->n_data = 0;

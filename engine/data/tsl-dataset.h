@@ -9,18 +9,7 @@
 #include <stdint.h>
 
 #include "core/tsl-memory.h"
-
-typedef enum {
-    TSL_KIND_SIGNAL,
-    TSL_KIND_IMAGE,
-} TslKind;
-
-/* Sites are numbered row by row. A signal has one row. */
-typedef struct {
-    TslKind kind;
-    size_t height;
-    size_t width;
-} TslGrid;
+#include "data/tsl-grid.h"
 
 typedef enum {
     TSL_ROLE_DATA,  /* the only role that is separated */
@@ -37,8 +26,9 @@ typedef enum {
 } TslPrimary;
 
 typedef struct {
-    char *name;
-    char *unit; /* "" when unknown */
+    char *name; /* the same in every language, since files and projects refer to it */
+    const char *translated_name; /* interned; NULL unless the name is one of Teasel's own words */
+    char *unit;                  /* "" when unknown */
     TslRole role;
     bool is_off;        /* a data channel that is not separated, but is kept in exports */
     bool is_time;       /* the axis that gave the data set its rate */
@@ -131,21 +121,6 @@ struct TslDataset {
     const TslChannel **data;
 };
 
-static inline size_t tsl_grid_sites(TslGrid grid)
-{
-    return grid.height * grid.width;
-}
-
-/* "256 × 128 pixels" or "2500 samples", translated. */
-char *tsl_grid_describe(TslGrid grid);
-
-/* Fails when `n_channels` channels on `grid` are empty or past the limits. It allocates nothing,
- * so a reader can call it on a header's claims. */
-bool tsl_grid_check(TslGrid grid, size_t n_channels, GError **error);
-
-/* The same, and fails too unless there is memory for the channels and `work_size` bytes more. */
-bool tsl_grid_check_room(TslGrid grid, size_t n_channels, size_t work_size, GError **error);
-
 TslDataset *tsl_dataset_new(const char *name, TslGrid grid);
 TslDataset *tsl_dataset_ref(TslDataset *dataset);
 void tsl_dataset_unref(TslDataset *dataset);
@@ -179,6 +154,12 @@ TslDataset *tsl_dataset_with_spectra(TslDataset *dataset, const char *const *nam
 static inline TslChannel *tsl_dataset_channel(const TslDataset *dataset, size_t index)
 {
     return g_ptr_array_index(dataset->channels, index);
+}
+
+/* For the screen and for figures. */
+static inline const char *tsl_channel_title(const TslChannel *channel)
+{
+    return channel->translated_name ? channel->translated_name : channel->name;
 }
 
 /* Unknown unless both sides are positive and finite. */

@@ -36,11 +36,13 @@ bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
 
     for (size_t row = 0; row < mixer->n_channels; row++) {
         const double *weights = mixer->mixing + row * truth->n_sources;
-        g_autofree char *name = g_strdup_printf(_("Channel %zu"), row + 1);
+        g_autofree char *name = g_strdup_printf("Channel %zu", row + 1);
+        g_autofree char *translated = g_strdup_printf(_("Channel %zu"), row + 1);
         TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
 
         if (!channel)
             return false;
+        channel->translated_name = g_intern_string(translated);
         for (size_t site = 0; site < n_sites; site++) {
             double value = gsl_ran_gaussian_ziggurat(mixer->random, mixer->noise);
             for (size_t source = 0; source < truth->n_sources; source++)

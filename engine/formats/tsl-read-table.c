@@ -104,11 +104,10 @@ static void name_the_unnamed(TslDataset *dataset)
             continue;
         if (channel->role == TSL_ROLE_DATA)
             tsl_channel_rename(channel, g_strdup_printf("%zu", n_data));
-        else if (channel->is_time) /* in English, so that an export gives the rate again */
+        else if (channel->is_time)
             tsl_channel_rename(channel, g_strdup("time"));
         else
-            tsl_channel_rename(channel,
-                               g_strdup(channel->role == TSL_ROLE_AXIS ? _("axis") : _("text")));
+            tsl_name_by_word(channel, channel->role == TSL_ROLE_AXIS ? N_("axis") : N_("text"));
     }
 }
 

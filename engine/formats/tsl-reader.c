@@ -88,6 +88,13 @@ void tsl_channel_rename(TslChannel *channel, char *name)
 {
     g_free(channel->name);
     channel->name = name;
+    channel->translated_name = NULL;
+}
+
+void tsl_name_by_word(TslChannel *channel, const char *word)
+{
+    tsl_channel_rename(channel, g_strdup(word));
+    channel->translated_name = g_intern_string(_(word));
 }
 
 void tsl_name_wavelength(const TslDataset *dataset, TslChannel *channel, double wavelength)
@@ -112,7 +119,7 @@ void tsl_name_colours(TslDataset *dataset, size_t first, size_t n_colours)
     for (size_t i = 0; i < n_colours && names[n_colours][i]; i++) {
         TslChannel *channel = tsl_dataset_channel(dataset, first + i);
 
-        tsl_channel_rename(channel, g_strdup(_(names[n_colours][i])));
+        tsl_name_by_word(channel, names[n_colours][i]);
         channel->primary = n_colours == 3 ? (TslPrimary)(TSL_PRIMARY_RED + i) : TSL_PRIMARY_NONE;
     }
 }
@@ -121,6 +128,6 @@ void tsl_name_alpha(TslDataset *dataset, size_t index)
 {
     TslChannel *channel = tsl_dataset_channel(dataset, index);
 
-    tsl_channel_rename(channel, g_strdup(_("Opacity")));
+    tsl_name_by_word(channel, N_("Opacity"));
     channel->role = TSL_ROLE_ALPHA;
 }

@@ -58,6 +58,9 @@ bool tsl_refuse_damaged(GError **error, const char *detail);
 /* Takes `name`. */
 void tsl_channel_rename(TslChannel *channel, char *name);
 
+/* `word` is in English, and marked for translation. */
+void tsl_name_by_word(TslChannel *channel, const char *word);
+
 /* Sets a channel's wavelength and names it so: "532 nm". */
 void tsl_name_wavelength(const TslDataset *dataset, TslChannel *channel, double wavelength);
 

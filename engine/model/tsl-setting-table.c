@@ -120,7 +120,7 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
                                  N_("The shape times the expected share of noise"),
                                  HYPERPARAMETER(noise_scale, 1e-6, 1e4)},
     [TSL_SETTING_NOISE_SPREAD] = {"noise-spread", N_("Noise prior: spread"),
-                                  N_("How far the logarithms of the channels' noises may differ"),
+                                  N_("How far the logarithms of the channels’ noises may differ"),
                                   HYPERPARAMETER(noise_spread, 0.01, 100)},
     [TSL_SETTING_ITERATIONS] = {"iterations", N_("Iteration limit"),
                                 N_("Stop after this many iterations"), INTEGERS(1, 1000000),

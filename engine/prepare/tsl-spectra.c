@@ -57,7 +57,7 @@ static Table sort_columns(const TslDataset *dataset)
     for (size_t i = 0; i < dataset->channels->len; i++) {
         TslChannel *column = tsl_dataset_channel(dataset, i);
         const bool is_axis = column->role == TSL_ROLE_AXIS;
-        const bool is_unnamed_axis = is_axis && i == 0 && g_str_equal(column->name, _("axis"));
+        const bool is_unnamed_axis = is_axis && i == 0 && g_str_equal(column->name, "axis");
 
         if (column->role == TSL_ROLE_OTHER) {
             if (!table.names && column->n_missing == column->length && i == 0)

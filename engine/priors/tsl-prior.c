@@ -100,13 +100,13 @@ const char *tsl_settings_refusal(const TslSettings *settings, TslKind kind)
         return refuse_potential(&prior, settings);
     if (prior.follows_neighbours && gives_intervals)
         return _("In smooth regions the normaliser is a determinant that changes with every "
-                 "label, so the parameters' posterior can be neither drawn from nor expanded.");
+                 "label, so the parameters’ posterior can be neither drawn from nor expanded.");
     if (prior.follows_neighbours && settings->is_textbook)
         return _("In smooth regions the parameters have no conjugate priors, so there are no "
                  "textbook updates.");
     if (prior.law == TSL_LAW_CLASSES && settings->is_textbook &&
         settings->estimator == TSL_ESTIMATOR_LAPLACE)
-        return _("Laplace's approximation needs the sources integrated out, and the textbook "
+        return _("Laplace’s approximation needs the sources integrated out, and the textbook "
                  "updates keep them in.");
     return NULL;
 }

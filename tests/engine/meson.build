@@ -8,11 +8,9 @@ engine_support_dep = declare_dependency(
 
 foreach name : [
   'any-settings',
-  'auto',
   'awkward',
   'criterion',
   'explanation',
-  'geweke',
   'kernels',
   'labels',
   'many',
@@ -31,9 +29,11 @@ foreach name : [
   )
 endforeach
 
-# Hundreds of runs of the same code, so it starts first, and the sanitizers leave it out.
-test('coverage', executable('test-coverage', 'test-coverage.c', dependencies: engine_support_dep),
-  suite: 'statistics',
-  priority: 1,
-  kwargs: test_options,
-)
+# Many runs of the same code, so these start first, and the sanitizers leave them out.
+foreach name : ['auto', 'coverage', 'geweke']
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),
+    suite: 'statistics',
+    priority: 1,
+    kwargs: test_options,
+  )
+endforeach

@@ -1,5 +1,8 @@
 window_env = test_env
 window_env.set('GSK_RENDERER', 'cairo')
+window_env.set('GDK_DEBUG', 'gl-disable')
+# GTK and GIO lose a few small objects, which LeakSanitizer does not see among GLib's slices.
+window_env.set('G_SLICE', '')
 window_env.set('GTK_A11Y', 'none')
 window_env.set('GSETTINGS_BACKEND', 'memory')
 window_env.set('GSETTINGS_SCHEMA_DIR', meson.project_build_root() / 'data')

@@ -22,6 +22,18 @@ void tsl_widget_set_label(gpointer widget, const char *label)
         tsl_widget_set_label(gtk_widget_get_first_child(widget), label);
 }
 
+void tsl_widget_ignore_wheel(gpointer widget)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+
+        if (GTK_IS_EVENT_CONTROLLER_SCROLL(controller))
+            gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_NONE);
+    }
+}
+
 GtkWidget *tsl_label_new(const char *text, const char *css_class)
 {
     return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "css-classes",

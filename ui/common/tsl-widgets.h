@@ -13,6 +13,9 @@ TslTheme tsl_widget_theme(GtkWidget *widget);
 /* Sets the accessible label. */
 void tsl_widget_set_label(gpointer widget, const char *label);
 
+/* For a slider or a number in a pane that scrolls, which would else change as it passes by. */
+void tsl_widget_ignore_wheel(gpointer widget);
+
 /* Plain text, aligned to the start. `css_class` may be NULL. */
 GtkWidget *tsl_label_new(const char *text, const char *css_class);
 

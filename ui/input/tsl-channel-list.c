@@ -94,13 +94,13 @@ static GtkWidget *make_line(TslChannelList *self, const TslChannel *channel, siz
     GtkWidget *check =
         g_object_new(GTK_TYPE_CHECK_BUTTON, "sensitive", channel->role == TSL_ROLE_DATA, NULL);
     GtkBox *line = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6));
-    GtkWidget *name = tsl_label_new(channel->name, NULL);
+    GtkWidget *name = tsl_label_new(tsl_channel_title(channel), NULL);
 
     g_object_set(name, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, "margin-start", 4, NULL);
     gtk_box_append(line, name);
     gtk_box_append(line, tsl_label_new(note, "dim-label"));
     gtk_check_button_set_child(GTK_CHECK_BUTTON(check), GTK_WIDGET(line));
-    tsl_widget_set_label(check, channel->name);
+    tsl_widget_set_label(check, tsl_channel_title(channel));
     g_signal_connect_swapped(check, "toggled", G_CALLBACK(on_toggled), self);
     g_ptr_array_add(self->checks, check);
     return check;

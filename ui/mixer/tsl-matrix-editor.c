@@ -72,6 +72,7 @@ static GtkWidget *make_cell(TslMatrixEditor *self, size_t row, size_t source)
     g_object_set(cell, "numeric", FALSE, "digits", DIGITS, "width-chars", 5, "max-width-chars", 5,
                  "xalign", 1.0, "hexpand", TRUE, "tooltip-text", label, "name", name, NULL);
     tsl_widget_set_label(cell, label);
+    tsl_widget_ignore_wheel(cell);
     for (GtkWidget *part = gtk_widget_get_first_child(cell); part;
          part = gtk_widget_get_next_sibling(part))
         if (GTK_IS_BUTTON(part))

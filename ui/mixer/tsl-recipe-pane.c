@@ -139,4 +139,8 @@ static void tsl_recipe_pane_init(TslRecipePane *self)
     for (TslMedium medium = 0; medium < TSL_N_MEDIA; medium++)
         self->kept[medium] = tsl_recipe_default(medium);
     gtk_widget_init_template(GTK_WIDGET(self));
+    tsl_widget_ignore_wheel(self->channels);
+    tsl_widget_ignore_wheel(self->size);
+    tsl_widget_ignore_wheel(self->seed);
+    tsl_widget_ignore_wheel(self->noise);
 }

@@ -102,7 +102,8 @@ static char *name_strongest(const TslScene *scene, size_t source)
                                                          fabs(weight_of(scene, best, source))))
                 best = row;
         is_named[best] = true;
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", dataset->data[best]->name);
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                               tsl_channel_title(dataset->data[best]));
     }
     return g_strdup_printf(strspn(names->str, "0123456789, ") == names->len
                                ? _("Most in channels %s")

@@ -26,7 +26,7 @@ static void add_classes(TslTable *table, const TslSourceEstimate *source, size_t
         tsl_table_add(table, (TslTableRow){{k == 0 ? tsl_source_symbol(index) : NULL,
                                             tsl_format_number(class->mean),
                                             tsl_format_number(class->variance),
-                                            g_strdup_printf("%.1f%%", 100 * class->share)},
+                                            g_strdup_printf(_("%.1f%%"), 100 * class->share)},
                                            .source_number = index + 1,
                                            .class_number = k + 1});
         if (isfinite(class->variance_interval.low))
@@ -93,6 +93,7 @@ static TslTable tabulate_laws(const TslScene *scene)
 const TslPlot tsl_plot_laws = {
     .name = "laws",
     .title = N_("Fitted Parameters"),
+    /* xgettext:no-c-format */
     .help = N_("Each source’s classes, potential or filter; ± is half the width of a 90% interval"),
     .tabulate = tabulate_laws,
 };

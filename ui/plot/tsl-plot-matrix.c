@@ -85,7 +85,7 @@ static double widest_name(TslCanvas *canvas, const TslDataset *dataset)
     double width = 0;
 
     for (size_t row = 0; row < dataset->n_data; row++)
-        width = fmax(width, tsl_canvas_text_width(canvas, dataset->data[row]->name));
+        width = fmax(width, tsl_canvas_text_width(canvas, tsl_channel_title(dataset->data[row])));
     return width;
 }
 
@@ -117,7 +117,8 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
 
         if (row % row_step == 0 && row + row_step / 2 < n_channels)
             tsl_canvas_text(canvas, (TslPoint){area.x, (y.low + y.high) / 2},
-                            (TslTextStyle){TSL_TEXT_DIM, .max_width = names - 4}, channel->name);
+                            (TslTextStyle){TSL_TEXT_DIM, .max_width = names - 4},
+                            tsl_channel_title(channel));
         for (size_t source = 0; source < n_sources; source++) {
             const TslRange x = share_of(grid.x, grid.width, source, n_sources);
             draw_cell(canvas, (TslRect){x.low, y.low, x.high - x.low, y.high - y.low}, estimate,
@@ -132,6 +133,7 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
         tsl_canvas_text(canvas,
                         (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
                         (TslTextStyle){TSL_TEXT_SMALL, TSL_ALIGN_END, .max_width = area.width},
+                        /* xgettext:no-c-format */
                         _("± half the width of the 90% interval"));
 }
 

@@ -28,7 +28,8 @@ static void append_label(GString *text, const TslPlane *plane, size_t site)
         return;
     for (size_t k = 0; k < plane->n_classes; k++) {
         const double share = plane->probabilities[k * tsl_grid_sites(plane->grid) + site] / 255.0;
-        g_string_append_printf(text, "%s%.0f%%", k ? " · " : "  (", 100 * share);
+        g_string_append(text, k ? " · " : "  (");
+        g_string_append_printf(text, _("%.0f%%"), 100 * share);
     }
     g_string_append_c(text, ')');
 }

@@ -33,7 +33,8 @@ TslPlane tsl_plane_of_channel(const TslDataset *dataset, size_t index)
     };
     /* Beside an axis, a bare number would read as a tick. */
     const bool is_number = channel->name[strspn(channel->name, "0123456789")] == '\0';
-    g_autofree char *title = g_strdup_printf(is_number ? _("Channel %s") : "%s", channel->name);
+    g_autofree char *title =
+        g_strdup_printf(is_number ? _("Channel %s") : "%s", tsl_channel_title(channel));
 
     copy_text(plane.title, sizeof plane.title, title);
     copy_text(plane.note, sizeof plane.note, channel->unit);
@@ -224,7 +225,7 @@ static size_t count_spectrograms(const TslScene *scene)
 
 static TslPlane spectrogram_plane(const TslScene *scene, size_t index)
 {
-    TslPlane plane = hidden_plane(scene, index, _("Power"), TSL_SHADING_LOG_HEAT);
+    TslPlane plane = hidden_plane(scene, index, C_("of a sound", "Power"), TSL_SHADING_LOG_HEAT);
 
     plane.values = g_steal_pointer(&plane.spectrogram);
     plane.range = plane.spectrogram_range;

@@ -1,7 +1,7 @@
 /* Panels that show a scene. */
 #pragma once
 
-#include "formats/export/tsl-provenance.h"
+#include "formats/export/tsl-settings-text.h"
 #include "plot/tsl-panel.h"
 #include "plot/tsl-plots.h"
 

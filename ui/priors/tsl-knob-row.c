@@ -81,6 +81,7 @@ static void tsl_knob_row_init(TslKnobRow *self)
 {
     self->is_updating = true;
     gtk_widget_init_template(GTK_WIDGET(self));
+    tsl_widget_ignore_wheel(self->slider);
 }
 
 GtkWidget *tsl_knob_row_new(TslSampler *sampler, TslKnob knob)

@@ -147,7 +147,7 @@ void tsl_plot_pane_bind(TslPlotPane *self, TslDocument *document)
     const TslDataset *dataset = tsl_scene_dataset(scene);
 
     for (size_t i = 0; i < dataset->n_data; i++)
-        gtk_string_list_append(self->channel_names, dataset->data[i]->name);
+        gtk_string_list_append(self->channel_names, tsl_channel_title(dataset->data[i]));
     gtk_drop_down_set_selected(self->across, (guint)scene->view.scatter_channels[0]);
     gtk_drop_down_set_selected(self->upward, (guint)scene->view.scatter_channels[1]);
 

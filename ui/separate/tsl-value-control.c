@@ -171,6 +171,7 @@ GtkWidget *tsl_value_control_new(TslDocument *document, TslSettingId id, size_t 
     self->id = id;
     self->source = source;
     gtk_widget_show(editor);
+    tsl_widget_ignore_wheel(editor);
     gtk_widget_set_name(editor, info->name);
     tsl_widget_set_label(editor, _(info->label));
     gtk_widget_set_visible(GTK_WIDGET(self->automatic), info->allows_auto);

@@ -115,7 +115,7 @@ static void draw_caption(TslCanvas *canvas, const TslMixtureScene *scene, Group 
 
     g_autofree char *symbol = g_strdup_printf("%c_%zu", is_source ? 'f' : 'g', index + 1);
     g_autofree char *name = is_source ? tsl_ingredient_name(scene->recipe.sources[index])
-                                      : g_strdup(scene->mixture->data[index]->name);
+                                      : g_strdup(tsl_channel_title(scene->mixture->data[index]));
     const double indent = tsl_formula_measure(canvas, symbol, CAPTION_SIZE).width + 6;
 
     tsl_formula_draw(canvas, symbol, CAPTION_SIZE, at, colour);

@@ -19,8 +19,8 @@ static TslAxes draw_axes(TslCanvas *canvas, const TslMixtureScene *scene, TslRec
 
     return tsl_axes_draw(
         canvas, (TslRect){area.x, area.y, side + SIDE_MARGINS, side + END_MARGINS},
-        (TslAxis){range, scene->mixture->data[scene->pair[0]]->name, .whole = true},
-        (TslAxis){range, scene->mixture->data[scene->pair[1]]->name, .whole = true});
+        (TslAxis){range, tsl_channel_title(scene->mixture->data[scene->pair[0]]), .whole = true},
+        (TslAxis){range, tsl_channel_title(scene->mixture->data[scene->pair[1]]), .whole = true});
 }
 
 TslAxes tsl_mixture_scatter_axes(const TslMixtureScene *scene, const TslTheme *theme, TslRect area)

@@ -1,4 +1,4 @@
-#include "formats/export/tsl-provenance.h"
+#include "formats/export/tsl-settings-text.h"
 
 static void append_value(GString *text, const TslSettingInfo *info, double value)
 {
