@@ -152,7 +152,8 @@ static gsl_rng *new_random(unsigned long seed)
     return random;
 }
 
-TslTruth *tsl_example_sources(const TslExample *example)
+/* The sources before mixing, with zero mean and unit variance: a truth without a matrix. */
+static TslTruth *make_sources(const TslExample *example)
 {
     const size_t n_sites = tsl_grid_sites(example->grid);
     TslTruth *truth = g_new0(TslTruth, 1);
@@ -180,7 +181,7 @@ TslDataset *tsl_example_dataset(const TslExample *example, GError **error)
 
     dataset->rate = example->rate;
     dataset->is_sound = example->is_sound;
-    dataset->truth = tsl_example_sources(example);
+    dataset->truth = make_sources(example);
     return tsl_mix(dataset, &mixer, error) ? g_steal_pointer(&dataset) : NULL;
 }
 

@@ -34,9 +34,6 @@ const TslExample *tsl_example_at(size_t index);
 /* The error lists the ids that exist. */
 const TslExample *tsl_example_find(const char *id, GError **error);
 
-/* The sources before mixing, with zero mean and unit variance: a truth without a matrix. */
-TslTruth *tsl_example_sources(const TslExample *example);
-
 /* The sealed mixture. Fails when memory is short. */
 TslDataset *tsl_example_dataset(const TslExample *example, GError **error);
 

@@ -1,69 +1,16 @@
-/* Runs the built teasel-cli in each test's own folder. */
+/* The commands that read and separate, from their arguments to their files. */
 #include <glib/gstdio.h>
-#include <json-glib/json-glib.h>
 #include <math.h>
 #include <signal.h>
 #include <sys/resource.h>
 
 #include "formats/tsl-write.h"
 #include "model/tsl-settings.h"
-#include "tsl-scratch.h"
+#include "tsl-run-cli.h"
 
 #define SIDE ((size_t)48)
 #define N_SITES (SIDE * SIDE)
 #define NPY_RESULTS "labels.npy mixing.npy sources.npy summary.json"
-
-static GSubprocess *start(const char *arguments, GSpawnChildSetupFunc set_up)
-{
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_autofree char *line = g_strconcat(TSL_CLI_PATH, "\n", arguments, NULL);
-    g_auto(GStrv) argv = NULL;
-
-    g_strdelimit(line + sizeof TSL_CLI_PATH, " ", '\n');
-    argv = g_strsplit(line, "\n", -1);
-    g_subprocess_launcher_set_cwd(launcher, tsl_scratch_path(""));
-    g_subprocess_launcher_set_child_setup(launcher, set_up, NULL, NULL);
-    GSubprocess *process = g_subprocess_launcher_spawnv(launcher, (const char **)argv, NULL);
-    g_assert_nonnull(process);
-    return process;
-}
-
-/* Returns standard output after a success, and standard error after a failure. */
-static char *finish(GSubprocess *process, int status)
-{
-    g_autofree char *out = NULL;
-    g_autofree char *err = NULL;
-
-    g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, &out, &err, NULL));
-    g_test_message("%s", g_strdelimit(err, "\n", ' '));
-    g_assert_true(g_subprocess_get_if_exited(process));
-    g_assert_cmpint(g_subprocess_get_exit_status(process), ==, status);
-    g_assert_null(strchr(err, '\r')); /* no progress bar off a terminal */
-    g_object_unref(process);
-    return status == 0 ? g_steal_pointer(&out) : g_steal_pointer(&err);
-}
-
-static void expect(const char *arguments, int status, const char *part)
-{
-    g_autofree char *text = finish(start(arguments, NULL), status);
-
-    tsl_assert_contains(text, part);
-}
-
-static JsonObject *run_for_json(const char *arguments)
-{
-    g_autofree char *text = finish(start(arguments, NULL), 0);
-    g_autoptr(JsonNode) root = json_from_string(text, NULL);
-
-    g_assert_nonnull(root);
-    return json_node_dup_object(root);
-}
-
-static JsonObject *get_item(JsonObject *object, const char *key, unsigned index)
-{
-    return json_array_get_object_element(json_object_get_array_member(object, key), index);
-}
 
 /* Stripes, upright in one source and level in the other. */
 static float get_source(size_t source, size_t site)
@@ -117,66 +64,66 @@ static void assert_separated(const char *first, const char *second)
 
 static void test_help(void)
 {
-    expect("--version", 0, TSL_VERSION);
-    expect("--help", 0, "separate");
-    expect("info --help", 0, "--channel-axis");
+    tsl_expect("--version", 0, TSL_VERSION);
+    tsl_expect("--help", 0, "separate");
+    tsl_expect("info --help", 0, "--channel-axis");
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
-        expect("separate --help", 0, tsl_setting_info(id)->name);
+        tsl_expect("separate --help", 0, tsl_setting_info(id)->name);
 }
 
 static void test_wrong_usage(void)
 {
     write_inputs();
-    expect("unmix", 2, "“unmix” is not a command");
-    expect("info", 2, "input file");
-    expect("info mix.npy --as movie", 2, "--as takes");
-    expect("info mix.npy --channel-axis -1", 2, "--channel-axis takes");
-    expect("separate mix.npy", 2, "--output");
-    expect("separate mix.npy -o out --colour", 2, "--colour");
-    expect("separate mix.npy -o out --classes 99", 2, "--classes takes");
-    expect("separate mix.npy -o out --sources 2 --classes 2,2,2", 2, "lists 3");
-    expect("separate mix.npy -o out --format doc", 2, "--format takes");
-    expect("separate mix.npy -o out --format wav", 2, "sample rate");
-    expect("separate mix.csv -o out --format png", 2, "for images");
-    expect("separate mix.csv -o out --format tiff", 2, "for images");
-    expect("separate mix.csv -o out --format edf", 2, "sample rate");
-    expect("separate mix.csv -o out --remove 0", 2, "--remove takes");
-    expect("separate mix.csv -o out --sources 2 --keep 3", 2, "from 1 to 2");
-    expect("info mix.csv --exclude c", 2, "no data channel “c”");
-    expect("info mix.csv --shape 48", 2, "--shape takes");
+    tsl_expect("unmix", 2, "“unmix” is not a command");
+    tsl_expect("info", 2, "input file");
+    tsl_expect("info mix.npy --as movie", 2, "--as takes");
+    tsl_expect("info mix.npy --channel-axis -1", 2, "--channel-axis takes");
+    tsl_expect("separate mix.npy", 2, "--output");
+    tsl_expect("separate mix.npy -o out --colour", 2, "--colour");
+    tsl_expect("separate mix.npy -o out --classes 99", 2, "--classes takes");
+    tsl_expect("separate mix.npy -o out --sources 2 --classes 2,2,2", 2, "lists 3");
+    tsl_expect("separate mix.npy -o out --format doc", 2, "--format takes");
+    tsl_expect("separate mix.npy -o out --format wav", 2, "sample rate");
+    tsl_expect("separate mix.csv -o out --format png", 2, "for images");
+    tsl_expect("separate mix.csv -o out --format tiff", 2, "for images");
+    tsl_expect("separate mix.csv -o out --format edf", 2, "sample rate");
+    tsl_expect("separate mix.csv -o out --remove 0", 2, "--remove takes");
+    tsl_expect("separate mix.csv -o out --sources 2 --keep 3", 2, "from 1 to 2");
+    tsl_expect("info mix.csv --exclude c", 2, "no data channel “c”");
+    tsl_expect("info mix.csv --shape 48", 2, "--shape takes");
     g_assert_false(g_file_test(tsl_scratch_path("out"), G_FILE_TEST_EXISTS));
 }
 
 static void test_bad_input(void)
 {
     tsl_scratch_write("one.csv", "a,b\n1,2\n", -1);
-    expect("separate absent.png -o out", 1, "absent.png: No such file");
-    expect("separate one.csv -o out", 1, "one.csv");
-    expect("separate one.csv -o one.csv", 1, "one.csv cannot be written");
+    tsl_expect("separate absent.png -o out", 1, "absent.png: No such file");
+    tsl_expect("separate one.csv -o out", 1, "one.csv");
+    tsl_expect("separate one.csv -o one.csv", 1, "one.csv cannot be written");
     tsl_assert_folder(tsl_scratch_path(""), "one.csv");
 }
 
 static void test_info(void)
 {
     tsl_scratch_write("a.csv", "time,\"<\"\"&\\\",note\n0,1,x\n0.5,,y\n1,4,z\n", -1);
-    g_autoptr(JsonObject) info = run_for_json("info a.csv --json");
-    JsonObject *lead = get_item(info, "channels", 1);
+    g_autoptr(JsonObject) info = tsl_run_for_json("info a.csv --json");
+    JsonObject *lead = tsl_json_item(info, "channels", 1);
 
     g_assert_cmpstr(json_object_get_string_member(info, "kind"), ==, "signal");
     g_assert_cmpfloat(json_object_get_double_member(info, "rate"), ==, 2);
     g_assert_cmpstr(json_object_get_string_member(lead, "name"), ==, "<\"&\\");
     g_assert_cmpfloat(json_object_get_double_member(lead, "mean"), ==, 2.5);
     g_assert_cmpint(json_object_get_int_member(lead, "missing"), ==, 1);
-    g_assert_true(json_object_get_null_member(get_item(info, "channels", 2), "mean"));
-    expect("info a.csv", 0, "1 data channel of 3 samples at 2 Hz");
+    g_assert_true(json_object_get_null_member(tsl_json_item(info, "channels", 2), "mean"));
+    tsl_expect("info a.csv", 0, "1 data channel of 3 samples at 2 Hz");
 }
 
 static void test_npy_and_summary(void)
 {
     write_inputs();
-    g_autoptr(JsonObject) summary = run_for_json("separate mix.npy -o out --classes 2 --json");
+    g_autoptr(JsonObject) summary = tsl_run_for_json("separate mix.npy -o out --classes 2 --json");
     JsonObject *settings = json_object_get_object_member(summary, "settings");
-    JsonObject *class = get_item(get_item(summary, "sources", 1), "classes", 1);
+    JsonObject *class = tsl_json_item(tsl_json_item(summary, "sources", 1), "classes", 1);
 
     tsl_assert_folder(tsl_scratch_path("out"), NPY_RESULTS);
     assert_separated("out/sources.npy", NULL);
@@ -193,16 +140,16 @@ static void test_npy_and_summary(void)
 static void test_default_formats(void)
 {
     write_inputs();
-    expect("separate left.png right.png -o png --classes 2", 0, "2 sources");
+    tsl_expect("separate left.png right.png -o png --classes 2", 0, "2 sources");
     tsl_assert_folder(
         tsl_scratch_path("png"),
         "labels-1.png labels-2.png mixing.csv source-1.png source-2.png summary.json");
     assert_separated("png/source-1.png", "png/source-2.png");
 
-    expect("separate left.wav right.wav -o wav --classes 2", 0, "2 sources");
+    tsl_expect("separate left.wav right.wav -o wav --classes 2", 0, "2 sources");
     assert_separated("wav/source-1.wav", "wav/source-2.wav");
 
-    expect("separate mix.csv -o csv --estimator fastica", 0, "2 sources");
+    tsl_expect("separate mix.csv -o csv --estimator fastica", 0, "2 sources");
     tsl_assert_folder(tsl_scratch_path("csv"), "mixing.csv sources.csv summary.json");
     assert_separated("csv/sources.csv", NULL);
 }
@@ -210,9 +157,10 @@ static void test_default_formats(void)
 static void test_remove_and_keep(void)
 {
     write_inputs();
-    expect("separate left.wav right.wav -o out --sources 2 --remove 1 --keep 1 --residual --format "
-           "edf",
-           0, "2 sources");
+    tsl_expect(
+        "separate left.wav right.wav -o out --sources 2 --remove 1 --keep 1 --residual --format "
+        "edf",
+        0, "2 sources");
     g_autoptr(TslDataset) cleaned = tsl_must_read(tsl_scratch_path("out/cleaned.edf"), NULL);
     g_autoptr(TslDataset) kept = tsl_must_read(tsl_scratch_path("out/kept.edf"), NULL);
     g_autoptr(TslDataset) residual = tsl_must_read(tsl_scratch_path("out/residual.edf"), NULL);
@@ -232,12 +180,13 @@ static void test_remove_and_keep(void)
 static void test_channels_off(void)
 {
     write_inputs();
-    g_autoptr(JsonObject) info = run_for_json("info mix.npy left.png --exclude left --json");
-    g_assert_true(json_object_get_boolean_member(get_item(info, "channels", 2), "off"));
+    g_autoptr(JsonObject) info = tsl_run_for_json("info mix.npy left.png --exclude left --json");
+    g_assert_true(json_object_get_boolean_member(tsl_json_item(info, "channels", 2), "off"));
     g_assert_cmpint(json_object_get_int_member(info, "rank"), ==, 2);
 
-    expect("separate mix.npy left.png -o out --channels 1-2 --sources 2 --remove 1,2 --format tiff",
-           0, "2 sources");
+    tsl_expect(
+        "separate mix.npy left.png -o out --channels 1-2 --sources 2 --remove 1,2 --format tiff", 0,
+        "2 sources");
     g_autoptr(TslDataset) cleaned = tsl_must_read(tsl_scratch_path("out/cleaned.tif"), NULL);
     g_autoptr(TslDataset) left = tsl_must_read(tsl_scratch_path("left.png"), NULL);
     assert_separated("out/sources.tif", NULL);
@@ -249,13 +198,13 @@ static void test_switches_and_choices(void)
 {
     write_inputs();
     g_autoptr(JsonObject) summary =
-        run_for_json("separate mix.npy -o out --prior cgm --textbook --iterations 3 --json");
+        tsl_run_for_json("separate mix.npy -o out --prior cgm --textbook --iterations 3 --json");
     JsonObject *settings = json_object_get_object_member(summary, "settings");
 
     g_assert_true(json_object_get_boolean_member(settings, "textbook"));
-    g_assert_true(json_object_has_member(get_item(summary, "trials", 0), "score"));
+    g_assert_true(json_object_has_member(tsl_json_item(summary, "trials", 0), "score"));
 
-    g_autoptr(GSubprocess) process = start("separate mix.npy -o auto", NULL);
+    g_autoptr(GSubprocess) process = tsl_start_cli("separate mix.npy -o auto", NULL);
     g_autofree char *told = NULL;
     g_assert_true(g_subprocess_communicate_utf8(process, NULL, NULL, NULL, &told, NULL));
     tsl_assert_contains(told, "chose sources 2; prior ");
@@ -266,8 +215,8 @@ static void test_uncertainty(void)
 {
     write_inputs();
     g_autoptr(JsonObject) summary =
-        run_for_json("separate mix.npy -o out --prior igm --classes 2 --domain values "
-                     "--estimator laplace --uncertainty --format tiff --json");
+        tsl_run_for_json("separate mix.npy -o out --prior igm --classes 2 --domain values "
+                         "--estimator laplace --uncertainty --format tiff --json");
     g_autoptr(TslDataset) deviations = tsl_must_read(tsl_scratch_path("out/deviations.tif"), NULL);
 
     tsl_assert_folder(
@@ -275,13 +224,14 @@ static void test_uncertainty(void)
         "deviations.tif entropies.tif labels.tif mixing.csv sources.tif summary.json");
     g_assert_cmpfloat(deviations->data[1]->min, >, 0);
     g_assert_cmpfloat(deviations->data[1]->mean, <, 0.2);
-    g_assert_true(json_object_has_member(get_item(summary, "channels", 1), "mixing_intervals"));
+    g_assert_true(
+        json_object_has_member(tsl_json_item(summary, "channels", 1), "mixing_intervals"));
     g_assert_false(json_object_get_null_member(summary, "log_evidence"));
 
-    expect("separate mix.npy -o out --force --prior gauss-markov --iterations 3", 0, "out");
+    tsl_expect("separate mix.npy -o out --force --prior gauss-markov --iterations 3", 0, "out");
     tsl_assert_folder(tsl_scratch_path("out"), "contours.npy " NPY_RESULTS);
-    expect("separate left.wav right.wav -o out --force --prior student --domain time-frequency", 0,
-           "out");
+    tsl_expect("separate left.wav right.wav -o out --force --prior student --domain time-frequency",
+               0, "out");
     tsl_assert_folder(tsl_scratch_path("out"), "mixing.csv source-1.wav source-2.wav summary.json "
                                                "variances-time-frequency.npy");
 }
@@ -289,24 +239,25 @@ static void test_uncertainty(void)
 static void test_fit_on_a_copy(void)
 {
     write_inputs();
-    expect("separate mix.npy -o crop --crop 32x30+4+2 --prior cgm --classes 2", 0, "2 sources");
+    tsl_expect("separate mix.npy -o crop --crop 32x30+4+2 --prior cgm --classes 2", 0, "2 sources");
     tsl_assert_folder(tsl_scratch_path("crop"), NPY_RESULTS);
     assert_separated("crop/sources.npy", NULL);
-    expect("separate left.wav right.wav -o filtered --high-pass 2 --notch 50 --estimator fastica",
-           0, "2 sources");
+    tsl_expect(
+        "separate left.wav right.wav -o filtered --high-pass 2 --notch 50 --estimator fastica", 0,
+        "2 sources");
     assert_separated("filtered/source-1.wav", "filtered/source-2.wav");
-    expect("separate mix.npy -o out --crop 64x64+0+0", 2, "reaches outside");
-    expect("separate mix.npy -o out --mask absent.png", 1, "absent.png");
+    tsl_expect("separate mix.npy -o out --crop 64x64+0+0", 2, "reaches outside");
+    tsl_expect("separate mix.npy -o out --mask absent.png", 1, "absent.png");
 }
 
 static void test_spectra(void)
 {
     write_inputs();
     tsl_scratch_write("known.csv", "channel,upright\nb,0.5\na,1\n", -1);
-    expect("separate mix.csv -o out --spectra known.csv --sources 2", 0, "2 sources");
+    tsl_expect("separate mix.csv -o out --spectra known.csv --sources 2", 0, "2 sources");
     g_autofree char *mixing = tsl_scratch_load(tsl_scratch_path("out/mixing.csv"));
     tsl_assert_contains(mixing, "channel,upright,source-2");
-    expect("separate mix.npy -o other --spectra known.csv", 1, "known.csv: It has no row");
+    tsl_expect("separate mix.npy -o other --spectra known.csv", 1, "known.csv: It has no row");
 }
 
 static void assert_same_text(const char *first, const char *second)
@@ -320,44 +271,44 @@ static void assert_same_text(const char *first, const char *second)
 static void test_projects(void)
 {
     write_inputs();
-    expect("separate mix.csv -o out --remove 2 --save-project out/a.teasel", 0, "out");
-    expect("separate mix.csv -o new --save-project out/a.teasel", 1, "--force");
-    expect("separate mix.csv -o new --force --save-project mix.csv", 1, "is an input");
-    expect("run out/a.teasel -o again", 0, "2 sources");
+    tsl_expect("separate mix.csv -o out --remove 2 --save-project out/a.teasel", 0, "out");
+    tsl_expect("separate mix.csv -o new --save-project out/a.teasel", 1, "--force");
+    tsl_expect("separate mix.csv -o new --force --save-project mix.csv", 1, "is an input");
+    tsl_expect("run out/a.teasel -o again", 0, "2 sources");
     assert_same_text("again/summary.json", "out/summary.json");
     assert_same_text("again/cleaned.csv", "out/cleaned.csv");
 
     g_assert_cmpint(g_rename(tsl_scratch_path("mix.csv"), tsl_scratch_path("moved.csv")), ==, 0);
-    expect("run out/a.teasel -o saved --saved", 1, "mix.csv, which has been moved");
-    expect("run out/a.teasel moved.csv -o saved --saved", 0, "2 sources");
+    tsl_expect("run out/a.teasel -o saved --saved", 1, "mix.csv, which has been moved");
+    tsl_expect("run out/a.teasel moved.csv -o saved --saved", 0, "2 sources");
     assert_same_text("saved/sources.csv", "out/sources.csv");
 
-    expect("apply out/a.teasel moved.csv -o applied --keep 1", 0, "2 sources");
+    tsl_expect("apply out/a.teasel moved.csv -o applied --keep 1", 0, "2 sources");
     assert_separated("applied/sources.csv", NULL);
     g_assert_true(g_file_test(tsl_scratch_path("applied/cleaned.csv"), G_FILE_TEST_EXISTS));
-    expect("apply out/a.teasel mix.npy -o new", 1, "is for signals");
-    expect("apply out/a.teasel left.wav -o new", 1, "left.wav");
-    expect("apply out/a.teasel -o new", 2, "input file");
-    expect("run moved.csv -o new", 1, "not a Teasel project");
+    tsl_expect("apply out/a.teasel mix.npy -o new", 1, "is for signals");
+    tsl_expect("apply out/a.teasel left.wav -o new", 1, "left.wav");
+    tsl_expect("apply out/a.teasel -o new", 2, "input file");
+    tsl_expect("run moved.csv -o new", 1, "not a Teasel project");
     g_assert_false(g_file_test(tsl_scratch_path("new"), G_FILE_TEST_EXISTS));
 }
 
 static void test_figures(void)
 {
     write_inputs();
-    expect("separate mix.npy -o out --figure a.png --figure a.pdf --save-project a.teasel", 0,
-           "out");
+    tsl_expect("separate mix.npy -o out --figure a.png --figure a.pdf --save-project a.teasel", 0,
+               "out");
     g_autoptr(TslDataset) picture = tsl_must_read(tsl_scratch_path("a.png"), NULL);
     g_autofree char *pdf = tsl_scratch_load(tsl_scratch_path("a.pdf"));
     g_assert_cmpfloat(picture->data[0]->deviation, >, 10);
     g_assert_true(g_str_has_prefix(pdf, "%PDF"));
 
-    expect("run a.teasel --saved -o saved --figure saved/a.svg", 0, "saved");
-    expect("apply a.teasel left.png right.png -o applied --figure applied/a.svg", 0, "applied");
+    tsl_expect("run a.teasel --saved -o saved --figure saved/a.svg", 0, "saved");
+    tsl_expect("apply a.teasel left.png right.png -o applied --figure applied/a.svg", 0, "applied");
     g_autofree char *svg = tsl_scratch_load(tsl_scratch_path("applied/a.svg"));
     tsl_assert_contains(svg, "</svg>");
-    expect("separate mix.npy -o new --figure a.doc", 2, "--figure takes");
-    expect("separate left.png right.png -o new --force --figure left.png", 1, "is an input");
+    tsl_expect("separate mix.npy -o new --figure a.doc", 2, "--figure takes");
+    tsl_expect("separate left.png right.png -o new --force --figure left.png", 1, "is an input");
 }
 
 static void test_companion(void)
@@ -367,27 +318,27 @@ static void test_companion(void)
 
     tsl_scratch_write("cube.hdr", header, -1);
     tsl_scratch_write("cube.img", "abcd", -1);
-    expect("separate cube.hdr -o out --force --save-project cube.img", 1, "is an input");
-    expect("separate cube.img -o out --force --save-project cube.hdr", 1, "is an input");
+    tsl_expect("separate cube.hdr -o out --force --save-project cube.img", 1, "is an input");
+    tsl_expect("separate cube.img -o out --force --save-project cube.hdr", 1, "is an input");
 }
 
 static void test_stated_channels(void)
 {
     tsl_scratch_write("a.txt", "%Number of channels = 2\n5, 1, 7\n3, 8, 2\n4, 2, 9\n1, 5, 3\n", -1);
-    g_autoptr(JsonObject) info = run_for_json("info a.txt --json");
+    g_autoptr(JsonObject) info = tsl_run_for_json("info a.txt --json");
 
-    g_assert_false(json_object_get_boolean_member(get_item(info, "channels", 1), "off"));
-    g_assert_true(json_object_get_boolean_member(get_item(info, "channels", 2), "off"));
+    g_assert_false(json_object_get_boolean_member(tsl_json_item(info, "channels", 1), "off"));
+    g_assert_true(json_object_get_boolean_member(tsl_json_item(info, "channels", 2), "off"));
 }
 
 static void test_force(void)
 {
     write_inputs();
-    expect("separate left.png right.png -o out", 0, "out");
+    tsl_expect("separate left.png right.png -o out", 0, "out");
     tsl_scratch_write("out/notes.txt", "mine", -1);
-    expect("separate mix.npy -o out", 1, "--force");
-    expect("separate out/source-1.png out/source-2.png -o ./out --force", 1, "is an input");
-    expect("separate mix.npy -o out --force", 0, "out");
+    tsl_expect("separate mix.npy -o out", 1, "--force");
+    tsl_expect("separate out/source-1.png out/source-2.png -o ./out --force", 1, "is an input");
+    tsl_expect("separate mix.npy -o out --force", 0, "out");
     tsl_assert_folder(tsl_scratch_path("out"),
                       "labels.npy mixing.npy notes.txt sources.npy summary.json");
 }
@@ -400,8 +351,9 @@ static void limit_file_size(G_GNUC_UNUSED gpointer data)
 static void test_full_disk(void)
 {
     write_inputs();
-    expect("separate mix.npy -o out --classes 2", 0, "out");
-    g_autofree char *message = finish(start("separate mix.csv -o out --force", limit_file_size), 1);
+    tsl_expect("separate mix.npy -o out --classes 2", 0, "out");
+    g_autofree char *message =
+        tsl_finish_cli(tsl_start_cli("separate mix.csv -o out --force", limit_file_size), 1);
     tsl_assert_contains(message, "sources.csv cannot be written");
     tsl_assert_folder(tsl_scratch_path("out"), NPY_RESULTS);
     assert_separated("out/sources.npy", NULL);
@@ -424,7 +376,7 @@ static void test_interrupt(void)
     g_assert_true(tsl_write_npy(tsl_scratch_path("big.npy"), &stack, NULL, NULL));
 
     g_autoptr(GSubprocess) process =
-        start("separate big.npy -o out --estimator gibbs --classes 8", heed_interrupt);
+        tsl_start_cli("separate big.npy -o out --estimator gibbs --classes 8", heed_interrupt);
     while (g_subprocess_get_identifier(process) &&
            !g_file_test(tsl_scratch_path("out"), G_FILE_TEST_EXISTS))
         g_usleep(1000);
@@ -435,58 +387,19 @@ static void test_interrupt(void)
     tsl_assert_folder(tsl_scratch_path(""), "big.npy");
 }
 
-static void test_mix(void)
-{
-    expect("mix --list", 0, "laplace");
-    expect("mix star rings --size 64 --mixing 1,0.5/-0.25,1/2,2 --format npy -o m", 0,
-           "3 channels of 64 × 64 pixels");
-    tsl_assert_folder(
-        tsl_scratch_path("m"),
-        "mixture.npy mixture.recipe true-labels.npy true-mixing.csv true-sources.npy");
-
-    g_autoptr(TslDataset) mixture =
-        tsl_read((const char *[]){tsl_scratch_path("m/mixture.npy"), NULL}, NULL, NULL, NULL);
-    g_autoptr(TslDataset) truth =
-        tsl_read((const char *[]){tsl_scratch_path("m/true-sources.npy"), NULL}, NULL, NULL, NULL);
-    for (size_t site = 0; site < tsl_grid_sites(truth->grid); site++)
-        g_assert_cmpfloat_with_epsilon(
-            tsl_value_at(mixture, 1, site),
-            tsl_value_at(truth, 1, site) - tsl_value_at(truth, 0, site) / 4, 1e-5);
-
-    expect("mix flute bass bells --channels 2 -o m", 1, "--force");
-    expect("mix flute bass bells --channels 2 -o m --force", 0, "2 channels of 40000 samples");
-    tsl_assert_folder(tsl_scratch_path("m"),
-                      "mixture.recipe mixture.wav true-mixing.csv true-sources.wav");
-    expect("mix m/true-sources.wav sine -o m --force", 1, "is an input");
-}
-
-static void test_mix_misuse(void)
-{
-    expect("mix -o m", 2, "--list");
-    expect("mix star rings", 2, "--output");
-    expect("mix star teapot -o m", 2, "no built-in source “teapot”");
-    expect("mix star flute -o m", 2, "pictures cannot be mixed");
-    expect("mix star rings --mixing 1,2/3 -o m", 2, "--mixing takes");
-    expect("mix star rings --mixing 1,2/3,4 --channels 3 -o m", 2, "a row for each");
-    expect("mix star rings --noise -1 -o m", 2, "--noise takes");
-    expect("mix star rings --channels 17 -o m", 2, "from 1 to 16");
-    expect("mix star rings --format wav -o m", 2, "WAV is for signals");
-    expect("mix star gone.png -o m", 1, "gone.png");
-    tsl_assert_folder(tsl_scratch_path(""), "");
-}
-
 static void test_scores_against_a_recipe(void)
 {
     write_inputs();
-    expect("mix left.png rings --noise 0.05 -o m", 0, "48 × 48 pixels");
-    expect("mix m/mixture.recipe --shuffle -o shuffled", 0, "48 × 48 pixels");
-    expect("separate shuffled/mixture.recipe -o s --save-project s.teasel", 0, "is true source 2");
+    tsl_expect("mix left.png rings --noise 0.05 -o m", 0, "48 × 48 pixels");
+    tsl_expect("mix m/mixture.recipe --shuffle -o shuffled", 0, "48 × 48 pixels");
+    tsl_expect("separate shuffled/mixture.recipe -o s --save-project s.teasel", 0,
+               "is true source 2");
 
-    g_autoptr(JsonObject) summary = run_for_json("run s.teasel -o again --json");
+    g_autoptr(JsonObject) summary = tsl_run_for_json("run s.teasel -o again --json");
     g_assert_cmpfloat(json_object_get_double_member(summary, "amari"), <, 0.05);
     g_assert_cmpfloat(
         json_object_get_double_member(
-            json_object_get_object_member(get_item(summary, "sources", 1), "truth"), "sdr"),
+            json_object_get_object_member(tsl_json_item(summary, "sources", 1), "truth"), "sdr"),
         >, 15);
 }
 
@@ -509,8 +422,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/figures", test_figures);
     g_test_add_func("/cli/companion", test_companion);
     g_test_add_func("/cli/stated-channels", test_stated_channels);
-    g_test_add_func("/cli/mix", test_mix);
-    g_test_add_func("/cli/mix-misuse", test_mix_misuse);
     g_test_add_func("/cli/scores", test_scores_against_a_recipe);
     g_test_add_func("/cli/force", test_force);
     g_test_add_func("/cli/full-disk", test_full_disk);

@@ -129,11 +129,6 @@ void tsl_presenter_inherit(TslPresenter *self, TslPresenter *earlier)
     }
 }
 
-TslScene *tsl_presenter_get_scene(TslPresenter *self)
-{
-    return self->scene;
-}
-
 TslSnapshot *tsl_presenter_get_snapshot(TslPresenter *self)
 {
     return self->latest.snapshot;

@@ -21,6 +21,5 @@ void tsl_presenter_choose(TslPresenter *self, size_t source, TslSourceChoice cho
 void tsl_presenter_inherit(TslPresenter *self, TslPresenter *earlier);
 
 /* These are borrowed. The snapshot is the latest, without flips, and the choices go with it. */
-TslScene *tsl_presenter_get_scene(TslPresenter *self);
 TslSnapshot *tsl_presenter_get_snapshot(TslPresenter *self);
 const TslSourceChoice *tsl_presenter_get_choices(TslPresenter *self);

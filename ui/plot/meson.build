@@ -10,6 +10,7 @@ plot_sources = files(
   'tsl-history.c',
   'tsl-lane.c',
   'tsl-layout.c',
+  'tsl-navigation.c',
   'tsl-panel.c',
   'tsl-pictures.c',
   'tsl-pin.c',

@@ -46,17 +46,4 @@ double tsl_layout_scroll(TslLayout *layout, const TslView *view, TslRect room, d
 /* The part of a signal that its lanes show. */
 TslRange tsl_layout_samples_in_view(const TslScene *scene);
 
-/* NULL where there is none. */
-const TslCell *tsl_layout_cell_at(const TslLayout *layout, TslPoint point);
-
-/* From a point in `cell` to a place on the grid, measured in sites, and back. */
-TslPoint tsl_layout_to_grid(const TslLayout *layout, const TslCell *cell, TslPoint point);
-TslPoint tsl_layout_from_grid(const TslLayout *layout, const TslCell *cell, TslPoint place);
-
-/* Zooms `view` by `factor`, about `point` if that is in a cell. */
-void tsl_layout_zoom(const TslLayout *layout, TslView *view, double factor, TslPoint point);
-
-/* Moves the data in `view` by a distance in logical pixels. */
-void tsl_layout_pan(const TslLayout *layout, TslView *view, TslPoint distance);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslLayout, tsl_layout_clear)

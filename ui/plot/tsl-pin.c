@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plot/explain/tsl-why.h"
+#include "plot/tsl-navigation.h"
 #include "plot/tsl-plots.h"
 #include "plot/tsl-readout.h"
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "plot/tsl-axes.h"
+#include "plot/tsl-navigation.h"
 
 #define MOST_PLANES 8
 

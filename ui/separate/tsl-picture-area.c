@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/tsl-widgets.h"
+#include "plot/tsl-navigation.h"
 #include "plot/tsl-pin.h"
 #include "plot/tsl-readout.h"
 #include "plot/tsl-scene-panel.h"

@@ -43,7 +43,8 @@ static GPtrArray *list_results(const char *names, const char *path)
     return paths;
 }
 
-bool tsl_path_is_among(const char *path, const char *const *others)
+/* Whether one of the NULL-terminated `others` is the same file, under any name. */
+static bool is_among(const char *path, const char *const *others)
 {
     GStatBuf file;
     GStatBuf other;
@@ -59,7 +60,7 @@ bool tsl_path_check_not_input(const char *path, const char *const *inputs, GErro
 {
     g_autofree char *name = g_filename_display_basename(path);
 
-    if (!tsl_path_is_among(path, inputs))
+    if (!is_among(path, inputs))
         return true;
     g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS, _("%s is an input; choose another name."),
                 name);
@@ -73,7 +74,7 @@ static bool check_replaceable(const GPtrArray *results, bool replace, const char
         const char *path = g_ptr_array_index(results, i);
         g_autofree char *name = g_filename_display_name(path);
 
-        if (tsl_path_is_among(path, inputs) || g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (is_among(path, inputs) || g_file_test(path, G_FILE_TEST_IS_DIR)) {
             g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
                         _("%s is an input or a folder, but has the name of a result; choose "
                           "another folder."),

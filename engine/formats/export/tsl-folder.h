@@ -27,9 +27,6 @@ const char *tsl_folder_stage(const TslFolder *folder);
  * that its successor takes the name. */
 bool tsl_folder_publish(TslFolder *folder, GError **error);
 
-/* Whether one of the NULL-terminated `others` is the same file, under any name. */
-bool tsl_path_is_among(const char *path, const char *const *others);
-
 /* Fails with G_IO_ERROR_EXISTS where it is. */
 bool tsl_path_check_not_input(const char *path, const char *const *inputs, GError **error);
 

@@ -6,6 +6,7 @@
 #include "lessons/tsl-lesson.h"
 #include "plot/compare/tsl-compare-panels.h"
 #include "plot/compare/tsl-run-title.h"
+#include "plot/tsl-navigation.h"
 #include "run/tsl-solver.h"
 
 #define AREA ((TslRect){0, 0, 960, 560})

@@ -6,6 +6,7 @@
 #include "plot/tsl-axes.h"
 #include "plot/tsl-export.h"
 #include "plot/tsl-lane.h"
+#include "plot/tsl-navigation.h"
 #include "plot/tsl-pictures.h"
 #include "plot/tsl-pin.h"
 #include "plot/tsl-plots.h"

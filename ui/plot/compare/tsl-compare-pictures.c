@@ -4,6 +4,7 @@
 
 #include "plot/tsl-axes.h"
 #include "plot/tsl-colour-bar.h"
+#include "plot/tsl-navigation.h"
 #include "plot/tsl-pictures.h"
 #include "plot/tsl-readout.h"
 
