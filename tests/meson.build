@@ -9,6 +9,8 @@ test_env = environment({
 })
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 
+excuse_dep = declare_dependency(sources: files('tsl-excuse.c'), include_directories: '.')
+
 subdir('engine')
 subdir('examples')
 subdir('formats')

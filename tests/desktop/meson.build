@@ -45,7 +45,7 @@ if atspi_dep.found() and registry.found()
   reader = static_library('screen-reader', 'tsl-screen-reader.c', dependencies: reader_deps)
 
   test('screen-reader',
-    executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: reader_deps),
+    executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: [reader_deps, excuse_dep]),
     args: [registry.full_path(), teasel],
     suite: 'desktop',
     kwargs: test_options + {'timeout': 900},

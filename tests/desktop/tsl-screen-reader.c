@@ -72,18 +72,9 @@ static int count_programs(void)
     return atspi_accessible_get_child_count(desktop, NULL);
 }
 
-/* libatspi warns when it asks a new program for its cache before GTK has made one. */
-static gboolean is_fatal(const char *domain, GLogLevelFlags level G_GNUC_UNUSED,
-                         const char *message G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
-{
-    return g_strcmp0(domain, "dbind") != 0;
-}
-
 GSubprocess *tsl_reader_start(const char *const *argv)
 {
     GSubprocess *program = spawn(argv);
-
-    g_test_log_set_fatal_handler(is_fatal, NULL);
 
     while (count_programs() < 1)
         let_time_pass();

@@ -115,7 +115,7 @@ static void open_dialog(TslExportMenu *self, bool is_of_one, bool is_animated)
         return;
     }
     if (!self->dialog) {
-        self->dialog = tsl_figure_dialog_new(GTK_WINDOW(window));
+        g_set_weak_pointer(&self->dialog, tsl_figure_dialog_new(GTK_WINDOW(window)));
         g_signal_connect_object(self->dialog, "export", G_CALLBACK(on_figure_composed), self,
                                 G_CONNECT_SWAPPED);
     }
@@ -200,6 +200,7 @@ static void tsl_export_menu_finalize(GObject *object)
     g_clear_object(&self->exporter);
     if (self->dialog)
         gtk_window_destroy(GTK_WINDOW(self->dialog));
+    g_clear_weak_pointer(&self->dialog);
     g_object_unref(self->actions);
     G_OBJECT_CLASS(tsl_export_menu_parent_class)->finalize(object);
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "project/tsl-export-mixture.h"
+#include "tsl-excuse.h"
 #include "tsl-fixture.h"
 #include "tsl-mock-chooser.h"
 #include "tsl-poke.h"
@@ -206,6 +207,10 @@ static void test_random_actions(TslFixture *fixture, gconstpointer data)
     const guint *numbers = data;
     g_autoptr(GRand) random = g_rand_new_with_seed(numbers[0]);
     Session session = {fixture, random, 0};
+
+    /* GTK 4.8 keeps a tooltip's timer going for a menu that has been taken away. */
+    tsl_test_excuse("gdk_surface_get_device_position: assertion 'GDK_IS_SURFACE*");
+    tsl_test_excuse("_gtk_widget_find_at_coords: assertion 'GDK_IS_SURFACE*");
 
     count_window(&session);
     write_files(fixture);

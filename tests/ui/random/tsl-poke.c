@@ -186,6 +186,35 @@ static void use_widget(GtkWidget *widget, GRand *random)
     }
 }
 
+static bool may_open_menu(gpointer target)
+{
+    return GTK_IS_WIDGET(target)
+               ? gtk_widget_get_ancestor(target, GTK_TYPE_MENU_BUTTON) != NULL
+               : GTK_IS_GESTURE_CLICK(target) || GTK_IS_SHORTCUT_CONTROLLER(target);
+}
+
+static void on_painted(bool *is_painted)
+{
+    *is_painted = true;
+}
+
+/* A menu opens where its widget is, and a hand could only reach that once it has been drawn. */
+static bool is_there_next_frame(GtkWidget *window, gpointer target)
+{
+    g_autoptr(GtkWidget) held = g_object_ref(window);
+    g_autoptr(GdkFrameClock) clock = g_object_ref(gtk_widget_get_frame_clock(held));
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    bool is_painted = false;
+
+    g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(on_painted), &is_painted);
+    gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+    while (!is_painted && gtk_widget_get_mapped(held))
+        g_main_context_iteration(NULL, TRUE);
+    g_signal_handlers_disconnect_by_data(clock, &is_painted);
+    gather(targets, held, false);
+    return g_ptr_array_find(targets, target, NULL);
+}
+
 void tsl_poke(GtkWindow *window, GRand *random)
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
@@ -195,6 +224,8 @@ void tsl_poke(GtkWindow *window, GRand *random)
         return;
 
     g_autoptr(GObject) target = g_object_ref(targets->pdata[tsl_pick(random, targets->len)]);
+    if (may_open_menu(target) && !is_there_next_frame(GTK_WIDGET(window), target))
+        return;
     if (GTK_IS_WIDGET(target))
         use_widget(GTK_WIDGET(target), random);
     else
