@@ -31,7 +31,8 @@ double tsl_decimal_value(const char *plain)
     }
     const long written = *next == 'e' ? strtol(next + 1, NULL, 10) : 0;
     const long exponent = CLAMP(written, G_MININT, G_MAXINT) - (point ? next - point - 1 : 0);
-    if (n_digits > DBL_DIG + 1 || digits >> DBL_MANT_DIG || labs(exponent) > MAX_POWER)
+    if (n_digits > DBL_DIG + 1 || digits >> DBL_MANT_DIG || exponent > MAX_POWER ||
+        -exponent > MAX_POWER)
         return g_ascii_strtod(plain, NULL);
 
     const double size =

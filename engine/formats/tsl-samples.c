@@ -149,7 +149,7 @@ static void reverse(const Run *run, size_t size, uint8_t *reversed)
 static void decode(const Run *run, TslSampleType type, double origin, double *values)
 {
     uint8_t reversed[RUN_LENGTH * sizeof(long double)];
-    Run native = *run;
+    Run native = {.first = run->first, .step = run->step, .length = run->length};
 
     if (type.swapped) {
         reverse(run, type.size, reversed);

@@ -107,8 +107,9 @@ static TslProgress labels_step(TslHidden *hidden, TslStep step)
     Labels *labels = hidden->state;
     const TslFieldKind kind = tsl_label_field_kind(labels->field);
     g_autoptr(TslClassTable) table = tsl_class_table_new(hidden->model, TSL_OUTPUT_MEANS);
-    const TslPass pass = {.sweep = {table, step.decision, false, labels->seed, labels->n_sweeps++},
-                          .cancellable = hidden->cancellable};
+    const TslPass pass = {
+        .sweep = {table, step.decision, .seed = labels->seed, .draw = labels->n_sweeps++},
+        .cancellable = hidden->cancellable};
     g_autofree TslSweepTotals *totals = tsl_label_field_sweep(labels->field, &pass);
 
     g_clear_pointer(&labels->sums, tsl_class_sums_unref);

@@ -46,7 +46,7 @@ TslProject *tsl_project_new_for_recipe(const TslRecipe *recipe)
 
 bool tsl_project_follow_recipe(TslProject *project, GError **error)
 {
-    TslRecipe recipe;
+    TslRecipe recipe = {0};
 
     if (!project->paths || project->paths[1] ||
         !g_str_has_suffix(project->paths[0], TSL_RECIPE_SUFFIX))

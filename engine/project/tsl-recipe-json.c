@@ -114,7 +114,7 @@ static bool parse(TslRecipe *recipe, const char *text, size_t size, const char *
                   GError **error)
 {
     g_autoptr(JsonParser) parser = json_parser_new();
-    TslRecipe read;
+    TslRecipe read = {0};
 
     if (size == 0 || size > MAX_FILE_SIZE ||
         !json_parser_load_from_data(parser, text, (gssize)size, NULL))

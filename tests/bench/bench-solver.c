@@ -62,9 +62,9 @@ static void time_prior(TslGrid grid, TslPrior prior, TslPotential potential)
 
     g_autoptr(TslDataset) dataset =
         tsl_test_draw((TslProblem){grid, 3, 3, .snr = 25, .seed = SEED}, &parts, laws);
-    g_autofree char *name =
-        g_strjoin(" ", name_of(TSL_SETTING_PRIOR, prior),
-                  parts.takes_potential ? name_of(TSL_SETTING_POTENTIAL, potential) : NULL, NULL);
+    g_autofree char *name = g_strjoin(
+        " ", name_of(TSL_SETTING_PRIOR, prior),
+        parts.takes_potential ? name_of(TSL_SETTING_POTENTIAL, (int)potential) : NULL, NULL);
     time_run(name, dataset, settings);
 }
 

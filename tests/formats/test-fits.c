@@ -131,7 +131,7 @@ static void test_damaged_tiles(void)
     width[0] = width[1] = '0';
     tsl_assert_refused(tsl_scratch_write("no-width.fits", bytes, (gssize)size), NULL, "damaged");
 
-    const size_t heap = 2 * BLOCK_SIZE + RICE_SIDE * 2 * sizeof(uint32_t);
+    const size_t heap = (size_t)2 * BLOCK_SIZE + sizeof(uint32_t) * 2 * RICE_SIDE;
     g_clear_pointer(&bytes, g_free);
     g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
     memset(bytes + heap + 4, 0, size - heap - 4);

@@ -92,7 +92,7 @@ static void anchor_choices(TslPresenter *self)
 
 void tsl_presenter_advance(TslPresenter *self, TslSnapshot *snapshot)
 {
-    g_autoptr(TslSnapshot) earlier = self->latest.snapshot;
+    G_GNUC_UNUSED g_autoptr(TslSnapshot) earlier = self->latest.snapshot; /* held till the end */
     g_autoptr(GError) error = NULL;
 
     self->latest = (Moment){tsl_snapshot_ref(snapshot), self->chosen};

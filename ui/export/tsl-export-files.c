@@ -30,6 +30,7 @@ typedef struct {
     size_t count;
 } Row;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the atomic store */
 static bool write_row(gconstpointer data, const char *const *paths, int *progress,
                       GCancellable *cancellable, GError **error)
 {

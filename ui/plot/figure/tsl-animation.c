@@ -102,6 +102,7 @@ static bool write_gif(const Film *film, const char *path, GError **error)
     return tsl_gif_finish(gif, film->figure->sheet->settings, error);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the atomic store */
 bool tsl_figure_write_files(const TslFigure *figure, const char *const *paths, int *progress,
                             GCancellable *cancellable, GError **error)
 {
