@@ -1,51 +1,50 @@
 #include "tsl-cli-interrupt.h"
 
+#include <semaphore.h>
 #include <signal.h>
 
-/* Signals that the caller chose to ignore, as nohup does, stay ignored. */
-static sigset_t get_watched_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    sigset_t signals;
+static volatile sig_atomic_t received;
+static sem_t arrival;
 
-    sigemptyset(&signals);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&signals, numbers[i]);
-    }
-    return signals;
+/* Any thread may get the signal, even one that a library started before main(). */
+static void on_signal(int number)
+{
+    received = number;
+    sem_post(&arrival);
 }
 
-static gpointer wait_for_signal(gpointer data)
+static gpointer cancel_on_arrival(gpointer data)
 {
     g_autoptr(GCancellable) cancellable = data;
-    const sigset_t signals = get_watched_signals();
-    int number = 0;
 
-    sigwait(&signals, &number);
+    while (sem_wait(&arrival) != 0)
+        continue;
     g_cancellable_cancel(cancellable);
-    return GINT_TO_POINTER(number);
+    return NULL;
 }
 
-GThread *tsl_interrupt_watch(GCancellable *cancellable)
+void tsl_interrupt_watch(GCancellable *cancellable)
 {
-    const sigset_t signals = get_watched_signals();
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
 
+    sem_init(&arrival, 0, 0);
+    g_thread_unref(g_thread_new("interrupt", cancel_on_arrival, g_object_ref(cancellable)));
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction before;
+
+        /* Signals that the caller chose to ignore, as nohup does, stay ignored. */
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
     /* Past a limit on file size, let the write fail as it does on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    return g_thread_new("interrupt", wait_for_signal, g_object_ref(cancellable));
 }
 
-void tsl_interrupt_finish(GThread *watcher, GCancellable *cancellable)
+void tsl_interrupt_finish(void)
 {
-    if (!g_cancellable_is_cancelled(cancellable)) {
-        g_thread_unref(watcher);
+    if (received == 0)
         return;
-    }
-    const int number = GPOINTER_TO_INT(g_thread_join(watcher));
-    const sigset_t signals = get_watched_signals();
-    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-    raise(number);
+    signal(received, SIG_DFL);
+    raise(received);
 }

@@ -3,8 +3,7 @@
 
 #include <gio/gio.h>
 
-/* Call this before any other thread starts. */
-GThread *tsl_interrupt_watch(GCancellable *cancellable);
+void tsl_interrupt_watch(GCancellable *cancellable);
 
 /* If a signal came, ends the process by that signal, so that a shell's loop stops as well. */
-void tsl_interrupt_finish(GThread *watcher, GCancellable *cancellable);
+void tsl_interrupt_finish(void);

@@ -99,12 +99,13 @@ int main(int argc, char **argv)
 {
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GError) error = NULL;
-    GThread *watcher = tsl_interrupt_watch(cancellable);
+
+    tsl_interrupt_watch(cancellable);
 
     tsl_set_up_language();
 
     const TslExit status = dispatch(argc, argv, cancellable, &error);
-    tsl_interrupt_finish(watcher, cancellable);
+    tsl_interrupt_finish();
     if (error) {
         fprintf(stderr, "teasel-cli: %s\n", error->message);
     } else if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -36,7 +36,7 @@ static void contents_clear(Contents *contents)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contents, contents_clear)
 
-static void ignore_message(G_GNUC_UNUSED int level, G_GNUC_UNUSED char *message)
+static void ignore_message(G_GNUC_UNUSED int level, G_GNUC_UNUSED const char *message)
 {
 }
 
@@ -191,8 +191,8 @@ TslDataset *tsl_read_mat(const TslInput *input, GError **error)
     if (!tsl_mat_check(input, error))
         return NULL;
 
-    /* This also keeps HDF5 from printing its stack of errors. */
-    Mat_LogInitFunc(GETTEXT_PACKAGE, ignore_message);
+    /* This also keeps HDF5 from printing its stack of errors. Older matio has no `const` there. */
+    Mat_LogInitFunc(GETTEXT_PACKAGE, (void *)ignore_message);
     g_autoptr(mat_t) file = Mat_Open(input->path, MAT_ACC_RDONLY);
     if (!file) {
         tsl_refuse_damaged(error, NULL);

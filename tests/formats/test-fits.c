@@ -25,7 +25,7 @@ static void append_unit(GString *file, const char *cards, int first, int n_value
     while (file->len % BLOCK_SIZE != 0)
         g_string_append_c(file, ' ');
     for (int i = 0; i < n_values; i++)
-        g_string_append_len(file, (const char[]){0, (char)(first + i)}, 2);
+        g_string_append_len(file, ((const char[]){0, (char)(first + i)}), 2);
     while (file->len % BLOCK_SIZE != 0)
         g_string_append_c(file, '\0');
 }
@@ -129,7 +129,9 @@ static void test_damaged_tiles(void)
 
     char *width = strstr(strstr(bytes, "ZTILE1"), G_STRINGIFY(RICE_SIDE));
     width[0] = width[1] = '0';
-    tsl_assert_refused(tsl_scratch_write("no-width.fits", bytes, (gssize)size), NULL, "damaged");
+    /* cfitsio 4.2 divides by this width, and later versions pass over the image. */
+    tsl_assert_refused(tsl_scratch_write("no-width.fits", bytes, (gssize)size), NULL,
+                       "no-width.fits: It ");
 
     const size_t heap = (size_t)2 * BLOCK_SIZE + sizeof(uint32_t) * 2 * RICE_SIDE;
     g_clear_pointer(&bytes, g_free);

@@ -14,7 +14,7 @@ static const char *write_npy(int version, const char *type, const char *order, c
     const uint32_t length = GUINT32_TO_LE((uint32_t)strlen(header));
     g_autoptr(GString) file = g_string_new("\x93NUMPY");
 
-    g_string_append_len(file, (const char[]){(char)version, 0}, 2);
+    g_string_append_len(file, ((const char[]){(char)version, 0}), 2);
     g_string_append_len(file, (const char *)&length, version == 1 ? 2 : 4);
     g_string_append(file, header);
     g_string_append_len(file, data, (gssize)size);

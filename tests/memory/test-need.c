@@ -79,6 +79,13 @@ static void test_peak(const void *row)
     g_autoptr(TslDataset) dataset = tsl_test_dataset(pose(row));
     const TslSettings settings = choose_settings(row);
     const double expected = estimate(row, (TslReadout){TSL_DETAIL_UNCERTAINTY, 1, 0}, false);
+
+    /* A first run pages the code in, which the peak would count too. */
+    TslProblem small = pose(row);
+    small.grid = small.grid.kind == TSL_KIND_IMAGE ? TSL_IMAGE(64, 64) : TSL_SIGNAL(8192);
+    g_autoptr(TslDataset) rehearsal = tsl_test_dataset(small);
+    tsl_result_unref(tsl_test_solve(rehearsal, &settings));
+
     const double before = tsl_test_reset_peak();
 
     tsl_result_unref(tsl_test_solve(dataset, &settings));

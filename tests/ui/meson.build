@@ -1,6 +1,7 @@
 window_env = test_env
 window_env.set('GSK_RENDERER', 'cairo')
-window_env.set('GDK_DEBUG', 'gl-disable')
+window_env.set('GDK_DEBUG', 'gl-disable') # as older GTK spells it
+window_env.set('GDK_DISABLE', 'gl')
 # GTK and GIO lose a few small objects, which LeakSanitizer does not see among GLib's slices.
 window_env.set('G_SLICE', '')
 window_env.set('GTK_A11Y', 'none')

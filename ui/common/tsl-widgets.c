@@ -16,6 +16,8 @@ TslTheme tsl_widget_theme(GtkWidget *widget)
 
 void tsl_widget_set_label(gpointer widget, const char *label)
 {
+    /* Newer GTK names a button by the text on it, which would come first. */
+    gtk_accessible_reset_relation(widget, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
     /* It is the button inside these that takes the focus, and so is spoken. */
     if (GTK_IS_DROP_DOWN(widget) || GTK_IS_MENU_BUTTON(widget))

@@ -4,6 +4,7 @@
 
 #include "common/tsl-widgets.h"
 #include "compare/tsl-compare-page.h"
+#include "desktop/tsl-menu-names.h"
 #include "formats/tsl-read.h"
 #include "mixer/tsl-mixer-page.h"
 #include "priors/tsl-priors-page.h"
@@ -356,6 +357,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
     gtk_widget_class_install_action(widget_class, "win.open-example", "s", on_open_example);
 
+    tsl_name_menu_items();
     g_type_ensure(TSL_TYPE_ACTIVITY);
     g_type_ensure(TSL_TYPE_GALLERY);
     g_type_ensure(TSL_TYPE_LESSON_PANE);

@@ -118,7 +118,15 @@ static void test_scree_sets_sources(TslFixture *fixture, gconstpointer data G_GN
     WAIT_UNTIL(gtk_widget_get_width(scree) > 0);
 
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(scree);
-    g_autoptr(GObject) click = g_list_model_get_item(controllers, 0);
+    g_autoptr(GObject) click = NULL;
+    for (guint i = 0;
+         !GTK_IS_GESTURE_CLICK(click) ||
+         gtk_gesture_single_get_button(GTK_GESTURE_SINGLE(click)) != GDK_BUTTON_PRIMARY;
+         i++) {
+        g_clear_object(&click);
+        click = g_list_model_get_item(controllers, i);
+        g_assert_nonnull(click);
+    }
     /* The second of four components lies just left of the middle. */
     g_signal_emit_by_name(click, "released", 1, 0.45 * gtk_widget_get_width(scree), 0.0);
     WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->n_sources == 2);

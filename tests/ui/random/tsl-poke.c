@@ -104,6 +104,9 @@ static void press_key(GtkEventController *controller, GRand *random)
     g_autoptr(GtkShortcut) shortcut =
         g_list_model_get_item(shortcuts, tsl_pick(random, g_list_model_get_n_items(shortcuts)));
     g_autofree char *key = gtk_shortcut_trigger_to_string(gtk_shortcut_get_trigger(shortcut));
+    /* This opens libadwaita's own tool for developers. */
+    if (g_str_equal(key, "<Shift><Control>m"))
+        return;
     g_test_message("  key %s", key);
     gtk_shortcut_action_activate(gtk_shortcut_get_action(shortcut), 0,
                                  gtk_event_controller_get_widget(controller),

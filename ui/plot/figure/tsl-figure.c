@@ -173,6 +173,8 @@ static cairo_status_t make_pdf(const TslFigure *figure, TslRect page, GString *b
     g_autoptr(cairo_surface_t) surface =
         cairo_pdf_surface_create_for_stream(append_bytes, bytes, page.width, page.height);
 
+    /* pdfLaTeX warns of later versions. */
+    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_4);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Teasel");
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, figure->sheet->title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_SUBJECT, figure->sheet->settings);
@@ -191,6 +193,8 @@ static cairo_status_t make_svg(const TslFigure *figure, TslRect page, GString *b
         "\n<title>%s</title>\n<desc>%s</desc>\n"
         "<style>image, use { image-rendering: optimizeSpeed; image-rendering: pixelated }</style>",
         title, settings);
+
+    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
     const cairo_status_t status = paint_vectors(figure, surface, text);
 
     if (status == CAIRO_STATUS_SUCCESS) {
