@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/tsl-palette.h"
+#include "core/tsl-parallel.h"
 #include "formats/tsl-write.h"
 #include "tsl-scratch.h"
 
@@ -160,6 +161,7 @@ static void test_read_only_folder(void)
         return;
     }
     const char *earlier = tsl_scratch_write("earlier", "whole", -1);
+    tsl_parallel_set_threads(0); /* LLVM's OpenMP cannot start under two users' rights */
     g_assert_cmpint(g_chdir(tsl_scratch_path("")), ==, 0);
     g_assert_cmpint(g_chmod(".", 0555), ==, 0);
     g_assert_cmpint(seteuid(getuid() == 0 ? nobody : getuid()), ==, 0);

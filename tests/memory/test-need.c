@@ -80,12 +80,6 @@ static void test_peak(const void *row)
     const TslSettings settings = choose_settings(row);
     const double expected = estimate(row, (TslReadout){TSL_DETAIL_UNCERTAINTY, 1, 0}, false);
 
-    /* A first run pages the code in, which the peak would count too. */
-    TslProblem small = pose(row);
-    small.grid = small.grid.kind == TSL_KIND_IMAGE ? TSL_IMAGE(64, 64) : TSL_SIGNAL(8192);
-    g_autoptr(TslDataset) rehearsal = tsl_test_dataset(small);
-    tsl_result_unref(tsl_test_solve(rehearsal, &settings));
-
     const double before = tsl_test_reset_peak();
 
     tsl_result_unref(tsl_test_solve(dataset, &settings));
@@ -174,6 +168,8 @@ int main(int argc, char **argv)
 {
     /* Freed blocks then go back to the system at once, as those of a large run do. */
     mallopt(M_MMAP_THRESHOLD, 1 << 16);
+    /* Meson has malloc() fill each block, which would make untouched pages count. */
+    mallopt(M_PERTURB, 0);
     /* The padding of huge pages is part of the slack, and differs from run to run. */
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     g_test_init(&argc, &argv, NULL);
