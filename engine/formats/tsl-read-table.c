@@ -104,6 +104,8 @@ static void name_the_unnamed(TslDataset *dataset)
             continue;
         if (channel->role == TSL_ROLE_DATA)
             tsl_channel_rename(channel, g_strdup_printf("%zu", n_data));
+        else if (i > 0 && !channel->is_time) /* there may be several */
+            tsl_channel_rename(channel, g_strdup_printf("column %zu", i + 1));
         else if (channel->is_time)
             tsl_channel_rename(channel, g_strdup("time"));
         else

@@ -40,6 +40,17 @@ static void describe_channels(const TslModel *model, TslEstimate *estimate)
     }
 }
 
+/* Sources that are correlated each claim some of the same variance. */
+static void share_out(TslEstimate *estimate)
+{
+    double total = 0;
+
+    for (size_t j = 0; j < estimate->n_sources; j++)
+        total += estimate->sources[j].explained;
+    for (size_t j = 0; total > 1 && j < estimate->n_sources; j++)
+        estimate->sources[j].explained /= total;
+}
+
 static void describe_mixture(const TslModel *model, TslEstimate *estimate)
 {
     const TslChannels *channels = model->space->channels;
@@ -98,6 +109,7 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
 
     estimate->stage = model->stage;
     describe_channels(model, estimate);
+    share_out(estimate);
     if (model->mixture)
         describe_mixture(model, estimate);
     for (size_t j = 0; j < n; j++) {

@@ -14,6 +14,19 @@ bool tsl_source_can_ink(const TslResult *result, size_t source)
            result->settings.domain != TSL_DOMAIN_DIFFERENCES;
 }
 
+bool tsl_may_be_scan(const TslDataset *dataset)
+{
+    const size_t n_colours = 3;
+
+    return dataset->n_data <= n_colours && dataset->data[0]->white > 0;
+}
+
+bool tsl_result_shows_ink(const TslResult *result)
+{
+    return tsl_may_be_scan(result->dataset) && result->estimate->n_sources == 1 &&
+           tsl_source_can_ink(result, 0);
+}
+
 /* NaN where a channel is missing. */
 static double shade_at(const TslDataset *scan, size_t site)
 {

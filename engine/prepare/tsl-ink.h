@@ -12,6 +12,12 @@
 /* Whether the source has a label for each pixel's value, which ink needs. */
 bool tsl_source_can_ink(const TslResult *result, size_t source);
 
+/* A grey or colour picture of whole numbers. */
+bool tsl_may_be_scan(const TslDataset *dataset);
+
+/* Whether it takes a scan for one source, whose classes are then ink, ghost and paper. */
+bool tsl_result_shows_ink(const TslResult *result);
+
 /* One channel: 0 on the ink, and 255 elsewhere. */
 TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error);
 

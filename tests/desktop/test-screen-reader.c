@@ -13,8 +13,8 @@ typedef struct {
 static const Visit visits[] = {
     {"gallery", NULL, {NULL}, "Two Pages"},
     {"main-menu", NULL, {"Main Menu"}, "*Keyboard Shortcuts*"},
-    {"mixer", NULL, {"Mixer"}, "*Noise*"},
-    {"priors", NULL, {"Priors"}, "*Alpha*"},
+    {"mixer", NULL, {"Mixer"}, "Sources and Mixture"},
+    {"priors", NULL, {"Priors"}, "As a Signal"},
     {"lesson", NULL, {"3. *"}, "*Next*"},
     {"images", "regions", {"Advanced"}, "*Seed*"},
     {"sound", "trio", {"Scree Plot"}, "Scree plot"},

@@ -85,7 +85,8 @@ void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
     const TslColour rule = tsl_colour_fade(canvas->theme.ink, 0.4);
     const TslTextStyle style = {TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = frame.width};
     const TslTicks dense = tsl_axis_ticks(&axes->x, frame.width / X_TICK_ROOM);
-    g_autofree char *longest = tsl_ticks_label(dense, dense.count);
+    g_autofree char *longest = axes->x.whole ? g_strdup_printf("%.0f", floor(axes->x.range.high))
+                                             : tsl_ticks_label(dense, dense.count);
     const double label_width = tsl_canvas_text_width(canvas, longest);
     const double pitch = frame.width / (axes->x.range.high - axes->x.range.low);
     /* Where every whole number has room, as under a few bars, each gets its tick. */

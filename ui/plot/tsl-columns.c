@@ -115,10 +115,14 @@ void tsl_column_draw_bars(TslCanvas *canvas, const TslScene *scene, size_t sourc
 {
     const size_t n_channels = tsl_scene_dataset(scene)->n_data;
     g_autofree char *title = name_strongest(scene, source);
-    const TslAxes axes = tsl_axes_draw(
-        canvas, area, (TslAxis){{0.5, (double)n_channels + 0.5}, title, .whole = true},
-        weight_axis(scene, source, 1));
+    const TslAxes axes =
+        tsl_axes_draw(canvas, area, (TslAxis){{0.5, (double)n_channels + 0.5}, "", .whole = true},
+                      weight_axis(scene, source, 1));
     const double width = 0.7 * axes.frame.width / (double)n_channels;
+
+    /* The axis is too short for it. */
+    tsl_canvas_text(canvas, (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
+                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_END, .max_width = area.width}, title);
 
     for (size_t row = 0; row < n_channels; row++) {
         const TslPoint foot = tsl_axes_point(&axes, (double)row + 1, 0);

@@ -236,14 +236,13 @@ static double level_of_tick(const TslPlane *plane, TslRect area, double tick)
     return level_of(plane, area, (float)((tick - plane->origin) / plane->gain));
 }
 
-void tsl_lane_draw_scale(TslCanvas *canvas, const TslPlane *plane, TslRect area, double width)
+/* Returns how many of the ticks have room. It only counts them if `canvas` is NULL. */
+static size_t draw_ticks(TslCanvas *canvas, const TslPlane *plane, TslTicks ticks, TslRect area,
+                         double width)
 {
-    const TslRange values = {plane->origin + plane->gain * plane->range.low,
-                             plane->origin + plane->gain * plane->range.high};
-    const TslAxis axis = {.range = plane->hop > 0 ? (TslRange){0, plane->top_frequency} : values};
-    const TslTicks ticks = tsl_axis_ticks(&axis, fmax(area.height / (2 * TSL_LINE), 4));
     const double right = area.x + area.width;
     double free_below = area.y + area.height - (plane->hop > 0 ? 0 : BAND_STRIP);
+    size_t count = 0;
 
     for (size_t i = 0; i < ticks.count; i++) {
         const double level = level_of_tick(plane, area, tsl_ticks_value(ticks, i));
@@ -251,10 +250,28 @@ void tsl_lane_draw_scale(TslCanvas *canvas, const TslPlane *plane, TslRect area,
 
         if (level > free_below || level < area.y + 3)
             continue;
+        count++;
+        free_below = level - 0.8 * TSL_LINE;
+        if (!canvas)
+            continue;
         tsl_canvas_fill(canvas, (TslRect){right, floor(level), 3, 1},
                         tsl_colour_fade(canvas->theme.ink, 0.4));
         tsl_canvas_text(canvas, (TslPoint){right + 5, level},
                         (TslTextStyle){TSL_TEXT_SMALL, .max_width = width}, label);
-        free_below = level - 0.8 * TSL_LINE;
     }
+    return count;
+}
+
+void tsl_lane_draw_scale(TslCanvas *canvas, const TslPlane *plane, TslRect area, double width)
+{
+    const TslRange values = {plane->origin + plane->gain * plane->range.low,
+                             plane->origin + plane->gain * plane->range.high};
+    const TslAxis axis = {.range = plane->hop > 0 ? (TslRange){0, plane->top_frequency} : values};
+    const double usual = fmax(area.height / (2 * TSL_LINE), 4);
+    TslTicks ticks = tsl_axis_ticks(&axis, usual);
+
+    /* One tick alone gives no scale. */
+    if (draw_ticks(NULL, plane, ticks, area, width) < 2)
+        ticks = tsl_axis_ticks(&axis, 2.5 * usual);
+    draw_ticks(canvas, plane, ticks, area, width);
 }

@@ -18,6 +18,10 @@ static TslColour colour_of(const TslCanvas *canvas, const TslPlane *plane, const
                             : tsl_colour_fade(canvas->theme.ink, 0.85);
 }
 
+/* A score that is too long for its caption is set smaller, down to this, before it is left out. */
+#define LEAST_SHRINKING 0.7
+#define NOTE_SIZE 12
+
 static void draw_absence(TslCanvas *canvas, TslRect rect)
 {
     tsl_canvas_text(canvas, tsl_rect_centre(rect),
@@ -40,9 +44,12 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
         draw_absence(canvas, rect);
 
     const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style, plane->title);
-    if (used + 8 + tsl_canvas_text_width(canvas, plane->note) <= rect.width)
+    const double shrinking = (rect.width - used - 5) / tsl_canvas_text_width(canvas, plane->note);
+    if (shrinking >= LEAST_SHRINKING)
         tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width, caption_y},
-                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END}, plane->note);
+                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END,
+                                       .size = floor(NOTE_SIZE * fmin(shrinking, 1))},
+                        plane->note);
 }
 
 static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,

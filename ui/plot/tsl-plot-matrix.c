@@ -149,7 +149,8 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
 const TslPlot tsl_plot_matrix = {
     .name = "matrix",
     .title = N_("Mixing Matrix A"),
-    .help = N_("How much of each source is in each channel: red is positive, blue is negative"),
+    .help = N_(
+        "How much of each source is in each channel; a red cell is positive, a blue one negative"),
     .height = matrix_height,
     .draw = draw_matrix,
 };

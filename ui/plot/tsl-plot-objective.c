@@ -1,8 +1,12 @@
 #include "plot/tsl-plots.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "plot/tsl-history.h"
+
+/* In nats a site. A smaller change should look like none. */
+#define LEAST_SPAN 1e-4
 
 static double objective_height(const TslScene *scene G_GNUC_UNUSED)
 {
@@ -29,6 +33,7 @@ static void draw_objective(TslCanvas *canvas, const TslScene *scene, TslRect are
     if (name)
         tsl_legend_add(canvas, &legend, TSL_KEY_LINE, canvas->theme.accent, _(name));
     tsl_history_measure(history, objective_of, 0, &range);
+    range.low = fmin(range.low, range.high - LEAST_SPAN);
 
     const TslAxes axes = tsl_axes_draw(
         canvas, (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE},

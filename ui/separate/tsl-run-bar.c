@@ -58,7 +58,7 @@ static const char *describe_stage(TslStage stage)
     case TSL_STAGE_DIRECTIONS:
         return _("turning A’s columns into place");
     default:
-        return _("estimating the sources");
+        return _("fitting the model");
     }
 }
 

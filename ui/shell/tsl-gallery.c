@@ -44,7 +44,8 @@ static void on_thumbnail_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *resu
 
 static GtkWidget *make_thumbnail(const TslExample *example)
 {
-    GtkWidget *picture = gtk_picture_new();
+    GtkWidget *picture =
+        g_object_new(GTK_TYPE_PICTURE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
     /* As an overlay the picture takes the size that it is given, whatever its texture's. */
     GtkWidget *frame = gtk_overlay_new();
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_thumbnail_drawn, g_object_ref(picture));

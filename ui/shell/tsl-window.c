@@ -120,6 +120,8 @@ static void show_document(TslWindow *self, TslDocument *document)
     gtk_widget_show(self->document_tabs);
 
     enable_document_actions(self, true);
+    if (inputs->project->paths && !inputs->is_revision && tsl_tutor_get_step(self->parts.tutor))
+        gtk_widget_activate_action(GTK_WIDGET(self), "lesson.close", NULL);
     fold_panes(self);
     if (tsl_tutor_has_loaded(self->parts.tutor, document)) {
         tsl_tutor_arrange(self->parts.tutor);

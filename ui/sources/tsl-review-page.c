@@ -4,6 +4,7 @@
 
 #include "common/tsl-widgets.h"
 #include "document/tsl-outcome.h"
+#include "plot/figure/tsl-shown-result.h"
 #include "plot/tsl-rows.h"
 #include "separate/tsl-picture-area.h"
 
@@ -11,7 +12,7 @@ struct _TslReviewPage {
     GtkBox parent_instance;
     TslPictureArea *pictures;
     GtkLabel *status;
-    GtkToggleButton *residual_button, *sources_button;
+    GtkToggleButton *filtered_button, *residual_button, *sources_button;
     TslDocument *document;
     TslDocument *still; /* what the pictures show */
     GCancellable *cancellable;
@@ -75,14 +76,36 @@ static char *describe_choices(const TslScene *scene)
     return g_strdup(_("Keep or remove a source on the Sources page to see its effect here."));
 }
 
+typedef struct {
+    TslOutcome *outcome;
+    bool is_filtered;
+} Review;
+
+static void review_free(gpointer review)
+{
+    tsl_outcome_free(((Review *)review)->outcome);
+    g_free(review);
+}
+
+static bool filter(TslProject *project, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslResult) plain = project->result;
+
+    project->result = tsl_result_after_filters(plain, &project->preparation, cancellable, error);
+    return project->result != NULL;
+}
+
 static void rebuild(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                     GCancellable *cancellable)
 {
-    TslOutcome *outcome = data;
+    const Review *review = data;
+    TslOutcome *outcome = review->outcome;
     GError *error = NULL;
-    TslScene *scene = tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, &error)
-                          ? tsl_outcome_rebuild(outcome, cancellable, &error)
-                          : NULL;
+    TslScene *scene =
+        tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, &error) &&
+                (!review->is_filtered || filter(outcome->project, cancellable, &error))
+            ? tsl_outcome_rebuild(outcome, cancellable, &error)
+            : NULL;
 
     if (scene)
         g_task_return_pointer(task, scene, (GDestroyNotify)tsl_scene_free);
@@ -126,7 +149,9 @@ static void catch_up(TslReviewPage *self)
     gtk_label_set_text(self->status, _("Applying the result to the whole input…"));
 
     g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_rebuilt, self);
-    g_task_set_task_data(task, tsl_outcome_new(self->document), (GDestroyNotify)tsl_outcome_free);
+    const Review review = {tsl_outcome_new(self->document),
+                           gtk_toggle_button_get_active(self->filtered_button)};
+    g_task_set_task_data(task, g_memdup2(&review, sizeof review), review_free);
     g_task_run_in_thread(task, rebuild);
 }
 
@@ -168,7 +193,9 @@ static void tsl_review_page_class_init(TslReviewPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, status);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, residual_button);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, sources_button);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, filtered_button);
     gtk_widget_class_bind_template_callback(widget_class, on_rows_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, update);
 }
 
 static void tsl_review_page_init(TslReviewPage *self)
@@ -181,7 +208,10 @@ GtkWidget *tsl_review_page_new(TslDocument *document)
 {
     TslReviewPage *self = g_object_new(TSL_TYPE_REVIEW_PAGE, NULL);
     TslScene *scene = tsl_scene_copy(tsl_document_get_scene(document));
+    const TslPreparation *preparation = &tsl_document_get_inputs(document)->project->preparation;
 
+    gtk_widget_set_visible(GTK_WIDGET(self->filtered_button),
+                           preparation->high_pass > 0 || preparation->notch > 0);
     arrange_rows(self, &scene->view);
     self->document = g_object_ref(document);
     self->still = tsl_document_new_still(scene);

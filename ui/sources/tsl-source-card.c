@@ -20,24 +20,11 @@ struct _TslSourceCard {
 
 G_DEFINE_FINAL_TYPE(TslSourceCard, tsl_source_card, GTK_TYPE_BOX)
 
-static bool may_be_scan(const TslDataset *dataset)
-{
-    const size_t n_colours = 3;
-
-    return dataset->n_data <= n_colours && dataset->data[0]->white > 0;
-}
-
+/* Among several sources the ink is spread over more than one, and letters would be lost. */
 static void update_ink(TslSourceCard *self, const TslResult *result, bool is_ink)
 {
-    const bool can_ink = tsl_source_can_ink(result, self->source);
-    GtkWidget *button = GTK_WIDGET(self->ink);
-
     gtk_toggle_button_set_active(self->ink, is_ink);
-    gtk_widget_set_visible(button, is_ink || may_be_scan(result->dataset));
-    gtk_widget_set_sensitive(button, is_ink || can_ink);
-    gtk_widget_set_tooltip_text(
-        button, can_ink ? _("Leave Only Its Darkest Class, on White Paper")
-                        : _("To find ink, choose the prior Regions on the Separate page"));
+    gtk_widget_set_visible(GTK_WIDGET(self->ink), is_ink || tsl_result_shows_ink(result));
 }
 
 static void update(TslSourceCard *self)

@@ -77,6 +77,28 @@ static void test_crops_to_the_view(TslFixture *fixture, gconstpointer data G_GNU
     g_assert_true(tsl_scene_dataset(review) == inputs->whole);
 }
 
+static const TslDataset *reviewed(const TslFixture *fixture)
+{
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Keep or remove a source*"));
+    return tsl_scene_dataset(
+        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage")));
+}
+
+static void test_reviews_through_filters(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    tsl_fixture_open_example(fixture, "trio");
+    open_panel(fixture);
+    gtk_editable_set_text(find_in_panel("high-pass"), "500");
+
+    const TslInputs *inputs = apply(fixture);
+    tsl_fixture_run_to_the_end(fixture);
+    tsl_fixture_show_page(fixture, "review");
+    g_assert_cmpfloat(reviewed(fixture)->data[0]->deviation, <,
+                      0.9 * inputs->whole->data[0]->deviation);
+    gtk_toggle_button_set_active(tsl_find_widget(fixture->window, "filtered"), FALSE);
+    g_assert_true(reviewed(fixture) == inputs->whole);
+}
+
 static void test_settles_a_doubt(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     g_autoptr(GFile) file = tsl_fixture_write_table(fixture, "old.csv", plain_names);
@@ -139,6 +161,7 @@ int main(int argc, char **argv)
     tsl_fixture_add("/data/channels", test_switches_channels, NULL);
     tsl_fixture_add("/data/bad-text", test_bad_text_changes_nothing, NULL);
     tsl_fixture_add("/data/crop", test_crops_to_the_view, NULL);
+    tsl_fixture_add("/data/filtered-review", test_reviews_through_filters, NULL);
     tsl_fixture_add("/data/doubt", test_settles_a_doubt, NULL);
     tsl_fixture_add("/data/spectra", test_known_spectra, NULL);
     tsl_fixture_add("/data/scree", test_scree_sets_sources, NULL);

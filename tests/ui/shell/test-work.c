@@ -107,12 +107,11 @@ static void test_ink(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 
     tsl_window_open_files(fixture->window, files);
 
-    TslDocument *document = tsl_fixture_next_document(fixture, NULL);
-    tsl_document_set_setting(document, TSL_SETTING_SOURCES, TSL_ALL_SOURCES, 1);
-    tsl_document_set_setting(document, TSL_SETTING_PRIOR, TSL_ALL_SOURCES, TSL_PRIOR_CGM);
-    tsl_document_set_setting(document, TSL_SETTING_DOMAIN, TSL_ALL_SOURCES, TSL_DOMAIN_VALUES);
-    tsl_document_set_setting(document, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, 3);
-    WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->sources[0].n_classes == 3);
+    tsl_fixture_next_document(fixture, NULL);
+    tsl_fixture_show_page(fixture, "sources");
+    g_signal_emit_by_name(tsl_find_widget(fixture->window, "find-ink"), "clicked");
+    WAIT_UNTIL(!tsl_find_widget(fixture->window, "find-ink") &&
+               tsl_scene_estimate(tsl_fixture_scene(fixture))->sources[0].n_classes == 3);
     tsl_fixture_run_to_the_end(fixture);
     press_on_first_card(fixture, "ink");
     export_values(fixture);

@@ -101,7 +101,7 @@ static size_t rank_in_reading(const Sheet *sheet, TslRect place)
 static char *title_panel(const Sheet *sheet, size_t index)
 {
     const TslPanel *panel = sheet->panels->pdata[index];
-    const char *title = panel->title ? panel->title : "";
+    const char *title = panel->title && !panel->has_headings ? panel->title : "";
     const size_t rank = rank_in_reading(sheet, sheet->places[index]);
 
     if (!sheet->has_letters)
