@@ -185,6 +185,22 @@ TslDataset *tsl_example_dataset(const TslExample *example, GError **error)
     return tsl_mix(dataset, &mixer, error) ? g_steal_pointer(&dataset) : NULL;
 }
 
+TslDataset *tsl_example_kept_dataset(const TslExample *example, GError **error)
+{
+    static TslDataset *kept[G_N_ELEMENTS(examples)];
+    TslDataset **place = &kept[example - examples];
+
+    if (!g_atomic_pointer_get(place)) {
+        TslDataset *made = tsl_example_dataset(example, error);
+
+        if (!made)
+            return NULL;
+        if (!g_atomic_pointer_compare_and_exchange(place, NULL, made))
+            tsl_dataset_unref(made);
+    }
+    return tsl_dataset_ref(g_atomic_pointer_get(place));
+}
+
 TslSettings tsl_example_settings(const TslExample *example)
 {
     TslSettings settings = tsl_settings_default();

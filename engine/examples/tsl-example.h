@@ -37,4 +37,8 @@ const TslExample *tsl_example_find(const char *id, GError **error);
 /* The sealed mixture. Fails when memory is short. */
 TslDataset *tsl_example_dataset(const TslExample *example, GError **error);
 
+/* The same for a built-in example, made only once: the gallery's thumbnail saves its opening the
+ * work. Any thread may call this. */
+TslDataset *tsl_example_kept_dataset(const TslExample *example, GError **error);
+
 TslSettings tsl_example_settings(const TslExample *example);

@@ -205,7 +205,7 @@ static TslDataset *make_example(const char *id, GError **error)
 {
     const TslExample *example = tsl_example_find(id, error);
 
-    return example ? tsl_example_dataset(example, error) : NULL;
+    return example ? tsl_example_kept_dataset(example, error) : NULL;
 }
 
 static TslDataset *make_mixture(const TslProject *project, GCancellable *cancellable,

@@ -24,7 +24,7 @@ static void draw_thumbnail(GTask *task, gpointer source G_GNUC_UNUSED, gpointer 
 {
     const TslTheme theme = tsl_theme_default(false);
     const TslRect area = {0, 0, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT};
-    g_autoptr(TslDataset) dataset = tsl_example_dataset(example, NULL);
+    g_autoptr(TslDataset) dataset = tsl_example_kept_dataset(example, NULL);
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(area.width, area.height, THUMBNAIL_SCALE, &theme);
 

@@ -98,6 +98,13 @@ static void enable_document_actions(TslWindow *self, bool is_enabled)
         gtk_widget_action_set_enabled(GTK_WIDGET(self), names[i], is_enabled);
 }
 
+static void drop_later_pages(TslWindow *self)
+{
+    adw_bin_set_child(self->compare_bin, NULL);
+    adw_bin_set_child(self->sources_bin, NULL);
+    adw_bin_set_child(self->review_bin, NULL);
+}
+
 static void show_document(TslWindow *self, TslDocument *document)
 {
     const TslInputs *inputs = tsl_document_get_inputs(document);
@@ -110,12 +117,10 @@ static void show_document(TslWindow *self, TslDocument *document)
     tsl_export_menu_set_document(self->parts.export_menu, document);
 
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
-    /* A Compare page starts its runs as soon as it is on screen. */
-    if (g_str_equal(self->page, "compare"))
+    drop_later_pages(self);
+    if (!adw_bin_get_child(ADW_BIN(gtk_stack_get_visible_child(self->stack))))
         tsl_window_show_page(self, "separate");
-    adw_bin_set_child(self->compare_bin, tsl_compare_page_new(document));
-    adw_bin_set_child(self->sources_bin, tsl_sources_page_new(document));
-    adw_bin_set_child(self->review_bin, tsl_review_page_new(document));
+
     gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
     gtk_widget_show(self->document_tabs);
 
@@ -170,9 +175,11 @@ void tsl_window_open_inputs(TslWindow *self, TslInputs *inputs)
     leave_for(self, tsl_inputs_ref(inputs));
 }
 
-/* The pages that need no document are made when first shown, which keeps start-up quick. */
+/* Pages are made when first shown, which keeps start-up and opening quick. */
 static void fill_on_demand(TslWindow *self, AdwBin *bin)
 {
+    TslDocument *document = tsl_window_get_document(self);
+
     if (adw_bin_get_child(bin))
         return;
     if (bin == self->mixer_bin) {
@@ -182,6 +189,12 @@ static void fill_on_demand(TslWindow *self, AdwBin *bin)
         adw_bin_set_child(bin, mixer);
     } else if (bin == self->priors_bin) {
         adw_bin_set_child(bin, tsl_priors_page_new());
+    } else if (document && bin == self->compare_bin) {
+        adw_bin_set_child(bin, tsl_compare_page_new(document));
+    } else if (document && bin == self->sources_bin) {
+        adw_bin_set_child(bin, tsl_sources_page_new(document));
+    } else if (document && bin == self->review_bin) {
+        adw_bin_set_child(bin, tsl_review_page_new(document));
     }
 }
 
@@ -327,9 +340,7 @@ static void tsl_window_dispose(GObject *object)
         g_clear_pointer(&self->parts.tutor, tsl_tutor_free);
         g_clear_object(&self->parts.export_menu);
         adw_bin_set_child(self->separate_bin, NULL);
-        adw_bin_set_child(self->compare_bin, NULL);
-        adw_bin_set_child(self->sources_bin, NULL);
-        adw_bin_set_child(self->review_bin, NULL);
+        drop_later_pages(self);
     }
     g_clear_pointer(&self->next, tsl_inputs_unref);
     G_OBJECT_CLASS(tsl_window_parent_class)->dispose(object);
