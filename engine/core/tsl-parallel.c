@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "core/tsl-matrix.h"
 
@@ -48,6 +49,14 @@ int tsl_parallel_set_threads(int n_threads)
 
     omp_set_num_threads(count);
     return count;
+}
+
+void tsl_thread_give_way(G_GNUC_UNUSED TslThreadRank rank)
+{
+    /* Elsewhere this would hold for the whole process. */
+#ifdef __linux__
+    setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), (int)rank));
+#endif
 }
 
 void *tsl_buffer_new(size_t count, size_t size)

@@ -37,3 +37,12 @@ static inline size_t tsl_round_up(size_t count, size_t unit)
 {
     return tsl_divide_up(count, unit) * unit;
 }
+
+/* The values are nicenesses. */
+typedef enum {
+    TSL_THREAD_DRAWS = 7,
+    TSL_THREAD_COMPUTES = 12,
+} TslThreadRank;
+
+/* From now on the window goes before this thread, and before those that it starts. */
+void tsl_thread_give_way(TslThreadRank rank);

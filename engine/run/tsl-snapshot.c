@@ -1,5 +1,7 @@
 #include "run/tsl-snapshot.h"
 
+#include "core/tsl-parallel.h"
+
 static void unref_estimate(gpointer estimate)
 {
     tsl_estimate_unref(estimate);
@@ -42,11 +44,30 @@ TslSnapshot *tsl_snapshot_ref(TslSnapshot *snapshot)
     return g_atomic_rc_box_acquire(snapshot);
 }
 
+/* Values, above which handing their pages back takes longer than a frame. */
+#define LARGE_RESULT ((size_t)1 << 22)
+
+static gpointer release_apart(gpointer result)
+{
+    tsl_thread_give_way(TSL_THREAD_DRAWS);
+    tsl_result_unref(result);
+    return NULL;
+}
+
+static void release(TslResult *result)
+{
+    if (g_main_context_is_owner(NULL) &&
+        tsl_grid_sites(result->dataset->grid) * result->estimate->n_sources > LARGE_RESULT)
+        g_thread_unref(g_thread_new("teasel-release", release_apart, result));
+    else
+        tsl_result_unref(result);
+}
+
 static void snapshot_clear(gpointer data)
 {
     TslSnapshot *snapshot = data;
 
-    g_clear_pointer(&snapshot->result, tsl_result_unref);
+    g_clear_pointer(&snapshot->result, release);
     g_clear_pointer(&snapshot->changes, g_array_unref);
     g_ptr_array_unref(snapshot->history);
 }

@@ -1,10 +1,11 @@
 #include "run/tsl-worker.h"
 
+#include "core/tsl-parallel.h"
 #include "run/tsl-timeline.h"
 
 /* Between snapshots of a run at full speed: at least a frame, and several times what one costs. */
-#define FRAME_TIME (G_USEC_PER_SEC / 30)
-#define WORK_PER_SNAPSHOT 6
+#define FRAME_TIME (G_USEC_PER_SEC / 20)
+#define WORK_PER_SNAPSHOT 12
 
 typedef struct {
     TslMailbox *mailbox;
@@ -208,6 +209,7 @@ static gpointer work(gpointer data)
 {
     g_autofree Worker *worker = data;
 
+    tsl_thread_give_way(TSL_THREAD_COMPUTES);
     restart(worker);
     while (!g_cancellable_is_cancelled(worker->mailbox->cancellable)) {
         g_autofree TslCommand *command = wait_for_work(worker);

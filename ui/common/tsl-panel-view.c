@@ -2,6 +2,7 @@
 
 #include "common/tsl-panel-menu.h"
 #include "common/tsl-widgets.h"
+#include "core/tsl-parallel.h"
 
 #define PRESENTING_MAGNIFICATION 1.5
 
@@ -45,6 +46,7 @@ static void draw_frame(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(frame->area.width, frame->area.height, frame->scale, &frame->theme);
 
+    tsl_thread_give_way(TSL_THREAD_DRAWS);
     canvas->is_draft = true;
     frame->panel->draw(canvas, frame->panel->data, frame->area);
     g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);

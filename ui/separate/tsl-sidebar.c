@@ -36,6 +36,21 @@ static void update(TslSidebar *self)
     gtk_widget_set_visible(GTK_WIDGET(self->trials_button), get_result(self)->trials->len > 0);
 }
 
+static void add_rows(TslSidebar *self, bool is_advanced)
+{
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        if (tsl_setting_info(id)->advanced == is_advanced)
+            gtk_box_append(is_advanced ? self->advanced : self->basic,
+                           tsl_setting_row_new(self->document, id));
+}
+
+/* They are most of the rows, and would hold up the first picture. */
+static void on_advanced_shown(TslSidebar *self)
+{
+    if (!gtk_widget_get_first_child(GTK_WIDGET(self->advanced)))
+        add_rows(self, true);
+}
+
 static void tsl_sidebar_class_init(TslSidebarClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
@@ -60,10 +75,9 @@ void tsl_sidebar_bind(TslSidebar *self, TslDocument *document)
 
     gtk_label_set_text(self->summary, summary);
     gtk_popover_set_child(self->scree, tsl_scree_view_new(document));
-    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
-        gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
-                       tsl_setting_row_new(document, id));
     self->document = document;
+    add_rows(self, false);
+    g_signal_connect_swapped(self->advanced, "show", G_CALLBACK(on_advanced_shown), self);
     gtk_menu_button_set_create_popup_func(self->trials_button, list_trials, self, NULL);
     tsl_document_watch(document, G_CALLBACK(update), self);
 }
