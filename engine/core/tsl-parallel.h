@@ -40,8 +40,8 @@ static inline size_t tsl_round_up(size_t count, size_t unit)
 
 /* The values are nicenesses. */
 typedef enum {
-    TSL_THREAD_DRAWS = 7,
-    TSL_THREAD_COMPUTES = 12,
+    TSL_THREAD_DRAWS = 3,
+    TSL_THREAD_COMPUTES = 6,
 } TslThreadRank;
 
 /* From now on the window goes before this thread, and before those that it starts. */
