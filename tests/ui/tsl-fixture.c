@@ -56,6 +56,13 @@ gpointer tsl_find_window(GType type)
     return NULL;
 }
 
+void tsl_pop_up(GtkMenuButton *button)
+{
+    /* A popover that hides by itself needs the pointer, which another test may have grabbed. */
+    gtk_popover_set_autohide(gtk_menu_button_get_popover(button), FALSE);
+    gtk_menu_button_popup(button);
+}
+
 void tsl_answer(const char *heading, const char *response)
 {
     WAIT_UNTIL(tsl_find_window(ADW_TYPE_MESSAGE_DIALOG));
