@@ -48,6 +48,7 @@ if atspi_dep.found() and registry.found()
     executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: [reader_deps, excuse_dep]),
     args: [registry.full_path(), teasel],
     suite: 'desktop',
+    is_parallel: false, # its menus need the display's one pointer
     kwargs: test_options + {'timeout': 900},
   )
   run_target('screenshots', command: [
