@@ -42,10 +42,10 @@ atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
 registry = find_program('at-spi2-registryd', dirs: '/usr/libexec', required: false)
 if atspi_dep.found() and registry.found()
   reader_deps = [atspi_dep, dependency('gio-2.0', include_type: 'system')]
-  reader = static_library('screen-reader', 'tsl-screen-reader.c', dependencies: reader_deps)
+  reader = static_library('screen-reader', 'tsl-screen-reader.c', dependencies: [reader_deps, excuse_dep])
 
   test('screen-reader',
-    executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: [reader_deps, excuse_dep]),
+    executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: reader_deps),
     args: [registry.full_path(), teasel],
     suite: 'desktop',
     is_parallel: false, # its menus need the display's one pointer

@@ -1,6 +1,5 @@
 /* Every control and plot has a name that a screen reader can speak.
  * Usage: test-screen-reader REGISTRY TEASEL */
-#include "tsl-excuse.h"
 #include "tsl-screen-reader.h"
 
 typedef struct {
@@ -60,9 +59,6 @@ static bool needs_name(AtspiAccessible *accessible)
 static void test_visit(gconstpointer data)
 {
     const Visit *visit = data;
-
-    /* libatspi warns when it asks a program that is only starting, or has just ended. */
-    tsl_test_excuse("AT-SPI: *");
 
     GSubprocess *program = tsl_reader_start(
         (const char *[]){teasel, visit->example ? "--example" : NULL, visit->example, NULL});

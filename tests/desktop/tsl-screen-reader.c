@@ -4,6 +4,8 @@
 
 #include <sys/prctl.h>
 
+#include "tsl-excuse.h"
+
 #define POLL_MICROSECONDS 100000
 #define PATIENCE_MILLISECONDS 60000
 
@@ -74,6 +76,9 @@ static int count_programs(void)
 
 GSubprocess *tsl_reader_start(const char *const *argv)
 {
+    /* libatspi warns when it asks a program that is only starting, or has just ended. */
+    tsl_test_excuse("AT-SPI: *");
+
     GSubprocess *program = spawn(argv);
 
     while (count_programs() < 1)
