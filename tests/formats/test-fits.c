@@ -131,7 +131,7 @@ static void test_damaged_tiles(void)
     width[0] = width[1] = '0';
     /* cfitsio 4.2 divides by this width, and later versions pass over the image. */
     tsl_assert_refused(tsl_scratch_write("no-width.fits", bytes, (gssize)size), NULL,
-                       "no-width.fits: It ");
+                       CFITSIO_MAJOR == 4 && CFITSIO_MINOR == 2 ? "damaged" : "holds no image");
 
     const size_t heap = (size_t)2 * BLOCK_SIZE + sizeof(uint32_t) * 2 * RICE_SIDE;
     g_clear_pointer(&bytes, g_free);
