@@ -70,7 +70,8 @@ static int count_programs(void)
 {
     g_autoptr(AtspiAccessible) desktop = atspi_get_desktop(0);
 
-    atspi_accessible_clear_cache(desktop);
+    /* Clearing the cache instead can recurse without end while a dialog opens. */
+    atspi_accessible_set_cache_mask(desktop, ATSPI_CACHE_NONE);
     return atspi_accessible_get_child_count(desktop, NULL);
 }
 
