@@ -231,11 +231,36 @@ void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *roo
         tsl_legend_add(canvas, room, TSL_KEY_TRUE_LINE, canvas->theme.ink, _("true"));
 }
 
+/* The colours side by side, where each cannot have a key of its own. */
+static void add_class_strip(TslCanvas *canvas, size_t n_classes, TslRect *room)
+{
+    g_autofree char *name = g_strdup_printf("1–%zu", n_classes);
+    const double text_width = 4 + tsl_canvas_text_width(canvas, name);
+    const double step = fmin(floor((room->width - text_width) / (double)n_classes), KEY_WIDTH);
+    const double width = step * (double)n_classes;
+    const double y = round(tsl_rect_centre(*room).y);
+
+    if (step < 1)
+        return;
+    for (size_t k = 0; k < n_classes; k++)
+        tsl_canvas_fill(canvas, (TslRect){room->x + step * (double)k, y - 5, step, 10},
+                        tsl_colour_of_class(k));
+    tsl_canvas_text(canvas, (TslPoint){room->x + width + 4, y},
+                    (TslTextStyle){.role = TSL_TEXT_DIM}, name);
+    room->x += width + text_width + 10;
+    room->width -= width + text_width + 10;
+}
+
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room)
 {
     const size_t n_classes = tsl_scene_most_classes(scene);
     const bool has_room = room->width >= 70 * (double)n_classes;
+    const double numbered_key = KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, "0") + 10;
 
+    if (n_classes > 1 && room->width + 10 < numbered_key * (double)n_classes) {
+        add_class_strip(canvas, n_classes, room);
+        return;
+    }
     for (size_t k = 0; k < n_classes; k++) {
         g_autofree char *name = g_strdup_printf(has_room ? _("class %zu") : "%zu", k + 1);
         tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_colour_of_class(k), name);

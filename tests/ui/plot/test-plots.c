@@ -63,6 +63,29 @@ static TslScene *first_scene(const TslExample *example)
     return tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
 }
 
+static void test_narrow_legend_has_every_class(void)
+{
+    const TslRect area = {0, 0, 90, TSL_LINE};
+    g_autoptr(TslRun) run = start(tsl_example_find("regions", NULL));
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+    TslRect room = area;
+
+    tsl_run_play(run);
+
+    g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
+    tsl_legend_add_classes(canvas, scene, &room);
+    g_assert_cmpuint(tsl_scene_most_classes(scene), ==, 3);
+    for (size_t k = 0; k < 3; k++) {
+        g_autoptr(TslCanvas) swatch = make_canvas(area);
+        size_t count = 0;
+
+        tsl_canvas_fill(swatch, area, tsl_colour_of_class(k));
+        for (size_t x = 0; x < (size_t)area.width; x++)
+            count += pixel_at(canvas, x, (size_t)area.height / 2) == pixel_at(swatch, 0, 0);
+        g_assert_cmpuint(count, >, 0);
+    }
+}
+
 static void test_ticks_are_round(void)
 {
     const TslTicks ticks = tsl_axis_ticks(&(TslAxis){.range = {-0.43, 0.61}}, 6);
@@ -365,6 +388,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plots/ticks/round", test_ticks_are_round);
     g_test_add_func("/plots/ticks/any-scale", test_ticks_differ_at_any_scale);
+    g_test_add_func("/plots/legend/narrow", test_narrow_legend_has_every_class);
     g_test_add_func("/plots/tile/enlarged", test_enlarged_tile_has_square_pixels);
     g_test_add_func("/plots/tile/reduced", test_reduced_tile_is_averaged);
     g_test_add_func("/plots/tile/labels", test_labels_have_the_palette_of_the_files);
