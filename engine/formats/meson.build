@@ -32,6 +32,7 @@ engine_sources += files(
   'export/tsl-export-dataset.c',
   'export/tsl-export-result.c',
   'export/tsl-folder.c',
+  'export/tsl-settings-text.c',
   'json/tsl-codec.c',
   'json/tsl-json.c',
   'table/tsl-axis.c',

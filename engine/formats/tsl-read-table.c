@@ -104,10 +104,10 @@ static void name_the_unnamed(TslDataset *dataset)
             continue;
         if (channel->role == TSL_ROLE_DATA)
             tsl_channel_rename(channel, g_strdup_printf("%zu", n_data));
-        else if (i > 0 && !channel->is_time) /* there may be several */
-            tsl_channel_rename(channel, g_strdup_printf("column %zu", i + 1));
-        else if (channel->is_time)
+        else if (channel->is_time) /* in English, so that an export gives the rate again */
             tsl_channel_rename(channel, g_strdup("time"));
+        else if (i > 0) /* there may be several */
+            tsl_channel_rename(channel, g_strdup_printf("column %zu", i + 1));
         else
             tsl_name_by_word(channel, channel->role == TSL_ROLE_AXIS ? N_("axis") : N_("text"));
     }

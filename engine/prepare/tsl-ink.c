@@ -8,7 +8,8 @@
 
 #define MASK_WHITE 255
 
-bool tsl_source_can_ink(const TslResult *result, size_t source)
+/* Whether the source has a label for each pixel's value, which ink needs. */
+static bool can_ink(const TslResult *result, size_t source)
 {
     return result->dataset->grid.kind == TSL_KIND_IMAGE && result->sources[source].labels &&
            result->settings.domain != TSL_DOMAIN_DIFFERENCES;
@@ -24,7 +25,7 @@ bool tsl_may_be_scan(const TslDataset *dataset)
 bool tsl_result_shows_ink(const TslResult *result)
 {
     return tsl_may_be_scan(result->dataset) && result->estimate->n_sources == 1 &&
-           tsl_source_can_ink(result, 0);
+           can_ink(result, 0);
 }
 
 /* NaN where a channel is missing. */
@@ -100,7 +101,7 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, G
 {
     const uint8_t *labels = result->sources[source].labels;
 
-    if (!tsl_source_can_ink(result, source)) {
+    if (!can_ink(result, source)) {
         g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
                     _("Source %zu cannot tell ink from paper. That needs a picture, and a prior "
                       "with classes on its values, such as CGM."),

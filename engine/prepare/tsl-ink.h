@@ -9,9 +9,6 @@
 
 #include "model/tsl-result.h"
 
-/* Whether the source has a label for each pixel's value, which ink needs. */
-bool tsl_source_can_ink(const TslResult *result, size_t source);
-
 /* A grey or colour picture of whole numbers. */
 bool tsl_may_be_scan(const TslDataset *dataset);
 

@@ -24,6 +24,11 @@ typedef struct {
     double notch;     /* Hz */
 } TslPreparation;
 
+static inline bool tsl_preparation_filters(const TslPreparation *preparation)
+{
+    return preparation->high_pass > 0 || preparation->notch > 0;
+}
+
 typedef enum {
     TSL_PREPARE_CROP,
     TSL_PREPARE_MASK,

@@ -9,7 +9,7 @@ TslResult *tsl_apply_prepared(const TslResult *fitted, const size_t *rows, TslDa
                               const TslPreparation *preparation, TslDetail detail,
                               GCancellable *cancellable, GError **error)
 {
-    const bool is_filtered = preparation->high_pass > 0 || preparation->notch > 0;
+    const bool is_filtered = tsl_preparation_filters(preparation);
     g_autoptr(TslEstimate) estimate = tsl_estimate_copy(fitted->estimate, rows);
 
     g_return_val_if_fail(dataset->n_data == estimate->n_channels, NULL);

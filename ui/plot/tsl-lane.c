@@ -246,7 +246,6 @@ static size_t draw_ticks(TslCanvas *canvas, const TslPlane *plane, TslTicks tick
 
     for (size_t i = 0; i < ticks.count; i++) {
         const double level = level_of_tick(plane, area, tsl_ticks_value(ticks, i));
-        g_autofree char *label = tsl_ticks_label(ticks, i);
 
         if (level > free_below || level < area.y + 3)
             continue;
@@ -254,6 +253,8 @@ static size_t draw_ticks(TslCanvas *canvas, const TslPlane *plane, TslTicks tick
         free_below = level - 0.8 * TSL_LINE;
         if (!canvas)
             continue;
+
+        g_autofree char *label = tsl_ticks_label(ticks, i);
         tsl_canvas_fill(canvas, (TslRect){right, floor(level), 3, 1},
                         tsl_colour_fade(canvas->theme.ink, 0.4));
         tsl_canvas_text(canvas, (TslPoint){right + 5, level},

@@ -210,8 +210,7 @@ GtkWidget *tsl_review_page_new(TslDocument *document)
     TslScene *scene = tsl_scene_copy(tsl_document_get_scene(document));
     const TslPreparation *preparation = &tsl_document_get_inputs(document)->project->preparation;
 
-    gtk_widget_set_visible(GTK_WIDGET(self->filtered_button),
-                           preparation->high_pass > 0 || preparation->notch > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->filtered_button), tsl_preparation_filters(preparation));
     arrange_rows(self, &scene->view);
     self->document = g_object_ref(document);
     self->still = tsl_document_new_still(scene);

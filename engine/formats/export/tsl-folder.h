@@ -27,7 +27,7 @@ const char *tsl_folder_stage(const TslFolder *folder);
  * that its successor takes the name. */
 bool tsl_folder_publish(TslFolder *folder, GError **error);
 
-/* Fails with G_IO_ERROR_EXISTS where it is. */
+/* Fails with G_IO_ERROR_EXISTS if one of the NULL-terminated `inputs` is the same file. */
 bool tsl_path_check_not_input(const char *path, const char *const *inputs, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFolder, tsl_folder_free)

@@ -58,6 +58,13 @@ static void test_bad_text_changes_nothing(TslFixture *fixture, gconstpointer dat
     g_assert_true(tsl_window_get_document(fixture->window) == document);
 }
 
+static const TslDataset *reviewed(const TslFixture *fixture)
+{
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Keep or remove a source*"));
+    return tsl_scene_dataset(
+        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage")));
+}
+
 static void test_crops_to_the_view(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     tsl_fixture_open_example(fixture, "regions");
@@ -70,18 +77,7 @@ static void test_crops_to_the_view(TslFixture *fixture, gconstpointer data G_GNU
     g_assert_cmpuint(tsl_grid_sites(inputs->copy->grid), <, tsl_grid_sites(inputs->whole->grid));
     tsl_fixture_run_to_the_end(fixture);
     tsl_fixture_show_page(fixture, "review");
-    WAIT_UNTIL(tsl_find_widget(fixture->window, "Keep or remove a source*"));
-
-    const TslScene *review =
-        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage"));
-    g_assert_true(tsl_scene_dataset(review) == inputs->whole);
-}
-
-static const TslDataset *reviewed(const TslFixture *fixture)
-{
-    WAIT_UNTIL(tsl_find_widget(fixture->window, "Keep or remove a source*"));
-    return tsl_scene_dataset(
-        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage")));
+    g_assert_true(reviewed(fixture) == inputs->whole);
 }
 
 static void test_reviews_through_filters(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)

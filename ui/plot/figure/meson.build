@@ -10,4 +10,3 @@ plot_sources += files(
   'tsl-sheet.c',
   'tsl-shown-result.c',
 )
-plot_sources += files('../../../engine/formats/export/tsl-settings-text.c')

@@ -70,7 +70,7 @@ TslResult *tsl_result_after_filters(TslResult *result, const TslPreparation *pre
     const TslPreparation filters = {.high_pass = preparation->high_pass,
                                     .notch = preparation->notch};
 
-    if (filters.high_pass == 0 && filters.notch == 0)
+    if (!tsl_preparation_filters(preparation))
         return tsl_result_ref(result);
 
     g_autoptr(TslDataset) copy = tsl_prepare(result->dataset, &filters, cancellable, error);
