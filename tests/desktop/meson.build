@@ -44,11 +44,14 @@ if atspi_dep.found() and registry.found()
   reader_deps = [atspi_dep, dependency('gio-2.0', include_type: 'system')]
   reader = static_library('screen-reader', 'tsl-screen-reader.c', dependencies: [reader_deps, excuse_dep])
 
-  test('screen-reader',
-    executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: reader_deps),
-    args: [registry.full_path(), teasel],
+  test('screen-reader', xvfb_run,
+    args: [
+      own_display,
+      executable('test-screen-reader', 'test-screen-reader.c', link_with: reader, dependencies: reader_deps),
+      registry.full_path(),
+      teasel,
+    ],
     suite: 'desktop',
-    is_parallel: false, # its menus need the display's one pointer
     kwargs: test_options + {'timeout': 900},
   )
   run_target('screenshots', command: [

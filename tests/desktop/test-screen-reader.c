@@ -84,10 +84,6 @@ static void test_visit(gconstpointer data)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    if (!g_getenv("DISPLAY")) {
-        g_print("1..0 # SKIP There is no display\n");
-        return 0;
-    }
     g_assert_cmpint(argc, ==, 3);
     teasel = argv[2];
     tsl_reader_init(argv[1]);

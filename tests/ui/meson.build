@@ -28,7 +28,8 @@ subdir('separate')
 subdir('shell')
 
 foreach name, sources : window_tests
-  test(name, executable('test-' + name, sources, dependencies: fixture_dep),
+  test(name, xvfb_run,
+    args: [own_display, executable('test-' + name, sources, dependencies: fixture_dep)],
     depends: schemas,
     kwargs: test_options + {'env': window_env},
   )

@@ -56,13 +56,6 @@ gpointer tsl_find_window(GType type)
     return NULL;
 }
 
-void tsl_pop_up(GtkMenuButton *button)
-{
-    /* A popover that hides by itself needs the pointer, which another test may have grabbed. */
-    gtk_popover_set_autohide(gtk_menu_button_get_popover(button), FALSE);
-    gtk_menu_button_popup(button);
-}
-
 void tsl_answer(const char *heading, const char *response)
 {
     WAIT_UNTIL(tsl_find_window(ADW_TYPE_MESSAGE_DIALOG));
@@ -144,22 +137,13 @@ void tsl_fixture_run_to_the_end(const TslFixture *fixture)
     WAIT_UNTIL(tsl_fixture_scene(fixture)->snapshot->state == TSL_RUN_FINISHED);
 }
 
-static void skip(void)
-{
-    g_test_skip("There is no display");
-}
-
 void tsl_fixture_add(const char *path, void (*test)(TslFixture *, gconstpointer), const char *data)
 {
-    if (gdk_display_get_default())
-        g_test_add(path, TslFixture, data, set_up, test, tear_down);
-    else
-        g_test_add_func(path, skip);
+    g_test_add(path, TslFixture, data, set_up, test, tear_down);
 }
 
 void tsl_fixture_init(int *argc, char ***argv)
 {
     g_test_init(argc, argv, NULL);
-    if (gtk_init_check())
-        adw_init();
+    adw_init();
 }

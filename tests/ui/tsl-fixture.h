@@ -25,8 +25,6 @@ gpointer tsl_find_widget(gpointer root, const char *pattern);
 /* The visible window of this type, or NULL. */
 gpointer tsl_find_window(GType type);
 
-void tsl_pop_up(GtkMenuButton *button);
-
 /* Waits for a question with this heading. */
 void tsl_answer(const char *heading, const char *response);
 

@@ -152,7 +152,7 @@ static void test_view(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
     activate(fixture, "view.show-all");
     g_assert_cmpfloat(shown(fixture)->view.zoom, ==, 1);
 
-    tsl_pop_up(tsl_find_widget(page_of(fixture), "rows"));
+    gtk_menu_button_popup(tsl_find_widget(page_of(fixture), "rows"));
     gtk_check_button_set_active(tsl_find_widget(page_of(fixture), "sources"), FALSE);
     gtk_check_button_set_active(tsl_find_widget(page_of(fixture), "entropies"), TRUE);
     g_assert_cmpuint(tsl_comparison_list_rows(shown(fixture), 1, rows), ==, 2);

@@ -130,7 +130,7 @@ static void test_known_spectra(TslFixture *fixture, gconstpointer data G_GNUC_UN
 static void test_scree_sets_sources(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     tsl_fixture_open_example(fixture, "switching");
-    tsl_pop_up(tsl_find_widget(fixture->window, "scree-button"));
+    gtk_menu_button_popup(tsl_find_widget(fixture->window, "scree-button"));
 
     GtkWidget *scree = tsl_find_widget(fixture->window, "scree");
     WAIT_UNTIL(gtk_widget_get_width(scree) > 0);

@@ -28,7 +28,7 @@ static void test_auto_shows_its_choice(TslFixture *fixture, gconstpointer data G
     WAIT_UNTIL(tsl_find_widget(fixture->window, named));
     g_assert_cmpint(asked(fixture)->prior, ==, TSL_PRIOR_AUTO);
     g_assert_null(tsl_find_widget(fixture->window, "order"));
-    tsl_pop_up(tsl_find_widget(fixture->window, "trials"));
+    gtk_menu_button_popup(tsl_find_widget(fixture->window, "trials"));
     g_assert_nonnull(tsl_find_widget(fixture->window, ticked));
 }
 
