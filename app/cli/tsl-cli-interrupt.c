@@ -5,6 +5,7 @@
 
 static volatile sig_atomic_t received;
 static sem_t arrival;
+static GThread *watcher;
 
 /* Any thread may get the signal, even one that a library started before main(). */
 static void on_signal(int number)
@@ -29,7 +30,7 @@ void tsl_interrupt_watch(GCancellable *cancellable)
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
 
     sem_init(&arrival, 0, 0);
-    g_thread_unref(g_thread_new("interrupt", cancel_on_arrival, g_object_ref(cancellable)));
+    watcher = g_thread_new("interrupt", cancel_on_arrival, g_object_ref(cancellable));
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         struct sigaction before;
 
@@ -43,6 +44,8 @@ void tsl_interrupt_watch(GCancellable *cancellable)
 
 void tsl_interrupt_finish(void)
 {
+    sem_post(&arrival);
+    g_thread_join(watcher);
     if (received == 0)
         return;
     signal(received, SIG_DFL);

@@ -5,5 +5,5 @@
 
 void tsl_interrupt_watch(GCancellable *cancellable);
 
-/* If a signal came, ends the process by that signal, so that a shell's loop stops as well. */
+/* Ends the watch. If a signal came, the process ends by it, so that a shell's loop stops too. */
 void tsl_interrupt_finish(void);
