@@ -189,7 +189,11 @@ void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
     solver.precision = floats;
     for (int step = 0; step < MAX_STEPS && size > enough; step++) {
         run(&solver, turn_task);
-        solver.step = (float)(size / fmax(run(&solver, multiply_task), 1e-30));
+        const double curvature = run(&solver, multiply_task);
+        /* Only rounding is left, where the model is all but singular. */
+        if (!(curvature > 0))
+            break;
+        solver.step = (float)(size / curvature);
         const double next_size = run(&solver, step_task);
         solver.memory = (float)(next_size / size);
         size = next_size;

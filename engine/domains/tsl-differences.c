@@ -1,14 +1,19 @@
 /* Each site's difference to the next, over the root of 2. An image has two rows for each row of
  * pixels: the differences to the right, then those downward. */
+#include <gsl/gsl_cblas.h>
 #include <math.h>
-#include <string.h>
 
-#include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 #include "domains/tsl-coupled-solve.h"
 #include "domains/tsl-domain.h"
+#include "domains/tsl-prediction.h"
 
-#define N_TAPS ((size_t)4)
+/* A fit cannot tell a calm class from one without any steps, and then would flatten all gentle
+ * slopes. So each edge is allowed this share of the source's noise. */
+#define UNSEEN_VARIANCE 0.15
+
+/* Between one step and the next. Noise alone gives -0.5, and clean pictures 0 or more. */
+#define NOISY_CORRELATION (-0.05F)
 
 static TslPlanes *take_differences(const TslPlanes *planes)
 {
@@ -43,67 +48,28 @@ static TslPlanes *take_differences(const TslPlanes *planes)
     return differences;
 }
 
-static bool lacks_past(const TslPlanes *planes, const size_t *lags, size_t site)
+bool tsl_differences_look_noisy(const TslPlanes *differences)
 {
-    /* A signal may drift far, so a value after a seam would pass for a huge jump. */
-    bool lacks = !tsl_planes_observes(planes, site) ||
-                 (planes->grid.height == 1 && site % planes->tile.width < N_TAPS);
+    const TslGrid grid = differences->grid;
+    const int n_steps = (int)grid.width - 1;
 
-    for (size_t tap = 0; planes->missing && tap < N_TAPS; tap++)
-        lacks |= site >= lags[tap] && planes->missing[site - lags[tap]];
-    return lacks;
-}
-
-/* The weights by which a site's earlier neighbours, `lags` back, predict it best in all planes. */
-static void fit_predictor(const TslPlanes *planes, const size_t *lags, const uint8_t *missing,
-                          double *weights)
-{
-    double moments[N_TAPS * N_TAPS] = {0};
-
-    for (size_t p = 0; p < planes->n_planes; p++) {
-        const float *values = tsl_plane(planes, p);
-        for (size_t site = lags[N_TAPS - 1]; site < tsl_grid_sites(planes->grid); site += 3) {
-            for (size_t a = 0; a < N_TAPS && !missing[site]; a++) {
-                const double earlier = (double)values[site - lags[a]];
-                weights[a] += earlier * (double)values[site];
-                for (size_t b = 0; b <= a; b++)
-                    moments[a * N_TAPS + b] +=
-                        earlier * (double)values[site - lags[b]] * (a == b ? 1 + 1e-9 : 1);
-            }
+    for (size_t p = 0; p < differences->n_planes; p++) {
+        float power = 0;
+        float crossed = 0;
+        for (size_t row = 0; row < grid.height; row += 2) {
+            const float *steps = tsl_plane(differences, p) + row * grid.width;
+            power += cblas_sdot(n_steps, steps, 1, steps, 1);
+            crossed += cblas_sdot(n_steps, steps, 1, steps + 1, 1);
         }
+        if (crossed < NOISY_CORRELATION * power)
+            return true;
     }
-    if (tsl_matrix_cholesky(N_TAPS, moments, NULL))
-        tsl_matrix_cholesky_solve(N_TAPS, moments, weights);
-    else
-        memset(weights, 0, N_TAPS * sizeof *weights);
-}
-
-/* What is left of each value after predicting it from earlier ones. */
-static TslPlanes *take_residuals(const TslPlanes *planes)
-{
-    const TslGrid grid = planes->grid;
-    const size_t back = grid.height > 1 ? MAX(grid.width, 3) : 3;
-    const size_t lags[N_TAPS] = {1, back - 1, back, back + 1};
-    double weights[N_TAPS] = {0};
-    TslPlanes *residuals = tsl_planes_new(grid, planes->n_planes);
-    uint8_t *missing = g_malloc(tsl_grid_sites(grid));
-
-    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
-        missing[site] = lacks_past(planes, lags, site);
-    fit_predictor(planes, lags, missing, weights);
-    memcpy(residuals->values, planes->values, planes->n_planes * planes->stride * sizeof(float));
-    for (size_t p = 0; p < planes->n_planes; p++)
-        for (size_t tap = 0; tap < N_TAPS; tap++)
-            for (size_t site = lags[tap]; site < tsl_grid_sites(grid); site++)
-                tsl_plane(residuals, p)[site] -=
-                    (float)weights[tap] * tsl_plane(planes, p)[site - lags[tap]];
-    tsl_planes_take_missing(residuals, missing);
-    return residuals;
+    return false;
 }
 
 static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED double rate, bool is_causal)
 {
-    return is_causal ? take_residuals(planes) : take_differences(planes);
+    return is_causal ? tsl_prediction_residuals(planes) : take_differences(planes);
 }
 
 /* The fit gave each edge a variance; the sources are the posterior mean under those. */
@@ -117,19 +83,22 @@ static void leave(TslReturn *way, TslSource *sources)
     g_autoptr(TslPlanes) observed = tsl_space_project(model->space, way->cancellable);
     g_autoptr(TslPlanes) rightward = tsl_planes_new(grid, n);
     g_autoptr(TslPlanes) downward = tsl_planes_new(grid, n);
+    g_autofree double *noise = tsl_model_source_noise(model);
     /* A step has twice the variance of its scaled difference, and an image has twice as many edges
      * as it has freedoms. */
     const float strength = 1 / (2 * (float)n_axes);
 
 #pragma omp parallel for
     for (size_t j = 0; j < n; j++) {
+        const float unseen = (float)(UNSEEN_VARIANCE * noise[j]);
         for (size_t row = 0; row < grid.height; row++) {
             const float *variances = sources[j].variances + n_axes * row * grid.width;
             for (size_t column = 0; column + 1 < grid.width; column++)
-                tsl_plane(rightward, j)[row * grid.width + column] = strength / variances[column];
+                tsl_plane(rightward, j)[row * grid.width + column] =
+                    strength / (variances[column] + unseen);
             for (size_t column = 0; row + 1 < grid.height && column < grid.width; column++)
                 tsl_plane(downward, j)[row * grid.width + column] =
-                    strength / variances[grid.width + column];
+                    strength / (variances[grid.width + column] + unseen);
         }
         g_clear_pointer(&sources[j].values, tsl_buffer_free);
         g_clear_pointer(&sources[j].deviations, tsl_buffer_free);

@@ -32,6 +32,9 @@ TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes, doubl
 /* Replaces the planes of the model's sources, which were read in its domain. */
 void tsl_domain_leave(TslReturn *way, TslSource *sources);
 
+/* Whether noise makes up a fair part of any of these planes of differences. */
+bool tsl_differences_look_noisy(const TslPlanes *differences);
+
 /* How many sites of the domain there are for each independent value. */
 double tsl_domain_redundancy(TslDomain domain, TslKind kind);
 

@@ -23,7 +23,7 @@ static void score_classes(const TslTrialData *data, TslPlanes *planes, const Tsl
     g_autoptr(TslModel) model = tsl_model_copy(unmixed);
 
     tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, n_classes);
-    tsl_trial_dress(planes, false, &prior, settings.n_classes, model);
+    tsl_trial_dress(planes, TSL_PLANES_PLAIN, &prior, settings.n_classes, model);
 
     g_autoptr(TslHidden) hidden =
         tsl_hidden_new(&tsl_separate_fields, planes, model, &settings, 0, data->cancellable);

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
@@ -20,6 +21,9 @@
 
 /* The parameters that a law fits to pure noise, besides a row of the unmixing matrix. */
 #define CHANCE_PARAMETERS 12
+
+/* Of the largest saving: what a trace of that source lends to a direction of noise. */
+#define LEAKED_SHARE 0.01
 
 typedef struct {
     TslPrior prior;
@@ -74,6 +78,7 @@ static size_t count_apparent(const TslModel *model, const double *savings)
     const size_t n = model->n_sources;
     g_autoptr(TslModel) normalised = tsl_model_copy(model);
     g_autofree double *columns = tsl_matrix_new(m, n);
+    const double least = LEAKED_SHARE * fmax(gsl_stats_max(savings, 1, n), 0);
     double weakest = HUGE_VAL;
     size_t count = 0;
 
@@ -81,10 +86,10 @@ static size_t count_apparent(const TslModel *model, const double *savings)
     tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->space->lifting, normalised->mixing,
                         columns);
     for (size_t j = 0; j < n; j++)
-        if (savings[j] > 0)
+        if (savings[j] > least)
             weakest = fmin(weakest, tsl_matrix_column_length(m, n, columns, j));
     for (size_t j = 0; j < n; j++)
-        count += savings[j] > 0 || tsl_matrix_column_length(m, n, columns, j) > weakest;
+        count += savings[j] > least || tsl_matrix_column_length(m, n, columns, j) > weakest;
     return count;
 }
 
@@ -144,7 +149,7 @@ static TslVerdict judge(const TslTrialData *data, size_t n_sources, TslSettings 
     g_autoptr(TslPlanes) planes = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
     g_autoptr(TslModel) model = tsl_model_new(data->space, n_sources);
     tsl_trial_ica(planes, model, NULL, data->cancellable);
-    tsl_trial_dress(planes, false, &prior, settings.n_classes, model);
+    tsl_trial_dress(planes, TSL_PLANES_PLAIN, &prior, settings.n_classes, model);
 
     g_autoptr(TslHidden) hidden =
         tsl_hidden_new(&tsl_separate_fields, planes, model, &settings, 0, data->cancellable);
@@ -175,9 +180,10 @@ static bool is_open(const Candidate *candidate, const TslSettings *settings,
 
 /* A filter that all sources share shortens the description, but tells nothing of the mixing matrix.
  * So a signal's spikes are taken as they are, if they save more than another domain saves beyond
- * what Gaussian filters do. Candidates that were not tried have the score NaN, and fail each test.
+ * what Gaussian filters do; sound is sparser still in time and frequency. Candidates that were not
+ * tried have the score NaN, and fail each test.
  */
-static size_t pick_winner(const TslVerdict *verdicts, TslKind kind)
+static size_t pick_winner(const TslVerdict *verdicts, const TslDataset *dataset)
 {
     size_t best = SIZE_MAX;
 
@@ -187,8 +193,8 @@ static size_t pick_winner(const TslVerdict *verdicts, TslKind kind)
             best = i;
 
     const double spikes = verdicts[INDEPENDENT].score;
-    if (kind == TSL_KIND_SIGNAL && best > BURSTS && !isnan(verdicts[BURSTS].score) &&
-        verdicts[INDEPENDENT].kurtosis > SPIKY_KURTOSIS &&
+    if (dataset->grid.kind == TSL_KIND_SIGNAL && !dataset->is_sound && best > BURSTS &&
+        !isnan(verdicts[BURSTS].score) && verdicts[INDEPENDENT].kurtosis > SPIKY_KURTOSIS &&
         spikes > verdicts[best].score - verdicts[RESONANCES].score)
         return BURSTS;
     return best;
@@ -229,7 +235,7 @@ TslVerdict tsl_judge_priors(const TslTrialData *data, size_t n_sources, const Ts
         verdicts[i].score = fmax(verdicts[i].score, -DBL_MAX);
     }
 
-    const size_t winner = pick_winner(verdicts, grid.kind);
+    const size_t winner = pick_winner(verdicts, data->space->channels->dataset);
     for (size_t i = 0; i < N_CANDIDATES; i++) {
         const TslTrial trial = {TSL_SETTING_PRIOR,    TSL_ALL_SOURCES,   candidates[i].prior,
                                 candidates[i].domain, verdicts[i].score, i == winner};

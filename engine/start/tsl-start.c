@@ -3,6 +3,7 @@
 #include <gsl/gsl_randist.h>
 #include <string.h>
 
+#include "domains/tsl-domain.h"
 #include "model/tsl-arrangement.h"
 #include "start/tsl-contest.h"
 #include "start/tsl-extremes.h"
@@ -18,7 +19,7 @@
 #define MOST_SOURCES_MEASURED ((size_t)5)
 
 typedef struct {
-    /* Averaging takes noise out of regions, but the signal out of anything else. */
+    /* Averaging takes noise out of regions and slopes, but the signal out of anything else. */
     size_t image_radius, signal_radius;
     bool turns_at_random;
 } Recipe;
@@ -76,7 +77,7 @@ static void refine(const TslContest *contest, TslModel *model)
     TslSettings settings = contest->settings;
 
     tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, REFINING_CLASSES);
-    tsl_trial_dress(contest->sample, false, &contest->prior, settings.n_classes, trial);
+    tsl_trial_dress(contest->sample, TSL_PLANES_PLAIN, &contest->prior, settings.n_classes, trial);
 
     g_autoptr(TslHidden) hidden = tsl_hidden_new(&tsl_separate_fields, contest->sample, trial,
                                                  &settings, 0, contest->data->cancellable);
@@ -109,10 +110,11 @@ static void borrow_from_classes(const TslContest *contest, TslStartOrigin origin
         tsl_contest_fit_winner(&lender);
         tsl_model_assign(model, lender.best.fitted);
     } else {
-        tsl_trial_dress(lender.sample, false, &lender.prior, settings.n_classes, classes);
+        tsl_trial_dress(lender.sample, TSL_PLANES_PLAIN, &lender.prior, settings.n_classes,
+                        classes);
         tsl_contest_enter(&lender, classes, NOISE_STEPS);
     }
-    tsl_trial_dress(contest->sample, false, &contest->prior, NULL, model);
+    tsl_trial_dress(contest->sample, TSL_PLANES_PLAIN, &contest->prior, NULL, model);
     if (needs_mixing)
         tsl_even_out(model);
     memcpy(model->noise, lender.best.fitted->noise, model->space->n_channels * sizeof(double));
@@ -133,13 +135,18 @@ static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe,
                            const TslModel *reference, TslStartOrigin origin)
 {
     const TslPriorParts *prior = &contest->prior;
+    const int *n_classes = contest->settings.n_classes;
     const size_t n = reference->n_sources;
     const bool has_regions =
         prior->law == TSL_LAW_CLASSES && prior->ties_neighbours && tsl_prior_has_means(prior);
+    const bool is_noisy = prior->law == TSL_LAW_CLASSES &&
+                          prior->domain == TSL_DOMAIN_DIFFERENCES &&
+                          tsl_differences_look_noisy(contest->sample);
     const size_t radius =
         contest->sample->grid.kind == TSL_KIND_IMAGE ? recipe->image_radius : recipe->signal_radius;
 
-    if ((radius > 0 && !has_regions) || (recipe->turns_at_random && origin == TSL_START_FROM_RUN))
+    if ((radius > 0 && !has_regions && !is_noisy) ||
+        (recipe->turns_at_random && origin == TSL_START_FROM_RUN))
         return (TslEntry){0};
 
     g_autoptr(TslPlanes) planes =
@@ -155,7 +162,11 @@ static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe,
             refine(contest, model);
         tsl_arrange_like(model, reference);
     }
-    tsl_trial_dress(planes, radius > 0, prior, contest->settings.n_classes, model);
+    if (radius > 0 && has_regions)
+        tsl_trial_dress(planes, TSL_PLANES_SMOOTHED, prior, n_classes, model);
+    else
+        tsl_trial_dress(contest->sample, is_noisy ? TSL_PLANES_NOISY : TSL_PLANES_PLAIN, prior,
+                        n_classes, model);
     return tsl_contest_try(contest, model, TRIAL_STEPS);
 }
 
@@ -188,7 +199,7 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
     /* These need no contest: the estimator or the family finds its own way from here. */
     if (contest.prior.law == TSL_LAW_NONE || contest.prior.law == TSL_LAW_CONE ||
         contest.prior.shares_labels) {
-        tsl_trial_dress(contest.sample, false, &contest.prior, NULL, reference);
+        tsl_trial_dress(contest.sample, TSL_PLANES_PLAIN, &contest.prior, NULL, reference);
         return g_steal_pointer(&reference);
     }
     if (model->n_sources > model->n_dims && contest.prior.law == TSL_LAW_POTENTIAL) {
@@ -212,7 +223,7 @@ TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslSta
         borrow_from_classes(&contest, origin, reference);
 
     g_autoptr(TslModel) plain = tsl_model_copy(reference);
-    tsl_trial_dress(contest.sample, false, &contest.prior, settings->n_classes, plain);
+    tsl_trial_dress(contest.sample, TSL_PLANES_PLAIN, &contest.prior, settings->n_classes, plain);
     /* With many sources, one start is as good as another, and costs as much as the run. */
     if (tsl_family_for(plain, settings) == &tsl_separate_fields)
         tsl_contest_enter(&contest, plain, 0);

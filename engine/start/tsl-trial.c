@@ -14,6 +14,9 @@
 /* As a share of the weakest direction's power. Too much is hard to shed: it blurs the classes. */
 #define FIRST_NOISE 0.02
 
+/* Too little can sink to none, and then the noise passes for a source. */
+#define FIRST_HEAVY_NOISE 0.4
+
 #define FIRST_POTTS_ALPHA 0.9
 #define FIRST_CHAIN_ALPHA 3.0
 
@@ -45,7 +48,7 @@ static bool have_same_law(const TslPriorParts *a, const TslPriorParts *b)
            a->has_equal_classes == b->has_equal_classes && a->shares_labels == b->shares_labels;
 }
 
-static void add_noise(const TslPlanes *planes, TslModel *model)
+static void add_noise(const TslPlanes *planes, double share, TslModel *model)
 {
     const TslSpace *space = model->space;
     const size_t d = model->n_dims;
@@ -57,7 +60,7 @@ static void add_noise(const TslPlanes *planes, TslModel *model)
         weakest = fmin(weakest, fmax(moments[a * d + a], 1e-6));
     for (size_t i = 0; i < space->n_channels; i++)
         if (model->noise[i] == 0)
-            model->noise[i] = FIRST_NOISE * weakest * space->ceiling[i];
+            model->noise[i] = share * weakest * space->ceiling[i];
 }
 
 static void add_classes(const TslPlanes *planes, bool is_smoothed, const int *n_classes,
@@ -82,7 +85,7 @@ static void add_classes(const TslPlanes *planes, bool is_smoothed, const int *n_
     }
 }
 
-void tsl_trial_dress(const TslPlanes *planes, bool is_smoothed, const TslPriorParts *prior,
+void tsl_trial_dress(const TslPlanes *planes, TslPlanesQuality quality, const TslPriorParts *prior,
                      const int *n_classes, TslModel *model)
 {
     if (!have_same_law(&model->prior, prior) || model->mixture) {
@@ -97,9 +100,9 @@ void tsl_trial_dress(const TslPlanes *planes, bool is_smoothed, const TslPriorPa
     model->prior = *prior;
     model->stage = TSL_STAGE_MAIN;
     if (prior->law != TSL_LAW_NONE || !prior->owns_domain)
-        add_noise(planes, model);
+        add_noise(planes, quality == TSL_PLANES_NOISY ? FIRST_HEAVY_NOISE : FIRST_NOISE, model);
     if (prior->law == TSL_LAW_CLASSES && !prior->shares_labels)
-        add_classes(planes, is_smoothed, n_classes, model);
+        add_classes(planes, quality == TSL_PLANES_SMOOTHED, n_classes, model);
     for (size_t j = 0; j < model->n_sources && prior->law != TSL_LAW_POTENTIAL; j++)
         if (model->sources[j].alpha == 0 && prior->ties_neighbours)
             model->sources[j].alpha =

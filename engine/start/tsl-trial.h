@@ -13,6 +13,13 @@ typedef struct {
     GCancellable *cancellable;
 } TslTrialData;
 
+/* What a start takes its planes to be. */
+typedef enum {
+    TSL_PLANES_PLAIN,    /* with little noise */
+    TSL_PLANES_NOISY,    /* with much */
+    TSL_PLANES_SMOOTHED, /* averaged, so that the classes have lost some of their spread */
+} TslPlanesQuality;
+
 /* At most `max_sites` of the data, in the prior's domain. */
 TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior, size_t max_sites);
 
@@ -20,7 +27,6 @@ TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior
  * may be NULL. */
 void tsl_trial_ica(TslPlanes *planes, TslModel *model, GPtrArray *path, GCancellable *cancellable);
 
-/* Gives the model a prior. Sources that have no parameters for it get first ones from `planes`,
- * which may have been smoothed. */
-void tsl_trial_dress(const TslPlanes *planes, bool is_smoothed, const TslPriorParts *prior,
+/* Gives the model a prior. Sources that have no parameters for it get first ones from `planes`. */
+void tsl_trial_dress(const TslPlanes *planes, TslPlanesQuality quality, const TslPriorParts *prior,
                      const int *n_classes, TslModel *model);

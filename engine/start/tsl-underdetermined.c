@@ -33,7 +33,7 @@ void tsl_underdetermined_path(const TslTrialData *data, const TslSettings *setti
 
     const TslPriorParts prior = {.domain = domain};
     g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
-    tsl_trial_dress(sample, false, &prior, NULL, model);
+    tsl_trial_dress(sample, TSL_PLANES_PLAIN, &prior, NULL, model);
     g_autoptr(TslFit) fit = tsl_fit_new(sample, model, &own, NULL, data->cancellable);
     TslStatus status = TSL_STATUS_RUNNING;
     for (int i = 0; status == TSL_STATUS_RUNNING && !g_cancellable_is_cancelled(data->cancellable);
@@ -104,7 +104,8 @@ static void enter_directions(TslContest *contest, const TslModel *directions,
             guess_classes(prior->n_classes > 0 ? prior->n_classes
                                                : (size_t)contest->settings.n_classes[j],
                           shape, power, &model->sources[j]);
-        tsl_trial_dress(contest->sample, false, prior, contest->settings.n_classes, model);
+        tsl_trial_dress(contest->sample, TSL_PLANES_PLAIN, prior, contest->settings.n_classes,
+                        model);
         tsl_contest_enter(contest, model, n_steps);
     }
 }
