@@ -6,6 +6,9 @@
 
 #define PRESENTING_MAGNIFICATION 1.5
 
+/* So that quick plots do not wait behind a slow picture. */
+#define N_PAINTERS 4
+
 /* A view that is scrolled further out of sight than this waits to be drawn. */
 #define LOOK_AHEAD 60.0F
 
@@ -39,10 +42,10 @@ static void frame_free(gpointer data)
     g_free(frame);
 }
 
-static void draw_frame(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                       GCancellable *cancellable G_GNUC_UNUSED)
+static void draw_frame(gpointer data, gpointer pool_data G_GNUC_UNUSED)
 {
-    const Frame *frame = data;
+    g_autoptr(GTask) task = data;
+    const Frame *frame = g_task_get_task_data(task);
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(frame->area.width, frame->area.height, frame->scale, &frame->theme);
 
@@ -50,6 +53,16 @@ static void draw_frame(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     canvas->is_draft = true;
     frame->panel->draw(canvas, frame->panel->data, frame->area);
     g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
+}
+
+/* Threads of their own, since a thread that has given way cannot take its place back. */
+static GThreadPool *painters(void)
+{
+    static GThreadPool *pool;
+
+    if (!pool)
+        pool = g_thread_pool_new(draw_frame, NULL, N_PAINTERS, TRUE, NULL);
+    return pool;
 }
 
 static void on_frame_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
@@ -87,7 +100,7 @@ static void start_frame(TslPanelView *self)
     priv->needs_frame = false;
     priv->is_drawing = true;
     g_task_set_task_data(task, g_memdup2(&frame, sizeof frame), frame_free);
-    g_task_run_in_thread(task, draw_frame);
+    g_thread_pool_push(painters(), g_steal_pointer(&task), NULL);
 }
 
 static void redraw(TslPanelView *self)
