@@ -8,6 +8,10 @@
 
 #define LEAST_WEIGHT 1e-30
 
+/* Where A is singular, as with more sources than channels, less would drown the prior in rounding.
+ */
+#define LEAST_NOISE 1e-7
+
 typedef struct {
     const TslExplicit *state;
     TslExplicitTable table;
@@ -85,6 +89,8 @@ TslExplicitTotals *tsl_explicit_sweep(const TslHidden *hidden, const TslExplicit
     Sweep sweep = {state, make_table(model, state, decision), 0, gsl_rng_get(hidden->random)};
     double *totals = tsl_matrix_new(n_totals, 1);
 
+    for (size_t a = 0; a < d; a++)
+        noise[a * d + a] += LEAST_NOISE;
     tsl_matrix_power(d, noise, -1, noise_precision);
     tsl_matrix_multiply(TSL_ATB, n, d, d, model->mixing, noise_precision, gains);
     tsl_matrix_multiply(TSL_AB, n, d, n, gains, model->mixing, precision);

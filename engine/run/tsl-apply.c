@@ -1,6 +1,7 @@
 #include "run/tsl-apply.h"
 
 #include <glib/gi18n-lib.h>
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -67,8 +68,8 @@ static double *find_projection(const TslEstimate *estimate, bool is_linear, size
     return projection;
 }
 
-/* Orthonormal axes along the columns, so that non-negative least squares finds what it found
- * before. */
+/* Orthogonal axes along the columns, so that non-negative least squares finds what it found
+ * before. Their common length takes the data's units out. */
 static double *find_cone_projection(const TslEstimate *estimate)
 {
     const size_t m = estimate->n_channels;
@@ -80,6 +81,8 @@ static double *find_cone_projection(const TslEstimate *estimate)
     tsl_matrix_multiply(TSL_ATB, n, m, n, estimate->mixing, estimate->mixing, gram);
     tsl_matrix_power(n, gram, -0.5, root);
     tsl_matrix_multiply(TSL_ABT, n, n, m, root, estimate->mixing, projection);
+    const double size = cblas_dnrm2((int)(m * n), estimate->mixing, 1);
+    cblas_dscal((int)(n * m), size > 0 ? 1 / size : 1, projection, 1);
     return projection;
 }
 

@@ -206,6 +206,17 @@ static void test_cases(const void *data)
         g_assert_null(memchr(&coverage, false, sizeof coverage));
 }
 
+/* Seeds past the suite's that each found a fault: the textbook updates without noise, and a
+ * non-negative model applied to tiny values. */
+static void test_findings(void)
+{
+    static const unsigned seeds[] = {2676, 4930, 5520, 2950, 6498, 7883};
+    Coverage coverage = {0};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)
+        check_case(seeds[i], &coverage);
+}
+
 int main(int argc, char **argv)
 {
     unsigned range[] = {0, N_CASES};
@@ -214,5 +225,6 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc && i <= 2; i++)
         range[i - 1] = (unsigned)g_ascii_strtoull(argv[i], NULL, 10);
     g_test_add_data_func("/any-settings/finite-or-refused", range, test_cases);
+    g_test_add_func("/any-settings/findings", test_findings);
     return g_test_run();
 }
