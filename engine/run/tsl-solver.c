@@ -214,7 +214,12 @@ size_t tsl_solver_iteration(const TslSolver *solver)
 
 static bool is_sinking(const TslSolver *solver)
 {
-    return solver->n_falls >= FALLING_PATIENCE && !solver->plan.settings.is_textbook &&
+    const TslPriorParts *prior = &solver->fit->model->prior;
+    /* Neighbouring differences share a pixel, so their labels settle a little below the peak. */
+    const bool may_sag = solver->plan.settings.is_textbook ||
+                         (prior->law == TSL_LAW_CLASSES && prior->domain == TSL_DOMAIN_DIFFERENCES);
+
+    return solver->n_falls >= FALLING_PATIENCE && !may_sag &&
            solver->report.objective <
                solver->best_objective - DEEP_FALL * (double)solver->fit->model->n_sources;
 }
