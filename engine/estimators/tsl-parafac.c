@@ -1,5 +1,6 @@
 #include "estimators/tsl-parafac.h"
 
+#include <float.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
@@ -116,7 +117,9 @@ static void merge_factors(const Parafac *parafac, TslModel *model)
         for (size_t a = 0; a < d; a++)
             model->mixing[a * n + j] = length * parafac->factors[0][a * n + j] / sqrt(square);
         for (size_t c = 0; c < parafac->sizes[2]; c++) {
-            const double power = trace(d, model->mixture->covariances + c * d * d);
+            /* Rounding can take a component of equal values below zero. */
+            const double power =
+                fmax(trace(d, model->mixture->covariances + c * d * d), DBL_EPSILON);
             const double variance = parafac->factors[2][c * n + j] * overlap / parafac->weights[c];
             model->component_variances[c * n + j] =
                 CLAMP(variance, LEAST_VARIANCE * power, power) / (length * length);
