@@ -48,11 +48,10 @@ void tsl_join_prepare(TslDataset *part)
     const bool is_single = count_data(part) == 1;
     for (size_t i = 0; i < part->channels->len; i++) {
         TslChannel *channel = g_ptr_array_index(part->channels, i);
-        g_autofree char *own_name = channel->name;
 
-        channel->name = is_single && channel->role == TSL_ROLE_DATA
-                            ? g_strdup(stem)
-                            : g_strdup_printf("%s: %s", stem, own_name);
+        tsl_channel_rename(channel, is_single && channel->role == TSL_ROLE_DATA
+                                        ? g_strdup(stem)
+                                        : g_strdup_printf("%s: %s", stem, channel->name));
     }
 }
 

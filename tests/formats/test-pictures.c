@@ -140,6 +140,8 @@ static void test_several_files(void)
     tsl_assert_size(dataset, 4, HEIGHT, WIDTH);
     g_assert_cmpstr(dataset->data[0]->name, ==, "left");
     g_assert_cmpstr(dataset->data[2]->name, ==, "right: Green");
+    g_assert_cmpstr(tsl_channel_title(dataset->data[0]), ==, "left");
+    g_assert_cmpstr(tsl_channel_title(dataset->data[2]), ==, "right: Green");
 
     paths[1] = write_png("small.png", (PngKind){PNG_COLOR_TYPE_GRAY, .depth = 8}, 5);
     g_assert_null(tsl_read(paths, NULL, NULL, &error));

@@ -101,3 +101,8 @@ GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas)
     return gdk_memory_texture_new(cairo_image_surface_get_width(image), height, GDK_MEMORY_DEFAULT,
                                   pixels, stride);
 }
+
+gboolean tsl_page_move_focus(GtkWidget *page, GtkDirectionType direction)
+{
+    return gtk_widget_child_focus(adw_bin_get_child(ADW_BIN(page)), direction);
+}

@@ -25,3 +25,7 @@ void tsl_toast_show(AdwToastOverlay *overlay, const char *text);
 /* Of a canvas on an image, on which nothing may be drawn afterwards; NULL if Cairo could not make
  * the image. Any thread may call this. */
 GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas);
+
+/* The focus() of an AdwBin that has its own grab_focus(). Without it, Tab would go by way of that,
+ * and pass over all that comes before the chosen control. */
+gboolean tsl_page_move_focus(GtkWidget *page, GtkDirectionType direction);

@@ -161,12 +161,6 @@ static void on_separate(GtkWidget *widget, const char *name G_GNUC_UNUSED,
     g_signal_emit_by_name(widget, "separate", inputs);
 }
 
-/* Or Tab would go by way of grab_focus(), and pass over all that comes before the main button. */
-static gboolean tsl_mixer_page_focus(GtkWidget *widget, GtkDirectionType direction)
-{
-    return gtk_widget_child_focus(adw_bin_get_child(ADW_BIN(widget)), direction);
-}
-
 static gboolean tsl_mixer_page_grab_focus(GtkWidget *widget)
 {
     return gtk_widget_grab_focus(TSL_MIXER_PAGE(widget)->separate_button);
@@ -186,7 +180,7 @@ static void tsl_mixer_page_class_init(TslMixerPageClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->dispose = tsl_mixer_page_dispose;
-    widget_class->focus = tsl_mixer_page_focus;
+    widget_class->focus = tsl_page_move_focus;
     widget_class->grab_focus = tsl_mixer_page_grab_focus;
     g_signal_new("separate", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_POINTER);

@@ -262,6 +262,12 @@ double tsl_canvas_measure(TslCanvas *canvas, TslTextStyle style, const char *tex
     return set_text(canvas, style, text).width;
 }
 
+void tsl_canvas_notice(TslCanvas *canvas, TslRect area, const char *text)
+{
+    tsl_canvas_text(canvas, tsl_rect_centre(area),
+                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = area.width}, text);
+}
+
 double tsl_canvas_text_width(TslCanvas *canvas, const char *text)
 {
     return tsl_canvas_measure(canvas, (TslTextStyle){0}, text);

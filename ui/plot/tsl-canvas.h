@@ -89,6 +89,8 @@ void tsl_canvas_arrow(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour c
 
 /* One line of plain text, with its middle at the height of `at`. Returns its width. */
 double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text);
+/* Says, in the middle of an area, why it is empty. */
+void tsl_canvas_notice(TslCanvas *canvas, TslRect area, const char *text);
 /* The width of text in a style, or as plain text. */
 double tsl_canvas_measure(TslCanvas *canvas, TslTextStyle style, const char *text);
 double tsl_canvas_text_width(TslCanvas *canvas, const char *text);

@@ -11,6 +11,7 @@
 #include "plot/tsl-tile.h"
 
 #define LOCATOR_SIZE 36.0
+#define NARROW_TILE 120.0
 
 static TslColour colour_of(const TslCanvas *canvas, const TslPlane *plane, const TslCell *cell)
 {
@@ -21,13 +22,6 @@ static TslColour colour_of(const TslCanvas *canvas, const TslPlane *plane, const
 /* A score that is too long for its caption is set smaller, down to this, before it is left out. */
 #define LEAST_SHRINKING 0.7
 #define NOTE_SIZE 12
-
-static void draw_absence(TslCanvas *canvas, TslRect rect)
-{
-    tsl_canvas_text(canvas, tsl_rect_centre(rect),
-                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = rect.width},
-                    _("Not found yet"));
-}
 
 static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const TslCell *cell,
                            const TslPlane *plane, TslColour colour)
@@ -41,9 +35,12 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     if (plane->values || plane->labels)
         tsl_tile_draw(canvas, plane, layout->window, rect, 1);
     else
-        draw_absence(canvas, rect);
+        tsl_canvas_notice(canvas, rect, _("Not found yet"));
 
-    const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style, plane->title);
+    /* Under a narrow tile, a symbol leaves room for the score. */
+    const bool is_brief = *plane->symbol && *plane->note && rect.width < NARROW_TILE;
+    const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style,
+                                        is_brief ? plane->symbol : plane->title);
     const double shrinking = (rect.width - used - 5) / tsl_canvas_text_width(canvas, plane->note);
     if (shrinking >= LEAST_SHRINKING)
         tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width, caption_y},
@@ -61,7 +58,7 @@ static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
 
     tsl_lane_draw(canvas, plane, layout->window, cell->rect, colour);
     if (!plane->values && !plane->labels)
-        draw_absence(canvas, cell->rect);
+        tsl_canvas_notice(canvas, cell->rect, _("Not found yet"));
     else if (tsl_plane_is_trace(plane) || plane->hop > 0)
         tsl_lane_draw_scale(canvas, plane, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y - shift},
@@ -164,9 +161,7 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const bool is_image = layout.grid.kind == TSL_KIND_IMAGE;
 
     if (layout.cells->len == 0) {
-        tsl_canvas_text(canvas, tsl_rect_centre(area),
-                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_CENTRE},
-                        _("Every row is hidden"));
+        tsl_canvas_notice(canvas, area, _("Every row is hidden"));
         return;
     }
     tsl_canvas_push_clip(canvas, layout.page);

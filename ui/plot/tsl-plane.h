@@ -30,7 +30,8 @@ typedef struct {
     TslRange spectrogram_range;
     bool is_source; /* drawn in the colour of the source with its index */
     char title[96];
-    char note[48]; /* a unit or a score */
+    char symbol[8]; /* that may stand for the title, or empty */
+    char note[48];  /* a unit or a score */
 } TslPlane;
 
 static inline bool tsl_plane_is_logarithmic(const TslPlane *plane)

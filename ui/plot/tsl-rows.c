@@ -127,6 +127,7 @@ static TslPlane source_plane(const TslScene *scene, size_t index)
     const TslSource source = source_at(scene, index);
     TslPlane plane = plane_for_source(scene, index, _("Source"));
 
+    g_snprintf(plane.symbol, sizeof plane.symbol, "f%zu", index + 1);
     plane.values = source.values;
     if (shows_behind(scene, TSL_ROW_LABELS))
         plane.labels = source.labels;
@@ -178,6 +179,7 @@ static TslPlane label_plane(const TslScene *scene, size_t index)
     const TslSource source = source_at(scene, index);
     TslPlane plane = hidden_plane(scene, index, _("Labels"), TSL_SHADING_GREY);
 
+    g_snprintf(plane.symbol, sizeof plane.symbol, "z%zu", index + 1);
     plane.labels = source.labels;
     plane.probabilities = source.probabilities;
     plane.n_classes = tsl_scene_estimate(scene)->sources[index].n_classes;

@@ -33,7 +33,7 @@ TslColour tsl_theme_source(const TslTheme *theme, size_t source)
     /* From Paul Tol's colour-blind-safe sets: darker ones on light paper, lighter ones on dark. */
     static const uint32_t colours[][2] = {
         {0xaa3377, 0xee99cc}, {0x009988, 0x44bb99}, {0x332288, 0x99aaff}, {0xcc3311, 0xee8866},
-        {0x999933, 0xeedd88}, {0x0077bb, 0x99ddff}, {0x666666, 0xbbbbbb},
+        {0x999933, 0xeedd88}, {0x0077bb, 0x99ddff}, {0x666666, 0xbbbbbb}, {0x117733, 0xbbcc33},
     };
     return from_hex(colours[source % G_N_ELEMENTS(colours)][theme->dark]);
 }

@@ -128,12 +128,6 @@ static void tsl_priors_page_unmap(GtkWidget *widget)
     GTK_WIDGET_CLASS(tsl_priors_page_parent_class)->unmap(widget);
 }
 
-/* Or Tab would go by way of grab_focus(), and pass over all that comes before the main button. */
-static gboolean tsl_priors_page_focus(GtkWidget *widget, GtkDirectionType direction)
-{
-    return gtk_widget_child_focus(adw_bin_get_child(ADW_BIN(widget)), direction);
-}
-
 static gboolean tsl_priors_page_grab_focus(GtkWidget *widget)
 {
     return gtk_widget_grab_focus(GTK_WIDGET(TSL_PRIORS_PAGE(widget)->play_button)) ||
@@ -165,7 +159,7 @@ static void tsl_priors_page_class_init(TslPriorsPageClass *klass)
     G_OBJECT_CLASS(klass)->dispose = tsl_priors_page_dispose;
     widget_class->map = tsl_priors_page_map;
     widget_class->unmap = tsl_priors_page_unmap;
-    widget_class->focus = tsl_priors_page_focus;
+    widget_class->focus = tsl_page_move_focus;
     widget_class->grab_focus = tsl_priors_page_grab_focus;
     gtk_widget_class_install_action(widget_class, "priors.toggle", NULL, on_toggle);
     gtk_widget_class_install_action(widget_class, "priors.redraw", NULL, on_redraw);

@@ -114,6 +114,11 @@ static void name_controls(TslSourceCard *self)
     }
 }
 
+gboolean tsl_source_card_focus_picture(TslSourceCard *self)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(self->view));
+}
+
 GtkWidget *tsl_source_card_new(TslDocument *document, size_t source)
 {
     static const TslPlot card = {.draw = tsl_card_draw};

@@ -9,3 +9,4 @@
 G_DECLARE_FINAL_TYPE(TslSourceCard, tsl_source_card, TSL, SOURCE_CARD, GtkBox)
 
 GtkWidget *tsl_source_card_new(TslDocument *document, size_t source);
+gboolean tsl_source_card_focus_picture(TslSourceCard *self);

@@ -85,6 +85,15 @@ static GtkWidget *make_ink_bar(TslSourcesPage *self)
     return bar;
 }
 
+/* In the first card's name, the keys that steer the run would rename a source. */
+static gboolean tsl_sources_page_grab_focus(GtkWidget *widget)
+{
+    GtkFlowBoxChild *first = gtk_flow_box_get_child_at_index(TSL_SOURCES_PAGE(widget)->cards, 0);
+
+    return first &&
+           tsl_source_card_focus_picture(TSL_SOURCE_CARD(gtk_flow_box_child_get_child(first)));
+}
+
 static void tsl_sources_page_finalize(GObject *object)
 {
     g_object_unref(TSL_SOURCES_PAGE(object)->document);
@@ -94,6 +103,8 @@ static void tsl_sources_page_finalize(GObject *object)
 static void tsl_sources_page_class_init(TslSourcesPageClass *klass)
 {
     G_OBJECT_CLASS(klass)->finalize = tsl_sources_page_finalize;
+    GTK_WIDGET_CLASS(klass)->focus = tsl_page_move_focus;
+    GTK_WIDGET_CLASS(klass)->grab_focus = tsl_sources_page_grab_focus;
 }
 
 static void tsl_sources_page_init(TslSourcesPage *self)

@@ -88,6 +88,16 @@ static void test_page(TslFixture *fixture, gconstpointer page)
     check_window(GTK_WIDGET(fixture->window));
 }
 
+static void test_sources_begin_outside_names(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    tsl_fixture_open_example(fixture, "switching");
+    tsl_fixture_show_page(fixture, "sources");
+
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(fixture->window));
+    g_assert_true(gtk_widget_is_ancestor(focus, tsl_window_get_page(fixture->window, "sources")));
+    g_assert_false(GTK_IS_EDITABLE(focus));
+}
+
 static void test_data_panel(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     g_autoptr(GFile) file =
@@ -109,6 +119,8 @@ int main(int argc, char **argv)
 
         tsl_fixture_add(path, test_page, pages[i]);
     }
+    tsl_fixture_add("/keyboard/sources-begin-outside-names", test_sources_begin_outside_names,
+                    NULL);
     tsl_fixture_add("/keyboard/data", test_data_panel, NULL);
     return g_test_run();
 }

@@ -12,9 +12,6 @@
 #define COLOUR_BAR_ROOM 190.0
 #define FIGURE_AREA ((TslRect){0, 0, 960, 580})
 
-/* Under a narrower tile, symbols leave room for the scores. */
-#define NARROW_TILE 140.0
-
 static const TslCell *cell_at(const TslLayout *layout, size_t index)
 {
     return &g_array_index(layout->cells, TslCell, index);
@@ -65,11 +62,6 @@ static void draw_cell(TslCanvas *canvas, const TslComparison *comparison, const 
             g_strlcpy(plane.note, plane.title, sizeof plane.note);
         g_utf8_strncpy(plane.title, tsl_comparison_title(comparison, column),
                        sizeof plane.title / 4 - 1);
-    } else if (cell->rect.width < NARROW_TILE && plane.is_source &&
-               (cell->id.row == TSL_ROW_SOURCES || cell->id.row == TSL_ROW_LABELS)) {
-        g_snprintf(plane.title, sizeof plane.title, "%c%zu",
-                   cell->id.row == TSL_ROW_SOURCES ? 'f' : 'z',
-                   tsl_compared_place(cell->id).index + 1);
     }
     tsl_pictures_draw_cell(canvas, layout, cell, &plane,
                            tsl_comparison_colour(comparison, column, &canvas->theme));
@@ -167,9 +159,7 @@ static void draw_pictures(TslCanvas *canvas, gconstpointer data, TslRect area)
     const bool is_image = layout.grid.kind == TSL_KIND_IMAGE;
 
     if (layout.cells->len == 0) {
-        tsl_canvas_text(canvas, tsl_rect_centre(area),
-                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_CENTRE},
-                        _("Every row is hidden"));
+        tsl_canvas_notice(canvas, area, _("Every row is hidden"));
         return;
     }
 

@@ -291,12 +291,14 @@ TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, Ts
 
     const TslMatch match = comparison->runs[column].matches[place.index];
     TslPlane plane = tsl_row(place.row)->plane(scene, match.source);
-    /* The title ends in the source's number, which is now that of its place. */
+    /* The title and the symbol end in the source's number, which is now that of its place. */
     char *number = strrchr(plane.title, ' ');
 
     if (number && g_ascii_isdigit(number[1]))
         g_snprintf(number, sizeof plane.title - (size_t)(number - plane.title), " %zu",
                    place.index + 1);
+    if (*plane.symbol)
+        g_snprintf(plane.symbol + 1, sizeof plane.symbol - 1, "%zu", place.index + 1);
     return place.row == TSL_ROW_SOURCES ? orient(plane, reference, place.index, match.sign) : plane;
 }
 

@@ -128,9 +128,7 @@ static void draw_panel(TslCanvas *canvas, const Sheet *sheet, size_t index)
     if (panel->height > 0)
         panel->draw(canvas, panel->data, area);
     else
-        tsl_canvas_text(canvas, tsl_rect_centre(area),
-                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_CENTRE},
-                        _("Not found yet"));
+        tsl_canvas_notice(canvas, area, _("Not found yet"));
     cairo_restore(canvas->cr);
 }
 
