@@ -4,6 +4,11 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "core/tsl-matrix.h"
 
@@ -79,5 +84,13 @@ void *tsl_buffer_new(size_t count, size_t size)
 
 void tsl_buffer_free(void *buffer)
 {
+#ifdef __GLIBC__
+    /* free() would hand the pages back under a lock that the window's thread needs too. */
+    const size_t bytes = malloc_usable_size(buffer);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+
+    if (bytes >= HUGE_PAGE)
+        madvise(buffer, bytes / page * page, MADV_DONTNEED);
+#endif
     g_aligned_free(buffer);
 }
