@@ -68,30 +68,44 @@ static bool is_within_reach(GtkWidget *widget)
            gtk_widget_get_allocated_width(widget) > 0;
 }
 
-/* Returns the innermost popover that is open, which has then taken over `targets`; or NULL. */
-static GtkWidget *gather(GPtrArray *targets, GtkWidget *widget, bool is_ours)
+static void gather(GPtrArray *targets, GtkWidget *widget, bool is_ours)
 {
     if (!is_within_reach(widget) || GTK_IS_WINDOW_CONTROLS(widget) || GTK_IS_LINK_BUTTON(widget) ||
         is_toast(widget))
-        return NULL;
-    if (GTK_IS_POPOVER(widget)) {
-        g_ptr_array_set_size(targets, 0);
-        g_ptr_array_add(targets, widget);
-    }
-    if (is_control(widget) || GTK_IS_EXPANDER(widget))
+        return;
+    if (is_control(widget) || GTK_IS_EXPANDER(widget) || GTK_IS_POPOVER(widget))
         g_ptr_array_add(targets, widget);
     if (is_control(widget))
-        return NULL;
+        return;
     if (is_ours || g_str_has_prefix(G_OBJECT_TYPE_NAME(widget), "Tsl"))
         add_controllers(targets, widget);
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        gather(targets, child, GTK_IS_OVERLAY(child) || GTK_IS_DRAWING_AREA(child));
+}
+
+/* The innermost one, or NULL. */
+static GtkWidget *find_open_popover(GtkWidget *widget)
+{
+    if (!gtk_widget_get_mapped(widget))
+        return NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
          child = gtk_widget_get_next_sibling(child)) {
-        GtkWidget *popover =
-            gather(targets, child, GTK_IS_OVERLAY(child) || GTK_IS_DRAWING_AREA(child));
+        GtkWidget *popover = find_open_popover(child);
         if (popover)
             return popover;
     }
     return GTK_IS_POPOVER(widget) ? widget : NULL;
+}
+
+/* A popover takes all input from the moment it opens, before it has a size or can be reached. */
+static GPtrArray *list_targets(GtkWidget *window)
+{
+    GtkWidget *popover = find_open_popover(window);
+    GPtrArray *targets = g_ptr_array_new();
+
+    gather(targets, popover ? popover : window, false);
+    return targets;
 }
 
 static void press_key(GtkEventController *controller, GRand *random)
@@ -206,7 +220,6 @@ static bool is_there_next_frame(GtkWidget *window, gpointer target)
 {
     g_autoptr(GtkWidget) held = g_object_ref(window);
     g_autoptr(GdkFrameClock) clock = g_object_ref(gtk_widget_get_frame_clock(held));
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
     bool is_painted = false;
 
     g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(on_painted), &is_painted);
@@ -214,15 +227,15 @@ static bool is_there_next_frame(GtkWidget *window, gpointer target)
     while (!is_painted && gtk_widget_get_mapped(held))
         g_main_context_iteration(NULL, TRUE);
     g_signal_handlers_disconnect_by_data(clock, &is_painted);
-    gather(targets, held, false);
+
+    g_autoptr(GPtrArray) targets = list_targets(held);
     return g_ptr_array_find(targets, target, NULL);
 }
 
 void tsl_poke(GtkWindow *window, GRand *random)
 {
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    g_autoptr(GPtrArray) targets = list_targets(GTK_WIDGET(window));
 
-    gather(targets, GTK_WIDGET(window), false);
     if (targets->len == 0)
         return;
 
