@@ -13,9 +13,6 @@
 /* Sources have about unit variance, which settles what neither data nor edges do. */
 #define LEVEL_PRECISION 0.1F
 
-/* Noise of less than this share of the signal is as good as none. */
-#define LEAST_NOISE 1e-7
-
 typedef struct {
     const TslCoupledProblem *problem;
     const float *precision; /* that one observed site gives its sources, n x n */
@@ -28,14 +25,14 @@ static double *data_precision(const TslModel *model, double extra)
 {
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
-    g_autofree double *noise = tsl_model_noise_covariance(model);
+    g_autofree double *noise = tsl_model_invertible_noise(model);
     g_autofree double *signal = tsl_matrix_new(d, d);
     g_autofree double *weighted = tsl_matrix_new(d, n);
     double *precision = tsl_matrix_new(n, n);
 
     tsl_matrix_multiply(TSL_ABT, d, n, d, model->mixing, model->mixing, signal);
     for (size_t i = 0; i < d * d; i++)
-        noise[i] += extra * signal[i] + (i % (d + 1) == 0 ? LEAST_NOISE : 0);
+        noise[i] += extra * signal[i];
     tsl_matrix_power(d, noise, -1, signal);
     tsl_matrix_multiply(TSL_AB, d, d, n, signal, model->mixing, weighted);
     tsl_matrix_multiply(TSL_ATB, n, d, n, model->mixing, weighted, precision);
@@ -250,7 +247,7 @@ void tsl_coupled_deviations(const TslCoupledProblem *problem, TslSource *sources
     for (size_t j = 0; j < n; j++) {
         /* What a site's data tell of this source while the others are unknown. */
         const float own =
-            (float)(explained[j * n + j] / fmax(1 - explained[j * n + j], LEAST_NOISE));
+            (float)(explained[j * n + j] / fmax(1 - explained[j * n + j], TSL_LEAST_NOISE));
         float *known = sources[j].deviations = tsl_buffer_new(n_sites, sizeof(float));
         g_autofree float *sums = g_new(float, grid.width);
 

@@ -8,10 +8,6 @@
 
 #define LEAST_WEIGHT 1e-30
 
-/* Where A is singular, as with more sources than channels, less would drown the prior in rounding.
- */
-#define LEAST_NOISE 1e-7
-
 typedef struct {
     const TslExplicit *state;
     TslExplicitTable table;
@@ -82,15 +78,13 @@ TslExplicitTotals *tsl_explicit_sweep(const TslHidden *hidden, const TslExplicit
     const size_t n = model->n_sources;
     const size_t n_totals = sizeof(TslExplicitTotals) / sizeof(double) +
                             tsl_model_count_joint(model) * tsl_count_features(d);
-    g_autofree double *noise = tsl_model_noise_covariance(model);
+    g_autofree double *noise = tsl_model_invertible_noise(model);
     g_autofree double *noise_precision = tsl_matrix_new(d, d);
     g_autofree double *gains = tsl_matrix_new(n, d);
     g_autofree double *precision = tsl_matrix_new(n, n);
     Sweep sweep = {state, make_table(model, state, decision), 0, gsl_rng_get(hidden->random)};
     double *totals = tsl_matrix_new(n_totals, 1);
 
-    for (size_t a = 0; a < d; a++)
-        noise[a * d + a] += LEAST_NOISE;
     tsl_matrix_power(d, noise, -1, noise_precision);
     tsl_matrix_multiply(TSL_ATB, n, d, d, model->mixing, noise_precision, gains);
     tsl_matrix_multiply(TSL_AB, n, d, n, gains, model->mixing, precision);

@@ -155,6 +155,15 @@ double *tsl_model_noise_covariance(const TslModel *model)
     return covariance;
 }
 
+double *tsl_model_invertible_noise(const TslModel *model)
+{
+    double *covariance = tsl_model_noise_covariance(model);
+
+    for (size_t a = 0; a < model->n_dims; a++)
+        covariance[a * model->n_dims + a] += TSL_LEAST_NOISE;
+    return covariance;
+}
+
 double *tsl_model_unmixing(const TslModel *model)
 {
     double *unmixing = tsl_matrix_new(model->n_sources, model->n_dims);

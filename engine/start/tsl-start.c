@@ -130,22 +130,30 @@ bool tsl_leaves_classes_open(const TslSettings *settings)
     return false;
 }
 
-/* An entry without models where the recipe does not apply. */
-static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe,
-                           const TslModel *reference, TslStartOrigin origin)
+/* How a recipe that averages would take the sample; plain where averaging does not help. */
+static TslPlanesQuality averaged_quality(const TslContest *contest)
 {
     const TslPriorParts *prior = &contest->prior;
-    const int *n_classes = contest->settings.n_classes;
+
+    if (prior->law != TSL_LAW_CLASSES)
+        return TSL_PLANES_PLAIN;
+    if (prior->domain == TSL_DOMAIN_DIFFERENCES && tsl_differences_look_noisy(contest->sample))
+        return TSL_PLANES_NOISY;
+    return prior->ties_neighbours && tsl_prior_has_means(prior) ? TSL_PLANES_SMOOTHED
+                                                                : TSL_PLANES_PLAIN;
+}
+
+/* An entry without models where the recipe does not apply. */
+static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe,
+                           TslPlanesQuality quality, const TslModel *reference,
+                           TslStartOrigin origin)
+{
+    const TslPriorParts *prior = &contest->prior;
     const size_t n = reference->n_sources;
-    const bool has_regions =
-        prior->law == TSL_LAW_CLASSES && prior->ties_neighbours && tsl_prior_has_means(prior);
-    const bool is_noisy = prior->law == TSL_LAW_CLASSES &&
-                          prior->domain == TSL_DOMAIN_DIFFERENCES &&
-                          tsl_differences_look_noisy(contest->sample);
     const size_t radius =
         contest->sample->grid.kind == TSL_KIND_IMAGE ? recipe->image_radius : recipe->signal_radius;
 
-    if ((radius > 0 && !has_regions && !is_noisy) ||
+    if ((radius > 0 && quality == TSL_PLANES_PLAIN) ||
         (recipe->turns_at_random && origin == TSL_START_FROM_RUN))
         return (TslEntry){0};
 
@@ -162,22 +170,22 @@ static TslEntry try_recipe(const TslContest *contest, const Recipe *recipe,
             refine(contest, model);
         tsl_arrange_like(model, reference);
     }
-    if (radius > 0 && has_regions)
-        tsl_trial_dress(planes, TSL_PLANES_SMOOTHED, prior, n_classes, model);
-    else
-        tsl_trial_dress(contest->sample, is_noisy ? TSL_PLANES_NOISY : TSL_PLANES_PLAIN, prior,
-                        n_classes, model);
+    if (radius == 0 && quality == TSL_PLANES_SMOOTHED)
+        quality = TSL_PLANES_PLAIN;
+    tsl_trial_dress(quality == TSL_PLANES_SMOOTHED ? planes : contest->sample, quality, prior,
+                    contest->settings.n_classes, model);
     return tsl_contest_try(contest, model, TRIAL_STEPS);
 }
 
 /* A sample is too small to keep the cores busy, so each takes whole recipes. */
 static void try_recipes(TslContest *contest, const TslModel *reference, TslStartOrigin origin)
 {
+    const TslPlanesQuality quality = averaged_quality(contest);
     TslEntry entries[G_N_ELEMENTS(recipes)];
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
-        entries[i] = try_recipe(contest, &recipes[i], reference, origin);
+        entries[i] = try_recipe(contest, &recipes[i], quality, reference, origin);
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
         if (entries[i].first)
             tsl_contest_judge(contest, entries[i]);

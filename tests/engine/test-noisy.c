@@ -1,8 +1,8 @@
 /* Pictures and sounds in heavy noise, with every choice left to Teasel. */
 #include <gsl/gsl_randist.h>
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
+#include "examples/tsl-synthesis.h"
 #include "tsl-problems.h"
 
 #define SOFTNESS 0.4F
@@ -51,10 +51,7 @@ static TslDataset *make_mixture(TslProblem problem, MakeSource *make)
     for (size_t j = 0; j < problem.n_sources; j++) {
         float *source = sources + j * n_sites;
         make(problem.grid, random, source);
-        const double mean = gsl_stats_float_mean(source, 1, n_sites);
-        const double deviation = gsl_stats_float_sd(source, 1, n_sites);
-        for (size_t site = 0; site < n_sites; site++)
-            source[site] = (float)(((double)source[site] - mean) / deviation);
+        tsl_standardise(source, n_sites);
     }
     return tsl_test_mix(problem, sources, NULL);
 }

@@ -1,10 +1,10 @@
 #include "tsl-problems.h"
 
 #include <gsl/gsl_randist.h>
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "examples/tsl-synthesis.h"
 #include "priors/tsl-prior-draw.h"
 #include "scores/tsl-scores.h"
 
@@ -56,10 +56,7 @@ TslDataset *tsl_test_draw(TslProblem problem, const TslPriorParts *prior,
     for (size_t j = 0; j < problem.n_sources; j++) {
         float *source = sources + j * n_sites;
         tsl_prior_draw(prior, &laws[j], problem.grid, random, source, labels + j * n_sites);
-        const double mean = gsl_stats_float_mean(source, 1, n_sites);
-        const double deviation = gsl_stats_float_sd_with_fixed_mean(source, 1, n_sites, mean);
-        for (size_t site = 0; deviation > 0 && site < n_sites; site++)
-            source[site] = (float)(((double)source[site] - mean) / deviation);
+        tsl_standardise(source, n_sites);
     }
     return tsl_test_mix(problem, sources, labels);
 }
