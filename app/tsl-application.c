@@ -5,7 +5,7 @@
 
 #include "core/tsl-installation.h"
 #include "desktop/tsl-help.h"
-#include "desktop/tsl-recent.h"
+#include "shell/tsl-recent.h"
 #include "shell/tsl-window.h"
 
 /* What handle_local_options() returns to let the application run. */

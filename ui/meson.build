@@ -29,6 +29,7 @@ ui_folders = [
   'separate',
   'shell',
   'sources',
+  'widgets',
 ]
 foreach folder : ui_folders
   subdir(folder)

@@ -3,8 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "core/tsl-error.h"
+#include "plot/charts/tsl-plots.h"
+#include "plot/figure/tsl-aligned-replay.h"
 #include "plot/figure/tsl-animation.h"
-#include "plot/figure/tsl-reenactment.h"
 #include "plot/figure/tsl-shown-result.h"
 #include "tsl-cli.h"
 
@@ -65,8 +66,8 @@ bool tsl_cli_figures_check(const TslCliFigures *figures, bool has_iterations, GE
 
 static TslScene *make_still(const TslProject *project, GCancellable *cancellable, GError **error)
 {
-    g_autoptr(TslResult) result =
-        tsl_result_after_filters(project->result, &project->preparation, cancellable, error);
+    g_autoptr(TslResult) result = tsl_result_after_filters(
+        project->result, &project->request.preparation, cancellable, error);
     TslProject shown = *project;
 
     shown.result = result;
@@ -81,7 +82,7 @@ static bool write_figure(const TslCliFigures *figures, const TslProject *project
     tsl_figure_find_format(path, &figure.format);
 
     g_autoptr(TslScene) scene = tsl_figure_is_animated(&figure)
-                                    ? tsl_reenact_project(project, cancellable, error)
+                                    ? tsl_aligned_replay_project(project, cancellable, error)
                                     : make_still(project, cancellable, error);
     if (!scene)
         return false;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "formats/json/tsl-codec.h"
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli.h"
 

@@ -9,12 +9,12 @@
 #define REDRAW_INTERVAL (G_USEC_PER_SEC / 10)
 #define ERASE_LINE "\r\033[K"
 
-TslProgress tsl_progress_start(void)
+TslProgressBar tsl_progress_bar_start(void)
 {
-    return (TslProgress){.is_wanted = isatty(STDERR_FILENO)};
+    return (TslProgressBar){.is_wanted = isatty(STDERR_FILENO)};
 }
 
-void tsl_progress_update(TslProgress *progress, size_t iteration, size_t limit)
+void tsl_progress_bar_update(TslProgressBar *progress, size_t iteration, size_t limit)
 {
     if (!progress->is_wanted || g_get_monotonic_time() < progress->next_time)
         return;
@@ -26,7 +26,7 @@ void tsl_progress_update(TslProgress *progress, size_t iteration, size_t limit)
     progress->next_time = g_get_monotonic_time() + REDRAW_INTERVAL;
 }
 
-void tsl_progress_clear(TslProgress *progress)
+void tsl_progress_bar_clear(TslProgressBar *progress)
 {
     if (progress->is_drawn)
         fputs(ERASE_LINE, stderr);

@@ -8,14 +8,14 @@ typedef struct {
     bool is_wanted;
     bool is_drawn;
     gint64 next_time; /* of the monotonic clock */
-} TslProgress;
+} TslProgressBar;
 
-TslProgress tsl_progress_start(void);
+TslProgressBar tsl_progress_bar_start(void);
 
 /* Cheap enough to call at every iteration. */
-void tsl_progress_update(TslProgress *progress, size_t iteration, size_t limit);
+void tsl_progress_bar_update(TslProgressBar *progress, size_t iteration, size_t limit);
 
 /* Wipes the bar off its line. */
-void tsl_progress_clear(TslProgress *progress);
+void tsl_progress_bar_clear(TslProgressBar *progress);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslProgress, tsl_progress_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslProgressBar, tsl_progress_bar_clear)

@@ -56,7 +56,7 @@ static bool recall(TslProject *project, TslDataset *dataset, const TslCliOutput 
 
     tell_warnings(saved);
     project->is_on_copy = false;
-    project->result = tsl_result_for_whole(saved, dataset, &project->preparation,
+    project->result = tsl_result_for_whole(saved, dataset, &project->request.preparation,
                                            tsl_cli_output_detail(output), cancellable, error);
     return project->result != NULL;
 }
@@ -84,7 +84,7 @@ TslExit tsl_cli_run(int argc, char **argv, GCancellable *cancellable, GError **e
 
     g_autoptr(TslProject) project = tsl_project_load(paths[0], cancellable, error);
     g_autoptr(TslDataset) dataset =
-        project && tsl_cli_output_check(&output, project->settings.n_sources, error)
+        project && tsl_cli_output_check(&output, project->request.settings.n_sources, error)
             ? reopen(project, paths + 1, cancellable, error)
             : NULL;
     return dataset && tsl_cli_output_open(&output, project, dataset, error) &&
@@ -98,7 +98,7 @@ TslExit tsl_cli_run(int argc, char **argv, GCancellable *cancellable, GError **e
 static TslDataset *read_new_inputs(const TslProject *project, const TslCliInput *input,
                                    GCancellable *cancellable, GError **error)
 {
-    TslReadOptions reading = project->reading;
+    TslReadOptions reading = project->request.reading;
 
     reading.channels = reading.exclude = NULL;
     return tsl_cli_input_resolve(input, &reading, error)
@@ -120,7 +120,7 @@ TslExit tsl_cli_apply(int argc, char **argv, GCancellable *cancellable, GError *
 
     g_autoptr(TslProject) project = tsl_project_load(input.paths[0], cancellable, error);
     g_autoptr(TslDataset) dataset =
-        project && tsl_cli_output_check(&output, project->settings.n_sources, error)
+        project && tsl_cli_output_check(&output, project->request.settings.n_sources, error)
             ? read_new_inputs(project, &input, cancellable, error)
             : NULL;
     if (!dataset || !tsl_cli_output_open(&output, project, dataset, error))

@@ -48,13 +48,13 @@ static bool parse_request(TslProject *project, TslCliOutput *output, int argc, c
             argv, error))
         return false;
     for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++)
-        if (!tsl_preparation_parse(&project->preparation, step, fit.steps[step], error))
+        if (!tsl_preparation_parse(&project->request.preparation, step, fit.steps[step], error))
             return false;
-    project->paths = g_steal_pointer(&input.paths);
-    project->reading = input.options;
-    project->spectra = g_intern_string(fit.spectra);
-    return tsl_cli_settings_resolve(&settings, &project->settings, error) &&
-           tsl_cli_output_check(output, project->settings.n_sources, error);
+    project->request.paths = g_steal_pointer(&input.paths);
+    project->request.reading = input.options;
+    project->request.spectra = g_intern_string(fit.spectra);
+    return tsl_cli_settings_resolve(&settings, &project->request.settings, error) &&
+           tsl_cli_output_check(output, project->request.settings.n_sources, error);
 }
 
 TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GError **error)
@@ -66,7 +66,7 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
     if (!parse_request(project, &output, argc, argv, error))
         return TSL_EXIT_USAGE;
 
-    if (!tsl_project_follow_recipe(project, error))
+    if (!tsl_request_follow_recipe(&project->request, error))
         return TSL_EXIT_FAILED;
 
     g_autoptr(TslDataset) dataset = tsl_project_read_inputs(project, cancellable, error);

@@ -1,7 +1,7 @@
 /* The table of settings as command-line options. */
 #pragma once
 
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 typedef struct {
     GOptionEntry entries[2 * TSL_N_SETTINGS + 1]; /* a switch may have two */

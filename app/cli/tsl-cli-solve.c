@@ -7,7 +7,7 @@
 #include "formats/tsl-number.h"
 #include "prepare/tsl-prepare.h"
 #include "prepare/tsl-whole.h"
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 #include "tsl-cli-progress.h"
 #include "tsl-cli-settings.h"
 #include "tsl-cli.h"
@@ -92,11 +92,11 @@ static void tell_choices(const TslSettings *requested, const TslResult *result)
 static bool iterate(TslSolver *solver, size_t limit, GPtrArray *history, GCancellable *cancellable,
                     GError **error)
 {
-    g_auto(TslProgress) progress = tsl_progress_start();
+    g_auto(TslProgressBar) progress = tsl_progress_bar_start();
 
     for (size_t iteration = 0; !g_cancellable_set_error_if_cancelled(cancellable, error);
          iteration++) {
-        tsl_progress_update(&progress, iteration, limit);
+        tsl_progress_bar_update(&progress, iteration, limit);
         if (history)
             g_ptr_array_add(history, tsl_solver_estimate(solver));
         if (tsl_solver_status(solver) != TSL_STATUS_RUNNING)
@@ -109,9 +109,9 @@ static bool iterate(TslSolver *solver, size_t limit, GPtrArray *history, GCancel
 static TslSolver *start(TslDataset *dataset, const TslSettings *settings, GCancellable *cancellable,
                         GError **error)
 {
-    g_auto(TslProgress) progress = tsl_progress_start();
+    g_auto(TslProgressBar) progress = tsl_progress_bar_start();
 
-    tsl_progress_update(&progress, 0, (size_t)settings->max_iterations);
+    tsl_progress_bar_update(&progress, 0, (size_t)settings->max_iterations);
     g_autoptr(TslSolver) solver = tsl_solver_new(dataset, settings, cancellable, error);
     return solver && !g_cancellable_set_error_if_cancelled(cancellable, error)
                ? g_steal_pointer(&solver)
@@ -146,14 +146,15 @@ bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput 
                    GCancellable *cancellable, GError **error)
 {
     const TslDetail detail = tsl_cli_output_detail(output);
-    g_autoptr(TslDataset) copy = tsl_prepare(dataset, &project->preparation, cancellable, error);
+    g_autoptr(TslDataset) copy =
+        tsl_prepare(dataset, &project->request.preparation, cancellable, error);
 
     if (!copy)
         return false;
     g_ptr_array_set_size(project->history, 0);
 
     g_autoptr(TslResult) fitted =
-        fit(copy, &project->settings, copy == dataset ? detail : TSL_DETAIL_NONE,
+        fit(copy, &project->request.settings, copy == dataset ? detail : TSL_DETAIL_NONE,
             output->project_path || output->figures.paths ? project->history : NULL, cancellable,
             error);
     if (!fitted)
@@ -161,7 +162,7 @@ bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput 
     tsl_history_align(project->history, fitted);
     g_clear_pointer(&project->result, tsl_result_unref);
     project->is_on_copy = false;
-    project->result =
-        tsl_result_for_whole(fitted, dataset, &project->preparation, detail, cancellable, error);
+    project->result = tsl_result_for_whole(fitted, dataset, &project->request.preparation, detail,
+                                           cancellable, error);
     return project->result != NULL;
 }

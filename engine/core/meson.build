@@ -1,10 +1,13 @@
 engine_sources += files(
+  'tsl-assignment.c',
+  'tsl-buffer.c',
   'tsl-error.c',
   'tsl-installation.c',
   'tsl-matrix.c',
   'tsl-memory.c',
   'tsl-palette.c',
   'tsl-parallel.c',
+  'tsl-random.c',
 )
 
 engine_private_deps += declare_dependency(compile_args: [

@@ -4,13 +4,11 @@
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "core/tsl-error.h"
 
 #define KIBIBYTE 1024.0
-#define HUGE_PAGE ((uintptr_t)2 << 20)
 
 /* Below this, asking costs more time than the memory is worth. */
 #define LEAST_CHECKED 8e6
@@ -142,31 +140,4 @@ bool tsl_memory_check(double needed, TslMemoryUse use, GError **error)
                                           : _("It needs %s more memory, and only %s is free."),
                 needed_text, available_text);
     return false;
-}
-
-/* Faulting a large block in by small pages costs more than filling it. */
-static void advise_huge_pages(char *memory, size_t size)
-{
-    const size_t lead = -(uintptr_t)memory % HUGE_PAGE;
-
-    if (size >= lead + HUGE_PAGE)
-        madvise(memory + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-}
-
-void *tsl_try_alloc(size_t count, size_t item_size, GError **error)
-{
-    const double size = (double)count * (double)item_size;
-
-    if (!tsl_memory_check(size, TSL_MEMORY_FOR_DATA, error))
-        return NULL;
-
-    void *memory = g_try_malloc0_n(MAX(count, 1), MAX(item_size, 1));
-    if (memory) {
-        advise_huge_pages(memory, count * item_size);
-    } else {
-        g_autofree char *size_text = format_size(size);
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                    _("It needs %s more memory, and that is not free."), size_text);
-    }
-    return memory;
 }

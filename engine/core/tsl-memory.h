@@ -19,6 +19,3 @@ size_t tsl_memory_available_under(const char *root);
 
 /* Fails, with both figures, unless `needed` more bytes are there. */
 bool tsl_memory_check(double needed, TslMemoryUse use, GError **error);
-
-/* Zeros for `count` items whose number the data gave. Fails, where g_malloc() would abort. */
-void *tsl_try_alloc(size_t count, size_t item_size, GError **error);

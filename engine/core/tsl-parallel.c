@@ -1,19 +1,11 @@
 #include "core/tsl-parallel.h"
 
 #include <omp.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "core/tsl-matrix.h"
 
 #define MAX_GROUPS 64
-#define HUGE_PAGE ((size_t)2 << 20)
 
 /* OpenMP's idle threads spin for milliseconds, which makes a run five times slower where other
  * programs want the cores too. Only the environment shortens that, and libgomp reads it in a
@@ -62,35 +54,4 @@ void tsl_thread_give_way(G_GNUC_UNUSED TslThreadRank rank)
 #ifdef __linux__
     setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), (int)rank));
 #endif
-}
-
-void *tsl_buffer_new(size_t count, size_t size)
-{
-    const size_t bytes = count * size;
-
-    if (bytes < HUGE_PAGE)
-        return g_aligned_alloc0(count, size, TSL_ALIGNMENT);
-
-    /* Faulting a large buffer in by small pages costs more than a sweep over it. */
-    char *buffer = g_aligned_alloc(count, size, HUGE_PAGE);
-#ifdef MADV_HUGEPAGE
-    madvise(buffer, bytes, MADV_HUGEPAGE);
-#endif
-#pragma omp parallel for
-    for (size_t first = 0; first < bytes; first += HUGE_PAGE)
-        memset(buffer + first, 0, MIN(HUGE_PAGE, bytes - first));
-    return buffer;
-}
-
-void tsl_buffer_free(void *buffer)
-{
-#ifdef __GLIBC__
-    /* free() would hand the pages back under a lock that the window's thread needs too. */
-    const size_t bytes = malloc_usable_size(buffer);
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-
-    if (bytes >= HUGE_PAGE)
-        madvise(buffer, bytes / page * page, MADV_DONTNEED);
-#endif
-    g_aligned_free(buffer);
 }

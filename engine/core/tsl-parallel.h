@@ -3,8 +3,7 @@
 
 #include <gio/gio.h>
 
-/* Of every buffer that a kernel reads or writes. */
-#define TSL_ALIGNMENT 64
+#include "core/tsl-buffer.h"
 
 /* Does task `index` and adds what it finds to `totals`. `scratch` is the thread's own. */
 typedef void (*TslTaskFunc)(const void *data, size_t index, void *scratch, double *totals);
@@ -23,10 +22,6 @@ void tsl_parallel_run(const TslTasks *tasks, double *totals);
 
 /* For the calling thread's later work; a count below 1 means every core. Returns the count. */
 int tsl_parallel_set_threads(int n_threads);
-
-/* Zeros, aligned for the kernels; free with tsl_buffer_free(). */
-void *tsl_buffer_new(size_t count, size_t size);
-void tsl_buffer_free(void *buffer);
 
 static inline size_t tsl_divide_up(size_t count, size_t unit)
 {

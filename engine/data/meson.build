@@ -6,6 +6,6 @@ engine_sources += files(
   'tsl-factors.c',
   'tsl-grid.c',
   'tsl-planes.c',
-  'tsl-space.c',
   'tsl-summary.c',
+  'tsl-whitening.c',
 )

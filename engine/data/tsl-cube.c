@@ -100,7 +100,7 @@ static void add_known_spectra(const TslChannels *channels, double *moments)
     }
 }
 
-TslSpace *tsl_cube_space_new(const TslChannels *channels, size_t n_sources)
+TslWhitening *tsl_cube_whitening_new(const TslChannels *channels, size_t n_sources)
 {
     const size_t m = channels->n_used;
     const size_t n_known = channels->dataset->spectra ? channels->dataset->spectra->n_columns : 0;
@@ -109,20 +109,20 @@ TslSpace *tsl_cube_space_new(const TslChannels *channels, size_t n_sources)
     g_autofree double *moments = find_moments(channels, &trace);
     g_autofree double *powers = tsl_matrix_new(m, 1);
     g_autofree double *axes = tsl_matrix_new(m, m);
-    TslSpace *space = tsl_space_new_blank(channels, d);
+    TslWhitening *whitening = tsl_whitening_new_blank(channels, d);
 
     add_known_spectra(channels, moments);
     tsl_matrix_eigen(m, moments, powers, axes);
-    space->is_uncentred = space->noise_is_fixed = true;
+    whitening->is_uncentred = whitening->noise_is_fixed = true;
     for (size_t i = 0; i < m; i++) {
         const double scale = band(channels, i)->deviation / sqrt(trace);
         for (size_t a = 0; a < d; a++) {
-            space->projection[a * m + i] = axes[i * m + a] * scale;
-            space->lifting[i * d + a] = axes[i * m + a] / scale;
+            whitening->projection[a * m + i] = axes[i * m + a] * scale;
+            whitening->lifting[i * d + a] = axes[i * m + a] / scale;
         }
         for (size_t a = MIN(n_sources + n_known, m); a < m; a++)
-            space->noise[i] += fmax(powers[a], 0) * pow(axes[i * m + a] / scale, 2);
-        space->ceiling[i] = 1;
+            whitening->noise[i] += fmax(powers[a], 0) * pow(axes[i * m + a] / scale, 2);
+        whitening->uniqueness_bound[i] = 1;
     }
-    return space;
+    return whitening;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-parallel.h"
 #include "data/tsl-summary.h"
 
@@ -159,7 +160,7 @@ TslChannel *tsl_dataset_add_channel(TslDataset *dataset, const char *name, const
                                     TslRole role, GError **error)
 {
     const size_t length = tsl_grid_sites(dataset->grid);
-    float *values = tsl_try_alloc(length, sizeof *values, error);
+    float *values = tsl_buffer_try_new(length, sizeof *values, error);
 
     return values ? append_channel(dataset, name, unit, role,
                                    g_bytes_new_take(values, length * sizeof *values))
@@ -171,7 +172,7 @@ bool tsl_dataset_add_channels(TslDataset *dataset, size_t count, GError **error)
     const size_t size = tsl_grid_sites(dataset->grid) * sizeof(float);
     /* An odd number of cache lines, so that the channels do not compete for the same cache sets. */
     const size_t stride = (tsl_divide_up(size, TSL_ALIGNMENT) | 1) * TSL_ALIGNMENT;
-    void *memory = tsl_try_alloc(count, stride, error);
+    void *memory = tsl_buffer_try_new(count, stride, error);
 
     if (!memory)
         return false;

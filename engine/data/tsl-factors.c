@@ -30,7 +30,7 @@ static void start_loadings(size_t m, size_t n, const double *covariance, double 
 }
 
 void tsl_factors_fit(size_t n_channels, size_t n_factors, const double *covariance,
-                     const double *ceiling, double *noise)
+                     const double *uniqueness_bound, double *noise)
 {
     const size_t m = n_channels;
     const size_t n = n_factors;
@@ -67,7 +67,7 @@ void tsl_factors_fit(size_t n_channels, size_t n_factors, const double *covarian
             double rest = covariance[i * m + i];
             for (size_t j = 0; j < n; j++)
                 rest -= loadings[i * n + j] * loadings[i * n + j];
-            rest = fmax(rest, LEAST_NOISE * ceiling[i]);
+            rest = fmax(rest, LEAST_NOISE * uniqueness_bound[i]);
             change = fmax(change, fabs(log(rest / noise[i])));
             noise[i] = rest;
         }

@@ -80,7 +80,7 @@ static void leave(TslReturn *way, TslSource *sources)
     const size_t n = model->n_sources;
     const size_t n_axes = grid.kind == TSL_KIND_IMAGE ? 2 : 1;
     const bool has_deviations = sources[0].deviations != NULL;
-    g_autoptr(TslPlanes) observed = tsl_space_project(model->space, way->cancellable);
+    g_autoptr(TslPlanes) observed = tsl_whitening_project(model->whitening, way->cancellable);
     g_autoptr(TslPlanes) rightward = tsl_planes_new(grid, n);
     g_autoptr(TslPlanes) downward = tsl_planes_new(grid, n);
     g_autofree double *noise = tsl_model_source_noise(model);

@@ -5,7 +5,5 @@ engine_sources += files(
   'tsl-fit.c',
   'tsl-gibbs.c',
   'tsl-gmm-parafac.c',
-  'tsl-ica.c',
   'tsl-laplace.c',
-  'tsl-parafac.c',
 )

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "estimators/tsl-fit.h"
-#include "estimators/tsl-ica.h"
-#include "hidden/tsl-reading.h"
+#include "inference/tsl-ica.h"
+#include "inference/tsl-posterior-output.h"
 
 #define SETTLED_ANGLE 1e-3
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "hidden/tsl-reading.h"
+#include "inference/tsl-posterior-output.h"
 
 static const TslMethod *const methods[TSL_N_ESTIMATORS] = {
     [TSL_ESTIMATOR_VB] = &tsl_method_vb,
@@ -67,6 +67,6 @@ TslModel *tsl_fit_read(TslHidden *hidden, TslDecision decision, TslDetail detail
 
     hidden->family->read(hidden, decision, detail, sources);
     tsl_model_normalise(model, scalings);
-    tsl_reading_rescale(scalings, model->n_sources, hidden->grid, sources);
+    tsl_posterior_output_rescale(scalings, model->n_sources, hidden->grid, sources);
     return model;
 }

@@ -1,7 +1,7 @@
 /* An estimator at work on one set of planes, and the table of functions that makes an estimator. */
 #pragma once
 
-#include "hidden/tsl-hidden.h"
+#include "inference/tsl-hidden.h"
 
 typedef struct TslFit TslFit;
 

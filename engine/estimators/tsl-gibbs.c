@@ -8,8 +8,8 @@
 #include "core/tsl-parallel.h"
 #include "estimators/tsl-draws.h"
 #include "estimators/tsl-fit.h"
-#include "hidden/tsl-parameter-step.h"
-#include "hidden/tsl-reading.h"
+#include "inference/tsl-fisher-step.h"
+#include "inference/tsl-posterior-output.h"
 
 #define N_CHAINS ((size_t)4)
 
@@ -205,7 +205,7 @@ static TslModel *gibbs_read(TslFit *fit, TslDetail detail, TslSource *sources)
     if (sampler->n_averaged == 0)
         return tsl_fit_read(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
 
-    tsl_reading_allocate(fit->model, fit->grid, detail, sources);
+    tsl_posterior_output_allocate(fit->model, fit->grid, detail, sources);
 #pragma omp parallel for
     for (size_t j = 0; j < fit->model->n_sources; j++)
         read_averages(&sampler->averages[j], tsl_grid_sites(fit->grid),

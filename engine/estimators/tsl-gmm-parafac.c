@@ -10,11 +10,11 @@
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 #include "estimators/tsl-fit.h"
-#include "estimators/tsl-parafac.h"
-#include "hidden/tsl-class-likelihood.h"
-#include "hidden/tsl-mixture.h"
-#include "hidden/tsl-parameter-step.h"
-#include "hidden/tsl-reading.h"
+#include "inference/tsl-class-likelihood.h"
+#include "inference/tsl-fisher-step.h"
+#include "inference/tsl-mixture.h"
+#include "inference/tsl-parafac.h"
+#include "inference/tsl-posterior-output.h"
 #include "model/tsl-arrangement.h"
 
 #define SAMPLE_SITES ((size_t)12288)
@@ -156,11 +156,11 @@ static TslReport stages_iterate(TslFit *fit)
 
 static void take_sources(void *data, const int32_t *sites, size_t length, const float *outputs)
 {
-    const TslReading *reading = data;
-    const size_t n = reading->n_sources;
+    const TslPosteriorOutput *output = data;
+    const size_t n = output->n_sources;
 
     for (size_t j = 0; j < n; j++) {
-        const TslSource *source = &reading->sources[j];
+        const TslSource *source = &output->sources[j];
         for (size_t i = 0; i < length && sites[i] != TSL_NO_SITE; i++) {
             const float mean = source->values[sites[i]] = outputs[j * TSL_SPAN_LENGTH + i];
             if (source->deviations)
@@ -177,20 +177,20 @@ static TslModel *stages_read(TslFit *fit, TslDetail detail, TslSource *sources)
     TslModel *model = tsl_model_copy(fit->model);
 
     if (model->stage == TSL_STAGE_MIXTURE) {
-        g_autoptr(TslPlanes) values = tsl_space_project(model->space, fit->cancellable);
+        g_autoptr(TslPlanes) values = tsl_whitening_project(model->whitening, fit->cancellable);
 
         tsl_read_linear(values, model, sources);
         return model;
     }
     tsl_model_normalise(model, NULL);
-    tsl_reading_allocate(model, fit->grid, detail, sources);
+    tsl_posterior_output_allocate(model, fit->grid, detail, sources);
 
     g_autoptr(TslClassTable) table = tsl_class_table_new_tied(model);
     tsl_label_field_sweep(
         stages->field,
         &(TslPass){.sweep = {.table = table, .read_only = true},
                    .take_outputs = take_sources,
-                   .data = &(TslReading){.n_sources = model->n_sources, .sources = sources},
+                   .data = &(TslPosteriorOutput){.n_sources = model->n_sources, .sources = sources},
                    .cancellable = fit->cancellable});
     return model;
 }

@@ -1,7 +1,7 @@
 /* The second stage of GMM-PARAFAC on its own. */
 #pragma once
 
-#include "hidden/tsl-hidden.h"
+#include "inference/tsl-hidden.h"
 
 /* Decomposes the model's mixture from several starts, and keeps the decomposition from which the
  * weighted Kullback-Leibler criterion then falls the lowest. */

@@ -8,7 +8,7 @@
 
 #include "core/tsl-matrix.h"
 #include "estimators/tsl-fit.h"
-#include "hidden/tsl-parameter-step.h"
+#include "inference/tsl-fisher-step.h"
 
 #define NUDGE 1.0 /* in standard errors */
 #define SETTLING_STEPS 5

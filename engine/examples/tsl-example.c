@@ -3,9 +3,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-random.h"
 #include "examples/tsl-mix.h"
 #include "examples/tsl-synthesis.h"
-#include "hidden/tsl-hidden.h"
 
 #define SOURCE_SEED 7
 #define NOISE_SEED 11

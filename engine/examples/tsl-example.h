@@ -4,7 +4,7 @@
 #include "data/tsl-dataset.h"
 #include "examples/tsl-patterns.h"
 #include "examples/tsl-waveforms.h"
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 /* `id` is fixed. Pass `title` and `description` through gettext. */
 typedef struct {

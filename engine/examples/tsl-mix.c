@@ -3,7 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_randist.h>
 
-#include "hidden/tsl-hidden.h"
+#include "core/tsl-buffer.h"
+#include "core/tsl-random.h"
 
 /* A copy of one generator gives every plane the same order. */
 static void shuffle(const gsl_rng *random, void *plane, size_t n_sites, size_t item_size)
@@ -62,8 +63,8 @@ bool tsl_truth_allocate(TslDataset *dataset, size_t n_sources, bool has_labels, 
     TslTruth *truth = dataset->truth = g_new0(TslTruth, 1);
 
     truth->n_sources = n_sources;
-    truth->sources = tsl_try_alloc(count, sizeof(float), error);
+    truth->sources = tsl_buffer_try_new(count, sizeof(float), error);
     if (truth->sources && has_labels)
-        truth->labels = tsl_try_alloc(count, 1, error);
+        truth->labels = tsl_buffer_try_new(count, 1, error);
     return truth->sources && (truth->labels || !has_labels);
 }

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-random.h"
 #include "examples/tsl-mix.h"
 #include "examples/tsl-stock.h"
-#include "hidden/tsl-hidden.h"
 
 TslRecipe tsl_recipe_default(TslMedium medium)
 {

@@ -4,7 +4,7 @@
 #include <gio/gio.h>
 
 #include "examples/tsl-built-in.h"
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 /* Of sources, and of channels. */
 #define TSL_RECIPE_MAX 16

@@ -3,6 +3,8 @@
 #include <gsl/gsl_sf_trig.h>
 #include <math.h>
 
+#include "core/tsl-buffer.h"
+
 /* Lobes to either side. More cut off more sharply, but ring at a picture's edges. */
 #define PICTURE_LOBES 2.0
 #define SIGNAL_LOBES 8.0
@@ -68,7 +70,7 @@ bool tsl_resample_picture(const float *from, TslGrid from_grid, float *to, TslGr
     const size_t width = to_grid.width;
     const double step = fmin((double)from_grid.width / (double)width,
                              (double)from_grid.height / (double)to_grid.height);
-    g_autofree float *narrow = tsl_try_alloc(from_grid.height * width, sizeof(float), error);
+    g_autofree float *narrow = tsl_buffer_try_new(from_grid.height * width, sizeof(float), error);
 
     if (!narrow)
         return false;

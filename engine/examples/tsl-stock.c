@@ -3,11 +3,12 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-error.h"
+#include "core/tsl-random.h"
 #include "examples/tsl-mix.h"
 #include "examples/tsl-resample.h"
 #include "formats/tsl-read.h"
-#include "hidden/tsl-hidden.h"
 
 /* What built-in sources are made on, where no file decides. */
 static const struct {
@@ -124,7 +125,7 @@ static TslDataset *new_stock(const TslRecipe *recipe, const Files *files, TslMed
 static float *average_channels(const TslDataset *file, GError **error)
 {
     const size_t n_sites = tsl_grid_sites(file->grid);
-    float *average = tsl_try_alloc(n_sites, sizeof(float), error);
+    float *average = tsl_buffer_try_new(n_sites, sizeof(float), error);
 
     for (size_t row = 0; average && row < file->n_data; row++) {
         const TslChannel *channel = file->data[row];

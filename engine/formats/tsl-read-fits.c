@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
@@ -207,7 +208,8 @@ TslDataset *tsl_read_fits(const TslInput *input, GError **error)
         !choose_image(file, input, error) || !measure_cube(file, input->size, &cube, error))
         return NULL;
 
-    g_autofree double *values = tsl_try_alloc(tsl_grid_sites(cube.grid), sizeof *values, error);
+    g_autofree double *values =
+        tsl_buffer_try_new(tsl_grid_sites(cube.grid), sizeof *values, error);
     g_autoptr(TslDataset) dataset = tsl_dataset_new(input->name, cube.grid);
     const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, cube.grid, 1);
     if (!values)

@@ -6,6 +6,7 @@
 
 #include <jerror.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
@@ -64,7 +65,7 @@ static bool decode(Decoder *decoder)
 
     jpeg_start_decompress(jpeg);
     const size_t row_size = decoder->grid.width * (size_t)jpeg->output_components;
-    decoder->pixels = tsl_try_alloc(decoder->grid.height, row_size, decoder->error);
+    decoder->pixels = tsl_buffer_try_new(decoder->grid.height, row_size, decoder->error);
     if (!decoder->pixels)
         return false;
     while (jpeg->output_scanline < jpeg->output_height) {

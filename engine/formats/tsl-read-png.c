@@ -2,6 +2,7 @@
 #include <png.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
@@ -66,7 +67,7 @@ static bool decode(Decoder *decoder)
     if (!tsl_grid_check_room(grid, png_get_channels(png, info), grid.height * row_size,
                              decoder->error))
         return false;
-    decoder->pixels = tsl_try_alloc(grid.height, row_size, decoder->error);
+    decoder->pixels = tsl_buffer_try_new(grid.height, row_size, decoder->error);
     if (!decoder->pixels)
         return false;
     for (int pass = 0; pass < n_passes; pass++) {

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <sndfile.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
@@ -74,7 +75,7 @@ TslDataset *tsl_read_sound(const TslInput *input, GError **error)
     if (!tsl_grid_check_room(grid, n_channels, grid.width * n_channels * type.size, error))
         return NULL;
 
-    g_autofree void *frames = tsl_try_alloc(grid.width * n_channels, type.size, error);
+    g_autofree void *frames = tsl_buffer_try_new(grid.width * n_channels, type.size, error);
     if (!frames || !read_frames(file, &info, type.size, frames, input->cancellable, error))
         return NULL;
 

@@ -2,6 +2,7 @@
 #include <glib/gi18n-lib.h>
 #include <tiffio.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-tiff-block.h"
 #include "formats/tsl-tiff-notes.h"
@@ -119,7 +120,7 @@ static bool read_plane(Decoder *decoder, const Page *page, uint16_t plane, uint8
     const size_t n_interleaved = page->n_samples / page->n_planes;
     const size_t pixel_size = n_interleaved * page->type.size;
     const tmsize_t capacity = page->tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    g_autofree uint8_t *bytes = tsl_try_alloc((size_t)capacity, 1, error);
+    g_autofree uint8_t *bytes = tsl_buffer_try_new((size_t)capacity, 1, error);
     TslTiffBlock block = {.bytes = bytes,
                           .row_size = (page->block_width * n_interleaved * page->bits + 7) / 8,
                           .bits = page->bits};
@@ -201,7 +202,7 @@ static bool append_page(Decoder *decoder, const Page *page, TslDataset *dataset,
     const size_t first = dataset->channels->len;
     const size_t n_interleaved = page->n_samples / page->n_planes;
     g_autofree uint8_t *pixels =
-        tsl_try_alloc(tsl_grid_sites(page->grid), n_interleaved * page->type.size, error);
+        tsl_buffer_try_new(tsl_grid_sites(page->grid), n_interleaved * page->type.size, error);
     TslSamples samples = tsl_samples_interleaved(pixels, page->type, page->grid, n_interleaved);
 
     if (!pixels)

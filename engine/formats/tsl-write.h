@@ -8,12 +8,7 @@
 #include <gio/gio.h>
 
 #include "data/tsl-dataset.h"
-
-typedef enum {
-    TSL_ELEMENT_UINT8,
-    TSL_ELEMENT_FLOAT,
-    TSL_ELEMENT_DOUBLE,
-} TslElement;
+#include "data/tsl-element.h"
 
 /* Planes of one type on one grid, each in its own block of memory. */
 typedef struct {

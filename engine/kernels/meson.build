@@ -11,7 +11,7 @@ endif
 foreach name, flags : instruction_sets
   engine_kernels += static_library('teasel-kernels-' + name,
     'tsl-chain-kernel.c',
-    'tsl-explicit-kernel.c',
+    'tsl-mean-field-kernel.c',
     'tsl-grid-kernel.c',
     'tsl-kernel-table.c',
     'tsl-linear-kernel.c',

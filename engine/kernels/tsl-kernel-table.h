@@ -12,8 +12,8 @@ void TSL_KERNEL(sweep_grid)(const TslSweep *sweep, const TslSpan *span, void *sc
                             TslSweepTotals *totals);
 void TSL_KERNEL(sweep_chain)(const TslSweep *sweep, const TslSpan *span, void *scratch,
                              TslSweepTotals *totals);
-void TSL_KERNEL(sweep_explicit)(const TslExplicitTable *table, const TslExplicitSpan *span,
-                                void *scratch, TslExplicitTotals *totals);
+void TSL_KERNEL(sweep_mean_field)(const TslMeanFieldTable *table, const TslMeanFieldSpan *span,
+                                  void *scratch, TslMeanFieldTotals *totals);
 void TSL_KERNEL(solve_sites)(const TslVarianceTable *table, const TslVarianceSpan *span,
                              void *scratch, TslVarianceTotals *totals);
 void TSL_KERNEL(transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,

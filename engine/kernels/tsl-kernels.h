@@ -4,7 +4,7 @@
  * aligned to TSL_ALIGNMENT and padded with zeros to a multiple of TSL_PADDING. */
 #pragma once
 
-#include "kernels/tsl-explicit-pass.h"
+#include "kernels/tsl-mean-field-pass.h"
 #include "kernels/tsl-sweep.h"
 #include "kernels/tsl-variance-pass.h"
 
@@ -23,9 +23,9 @@ typedef struct {
     void (*sweep_chain)(const TslSweep *sweep, const TslSpan *span, void *scratch,
                         TslSweepTotals *totals);
 
-    /* See tsl-explicit-pass.h. */
-    void (*sweep_explicit)(const TslExplicitTable *table, const TslExplicitSpan *span,
-                           void *scratch, TslExplicitTotals *totals);
+    /* See tsl-mean-field-pass.h. */
+    void (*sweep_mean_field)(const TslMeanFieldTable *table, const TslMeanFieldSpan *span,
+                             void *scratch, TslMeanFieldTotals *totals);
 
     /* See tsl-variance-pass.h. */
     void (*solve_sites)(const TslVarianceTable *table, const TslVarianceSpan *span, void *scratch,

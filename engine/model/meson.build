@@ -1,9 +1,9 @@
 engine_sources += files(
   'tsl-arrangement.c',
   'tsl-class-sums.c',
+  'tsl-copy.c',
   'tsl-estimate.c',
+  'tsl-known-spectra.c',
   'tsl-model.c',
   'tsl-result.c',
-  'tsl-setting-table.c',
-  'tsl-settings.c',
 )

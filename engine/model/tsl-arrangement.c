@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-assignment.h"
 #include "core/tsl-matrix.h"
-#include "scores/tsl-assignment.h"
 
 static void sort_classes(const TslModel *model, TslPlacement *arrangement)
 {
@@ -19,23 +19,25 @@ static void sort_classes(const TslModel *model, TslPlacement *arrangement)
         gsl_sort_index(placement->classes, keys, 1, source->n_classes);
         /* Shared classes follow the first source; or, when each stands for a source, that one. */
         for (size_t k = 0; k < source->n_classes && model->prior.shares_labels; k++)
-            placement->classes[k] = model->prior.law == TSL_LAW_CONE ? arrangement[k].source
-                                                                     : arrangement[0].classes[k];
+            placement->classes[k] = model->prior.law == TSL_LAW_NON_NEGATIVE
+                                        ? arrangement[k].source
+                                        : arrangement[0].classes[k];
     }
 }
 
 TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_order)
 {
-    const size_t m = model->space->n_channels;
+    const size_t m = model->whitening->n_channels;
     const size_t n = model->n_sources;
-    const TslSpectra *spectra = model->space->channels->dataset->spectra;
+    const TslSpectra *spectra = model->whitening->channels->dataset->spectra;
     const size_t n_known = spectra ? spectra->n_columns : 0;
     g_autofree double *columns = tsl_matrix_new(m, n);
     g_autofree double *keys = tsl_matrix_new(n, 1);
     g_autofree size_t *order = g_new(size_t, n);
     TslPlacement *arrangement = g_new0(TslPlacement, n);
 
-    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->space->lifting, model->mixing, columns);
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->whitening->lifting, model->mixing,
+                        columns);
     for (size_t i = 0; i < m * n; i++)
         keys[i % n] -= columns[i] * columns[i];
     for (size_t j = 0; j < MIN(n_known, n); j++)
@@ -120,7 +122,7 @@ static void arrange_labels(const TslPlacement *placement, size_t n_classes, size
 void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model,
                          size_t n_hidden_sites, TslSource *sources)
 {
-    const size_t n_sites = tsl_grid_sites(model->space->channels->dataset->grid);
+    const size_t n_sites = tsl_grid_sites(model->whitening->channels->dataset->grid);
     g_autofree TslSource *before = g_memdup2(sources, model->n_sources * sizeof *sources);
 
     for (size_t j = 0; j < model->n_sources; j++) {

@@ -8,18 +8,19 @@
 
 static void describe_channels(const TslModel *model, TslEstimate *estimate)
 {
-    const TslSpace *space = model->space;
-    const TslChannels *channels = space->channels;
-    const size_t m = space->n_channels;
+    const TslWhitening *whitening = model->whitening;
+    const TslChannels *channels = whitening->channels;
+    const size_t m = whitening->n_channels;
     const size_t n = model->n_sources;
     g_autofree double *working_unmixing = tsl_model_unmixing(model);
     g_autofree double *unmixing = tsl_matrix_new(n, m);
     g_autofree double *mixing = tsl_matrix_new(m, n);
     g_autofree double *offset = tsl_matrix_new(m, 1);
 
-    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, space->lifting, model->mixing, mixing);
-    tsl_matrix_multiply(TSL_AB, m, model->n_dims, 1, space->lifting, model->offset, offset);
-    tsl_matrix_multiply(TSL_AB, n, model->n_dims, m, working_unmixing, space->projection, unmixing);
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, whitening->lifting, model->mixing, mixing);
+    tsl_matrix_multiply(TSL_AB, m, model->n_dims, 1, whitening->lifting, model->offset, offset);
+    tsl_matrix_multiply(TSL_AB, n, model->n_dims, m, working_unmixing, whitening->projection,
+                        unmixing);
     for (size_t row = 0; row < estimate->n_channels; row++) {
         const double mean = channels->dataset->data[row]->mean;
         estimate->offset[row] = isnan(mean) ? 0 : mean;
@@ -28,12 +29,12 @@ static void describe_channels(const TslModel *model, TslEstimate *estimate)
         const size_t row = channels->used[i];
         const double scale = channels->dataset->data[row]->deviation;
         estimate->offset[row] += scale * (channels->mean[i] + offset[i]);
-        if (space->is_uncentred)
+        if (whitening->is_uncentred)
             estimate->offset[row] = 0;
         estimate->noise[row] = scale * scale * model->noise[i];
         for (size_t j = 0; j < n; j++) {
             estimate->mixing[row * n + j] =
-                scale * (space->is_uncentred ? fmax(mixing[i * n + j], 0) : mixing[i * n + j]);
+                scale * (whitening->is_uncentred ? fmax(mixing[i * n + j], 0) : mixing[i * n + j]);
             estimate->unmixing[j * estimate->n_channels + row] = unmixing[j * m + i] / scale;
             estimate->sources[j].explained += pow(mixing[i * n + j], 2) / (double)m;
         }
@@ -53,7 +54,7 @@ static void share_out(TslEstimate *estimate)
 
 static void describe_mixture(const TslModel *model, TslEstimate *estimate)
 {
-    const TslChannels *channels = model->space->channels;
+    const TslChannels *channels = model->whitening->channels;
     const TslClassSums *mixture = model->mixture;
     const size_t d = model->n_dims;
     const size_t m = estimate->n_channels;
@@ -64,7 +65,8 @@ static void describe_mixture(const TslModel *model, TslEstimate *estimate)
 
     for (size_t i = 0; i < channels->n_used * d; i++)
         lifting[channels->used[i / d] * d + i % d] =
-            model->space->lifting[i] * channels->dataset->data[channels->used[i / d]]->deviation;
+            model->whitening->lifting[i] *
+            channels->dataset->data[channels->used[i / d]]->deviation;
     *described = (TslComponents){count, tsl_matrix_new(count, 1), tsl_matrix_new(count, m),
                                  tsl_matrix_new(count, m * m)};
     tsl_matrix_multiply(TSL_ABT, count, d, m, mixture->means, lifting, described->means);
@@ -105,7 +107,7 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
 {
     const size_t n = model->n_sources;
     g_autofree double *source_noise = tsl_model_source_noise(model);
-    TslEstimate *estimate = tsl_estimate_new_blank(model->space->channels->dataset->n_data, n);
+    TslEstimate *estimate = tsl_estimate_new_blank(model->whitening->channels->dataset->n_data, n);
 
     estimate->stage = model->stage;
     describe_channels(model, estimate);

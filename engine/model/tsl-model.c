@@ -5,18 +5,18 @@
 
 #include "core/tsl-matrix.h"
 
-TslModel *tsl_model_new(const TslSpace *space, size_t n_sources)
+TslModel *tsl_model_new(const TslWhitening *whitening, size_t n_sources)
 {
     TslModel *model = g_new(TslModel, 1);
 
     *model = (TslModel){
-        .space = space,
-        .n_dims = space->n_dims,
+        .whitening = whitening,
+        .n_dims = whitening->n_dims,
         .n_sources = n_sources,
-        .mixing = tsl_matrix_new(space->n_dims, n_sources),
-        .offset = tsl_matrix_new(space->n_dims, 1),
-        .noise = tsl_matrix_copy(space->n_channels, 1, space->noise),
-        .holds_noise = space->noise_is_fixed,
+        .mixing = tsl_matrix_new(whitening->n_dims, n_sources),
+        .offset = tsl_matrix_new(whitening->n_dims, 1),
+        .noise = tsl_matrix_copy(whitening->n_channels, 1, whitening->noise),
+        .holds_noise = whitening->noise_is_fixed,
         .sources = g_new0(TslSourceModel, n_sources),
     };
     tsl_matrix_identity(model->n_dims, n_sources, model->mixing);
@@ -43,13 +43,13 @@ void tsl_model_assign(TslModel *model, const TslModel *other)
     model->holds_noise = other->holds_noise;
     memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
     memcpy(model->offset, other->offset, model->n_dims * sizeof(double));
-    memcpy(model->noise, other->noise, model->space->n_channels * sizeof(double));
+    memcpy(model->noise, other->noise, model->whitening->n_channels * sizeof(double));
     memcpy(model->sources, other->sources, model->n_sources * sizeof(TslSourceModel));
 }
 
 TslModel *tsl_model_copy(const TslModel *model)
 {
-    TslModel *copy = tsl_model_new(model->space, model->n_sources);
+    TslModel *copy = tsl_model_new(model->whitening, model->n_sources);
 
     tsl_model_assign(copy, model);
     return copy;
@@ -76,7 +76,7 @@ void tsl_model_blend(TslModel *model, const TslModel *other, double share)
 {
     blend(model->n_dims * model->n_sources, model->mixing, other->mixing, share);
     blend(model->n_dims, model->offset, other->offset, share);
-    blend(model->space->n_channels, model->noise, other->noise, share);
+    blend(model->whitening->n_channels, model->noise, other->noise, share);
     for (size_t j = 0; j < model->n_sources; j++) {
         TslSourceModel *source = &model->sources[j];
         blend(source->n_classes, source->mean, other->sources[j].mean, share);
@@ -99,7 +99,7 @@ void tsl_model_extrapolate(TslModel *model, const TslModel *earlier, double shar
 {
     blend(model->n_dims * model->n_sources, model->mixing, earlier->mixing, -share);
     blend(model->n_dims, model->offset, earlier->offset, -share);
-    extrapolate_ratios(model->space->n_channels, model->noise, earlier->noise, share);
+    extrapolate_ratios(model->whitening->n_channels, model->noise, earlier->noise, share);
     for (size_t j = 0; j < model->n_sources; j++) {
         TslSourceModel *source = &model->sources[j];
         blend(source->n_classes, source->mean, earlier->sources[j].mean, -share);
@@ -145,13 +145,13 @@ void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *la
 double *tsl_model_noise_covariance(const TslModel *model)
 {
     const size_t d = model->n_dims;
-    const size_t m = model->space->n_channels;
-    g_autofree double *weighted = tsl_matrix_copy(d, m, model->space->projection);
+    const size_t m = model->whitening->n_channels;
+    g_autofree double *weighted = tsl_matrix_copy(d, m, model->whitening->projection);
     double *covariance = tsl_matrix_new(d, d);
 
     for (size_t i = 0; i < d * m; i++)
         weighted[i] *= model->noise[i % m];
-    tsl_matrix_multiply(TSL_ABT, d, m, d, weighted, model->space->projection, covariance);
+    tsl_matrix_multiply(TSL_ABT, d, m, d, weighted, model->whitening->projection, covariance);
     return covariance;
 }
 
@@ -175,13 +175,13 @@ double *tsl_model_unmixing(const TslModel *model)
 
 double *tsl_model_source_noise(const TslModel *model)
 {
-    const size_t m = model->space->n_channels;
+    const size_t m = model->whitening->n_channels;
     g_autofree double *unmixing = tsl_model_unmixing(model);
     g_autofree double *gains = tsl_matrix_new(model->n_sources, m);
     double *noise = tsl_matrix_new(model->n_sources, 1);
 
     tsl_matrix_multiply(TSL_AB, model->n_sources, model->n_dims, m, unmixing,
-                        model->space->projection, gains);
+                        model->whitening->projection, gains);
     for (size_t i = 0; i < model->n_sources * m; i++)
         noise[i / m] += gains[i] * gains[i] * model->noise[i % m];
     return noise;
@@ -302,7 +302,7 @@ void tsl_model_normalise(TslModel *model, TslScaling *scalings)
 
     for (size_t j = 0; j < model->n_sources; j++)
         found[j] =
-            model->prior.law == TSL_LAW_CONE
+            model->prior.law == TSL_LAW_NON_NEGATIVE
                 ? (TslScaling){0, model->sources[j].power > 0 ? sqrt(model->sources[j].power) : 1}
                 : scaling_in_domain(&model->sources[j]);
     if (model->prior.law == TSL_LAW_POTENTIAL || model->prior.domain != TSL_DOMAIN_VALUES)

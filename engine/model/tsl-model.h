@@ -8,10 +8,10 @@
  * The scale of each source is free here; tsl_model_normalise() fixes it for output. */
 #pragma once
 
-#include "data/tsl-space.h"
+#include "data/tsl-whitening.h"
 #include "model/tsl-class-sums.h"
 #include "model/tsl-estimate.h"
-#include "priors/tsl-prior.h"
+#include "settings/tsl-prior.h"
 
 typedef struct {
     size_t n_classes; /* 0 under a prior without labels */
@@ -20,7 +20,7 @@ typedef struct {
     double weight[TSL_MAX_CLASSES]; /* a class's prior probability before the neighbours' votes */
     double share[TSL_MAX_CLASSES];  /* of the sites, at the last sweep */
     double alpha;
-    double smoothness, isolation; /* see tsl-explicit-sources.c */
+    double smoothness, isolation; /* see tsl-mean-field.c */
 
     /* Under a prior without labels. */
     double power;    /* the mean square in the prior's domain; 0 until it is known */
@@ -34,7 +34,7 @@ typedef struct {
 } TslSourceModel;
 
 struct TslModel {
-    const TslSpace *space; /* borrowed */
+    const TslWhitening *whitening; /* borrowed */
     TslPriorParts prior;
     size_t n_dims;
     size_t n_sources;
@@ -66,7 +66,7 @@ void tsl_normalise_weights(TslSourceModel *source);
 
 /* Without a prior, and with the space's noise. The sources are the first dimensions, or if there
  * are too few of those, a fan of directions. */
-TslModel *tsl_model_new(const TslSpace *space, size_t n_sources);
+TslModel *tsl_model_new(const TslWhitening *whitening, size_t n_sources);
 TslModel *tsl_model_copy(const TslModel *model);
 void tsl_model_assign(TslModel *model, const TslModel *other);
 void tsl_model_free(TslModel *model);

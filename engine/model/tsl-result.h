@@ -4,7 +4,7 @@
 
 #include "data/tsl-dataset.h"
 #include "model/tsl-estimate.h"
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 typedef enum {
     TSL_STATUS_RUNNING,

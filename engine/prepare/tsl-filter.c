@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/tsl-buffer.h"
 #include "data/tsl-dataset.h"
 
 #define NOTCH_QUALITY 30
@@ -124,7 +125,7 @@ bool tsl_filter_run(TslFilter filter, const float *values, size_t length, float 
 
     const size_t margin = (size_t)fmin(settling_time, (double)(length - 1));
     const size_t total = length + 2 * margin;
-    g_autofree double *padded = tsl_try_alloc(total, sizeof *padded, error);
+    g_autofree double *padded = tsl_buffer_try_new(total, sizeof *padded, error);
     if (!padded)
         return false;
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-error.h"
 #include "formats/tsl-read.h"
 #include "prepare/tsl-filter.h"
@@ -121,7 +122,7 @@ static bool append_prepared(const Plan *plan, const TslChannel *input, size_t ro
 {
     const bool is_filtered = plan->filter.high_pass > 0 || plan->filter.notch > 0;
     g_autofree float *filtered =
-        is_filtered ? tsl_try_alloc(input->length, sizeof(float), error) : NULL;
+        is_filtered ? tsl_buffer_try_new(input->length, sizeof(float), error) : NULL;
 
     if (is_filtered && (!filtered || !tsl_filter_run(plan->filter, input->values, input->length,
                                                      filtered, cancellable, error)))

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "prepare/tsl-copy.h"
-#include "run/tsl-apply.h"
+#include "model/tsl-copy.h"
+#include "solver/tsl-apply.h"
 
 TslResult *tsl_apply_prepared(const TslResult *fitted, const size_t *rows, TslDataset *dataset,
                               const TslPreparation *preparation, TslDetail detail,

@@ -3,7 +3,7 @@
 
 #include <gsl/gsl_rng.h>
 
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 /* A bounded potential is given a law only this far from zero. */
 #define TSL_BOUNDED_RANGE 4.0

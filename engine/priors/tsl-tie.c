@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "priors/tsl-patterns.h"
+#include "priors/tsl-low-rank-spectrogram.h"
 
 #define SIGNAL_REACH ((size_t)6)
 
@@ -90,7 +90,8 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
     g_autofree float *nearby =
         tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25));
     const size_t row_step = tsl_tie_reach(prior, planes->grid).row_step;
-    g_autofree float *usual = row_step > 1 ? tsl_patterns_fit(planes->grid, row_step, roots) : NULL;
+    g_autofree float *usual =
+        row_step > 1 ? tsl_low_rank_spectrogram(planes->grid, row_step, roots) : NULL;
     for (size_t site = 0; site < n_sites; site++) {
         const float local = OWN_SHARE * roots[site] + (1 - OWN_SHARE) * nearby[site];
         const float root = usual ? local + PATTERN_SHARE * (usual[site] - local) : local;

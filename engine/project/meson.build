@@ -7,6 +7,7 @@ engine_sources += files(
   'tsl-project-json.c',
   'tsl-project.c',
   'tsl-recipe-json.c',
+  'tsl-request.c',
   'tsl-result-json.c',
   'tsl-settings-json.c',
 )

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/tsl-error.h"
-#include "prepare/tsl-copy.h"
+#include "model/tsl-copy.h"
 #include "project/tsl-result-json.h"
 
 /* Columns of A within about 5 degrees belong to the same source. */

@@ -1,7 +1,7 @@
 /* What a user did with each source. Arrays of these have an entry for each. */
 #pragma once
 
-#include "formats/export/tsl-export-result.h"
+#include "export/tsl-export-result.h"
 
 /* A plain value; all zeros leave the source as it was found. */
 typedef struct {

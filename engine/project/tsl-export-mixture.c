@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/export/tsl-folder.h"
+#include "export/tsl-folder.h"
 #include "formats/tsl-write.h"
 #include "project/tsl-recipe-json.h"
 

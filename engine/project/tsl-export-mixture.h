@@ -2,7 +2,7 @@
 #pragma once
 
 #include "examples/tsl-recipe.h"
-#include "formats/export/tsl-export-dataset.h"
+#include "export/tsl-export-dataset.h"
 
 /* Writes mixture.* and true-sources.* in `format`, true-mixing.csv, mixture.recipe, and
  * true-labels.npy where there are labels: all of them or none. An earlier mixture there is a

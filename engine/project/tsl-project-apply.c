@@ -51,10 +51,11 @@ static TslDataset *match_by_order(const TslProject *project, TslDataset *dataset
                                   GError **error)
 {
     const size_t n_channels = project->saved->result->estimate->n_channels;
-    g_autoptr(TslDataset) matched = dataset->n_data == n_channels
-                                        ? tsl_dataset_ref(dataset)
-                                        : tsl_select_channels(dataset, project->reading.channels,
-                                                              project->reading.exclude, NULL);
+    g_autoptr(TslDataset) matched =
+        dataset->n_data == n_channels
+            ? tsl_dataset_ref(dataset)
+            : tsl_select_channels(dataset, project->request.reading.channels,
+                                  project->request.reading.exclude, NULL);
 
     for (size_t row = 0; row < n_channels; row++)
         rows[row] = row;
@@ -100,12 +101,12 @@ TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, Tsl
     g_return_val_if_fail(saved, NULL);
 
     const bool by_name =
-        dataset->n_data > 0 && has_names(project->paths, saved->outlines[0].name) &&
+        dataset->n_data > 0 && has_names(project->request.paths, saved->outlines[0].name) &&
         has_names(dataset->provenance ? dataset->provenance->paths : NULL, dataset->data[0]->name);
     g_autoptr(TslDataset) matched = by_name ? match_by_name(saved, dataset, rows, error)
                                             : match_by_order(project, dataset, rows, error);
     if (!matched || !check_alike(saved, matched, rows, error))
         return NULL;
-    return tsl_apply_prepared(saved->result, rows, matched, &project->preparation, detail,
+    return tsl_apply_prepared(saved->result, rows, matched, &project->request.preparation, detail,
                               cancellable, error);
 }

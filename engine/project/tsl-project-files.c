@@ -93,13 +93,13 @@ static GArray *list_records(const TslProject *project, const TslDataset *dataset
 {
     GArray *records = g_array_new(FALSE, FALSE, sizeof(TslFileRecord));
 
-    add_records(records, TSL_FILE_INPUT, (const char **)project->paths);
+    add_records(records, TSL_FILE_INPUT, (const char **)project->request.paths);
     add_records(records, TSL_FILE_COMPANION, get_companions(dataset));
-    add_records(records, TSL_FILE_MASK, (const char *[]){project->preparation.mask, NULL});
-    add_records(records, TSL_FILE_SPECTRA, (const char *[]){project->spectra, NULL});
-    for (size_t i = 0; project->recipe && i < project->recipe->n_sources; i++)
+    add_records(records, TSL_FILE_MASK, (const char *[]){project->request.preparation.mask, NULL});
+    add_records(records, TSL_FILE_SPECTRA, (const char *[]){project->request.spectra, NULL});
+    for (size_t i = 0; project->request.recipe && i < project->request.recipe->n_sources; i++)
         add_records(records, TSL_FILE_SOURCE,
-                    (const char *[]){project->recipe->sources[i].path, NULL});
+                    (const char *[]){project->request.recipe->sources[i].path, NULL});
     return records;
 }
 
@@ -146,16 +146,16 @@ void tsl_project_adopt_paths(TslProject *project)
         if (record->role == TSL_FILE_INPUT)
             g_strv_builder_add(inputs, record->path);
         else if (record->role == TSL_FILE_MASK)
-            project->preparation.mask = record->path;
+            project->request.preparation.mask = record->path;
         else if (record->role == TSL_FILE_SPECTRA)
-            project->spectra = record->path;
-        else if (record->role == TSL_FILE_SOURCE && project->recipe)
-            adopt_source(project->recipe, &next_source, record->path);
+            project->request.spectra = record->path;
+        else if (record->role == TSL_FILE_SOURCE && project->request.recipe)
+            adopt_source(project->request.recipe, &next_source, record->path);
     }
-    g_strfreev(project->paths);
-    project->paths = g_strv_builder_end(inputs);
-    if (!project->paths[0])
-        g_clear_pointer(&project->paths, g_strfreev);
+    g_strfreev(project->request.paths);
+    project->request.paths = g_strv_builder_end(inputs);
+    if (!project->request.paths[0])
+        g_clear_pointer(&project->request.paths, g_strfreev);
 }
 
 static bool is_same_content(const TslFileRecord *record, const TslFileRecord *other)
@@ -211,12 +211,12 @@ static TslDataset *make_example(const char *id, GError **error)
 static TslDataset *make_mixture(const TslProject *project, GCancellable *cancellable,
                                 GError **error)
 {
-    g_autoptr(TslDataset) dataset = project->recipe
-                                        ? tsl_recipe_dataset(project->recipe, cancellable, error)
-                                        : make_example(project->example, error);
+    g_autoptr(TslDataset) dataset =
+        project->request.recipe ? tsl_recipe_dataset(project->request.recipe, cancellable, error)
+                                : make_example(project->request.example, error);
 
-    return dataset ? tsl_select_channels(dataset, project->reading.channels,
-                                         project->reading.exclude, error)
+    return dataset ? tsl_select_channels(dataset, project->request.reading.channels,
+                                         project->request.reading.exclude, error)
                    : NULL;
 }
 
@@ -229,13 +229,15 @@ TslDataset *tsl_project_read_noting(const TslProject *project, TslProvenance *pr
         return NULL;
 
     g_autoptr(TslDataset) dataset =
-        project->paths ? tsl_read_noting((const char **)project->paths, &project->reading,
-                                         provenance, cancellable, error)
-                       : make_mixture(project, cancellable, error);
+        project->request.paths
+            ? tsl_read_noting((const char **)project->request.paths, &project->request.reading,
+                              provenance, cancellable, error)
+            : make_mixture(project, cancellable, error);
     if (!dataset || !check_files(project, dataset, cancellable, error))
         return NULL;
-    return project->spectra ? tsl_read_spectra(dataset, project->spectra, cancellable, error)
-                            : g_steal_pointer(&dataset);
+    return project->request.spectra
+               ? tsl_read_spectra(dataset, project->request.spectra, cancellable, error)
+               : g_steal_pointer(&dataset);
 }
 
 TslDataset *tsl_project_read_inputs(const TslProject *project, GCancellable *cancellable,

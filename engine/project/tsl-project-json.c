@@ -3,7 +3,7 @@
 
 #include "core/tsl-parallel.h"
 #include "formats/tsl-reader.h"
-#include "prepare/tsl-copy.h"
+#include "model/tsl-copy.h"
 #include "project/tsl-container.h"
 #include "project/tsl-recipe-json.h"
 #include "project/tsl-saved-work.h"
@@ -87,16 +87,16 @@ static void code_options(TslCodec *codec, TslReadOptions *reading, TslPreparatio
 static void code_request(TslCodec *codec, TslProject *project, GArray *files, const char *path)
 {
     code_files(codec, files, path);
-    tsl_codec_optional_text(codec, "example", &project->example);
-    if (tsl_codec_has(codec, "recipe", project->recipe)) {
+    tsl_codec_optional_text(codec, "example", &project->request.example);
+    if (tsl_codec_has(codec, "recipe", project->request.recipe)) {
         if (tsl_codec_reads(codec))
-            project->recipe = g_new(TslRecipe, 1);
+            project->request.recipe = g_new(TslRecipe, 1);
         tsl_codec_begin_object(codec, "recipe");
-        tsl_recipe_code(codec, project->recipe, path);
+        tsl_recipe_code(codec, project->request.recipe, path);
         tsl_codec_end_object(codec);
     }
-    code_options(codec, &project->reading, &project->preparation);
-    tsl_settings_code(codec, &project->settings);
+    code_options(codec, &project->request.reading, &project->request.preparation);
+    tsl_settings_code(codec, &project->request.settings);
     tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
 }
 

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "prepare/tsl-prepare.h"
-#include "project/tsl-recipe-json.h"
 #include "project/tsl-saved-work.h"
 
 /* Of a channel's deviation. Another processor may round what it reads or filters differently. */
@@ -16,22 +15,16 @@ TslProject *tsl_project_new(void)
 {
     TslProject *project = g_new0(TslProject, 1);
 
-    project->settings = tsl_settings_default();
+    project->request.settings = tsl_settings_default();
     project->history = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_estimate_unref);
     return project;
 }
 
-TslProject *tsl_project_new_like(const TslProject *model)
+TslProject *tsl_project_new_for(const TslRequest *request)
 {
     TslProject *project = tsl_project_new();
 
-    project->paths = g_strdupv(model->paths);
-    project->example = model->example;
-    project->recipe = g_memdup2(model->recipe, sizeof(TslRecipe));
-    project->reading = model->reading;
-    project->spectra = model->spectra;
-    project->preparation = model->preparation;
-    project->settings = model->settings;
+    project->request = tsl_request_copy(request);
     return project;
 }
 
@@ -39,25 +32,9 @@ TslProject *tsl_project_new_for_recipe(const TslRecipe *recipe)
 {
     TslProject *project = tsl_project_new();
 
-    project->recipe = g_memdup2(recipe, sizeof *recipe);
-    project->settings = tsl_recipe_settings(recipe);
+    project->request.recipe = g_memdup2(recipe, sizeof *recipe);
+    project->request.settings = tsl_recipe_settings(recipe);
     return project;
-}
-
-bool tsl_project_follow_recipe(TslProject *project, GError **error)
-{
-    TslRecipe recipe = {0};
-
-    if (!project->paths || project->paths[1] ||
-        !g_str_has_suffix(project->paths[0], TSL_RECIPE_SUFFIX))
-        return true;
-    if (!tsl_recipe_load(&recipe, project->paths[0], error))
-        return false;
-    g_clear_pointer(&project->paths, g_strfreev);
-    project->recipe = g_memdup2(&recipe, sizeof recipe);
-    if (project->settings.n_sources == TSL_AUTO && project->settings.n_listed == 0)
-        project->settings.n_sources = (int)recipe.n_sources;
-    return true;
 }
 
 void tsl_project_free(TslProject *project)
@@ -70,8 +47,7 @@ void tsl_project_free(TslProject *project)
     }
     g_clear_pointer(&project->result, tsl_result_unref);
     g_ptr_array_unref(project->history);
-    g_strfreev(project->paths);
-    g_free(project->recipe);
+    tsl_request_clear(&project->request);
     g_free(project);
 }
 
@@ -106,8 +82,9 @@ bool tsl_project_restore(TslProject *project, TslDataset *dataset, GCancellable 
     g_return_val_if_fail(project->saved && !project->result, false);
 
     g_autoptr(TslDataset) covered =
-        project->is_on_copy ? tsl_prepare(dataset, &project->preparation, cancellable, error)
-                            : tsl_dataset_ref(dataset);
+        project->is_on_copy
+            ? tsl_prepare(dataset, &project->request.preparation, cancellable, error)
+            : tsl_dataset_ref(dataset);
     if (!covered)
         return false;
     if (!is_same_data(covered, project->saved)) {

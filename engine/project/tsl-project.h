@@ -9,10 +9,9 @@
  * A project belongs to one thread at a time, which may be any. */
 #pragma once
 
-#include "examples/tsl-recipe.h"
 #include "formats/tsl-read-options.h"
-#include "prepare/tsl-preparation.h"
 #include "project/tsl-choices.h"
+#include "project/tsl-request.h"
 
 #define TSL_PROJECT_SUFFIX ".teasel"
 
@@ -29,15 +28,7 @@ GQuark tsl_project_error_quark(void);
 typedef struct TslSavedWork TslSavedWork;
 
 typedef struct {
-    /* The data come from one of these three, and the others are NULL. */
-    GStrv paths;         /* owned */
-    const char *example; /* the id of a built-in example; interned */
-    TslRecipe *recipe;   /* owned */
-
-    TslReadOptions reading;
-    const char *spectra; /* the path of a table of known spectra; interned, or NULL */
-    TslPreparation preparation;
-    TslSettings settings; /* as requested */
+    TslRequest request;
 
     TslResult *result; /* owned; as the engine gave it, without the flips. Or NULL */
     bool is_on_copy;   /* the result covers the prepared copy, and not the whole data set */
@@ -50,15 +41,11 @@ typedef struct {
 
 /* With the default settings, and no inputs yet. */
 TslProject *tsl_project_new(void);
-/* The same inputs, preparation and settings, with no result, history or choices. */
-TslProject *tsl_project_new_like(const TslProject *model);
+/* With a copy of `request`, and no result, history or choices. */
+TslProject *tsl_project_new_for(const TslRequest *request);
 /* A copy of `recipe`, with the settings that suit it. */
 TslProject *tsl_project_new_for_recipe(const TslRecipe *recipe);
 void tsl_project_free(TslProject *project);
-
-/* Where the project's only path is a recipe file, takes that recipe in its place, with its number
- * of sources unless the settings give one. */
-bool tsl_project_follow_recipe(TslProject *project, GError **error);
 
 /* Writes `path` whole or not at all, and never over a file that the project depends on. It needs a
  * result. Of the history it keeps the mixing matrices, objectives and scores. */

@@ -28,7 +28,7 @@ struct TslSavedWork {
 
 static inline bool tsl_project_has_data(const TslProject *project)
 {
-    return project->paths || project->example || project->recipe;
+    return project->request.paths || project->request.example || project->request.recipe;
 }
 
 /* A TslFileRecord for each file that the project depends on, as it is now. */

@@ -1,16 +1,8 @@
 engine_sources += files(
-  'tsl-apply.c',
-  'tsl-checks.c',
-  'tsl-maps.c',
-  'tsl-need.c',
-  'tsl-plan.c',
   'tsl-replay.c',
   'tsl-result-cache.c',
   'tsl-run.c',
   'tsl-snapshot.c',
-  'tsl-solver-result.c',
-  'tsl-solver.c',
   'tsl-timeline.c',
-  'tsl-warnings.c',
   'tsl-worker.c',
 )

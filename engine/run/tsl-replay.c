@@ -1,6 +1,6 @@
 #include "run/tsl-replay.h"
 
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 
 struct TslReplay {
     TslDataset *dataset;

@@ -1,1 +1,3 @@
-engine_sources += files('tsl-assignment.c', 'tsl-scores.c')
+engine_sources += files(
+  'tsl-scores.c',
+)

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "core/tsl-assignment.h"
 #include "core/tsl-matrix.h"
-#include "scores/tsl-assignment.h"
 
 /* How far a line of magnitudes is from holding a single one: 0 to n - 1. */
 static double spread(size_t n, const double *line, size_t stride)

@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 
 #include "formats/tsl-write.h"
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 #include "tsl-run-cli.h"
 
 #define SIDE ((size_t)48)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/tsl-error.h"
-#include "run/tsl-apply.h"
+#include "solver/tsl-apply.h"
 #include "tsl-problems.h"
 
 #define N_CASES 250U

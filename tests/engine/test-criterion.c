@@ -111,7 +111,8 @@ static void check_monotone(TslGrid grid, TslPrior prior, TslDecision decision)
     g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
     g_auto(TslBench) bench = tsl_test_bench(problem);
     g_autoptr(TslChannels) channels = tsl_channels_new(dataset, NULL);
-    g_autoptr(TslPlanes) planes = tsl_channels_project(channels, 3, bench.space->projection, NULL);
+    g_autoptr(TslPlanes) planes =
+        tsl_channels_project(channels, 3, bench.whitening->projection, NULL);
     TslSettings settings = tsl_test_settings(problem);
     double first = NAN;
     double last = -HUGE_VAL;

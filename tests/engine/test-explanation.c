@@ -1,7 +1,7 @@
 /* A label's explanation agrees with the posterior that the estimator reached. */
 #include <math.h>
 
-#include "hidden/tsl-explanation.h"
+#include "methods/tsl-explanation.h"
 #include "tsl-problems.h"
 
 typedef struct {

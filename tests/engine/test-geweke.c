@@ -6,8 +6,8 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
-#include "hidden/tsl-class-likelihood.h"
-#include "hidden/tsl-parameter-step.h"
+#include "inference/tsl-class-likelihood.h"
+#include "inference/tsl-fisher-step.h"
 #include "tsl-problems.h"
 
 #define N_SITES ((size_t)4)
@@ -46,8 +46,8 @@ static void draw_data(const TslModel *model, const double *marginals, gsl_rng *r
                 source->mean[k] + gsl_ran_gaussian_ziggurat(random, sqrt(source->variance[k]));
             const double noise = gsl_ran_gaussian_ziggurat(random, sqrt(model->noise[j]));
             for (size_t d = 0; d < 2; d++)
-                x[d] +=
-                    model->mixing[2 * d + j] * value + model->space->projection[2 * d + j] * noise;
+                x[d] += model->mixing[2 * d + j] * value +
+                        model->whitening->projection[2 * d + j] * noise;
         }
         for (size_t d = 0; d < 2; d++)
             tsl_plane(planes, d)[site] = (float)x[d];
@@ -75,7 +75,8 @@ static void take_turn(const TslBench *bench, uint32_t turn, gsl_rng *random, dou
         statistics[MIXING_SQUARE] += pow(model->mixing[i], 2) / 4;
         statistics[MEAN_SQUARE] += pow(model->sources[i / 2].mean[i % 2], 2) / 4;
         statistics[LOG_VARIANCE] += log(model->sources[i / 2].variance[i % 2]) / 4;
-        statistics[LOG_NOISE] += log(model->noise[i / 2] / model->space->ceiling[i / 2]) / 4;
+        statistics[LOG_NOISE] +=
+            log(model->noise[i / 2] / model->whitening->uniqueness_bound[i / 2]) / 4;
         statistics[FIRST_CLASS_SHARE] += marginals[i] / 4;
     }
 }

@@ -4,7 +4,7 @@
 
 #include "core/tsl-matrix.h"
 #include "priors/tsl-prior-draw.h"
-#include "run/tsl-apply.h"
+#include "solver/tsl-apply.h"
 #include "tsl-problems.h"
 
 #define N_BANDS ((size_t)30)

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "scores/tsl-assignment.h"
+#include "core/tsl-assignment.h"
 #include "scores/tsl-scores.h"
 
 static void test_mixing(void)

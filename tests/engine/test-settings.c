@@ -1,5 +1,5 @@
 #include "core/tsl-error.h"
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 static void test_parse(void)
 {

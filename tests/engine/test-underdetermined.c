@@ -5,10 +5,10 @@
 #include "core/tsl-error.h"
 #include "core/tsl-matrix.h"
 #include "estimators/tsl-gmm-parafac.h"
-#include "hidden/tsl-class-likelihood.h"
-#include "hidden/tsl-mixture.h"
-#include "hidden/tsl-parameter-step.h"
-#include "priors/tsl-patterns.h"
+#include "inference/tsl-class-likelihood.h"
+#include "inference/tsl-fisher-step.h"
+#include "inference/tsl-mixture.h"
+#include "priors/tsl-low-rank-spectrogram.h"
 #include "scores/tsl-scores.h"
 #include "tsl-problems.h"
 
@@ -195,7 +195,7 @@ static void test_patterns(void)
     g_autoptr(gsl_rng) random = tsl_test_random(1);
     g_autofree float *clean = g_new0(float, n_sites);
     g_autofree float *noisy = g_new0(float, n_sites);
-    g_autofree float *silence = tsl_patterns_fit(grid, 1, clean);
+    g_autofree float *silence = tsl_low_rank_spectrogram(grid, 1, clean);
     double error = 0;
 
     for (size_t site = 0; site < n_sites; site++) {
@@ -203,8 +203,8 @@ static void test_patterns(void)
         clean[site] = site / grid.width % period == 0 ? 6 : 2;
         noisy[site] = clean[site] + (float)gsl_ran_gaussian(random, 0.5);
     }
-    g_autofree float *exact = tsl_patterns_fit(grid, 1, clean);
-    g_autofree float *fitted = tsl_patterns_fit(grid, 1, noisy);
+    g_autofree float *exact = tsl_low_rank_spectrogram(grid, 1, clean);
+    g_autofree float *fitted = tsl_low_rank_spectrogram(grid, 1, noisy);
     for (size_t site = 0; site < n_sites; site++) {
         g_assert_cmpfloat(silence[site], ==, 0);
         g_assert_cmpfloat_with_epsilon(exact[site], clean[site], 0.01F);

@@ -151,16 +151,16 @@ TslBench tsl_test_bench(TslProblem problem)
     small.grid = TSL_SIGNAL(500);
     g_autoptr(TslDataset) dataset = tsl_test_dataset(small);
     bench.channels = tsl_channels_new(dataset, NULL);
-    bench.space = tsl_space_new(bench.channels, problem.n_sources);
-    bench.model = tsl_model_new(bench.space, problem.n_sources);
-    bench.planes = tsl_planes_new(problem.grid, bench.space->n_dims);
+    bench.whitening = tsl_whitening_new(bench.channels, problem.n_sources);
+    bench.model = tsl_model_new(bench.whitening, problem.n_sources);
+    bench.planes = tsl_planes_new(problem.grid, bench.whitening->n_dims);
 
     TslModel *model = bench.model;
     model->prior = (TslPriorParts){.law = TSL_LAW_CLASSES, .ties_neighbours = true};
     for (size_t i = 0; i < model->n_dims * model->n_sources; i++)
         model->mixing[i] += gsl_ran_flat(random, -0.3, 0.3);
-    for (size_t i = 0; i < bench.space->n_channels; i++)
-        model->noise[i] = bench.space->ceiling[i] * gsl_ran_flat(random, 0.2, 0.4);
+    for (size_t i = 0; i < bench.whitening->n_channels; i++)
+        model->noise[i] = bench.whitening->uniqueness_bound[i] * gsl_ran_flat(random, 0.2, 0.4);
     for (size_t j = 0; j < model->n_sources; j++) {
         TslSourceModel *source = &model->sources[j];
         /* The second source has one class fewer, so that nothing can rely on their being equal. */
@@ -183,7 +183,7 @@ void tsl_test_bench_clear(TslBench *bench)
 {
     tsl_planes_unref(bench->planes);
     tsl_model_free(bench->model);
-    tsl_space_free(bench->space);
+    tsl_whitening_free(bench->whitening);
     tsl_channels_free(bench->channels);
 }
 

@@ -3,10 +3,10 @@
 
 #include <gsl/gsl_rng.h>
 
-#include "hidden/tsl-class-table.h"
-#include "hidden/tsl-hidden.h"
-#include "hidden/tsl-label-field.h"
-#include "run/tsl-solver.h"
+#include "inference/tsl-class-table.h"
+#include "inference/tsl-hidden.h"
+#include "inference/tsl-label-field.h"
+#include "solver/tsl-solver.h"
 
 #define TSL_IMAGE(height, width) ((TslGrid){TSL_KIND_IMAGE, (height), (width)})
 #define TSL_SIGNAL(length) ((TslGrid){TSL_KIND_SIGNAL, 1, (length)})
@@ -51,7 +51,7 @@ void tsl_test_assert_same_sources(const TslResult *a, const TslResult *b, double
 /* A model with arbitrary, unequal parameters, and planes that it could plausibly explain. */
 typedef struct {
     TslChannels *channels;
-    TslSpace *space;
+    TslWhitening *whitening;
     TslModel *model;
     TslPlanes *planes;
 } TslBench;

@@ -4,7 +4,7 @@
 
 #include "core/tsl-error.h"
 #include "examples/tsl-example.h"
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 
 static TslResult *solve(const TslExample *example)
 {

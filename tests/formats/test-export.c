@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "formats/export/tsl-export-result.h"
+#include "export/tsl-export-result.h"
 #include "formats/tsl-reader.h"
 #include "tsl-scratch.h"
 

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/tsl-parallel.h"
-#include "formats/export/tsl-export-result.h"
+#include "export/tsl-export-result.h"
 #include "project/tsl-project.h"
 #include "tsl-problems.h"
 #include "tsl-scratch.h"
@@ -27,7 +27,7 @@ static bool save_project(const Job *job, TslResult *result, const char *folder)
     g_autofree char *path = g_build_filename(folder, job->files[0], NULL);
     g_autoptr(TslProject) project = tsl_project_new();
 
-    project->example = "shapes";
+    project->request.example = "shapes";
     project->result = tsl_result_ref(result);
     return tsl_project_save(project, path, NULL, NULL);
 }

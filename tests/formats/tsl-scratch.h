@@ -2,7 +2,7 @@
  * G_TEST_OPTION_ISOLATE_DIRS: each then has a folder of its own, which GLib removes afterwards. */
 #pragma once
 
-#include "formats/export/tsl-export-dataset.h"
+#include "export/tsl-export-dataset.h"
 #include "formats/tsl-read.h"
 
 /* A path in the present test's folder. The string is interned. */

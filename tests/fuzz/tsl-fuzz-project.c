@@ -7,7 +7,7 @@
 #include "project/tsl-container.h"
 #include "project/tsl-recipe-json.h"
 #include "project/tsl-saved-work.h"
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 #include "tsl-fuzz.h"
 
 #define N_CHANNELS 3
@@ -67,7 +67,7 @@ static bool feed_project(const uint8_t *bytes, size_t size)
     tsl_fuzz_check_outcome(project, error);
     if (!project)
         return false;
-    project->preparation.mask = NULL;
+    project->request.preparation.mask = NULL;
 
     g_autoptr(TslDataset) dataset = make_dataset(project->saved->result->dataset->grid.kind);
     g_autoptr(TslResult) applied = tsl_project_apply(project, dataset, 0, NULL, &error);
@@ -94,13 +94,13 @@ static GString *make_seed(TslKind kind, TslPrior prior, TslDomain domain)
     g_auto(TslContainer) container = {0};
     g_autoptr(GError) error = NULL;
 
-    project->paths = g_strdupv((char *[]){(char *)tsl_fuzz_write("data", "", 1), NULL});
-    project->reading.exclude = "9";
+    project->request.paths = g_strdupv((char *[]){(char *)tsl_fuzz_write("data", "", 1), NULL});
+    project->request.reading.exclude = "9";
     project->choices[0].name = "first";
-    project->settings.n_sources = 2;
-    project->settings.prior = prior;
-    project->settings.domain = domain;
-    g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &project->settings, NULL, &error);
+    project->request.settings.n_sources = 2;
+    project->request.settings.prior = prior;
+    project->request.settings.domain = domain;
+    g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &project->request.settings, NULL, &error);
     g_assert_no_error(error);
     tsl_solver_iterate(solver);
     g_ptr_array_add(project->history, tsl_solver_estimate(solver));

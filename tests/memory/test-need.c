@@ -4,8 +4,8 @@
 #include <sys/prctl.h>
 
 #include "core/tsl-error.h"
-#include "run/tsl-apply.h"
 #include "run/tsl-timeline.h"
+#include "solver/tsl-apply.h"
 #include "tsl-cap.h"
 #include "tsl-problems.h"
 
@@ -68,10 +68,11 @@ static TslSettings choose_settings(const Case *row)
 static double estimate(const Case *row, TslReadout readout, bool has_slack)
 {
     const TslSettings settings = choose_settings(row);
-    TslNeed need = tsl_need_estimate(pose(row).grid, row->n_channels, &settings, readout.detail);
+    TslMemoryEstimate need =
+        tsl_memory_estimate(pose(row).grid, row->n_channels, &settings, readout.detail);
 
     need.slack *= has_slack;
-    return tsl_need_peak(need, readout);
+    return tsl_memory_peak(need, readout);
 }
 
 static void test_peak(const void *row)

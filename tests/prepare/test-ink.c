@@ -1,5 +1,5 @@
 #include "core/tsl-error.h"
-#include "prepare/tsl-ink.h"
+#include "rebuild/tsl-ink.h"
 #include "tsl-scratch.h"
 
 #define N_SITES 4

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "prepare/tsl-rebuild.h"
+#include "rebuild/tsl-rebuild.h"
 #include "tsl-scratch.h"
 
 #define N_SITES 4

@@ -4,10 +4,10 @@
 #include <zlib.h>
 
 #include "examples/tsl-example.h"
-#include "prepare/tsl-copy.h"
+#include "model/tsl-copy.h"
 #include "prepare/tsl-prepare.h"
 #include "project/tsl-project.h"
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 #include "tsl-scratch.h"
 
 #define N_SITES ((size_t)1200)
@@ -41,8 +41,8 @@ static void solve(TslProject *project)
     g_autoptr(GError) error = NULL;
     g_autoptr(TslDataset) dataset = tsl_project_read_inputs(project, NULL, &error);
     g_assert_no_error(error);
-    g_autoptr(TslDataset) copy = tsl_prepare(dataset, &project->preparation, NULL, NULL);
-    g_autoptr(TslSolver) solver = tsl_solver_new(copy, &project->settings, NULL, &error);
+    g_autoptr(TslDataset) copy = tsl_prepare(dataset, &project->request.preparation, NULL, NULL);
+    g_autoptr(TslSolver) solver = tsl_solver_new(copy, &project->request.settings, NULL, &error);
 
     g_assert_no_error(error);
     while (tsl_solver_status(solver) == TSL_STATUS_RUNNING) {
@@ -59,12 +59,12 @@ static TslProject *make_project(const char *settings)
     TslProject *project = tsl_project_new();
     g_auto(GStrv) words = g_strsplit(settings, " ", -1);
 
-    project->paths = g_strdupv((char *[]){(char *)write_table("mix.csv", "abc"), NULL});
-    project->settings.n_sources = 2;
+    project->request.paths = g_strdupv((char *[]){(char *)write_table("mix.csv", "abc"), NULL});
+    project->request.settings.n_sources = 2;
     for (GStrv word = words; *word; word += 2)
         for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
             if (g_str_equal(word[0], tsl_setting_info(id)->name))
-                g_assert_true(tsl_settings_parse(&project->settings, id, word[1], NULL));
+                g_assert_true(tsl_settings_parse(&project->request.settings, id, word[1], NULL));
     return project;
 }
 
@@ -142,7 +142,7 @@ static void test_round_trip(const void *settings)
     g_autoptr(TslProject) reopened = reopen(save(project), &error);
     g_assert_no_error(error);
     assert_same_result(reopened->result, project->result);
-    assert_same_settings(&reopened->settings, &project->settings);
+    assert_same_settings(&reopened->request.settings, &project->request.settings);
     g_assert_cmpstr(reopened->choices[1].name, ==, "<\"é\\");
     g_assert_true(reopened->choices[1].is_flipped && reopened->choices[1].is_removed);
     g_assert_cmpuint(reopened->history->len, ==, project->history->len);
@@ -166,9 +166,9 @@ static void test_prepared_example(void)
     g_autoptr(GError) error = NULL;
     g_autoptr(TslProject) project = make_project("estimator fastica");
 
-    g_clear_pointer(&project->paths, g_strfreev);
-    project->example = tsl_example_at(0)->id;
-    project->preparation.crop = (TslCrop){8, 4, 40, 30};
+    g_clear_pointer(&project->request.paths, g_strfreev);
+    project->request.example = tsl_example_at(0)->id;
+    project->request.preparation.crop = (TslCrop){8, 4, 40, 30};
     solve(project);
     g_autoptr(TslProject) reopened = reopen(save(project), &error);
     g_assert_no_error(error);
@@ -222,7 +222,7 @@ static void test_moved_together(void)
     g_assert_true(tsl_project_save(above, tsl_scratch_path("beside/b.teasel"), NULL, NULL));
     g_autoptr(TslProject) beside = reopen(tsl_scratch_path("beside/b.teasel"), &error);
     g_assert_no_error(error);
-    g_assert_true(g_str_has_suffix(beside->paths[0], "/moved/mix.csv"));
+    g_assert_true(g_str_has_suffix(beside->request.paths[0], "/moved/mix.csv"));
 }
 
 static GString *load(const char *path)
@@ -298,7 +298,7 @@ static void test_other_contents(void)
     g_autoptr(GString) bytes = load(save_plain());
     g_autoptr(TslProject) older = reopen(rewrite(bytes, "\"prior\" : \"cgm\",", ""), NULL);
 
-    g_assert_cmpint(older->settings.prior, ==, tsl_settings_default().prior);
+    g_assert_cmpint(older->request.settings.prior, ==, tsl_settings_default().prior);
     assert_refused(rewrite(bytes, "\"seed\"", "\"colour\""), "setting “colour”");
     assert_refused(rewrite(bytes, "\"cgm\"", "\"deep\""), "“prior” to \"deep\"");
     assert_refused(rewrite(bytes, "\"reading\" : {", "\"reading\" : {\"new\": \"1\""), "not know");
@@ -362,10 +362,10 @@ static void test_version_1(void)
 
     g_assert_no_error(error);
     const TslResult *result = project->result;
-    g_assert_cmpstr(project->reading.exclude, ==, "d");
-    g_assert_cmpfloat(project->preparation.range.end, ==, 3);
-    g_assert_cmpint(project->settings.n_classes[0], ==, TSL_AUTO);
-    g_assert_cmpint(project->settings.seed, ==, 7);
+    g_assert_cmpstr(project->request.reading.exclude, ==, "d");
+    g_assert_cmpfloat(project->request.preparation.range.end, ==, 3);
+    g_assert_cmpint(project->request.settings.n_classes[0], ==, TSL_AUTO);
+    g_assert_cmpint(project->request.settings.seed, ==, 7);
     g_assert_cmpint(result->settings.n_classes[1], ==, 2);
     g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
     g_assert_cmpuint(result->trials->len, >, 0);

@@ -5,7 +5,7 @@
 #include "formats/tsl-write.h"
 #include "project/tsl-project.h"
 #include "project/tsl-recipe-json.h"
-#include "run/tsl-solver.h"
+#include "solver/tsl-solver.h"
 #include "tsl-scratch.h"
 
 /* In these tests ' stands for ". */

@@ -5,7 +5,7 @@
 
 #include <adwaita.h>
 
-#include "plot/tsl-panel.h"
+#include "plot/canvas/tsl-panel.h"
 
 #define TSL_TYPE_PANEL_VIEW (tsl_panel_view_get_type())
 G_DECLARE_DERIVABLE_TYPE(TslPanelView, tsl_panel_view, TSL, PANEL_VIEW, GtkWidget)

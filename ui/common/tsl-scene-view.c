@@ -1,6 +1,6 @@
 #include "common/tsl-scene-view.h"
 
-#include "plot/tsl-scene-panel.h"
+#include "plot/scene/tsl-scene-panel.h"
 
 struct _TslSceneView {
     TslPanelView parent_instance;

@@ -3,7 +3,7 @@
 
 #include "common/tsl-panel-view.h"
 #include "document/tsl-document.h"
-#include "plot/tsl-plots.h"
+#include "plot/charts/tsl-plots.h"
 
 #define TSL_TYPE_SCENE_VIEW (tsl_scene_view_get_type())
 G_DECLARE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL, SCENE_VIEW, TslPanelView)

@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "plot/tsl-canvas.h"
+#include "plot/canvas/tsl-canvas.h"
 
 #define TSL_TEMPLATE(name) "/app/teasel/Teasel/ui/" name ".ui"
 

@@ -7,8 +7,8 @@
 #include "common/tsl-widgets.h"
 #include "compare/tsl-run-editor.h"
 #include "plot/compare/tsl-compare-panels.h"
-#include "separate/tsl-picture-area.h"
-#include "separate/tsl-run-bar.h"
+#include "widgets/tsl-picture-area.h"
+#include "widgets/tsl-run-bar.h"
 
 #define ZOOM_STEP 1.5
 #define SCORES_WIDTH 310

@@ -1,7 +1,7 @@
 #include "compare/tsl-run-editor.h"
 
 #include "common/tsl-widgets.h"
-#include "separate/tsl-setting-row.h"
+#include "widgets/tsl-setting-row.h"
 
 struct _TslRunEditor {
     GtkBox parent_instance;

@@ -86,9 +86,9 @@ static void member_free(gpointer member)
 /* The same data, with no choices and other settings. */
 static TslInputs *vary_inputs(const TslInputs *model, const TslSettings *settings)
 {
-    TslInputs *inputs = tsl_inputs_new(tsl_project_new_like(model->project));
+    TslInputs *inputs = tsl_inputs_new(tsl_project_new_for(&model->project->request));
 
-    inputs->project->settings = *settings;
+    inputs->project->request.settings = *settings;
     inputs->whole = tsl_dataset_ref(model->whole);
     inputs->copy = tsl_dataset_ref(model->copy);
     inputs->rank = model->rank;

@@ -1,7 +1,6 @@
 ui_sources += files(
   'tsl-help.c',
   'tsl-menu-names.c',
-  'tsl-recent.c',
 )
 ui_templates += files(
   'tsl-about.ui',

@@ -111,7 +111,7 @@ TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
     self->scene = tsl_scene_new(snapshot);
     self->scene->powers = g_array_ref(inputs->powers);
     self->presenter = tsl_presenter_new(self->scene, inputs->project->choices);
-    self->settings = inputs->project->settings;
+    self->settings = inputs->project->request.settings;
     self->is_paused = run || snapshot->state == TSL_RUN_PAUSED;
     g_signal_connect_object(self->presenter, "changed", G_CALLBACK(emit_changed), self,
                             G_CONNECT_SWAPPED);
@@ -147,9 +147,9 @@ TslInputs *tsl_document_get_inputs(TslDocument *self)
 TslProject *tsl_document_to_project(TslDocument *self)
 {
     const TslSnapshot *snapshot = tsl_presenter_get_snapshot(self->presenter);
-    TslProject *project = tsl_project_new_like(self->inputs->project);
+    TslProject *project = tsl_project_new_for(&self->inputs->project->request);
 
-    project->settings = self->settings;
+    project->request.settings = self->settings;
     project->result = tsl_result_ref(snapshot->result);
     project->is_on_copy = snapshot->result->dataset != self->inputs->whole;
     for (size_t i = 0; i < snapshot->history->len; i++)

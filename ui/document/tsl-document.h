@@ -4,7 +4,7 @@
 #pragma once
 
 #include "document/tsl-inputs.h"
-#include "plot/tsl-scene.h"
+#include "plot/scene/tsl-scene.h"
 
 #define TSL_TYPE_DOCUMENT (tsl_document_get_type())
 G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)

@@ -39,9 +39,10 @@ TslInputs *tsl_inputs_new_for_files(GListModel *files, GError **error)
     }
 
     g_autoptr(TslProject) project = tsl_project_new();
-    project->paths = g_strv_builder_end(paths);
-    if (!project->paths[1] && g_str_has_suffix(project->paths[0], TSL_PROJECT_SUFFIX))
-        return tsl_inputs_new_saved(project->paths[0]);
+    project->request.paths = g_strv_builder_end(paths);
+    if (!project->request.paths[1] &&
+        g_str_has_suffix(project->request.paths[0], TSL_PROJECT_SUFFIX))
+        return tsl_inputs_new_saved(project->request.paths[0]);
     return tsl_inputs_new(g_steal_pointer(&project));
 }
 
@@ -88,7 +89,7 @@ bool tsl_inputs_load(TslInputs *inputs, GCancellable *cancellable, GError **erro
 {
     if (inputs->project_path && !load_project(inputs, cancellable, error))
         return false;
-    if (!tsl_project_follow_recipe(inputs->project, error))
+    if (!tsl_request_follow_recipe(&inputs->project->request, error))
         return false;
     inputs->whole =
         tsl_project_read_noting(inputs->project, inputs->provenance, cancellable, error);
@@ -97,7 +98,8 @@ bool tsl_inputs_load(TslInputs *inputs, GCancellable *cancellable, GError **erro
     if (inputs->project_path &&
         !tsl_project_restore(inputs->project, inputs->whole, cancellable, error))
         return false;
-    inputs->copy = tsl_prepare(inputs->whole, &inputs->project->preparation, cancellable, error);
+    inputs->copy =
+        tsl_prepare(inputs->whole, &inputs->project->request.preparation, cancellable, error);
     if (!inputs->copy)
         return false;
 

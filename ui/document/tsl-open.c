@@ -68,7 +68,7 @@ static void on_loaded(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoin
         succeed(opening);
         return;
     }
-    opening->run = tsl_run_new(opening->inputs->copy, &opening->inputs->project->settings);
+    opening->run = tsl_run_new(opening->inputs->copy, &opening->inputs->project->request.settings);
     g_signal_connect(opening->run, "changed", G_CALLBACK(on_run_changed), opening);
     g_signal_connect(opening->run, "refused", G_CALLBACK(on_run_refused), opening);
 

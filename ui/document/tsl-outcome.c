@@ -1,8 +1,8 @@
 #include "document/tsl-outcome.h"
 
-#include "prepare/tsl-ink.h"
-#include "prepare/tsl-rebuild.h"
 #include "prepare/tsl-whole.h"
+#include "rebuild/tsl-ink.h"
+#include "rebuild/tsl-rebuild.h"
 
 bool tsl_outcome_is_ready(TslDocument *document)
 {
@@ -35,8 +35,8 @@ bool tsl_outcome_cover(TslOutcome *outcome, TslDetail detail, GCancellable *canc
     g_autoptr(TslResult) fitted = g_steal_pointer(&project->result);
 
     project->is_on_copy = false;
-    project->result = tsl_result_for_whole(fitted, outcome->whole, &project->preparation, detail,
-                                           cancellable, error);
+    project->result = tsl_result_for_whole(fitted, outcome->whole, &project->request.preparation,
+                                           detail, cancellable, error);
     return project->result != NULL;
 }
 

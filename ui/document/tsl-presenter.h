@@ -2,7 +2,7 @@
  * snapshot to the next, and flips are applied off the main thread. */
 #pragma once
 
-#include "plot/tsl-scene.h"
+#include "plot/scene/tsl-scene.h"
 
 #define TSL_TYPE_PRESENTER (tsl_presenter_get_type())
 G_DECLARE_FINAL_TYPE(TslPresenter, tsl_presenter, TSL, PRESENTER, GObject)

@@ -1,7 +1,7 @@
 #include "export/tsl-export-files.h"
 
 #include "plot/figure/tsl-animation.h"
-#include "plot/tsl-rows.h"
+#include "plot/scene/tsl-rows.h"
 
 static bool write_figure(gconstpointer figure, const char *const *paths, int *progress,
                          GCancellable *cancellable, GError **error)

@@ -3,7 +3,7 @@
 
 #include "export/tsl-exporter.h"
 #include "plot/figure/tsl-figure.h"
-#include "plot/tsl-export.h"
+#include "plot/figure/tsl-row-export.h"
 
 TslFiles tsl_files_of_figure(const TslFigure *figure);
 

@@ -3,7 +3,7 @@
 
 #include "document/tsl-document.h"
 #include "export/tsl-exporter.h"
-#include "plot/tsl-export.h"
+#include "plot/figure/tsl-row-export.h"
 
 #define TSL_TYPE_EXPORT_MENU (tsl_export_menu_get_type())
 G_DECLARE_FINAL_TYPE(TslExportMenu, tsl_export_menu, TSL, EXPORT_MENU, GObject)

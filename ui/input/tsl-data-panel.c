@@ -34,25 +34,25 @@ static bool read_rows(TslDataPanel *self, TslProject *project, GError **error)
 {
     for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++)
         if (self->reading[option] &&
-            !tsl_read_options_parse(&project->reading, option,
+            !tsl_read_options_parse(&project->request.reading, option,
                                     tsl_option_row_get_text(self->reading[option]), error))
             return false;
     for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++)
         if (self->steps[step] &&
-            !tsl_preparation_parse(&project->preparation, step,
+            !tsl_preparation_parse(&project->request.preparation, step,
                                    tsl_option_row_get_text(self->steps[step]), error))
             return false;
 
     const char *spectra = self->spectra ? tsl_option_row_get_text(self->spectra) : "";
-    project->spectra = *spectra ? g_intern_string(spectra) : NULL;
-    if (!project->spectra)
-        project->settings.locks_spectra = false;
+    project->request.spectra = *spectra ? g_intern_string(spectra) : NULL;
+    if (!project->request.spectra)
+        project->request.settings.locks_spectra = false;
     return true;
 }
 
 static void on_apply(TslDataPanel *self)
 {
-    g_autoptr(TslInputs) inputs = tsl_inputs_new(tsl_project_new_like(self->project));
+    g_autoptr(TslInputs) inputs = tsl_inputs_new(tsl_project_new_for(&self->project->request));
     g_autoptr(GError) error = NULL;
 
     if (!read_rows(self, inputs->project, &error)) {
@@ -91,7 +91,7 @@ static void add_reading_rows(TslDataPanel *self, const TslInputs *inputs)
     for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++) {
         const bool picks_channels =
             option == TSL_READ_OPTION_CHANNELS || option == TSL_READ_OPTION_EXCLUDE;
-        g_autofree char *text = tsl_read_options_format(&self->project->reading, option);
+        g_autofree char *text = tsl_read_options_format(&self->project->request.reading, option);
         TslOptionInfo info = *tsl_read_option_info(option);
 
         if (option == TSL_READ_OPTION_VARIABLE)
@@ -113,7 +113,7 @@ static void add_fitting_rows(TslDataPanel *self, const TslDataset *whole, const 
                                           .argument = N_("FILE")};
 
     for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++) {
-        g_autofree char *text = tsl_preparation_format(&self->project->preparation, step);
+        g_autofree char *text = tsl_preparation_format(&self->project->request.preparation, step);
 
         if (!tsl_prepare_step_applies(step, whole))
             continue;
@@ -123,7 +123,7 @@ static void add_fitting_rows(TslDataPanel *self, const TslDataset *whole, const 
         if (part_in_view && (step == TSL_PREPARE_CROP || step == TSL_PREPARE_RANGE))
             tsl_option_row_suggest(self->steps[step], _("Part in View"), part_in_view);
     }
-    self->spectra = add_row(self->fitting_group, &spectra, self->project->spectra);
+    self->spectra = add_row(self->fitting_group, &spectra, self->project->request.spectra);
     tsl_option_row_offer_files(self->spectra);
 }
 
@@ -164,8 +164,8 @@ TslDataPanel *tsl_data_panel_new(GtkWindow *parent, TslInputs *inputs, const Tsl
     TslDataPanel *self = g_object_new(TSL_TYPE_DATA_PANEL, "transient-for", parent, NULL);
     g_autofree char *reading = tsl_describe_reading(inputs);
 
-    self->project = tsl_project_new_like(inputs->project);
-    self->project->settings = *settings;
+    self->project = tsl_project_new_for(&inputs->project->request);
+    self->project->request.settings = *settings;
     gtk_label_set_text(self->reading_facts, reading);
     add_reading_rows(self, inputs);
     if (!inputs->whole)

@@ -71,7 +71,7 @@ char *tsl_describe_reading(const TslInputs *inputs)
 char *tsl_describe_part(const TslInputs *inputs, const TslDataset *scene_data, TslCrop part)
 {
     const TslPreparation earlier =
-        scene_data == inputs->whole ? (TslPreparation){0} : inputs->project->preparation;
+        scene_data == inputs->whole ? (TslPreparation){0} : inputs->project->request.preparation;
     const double rate = scene_data->rate > 0 ? scene_data->rate : 1;
     const TslPreparation preparation = {
         .crop = {earlier.crop.left + part.left, earlier.crop.top + part.top, part.width,

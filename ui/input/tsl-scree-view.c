@@ -4,7 +4,7 @@
 
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
-#include "plot/tsl-scree.h"
+#include "plot/charts/tsl-scree.h"
 
 static void on_released(GtkEventController *click, int n_presses G_GNUC_UNUSED, double x, double y,
                         TslDocument *document)

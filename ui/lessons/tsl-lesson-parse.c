@@ -1,7 +1,7 @@
 /* Only the authors of lessons see these errors, so they are not translated. */
 #include "lessons/tsl-lesson.h"
 
-#include "plot/tsl-plots.h"
+#include "plot/charts/tsl-plots.h"
 #include "project/tsl-recipe-json.h"
 
 #define REQUIRED G_MARKUP_COLLECT_STRING

@@ -46,7 +46,7 @@ TslProject *tsl_lesson_step_to_project(const TslLessonStep *step)
         step->example ? tsl_project_new() : tsl_project_new_for_recipe(&step->recipe);
 
     if (step->example)
-        project->example = g_intern_string(step->example->id);
-    project->settings = step->settings;
+        project->request.example = g_intern_string(step->example->id);
+    project->request.settings = step->settings;
     return project;
 }

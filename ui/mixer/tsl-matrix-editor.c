@@ -5,7 +5,7 @@
 
 #include "common/tsl-widgets.h"
 #include "formats/tsl-number.h"
-#include "plot/tsl-axes.h"
+#include "plot/scene/tsl-axes.h"
 
 #define STEP 0.05
 #define DIGITS 2

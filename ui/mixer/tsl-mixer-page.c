@@ -10,7 +10,7 @@
 #include "mixer/tsl-recipe-pane.h"
 #include "mixer/tsl-source-list.h"
 #include "plot/mixer/tsl-mixture-scene.h"
-#include "separate/tsl-listen-button.h"
+#include "widgets/tsl-listen-button.h"
 
 struct _TslMixerPage {
     AdwBin parent_instance;

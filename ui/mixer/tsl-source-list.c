@@ -4,7 +4,7 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
-#include "plot/tsl-axes.h"
+#include "plot/scene/tsl-axes.h"
 
 typedef struct {
     GtkWidget *box;

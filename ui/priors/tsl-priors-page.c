@@ -30,17 +30,17 @@ static const char *const panel_names[TSL_N_PRIOR_PANELS] = {
     [TSL_PRIOR_PANEL_SIGNAL] = "signal",
 };
 
-static void show_panel(TslPriorsPage *self, TslSpecimen *specimen, TslPriorPanelId id)
+static void show_panel(TslPriorsPage *self, TslPriorSample *sample, TslPriorPanelId id)
 {
     const TslPanel *shown = tsl_panel_view_get_panel(self->views[id]);
-    const TslSpecimen *earlier = shown ? shown->data : NULL;
+    const TslPriorSample *earlier = shown ? shown->data : NULL;
     const bool follows_chain = id == TSL_PRIOR_PANEL_CAUSE || id == TSL_PRIOR_PANEL_IMAGE;
 
     /* Specimens of one set-up share their signal. */
-    if (earlier && (earlier == specimen || (!follows_chain && earlier->signal == specimen->signal)))
+    if (earlier && (earlier == sample || (!follows_chain && earlier->signal == sample->signal)))
         return;
 
-    g_autoptr(TslPanel) panel = tsl_prior_panel_new(specimen, id);
+    g_autoptr(TslPanel) panel = tsl_prior_panel_new(sample, id);
     tsl_panel_view_set_panel(self->views[id], panel);
     gtk_label_set_text(self->titles[id], panel->title);
 }
@@ -61,13 +61,13 @@ static char *describe_state(TslSamplerState state, size_t n_sweeps)
 
 static void on_moved(TslPriorsPage *self)
 {
-    TslSpecimen *specimen = tsl_sampler_get_specimen(self->sampler);
+    TslPriorSample *sample = tsl_sampler_get_sample(self->sampler);
     const TslSamplerState state = tsl_sampler_get_state(self->sampler);
     const bool is_running = state == TSL_SAMPLER_RUNNING;
-    g_autofree char *status = describe_state(state, specimen ? specimen->n_sweeps : 0);
+    g_autofree char *status = describe_state(state, sample ? sample->n_sweeps : 0);
 
-    for (TslPriorPanelId id = 0; specimen && id < TSL_N_PRIOR_PANELS; id++)
-        show_panel(self, specimen, id);
+    for (TslPriorPanelId id = 0; sample && id < TSL_N_PRIOR_PANELS; id++)
+        show_panel(self, sample, id);
     gtk_label_set_text(self->status, status);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "priors.toggle", state != TSL_SAMPLER_STILL);
     gtk_button_set_icon_name(self->play_button, is_running ? "media-playback-pause-symbolic"

@@ -9,7 +9,7 @@
 struct _TslSampler {
     GObject parent_instance;
     TslLawSetup setup;
-    TslSpecimen *specimen;
+    TslPriorSample *sample;
     GCancellable *cancellable; /* at the end only */
     guint timer;
     size_t n_steps_left;
@@ -21,7 +21,7 @@ G_DEFINE_FINAL_TYPE(TslSampler, tsl_sampler, G_TYPE_OBJECT)
 
 typedef struct {
     TslLawSetup setup;
-    TslSpecimen *earlier;
+    TslPriorSample *earlier;
 } Order;
 
 static void carry_on(TslSampler *self);
@@ -30,7 +30,7 @@ static void order_free(gpointer data)
 {
     Order *order = data;
 
-    g_clear_pointer(&order->earlier, tsl_specimen_unref);
+    g_clear_pointer(&order->earlier, tsl_prior_sample_unref);
     g_free(order);
 }
 
@@ -39,19 +39,19 @@ static void draw(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
 {
     const Order *order = data;
 
-    g_task_return_pointer(task, tsl_specimen_draw(&order->setup, order->earlier),
-                          (GDestroyNotify)tsl_specimen_unref);
+    g_task_return_pointer(task, tsl_prior_sample_draw(&order->setup, order->earlier),
+                          (GDestroyNotify)tsl_prior_sample_unref);
 }
 
 static void on_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
 {
     TslSampler *self = data;
-    TslSpecimen *specimen = g_task_propagate_pointer(G_TASK(result), NULL);
+    TslPriorSample *sample = g_task_propagate_pointer(G_TASK(result), NULL);
 
-    if (!specimen)
+    if (!sample)
         return; /* `self` is gone */
-    g_clear_pointer(&self->specimen, tsl_specimen_unref);
-    self->specimen = specimen;
+    g_clear_pointer(&self->sample, tsl_prior_sample_unref);
+    self->sample = sample;
     self->is_drawing = false;
     if (self->n_steps_left > 0)
         self->n_steps_left--;
@@ -78,7 +78,7 @@ static void carry_on(TslSampler *self)
         return;
 
     g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_drawn, self);
-    const Order order = {self->setup, self->specimen ? tsl_specimen_ref(self->specimen) : NULL};
+    const Order order = {self->setup, self->sample ? tsl_prior_sample_ref(self->sample) : NULL};
 
     self->is_stale = false;
     self->is_drawing = true;
@@ -101,9 +101,9 @@ void tsl_sampler_set_setup(TslSampler *self, const TslLawSetup *setup)
     g_signal_emit_by_name(self, "changed");
 }
 
-TslSpecimen *tsl_sampler_get_specimen(TslSampler *self)
+TslPriorSample *tsl_sampler_get_sample(TslSampler *self)
 {
-    return self->specimen;
+    return self->sample;
 }
 
 TslSamplerState tsl_sampler_get_state(TslSampler *self)
@@ -141,7 +141,7 @@ static void tsl_sampler_finalize(GObject *object)
     g_cancellable_cancel(self->cancellable);
     g_object_unref(self->cancellable);
     g_clear_handle_id(&self->timer, g_source_remove);
-    g_clear_pointer(&self->specimen, tsl_specimen_unref);
+    g_clear_pointer(&self->sample, tsl_prior_sample_unref);
     G_OBJECT_CLASS(tsl_sampler_parent_class)->finalize(object);
 }
 

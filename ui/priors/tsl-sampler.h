@@ -4,14 +4,14 @@
 
 #include <glib-object.h>
 
-#include "priors/tsl-specimen.h"
+#include "priors/tsl-prior-sample.h"
 
 #define TSL_TYPE_SAMPLER (tsl_sampler_get_type())
 G_DECLARE_FINAL_TYPE(TslSampler, tsl_sampler, TSL, SAMPLER, GObject)
 
 /* Signals:
  *   "changed" ()    the set-up is new.
- *   "moved" ()      the specimen or the state is. */
+ *   "moved" ()      the sample or the state is. */
 
 typedef enum {
     TSL_SAMPLER_STILL, /* the prior has no chain */
@@ -27,7 +27,7 @@ const TslLawSetup *tsl_sampler_get_setup(TslSampler *self);
 void tsl_sampler_set_setup(TslSampler *self, const TslLawSetup *setup);
 
 /* The latest, borrowed; NULL before the first. */
-TslSpecimen *tsl_sampler_get_specimen(TslSampler *self);
+TslPriorSample *tsl_sampler_get_sample(TslSampler *self);
 
 TslSamplerState tsl_sampler_get_state(TslSampler *self);
 void tsl_sampler_set_paused(TslSampler *self, bool is_paused);

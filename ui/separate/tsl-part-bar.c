@@ -4,8 +4,8 @@
 
 #include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
-#include "plot/explain/tsl-part-text.h"
-#include "plot/priors/tsl-formula.h"
+#include "plot/canvas/tsl-formula.h"
+#include "plot/charts/tsl-part-text.h"
 
 #define TYPE_SIZE 18
 #define FORMULA_HEIGHT 42

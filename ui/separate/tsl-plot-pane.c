@@ -4,7 +4,7 @@
 
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
-#include "plot/tsl-plots.h"
+#include "plot/charts/tsl-plots.h"
 
 #define LEAST_WIDTH 260
 

@@ -5,13 +5,13 @@
 #include "common/tsl-flap.h"
 #include "common/tsl-widgets.h"
 #include "input/tsl-describe.h"
-#include "plot/tsl-rows.h"
-#include "separate/tsl-listen-button.h"
+#include "plot/scene/tsl-rows.h"
 #include "separate/tsl-part-bar.h"
-#include "separate/tsl-picture-area.h"
 #include "separate/tsl-plot-pane.h"
-#include "separate/tsl-run-bar.h"
 #include "separate/tsl-sidebar.h"
+#include "widgets/tsl-listen-button.h"
+#include "widgets/tsl-picture-area.h"
+#include "widgets/tsl-run-bar.h"
 
 #define ZOOM_STEP 1.5
 
@@ -87,7 +87,7 @@ static void on_row_toggled(TslSeparatePage *self, GVariant *is_shown, GSimpleAct
     tsl_document_set_view(self->document, &view);
 }
 
-static void add_row_action(TslSeparatePage *self, const TslRow *row)
+static void add_row_action(TslSeparatePage *self, const TslRowInfo *row)
 {
     g_autoptr(GSimpleAction) action =
         g_simple_action_new_stateful(row->name, NULL, g_variant_new_boolean(TRUE));

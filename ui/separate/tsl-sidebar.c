@@ -3,8 +3,8 @@
 #include "common/tsl-widgets.h"
 #include "input/tsl-describe.h"
 #include "input/tsl-scree-view.h"
-#include "separate/tsl-setting-row.h"
 #include "separate/tsl-trials.h"
+#include "widgets/tsl-setting-row.h"
 
 struct _TslSidebar {
     AdwBin parent_instance;

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plot/tsl-axes.h"
+#include "plot/scene/tsl-axes.h"
 
 #define MOST_CANDIDATES 5
 #define N_COLUMNS 4

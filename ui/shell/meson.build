@@ -1,8 +1,9 @@
 ui_sources += files(
-  'tsl-clicker.c',
   'tsl-gallery.c',
-  'tsl-keeper.c',
   'tsl-opener.c',
+  'tsl-presentation-keys.c',
+  'tsl-project-saver.c',
+  'tsl-recent.c',
   'tsl-tutor.c',
   'tsl-window.c',
 )

@@ -5,7 +5,7 @@
 #include "common/tsl-widgets.h"
 #include "examples/tsl-example.h"
 #include "lessons/tsl-lesson.h"
-#include "plot/tsl-pictures.h"
+#include "plot/pictures/tsl-pictures.h"
 
 #define THUMBNAIL_WIDTH 232
 #define THUMBNAIL_HEIGHT 116

@@ -95,7 +95,7 @@ static void explain(TslOpener *self, const GError *error)
 {
     if (!self->panel && (may_be_misread(self->inputs) || may_be_reduced(self->inputs, error))) {
         self->is_revising = false;
-        show_panel(self, self->inputs, &self->inputs->project->settings, NULL);
+        show_panel(self, self->inputs, &self->inputs->project->request.settings, NULL);
     }
     if (self->panel)
         tsl_data_panel_show_problem(self->panel, error->message);
@@ -128,11 +128,11 @@ static char *name_inputs(const TslInputs *inputs)
 {
     if (inputs->project_path)
         return g_filename_display_basename(inputs->project_path);
-    if (inputs->project->paths)
-        return g_filename_display_basename(inputs->project->paths[0]);
-    if (inputs->project->recipe)
+    if (inputs->project->request.paths)
+        return g_filename_display_basename(inputs->project->request.paths[0]);
+    if (inputs->project->request.recipe)
         return g_strdup(_("Mixture"));
-    return g_strdup(_(tsl_example_find(inputs->project->example, NULL)->title));
+    return g_strdup(_(tsl_example_find(inputs->project->request.example, NULL)->title));
 }
 
 void tsl_opener_open(TslOpener *self, TslInputs *inputs)

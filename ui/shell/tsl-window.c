@@ -10,8 +10,8 @@
 #include "priors/tsl-priors-page.h"
 #include "project/tsl-recipe-json.h"
 #include "separate/tsl-separate-page.h"
-#include "shell/tsl-clicker.h"
 #include "shell/tsl-gallery.h"
+#include "shell/tsl-presentation-keys.h"
 #include "sources/tsl-review-page.h"
 #include "sources/tsl-sources-page.h"
 
@@ -113,7 +113,7 @@ static void show_document(TslWindow *self, TslDocument *document)
                             G_CONNECT_SWAPPED);
     if (inputs->is_revision)
         tsl_document_inherit_choices(document, tsl_window_get_document(self));
-    tsl_keeper_set_document(self->parts.keeper, document);
+    tsl_project_saver_set_document(self->parts.saver, document);
     tsl_export_menu_set_document(self->parts.export_menu, document);
 
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
@@ -125,7 +125,8 @@ static void show_document(TslWindow *self, TslDocument *document)
     gtk_widget_show(self->document_tabs);
 
     enable_document_actions(self, true);
-    if (inputs->project->paths && !inputs->is_revision && tsl_tutor_get_step(self->parts.tutor))
+    if (inputs->project->request.paths && !inputs->is_revision &&
+        tsl_tutor_get_step(self->parts.tutor))
         gtk_widget_activate_action(GTK_WIDGET(self), "lesson.close", NULL);
     fold_panes(self);
     if (tsl_tutor_has_loaded(self->parts.tutor, document)) {
@@ -150,7 +151,7 @@ static void on_settled(TslWindow *self)
 /* Trying what a lesson suggests is not work, until the user makes a project of it. */
 static bool has_unsaved_work(TslWindow *self)
 {
-    return tsl_keeper_has_unsaved_work(self->parts.keeper) &&
+    return tsl_project_saver_has_unsaved_work(self->parts.saver) &&
            !tsl_tutor_has_loaded(self->parts.tutor, tsl_window_get_document(self));
 }
 
@@ -165,7 +166,7 @@ static void leave_for(TslWindow *self, TslInputs *next)
     g_clear_pointer(&self->next, tsl_inputs_unref);
     self->next = next;
     if (has_unsaved_work(self))
-        tsl_keeper_settle(self->parts.keeper);
+        tsl_project_saver_settle(self->parts.saver);
     else
         on_settled(self);
 }
@@ -247,19 +248,19 @@ void tsl_window_open_example(TslWindow *self, const TslExample *example)
 {
     TslProject *project = tsl_project_new();
 
-    project->example = g_intern_string(example->id);
-    project->settings = tsl_example_settings(example);
+    project->request.example = g_intern_string(example->id);
+    project->request.settings = tsl_example_settings(example);
     leave_for(self, tsl_inputs_new(project));
 }
 
 static void on_save(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
 {
-    TslKeeper *keeper = TSL_WINDOW(widget)->parts.keeper;
+    TslProjectSaver *saver = TSL_WINDOW(widget)->parts.saver;
 
     if (g_str_equal(name, "win.save"))
-        tsl_keeper_save(keeper);
+        tsl_project_saver_save(saver);
     else
-        tsl_keeper_save_as(keeper, NULL);
+        tsl_project_saver_save_as(saver, NULL);
 }
 
 static void on_data(GtkWidget *widget, const char *name G_GNUC_UNUSED,
@@ -336,7 +337,7 @@ static void tsl_window_dispose(GObject *object)
 
     if (self->parts.opener) {
         g_clear_object(&self->parts.opener);
-        g_clear_object(&self->parts.keeper);
+        g_clear_object(&self->parts.saver);
         g_clear_pointer(&self->parts.tutor, tsl_tutor_free);
         g_clear_object(&self->parts.export_menu);
         adw_bin_set_child(self->separate_bin, NULL);
@@ -418,15 +419,15 @@ static void tsl_window_init(TslWindow *self)
 
     self->parts = (TslWindowParts){
         tsl_opener_new(self->opening, self->toasts),
-        tsl_keeper_new(self->saving, self->toasts),
+        tsl_project_saver_new(self->saving, self->toasts),
         tsl_export_menu_new(GTK_WIDGET(self), self->export_menu, self->exporting, self->toasts),
         self->recent_menu,
         tsl_tutor_new(self, self->lesson_pane),
     };
-    tsl_clicker_attach(self, self->blank);
+    tsl_presentation_keys_attach(self, self->blank);
     g_signal_connect_swapped(self->parts.opener, "opened", G_CALLBACK(show_document), self);
-    g_signal_connect_swapped(self->parts.keeper, "settled", G_CALLBACK(on_settled), self);
-    g_signal_connect_object(self->parts.keeper, "saved", G_CALLBACK(on_saved), self,
+    g_signal_connect_swapped(self->parts.saver, "settled", G_CALLBACK(on_settled), self);
+    g_signal_connect_object(self->parts.saver, "saved", G_CALLBACK(on_saved), self,
                             G_CONNECT_SWAPPED);
     enable_document_actions(self, false);
 }

@@ -5,8 +5,8 @@
 
 #include "examples/tsl-example.h"
 #include "export/tsl-export-menu.h"
-#include "shell/tsl-keeper.h"
 #include "shell/tsl-opener.h"
+#include "shell/tsl-project-saver.h"
 #include "shell/tsl-tutor.h"
 
 #define TSL_TYPE_WINDOW (tsl_window_get_type())
@@ -15,7 +15,7 @@ G_DECLARE_FINAL_TYPE(TslWindow, tsl_window, TSL, WINDOW, AdwApplicationWindow)
 /* What opens, saves, exports and teaches for a window. */
 typedef struct {
     TslOpener *opener;
-    TslKeeper *keeper;
+    TslProjectSaver *saver;
     TslExportMenu *export_menu;
     GMenu *recent_menu; /* empty, for tsl_recent_attach() */
     TslTutor *tutor;

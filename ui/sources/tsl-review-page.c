@@ -5,8 +5,8 @@
 #include "common/tsl-widgets.h"
 #include "document/tsl-outcome.h"
 #include "plot/figure/tsl-shown-result.h"
-#include "plot/tsl-rows.h"
-#include "separate/tsl-picture-area.h"
+#include "plot/scene/tsl-rows.h"
+#include "widgets/tsl-picture-area.h"
 
 struct _TslReviewPage {
     GtkBox parent_instance;
@@ -91,7 +91,8 @@ static bool filter(TslProject *project, GCancellable *cancellable, GError **erro
 {
     g_autoptr(TslResult) plain = project->result;
 
-    project->result = tsl_result_after_filters(plain, &project->preparation, cancellable, error);
+    project->result =
+        tsl_result_after_filters(plain, &project->request.preparation, cancellable, error);
     return project->result != NULL;
 }
 
@@ -208,7 +209,8 @@ GtkWidget *tsl_review_page_new(TslDocument *document)
 {
     TslReviewPage *self = g_object_new(TSL_TYPE_REVIEW_PAGE, NULL);
     TslScene *scene = tsl_scene_copy(tsl_document_get_scene(document));
-    const TslPreparation *preparation = &tsl_document_get_inputs(document)->project->preparation;
+    const TslPreparation *preparation =
+        &tsl_document_get_inputs(document)->project->request.preparation;
 
     gtk_widget_set_visible(GTK_WIDGET(self->filtered_button), tsl_preparation_filters(preparation));
     arrange_rows(self, &scene->view);

@@ -4,8 +4,8 @@
 
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
-#include "plot/tsl-card.h"
-#include "prepare/tsl-ink.h"
+#include "plot/pictures/tsl-card.h"
+#include "rebuild/tsl-ink.h"
 
 struct _TslSourceCard {
     GtkBox parent_instance;

@@ -3,7 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/tsl-widgets.h"
-#include "prepare/tsl-ink.h"
+#include "rebuild/tsl-ink.h"
 #include "sources/tsl-source-card.h"
 
 #define MOST_COLUMNS 4

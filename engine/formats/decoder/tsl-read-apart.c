@@ -1,5 +1,6 @@
 #include <glib/gi18n-lib.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-installation.h"
 #include "formats/decoder/tsl-decoder.h"
 
@@ -36,7 +37,7 @@ static TslDataset *receive_dataset(GSubprocess *decoder, const TslInput *input, 
 
     if (!receive(decoder, input, &size, sizeof size, error))
         return NULL;
-    g_autofree void *bytes = tsl_try_alloc(size, 1, error);
+    g_autofree void *bytes = tsl_buffer_try_new(size, 1, error);
     if (!bytes || !receive(decoder, input, bytes, size, error))
         return NULL;
 

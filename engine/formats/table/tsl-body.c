@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 
 #define MAX_QUOTED_CHARACTERS 40
@@ -39,7 +40,7 @@ static bool find_width(TslBody *body, GError **error)
     for (size_t index = 0; index < sheet->n_rows; index++)
         longest = MAX(longest, tsl_sheet_row(sheet, index)->n_cells);
 
-    g_autofree size_t *totals = tsl_try_alloc(longest + 1, sizeof *totals, error);
+    g_autofree size_t *totals = tsl_buffer_try_new(longest + 1, sizeof *totals, error);
     for (size_t index = 0; totals && index < sheet->n_rows; index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         const Tally tally = tally_row(sheet, row, NULL);
@@ -54,9 +55,9 @@ static bool find_width(TslBody *body, GError **error)
 static bool find_kinds(TslBody *body, GError **error)
 {
     const TslSheet *sheet = body->sheet;
-    g_autofree Tally *tallies = tsl_try_alloc(body->width, sizeof *tallies, error);
+    g_autofree Tally *tallies = tsl_buffer_try_new(body->width, sizeof *tallies, error);
 
-    body->kinds = tallies ? tsl_try_alloc(body->width, sizeof *body->kinds, error) : NULL;
+    body->kinds = tallies ? tsl_buffer_try_new(body->width, sizeof *body->kinds, error) : NULL;
     if (!body->kinds)
         return false;
     for (size_t index = 0; index < sheet->n_rows; index++) {
@@ -272,7 +273,7 @@ TslBody *tsl_body_find(const TslSheet *sheet, GError **error)
     g_autoptr(TslBody) body = g_new0(TslBody, 1);
 
     body->sheet = sheet;
-    body->rows = tsl_try_alloc(sheet->n_rows, sizeof *body->rows, error);
+    body->rows = tsl_buffer_try_new(sheet->n_rows, sizeof *body->rows, error);
     if (!body->rows || !find_width(body, error) ||
         (body->width > 0 && (!find_kinds(body, error) || !collect_rows(body, error))))
         return NULL;

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-parallel.h"
 #include "formats/tsl-reader.h"
 
@@ -156,12 +157,12 @@ TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancel
 {
     const Bounds bounds = measure(text, length, separator);
     g_autoptr(TslSheet) sheet = g_new0(TslSheet, 1);
-    g_autofree char *line = tsl_try_alloc(bounds.line_length + sizeof "\n", 1, error);
+    g_autofree char *line = tsl_buffer_try_new(bounds.line_length + sizeof "\n", 1, error);
 
     sheet->separator = separator;
-    sheet->texts = line ? tsl_try_alloc(length + 1, 1, error) : NULL;
-    sheet->rows = sheet->texts ? tsl_try_alloc(bounds.n_rows, sizeof(TslRow), error) : NULL;
-    sheet->cells = sheet->rows ? tsl_try_alloc(bounds.n_cells, sizeof(TslCell), error) : NULL;
+    sheet->texts = line ? tsl_buffer_try_new(length + 1, 1, error) : NULL;
+    sheet->rows = sheet->texts ? tsl_buffer_try_new(bounds.n_rows, sizeof(TslRow), error) : NULL;
+    sheet->cells = sheet->rows ? tsl_buffer_try_new(bounds.n_cells, sizeof(TslCell), error) : NULL;
     if (!sheet->cells)
         return NULL;
 

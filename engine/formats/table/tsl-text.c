@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-error.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -44,7 +45,7 @@ char *tsl_text_decode(const TslInput *input, size_t *length, GError **error)
         return NULL;
     }
     const size_t room = input->size * (input->options->encoding ? MAX_GROWTH : 1);
-    g_autofree char *text = tsl_try_alloc(room + 1, 1, error);
+    g_autofree char *text = tsl_buffer_try_new(room + 1, 1, error);
 
     *length = 0;
     if (!text || !convert(input, text, room, length, error))

@@ -2,9 +2,10 @@
 #include <glib/gstdio.h>
 
 #include "examples/tsl-example.h"
+#include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-animation.h"
-#include "plot/tsl-card.h"
-#include "plot/tsl-export.h"
+#include "plot/figure/tsl-row-export.h"
+#include "plot/pictures/tsl-card.h"
 #include "run/tsl-replay.h"
 #include "tsl-bench-inputs.h"
 #include "tsl-bench.h"

@@ -6,8 +6,8 @@
 #include "lessons/tsl-lesson.h"
 #include "plot/compare/tsl-compare-panels.h"
 #include "plot/compare/tsl-run-title.h"
-#include "plot/tsl-navigation.h"
-#include "run/tsl-solver.h"
+#include "plot/pictures/tsl-navigation.h"
+#include "solver/tsl-solver.h"
 
 #define AREA ((TslRect){0, 0, 960, 560})
 #define ROWS (1U << TSL_ROW_SOURCES | 1U << TSL_ROW_LABELS | 1U << TSL_ROW_TRUTH)
@@ -77,7 +77,7 @@ static void forget_truth(const TslScene *scene)
 static TslRect find_cell(const TslLayout *layout, size_t column, TslPlaneId place)
 {
     for (size_t i = 0; i < layout->cells->len; i++) {
-        const TslCell *cell = &g_array_index(layout->cells, TslCell, i);
+        const TslTile *cell = &g_array_index(layout->cells, TslTile, i);
 
         if (tsl_compared_column(cell->id) == column && cell->id.row == place.row &&
             tsl_compared_place(cell->id).index == place.index)
@@ -180,7 +180,7 @@ static void test_cells_fit_and_read_out(gconstpointer example)
 
     g_assert_cmpuint(layout.cells->len, >=, 9);
     for (size_t i = 0; i < layout.cells->len; i++) {
-        const TslCell *cell = &g_array_index(layout.cells, TslCell, i);
+        const TslTile *cell = &g_array_index(layout.cells, TslTile, i);
         const TslPoint corner = {cell->rect.x + cell->rect.width - 1,
                                  cell->rect.y + cell->rect.height - 1};
         g_autofree char *text = tsl_compare_describe(comparison, &layout, corner);

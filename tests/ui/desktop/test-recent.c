@@ -1,5 +1,5 @@
 /* The list of recent files. */
-#include "desktop/tsl-recent.h"
+#include "shell/tsl-recent.h"
 #include "tsl-fixture.h"
 
 static const char *const names[] = {"a", "b", "c", "d"};
@@ -52,7 +52,7 @@ static void test_reopens(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 
     tsl_fixture_open_file(fixture, table);
     tsl_fixture_run_to_the_end(fixture);
-    tsl_keeper_save_as(tsl_window_get_parts(fixture->window)->keeper, project);
+    tsl_project_saver_save_as(tsl_window_get_parts(fixture->window)->saver, project);
     WAIT_UNTIL(count_entries(fixture->window) == 2);
     assert_label(fixture->window, 0, "work.teasel, in teasel-*");
 

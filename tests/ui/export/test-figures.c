@@ -1,13 +1,14 @@
 #include <string.h>
 
 #include "examples/tsl-example.h"
+#include "plot/charts/tsl-history.h"
+#include "plot/charts/tsl-plots.h"
+#include "plot/figure/tsl-aligned-replay.h"
 #include "plot/figure/tsl-animation.h"
 #include "plot/figure/tsl-packing.h"
 #include "plot/figure/tsl-quantiser.h"
-#include "plot/figure/tsl-reenactment.h"
-#include "plot/tsl-export.h"
-#include "plot/tsl-history.h"
-#include "plot/tsl-layout.h"
+#include "plot/figure/tsl-row-export.h"
+#include "plot/pictures/tsl-layout.h"
 #include "tsl-scratch.h"
 
 static TslScene *last_scene(const TslExample *example)
@@ -189,7 +190,8 @@ static void test_frames_follow_flips_on_still_axes(void)
     g_autoptr(TslScene) scene = tsl_scene_new(flipped);
     g_autoptr(TslReplay) replay = tsl_replay_new(flipped, NULL);
     g_autoptr(TslSnapshot) as_solved = tsl_replay_seek(replay, 3);
-    g_autoptr(TslSnapshot) as_seen = tsl_reenact(replay, 3, flipped->history, NULL, NULL);
+    g_autoptr(TslSnapshot) as_seen =
+        tsl_aligned_replay_seek(replay, 3, flipped->history, NULL, NULL);
 
     g_assert_cmpfloat(as_seen->result->sources[0].values[7], ==,
                       as_solved->result->sources[0].values[7]);

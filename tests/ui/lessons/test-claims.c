@@ -2,10 +2,10 @@
 #include <gsl/gsl_statistics_float.h>
 
 #include "lessons/tsl-lesson.h"
-#include "priors/tsl-specimen.h"
+#include "priors/tsl-prior-sample.h"
 #include "project/tsl-recipe-json.h"
-#include "run/tsl-solver.h"
 #include "scores/tsl-scores.h"
+#include "solver/tsl-solver.h"
 
 /* About what the Priors page makes in a few seconds. */
 #define DRAW_SWEEPS 100
@@ -213,14 +213,14 @@ static double measure_kurtosis(Trial *trial)
 static double measure_agreement(Trial *trial)
 {
     const TslLawSetup setup = tsl_law_setup_from(&trial->settings);
-    g_autoptr(TslSpecimen) specimen = tsl_specimen_draw(&setup, NULL);
+    g_autoptr(TslPriorSample) sample = tsl_prior_sample_draw(&setup, NULL);
 
     for (size_t sweep = 0; sweep < DRAW_SWEEPS; sweep++) {
-        g_autoptr(TslSpecimen) earlier = specimen;
+        g_autoptr(TslPriorSample) earlier = sample;
 
-        specimen = tsl_specimen_draw(&setup, earlier);
+        sample = tsl_prior_sample_draw(&setup, earlier);
     }
-    return 100 * tsl_sample_agreement(specimen->image);
+    return 100 * tsl_source_draw_agreement(sample->image);
 }
 
 static double measure(Trial *trial, const char *name)

@@ -78,9 +78,9 @@ static void assert_set_up(const TslFixture *fixture, const TslLessonStep *step)
     const TslProject *project =
         tsl_document_get_inputs(tsl_window_get_document(fixture->window))->project;
     if (step->example)
-        g_assert_cmpstr(project->example, ==, step->example->id);
+        g_assert_cmpstr(project->request.example, ==, step->example->id);
     else
-        assert_recipe(project->recipe, &step->recipe);
+        assert_recipe(project->request.recipe, &step->recipe);
     if (!TSL_IS_COMPARE_PAGE(page)) {
         assert_separation(fixture, step, page);
         return;

@@ -1,7 +1,7 @@
 #include "common/tsl-panel-view.h"
 #include "tsl-fixture.h"
 
-/* Whether the clicker took the key. */
+/* Whether the keys took the key. */
 static bool press(const TslFixture *fixture, guint key)
 {
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(fixture->window));
@@ -10,8 +10,7 @@ static bool press(const TslFixture *fixture, guint key)
     for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
         g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
 
-        if (g_strcmp0(gtk_event_controller_get_name(GTK_EVENT_CONTROLLER(controller)), "clicker") ==
-            0)
+        if (g_strcmp0(gtk_event_controller_get_name(GTK_EVENT_CONTROLLER(controller)), "keys") == 0)
             g_signal_emit_by_name(controller, "key-pressed", key, 0, 0, &is_taken);
     }
     return is_taken;

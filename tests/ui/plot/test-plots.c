@@ -3,15 +3,15 @@
 
 #include "core/tsl-palette.h"
 #include "examples/tsl-example.h"
-#include "plot/tsl-axes.h"
-#include "plot/tsl-export.h"
-#include "plot/tsl-lane.h"
-#include "plot/tsl-navigation.h"
-#include "plot/tsl-pictures.h"
-#include "plot/tsl-pin.h"
-#include "plot/tsl-plots.h"
-#include "plot/tsl-readout.h"
-#include "plot/tsl-tile.h"
+#include "plot/charts/tsl-plots.h"
+#include "plot/figure/tsl-row-export.h"
+#include "plot/pictures/tsl-lane.h"
+#include "plot/pictures/tsl-navigation.h"
+#include "plot/pictures/tsl-pictures.h"
+#include "plot/pictures/tsl-pin.h"
+#include "plot/pictures/tsl-readout.h"
+#include "plot/pictures/tsl-tile.h"
+#include "plot/scene/tsl-axes.h"
 
 static const TslRect screen = {0, 0, 700, 600};
 
@@ -204,10 +204,10 @@ static void test_run_draws_in_a_still_layout(gconstpointer id)
     g_assert_cmpfloat(after.overflow, ==, 0);
     g_assert_cmpuint(after.cells->len, ==, before.cells->len);
     for (size_t i = 0; i < after.cells->len; i++) {
-        const TslRect rect = g_array_index(before.cells, TslCell, i).rect;
-        const TslCell *cell = tsl_layout_cell_at(&after, tsl_rect_centre(rect));
+        const TslRect rect = g_array_index(before.cells, TslTile, i).rect;
+        const TslTile *cell = tsl_layout_cell_at(&after, tsl_rect_centre(rect));
 
-        g_assert_true(cell == &g_array_index(after.cells, TslCell, i));
+        g_assert_true(cell == &g_array_index(after.cells, TslTile, i));
         g_assert_cmpfloat(cell->rect.y, ==, rect.y);
         g_assert_cmpfloat(cell->rect.width, ==, rect.width);
     }
@@ -226,12 +226,12 @@ static void test_many_channels_scroll(gconstpointer id)
     g_autoptr(TslScene) scene = first_scene(&example);
     g_auto(TslLayout) top = tsl_layout_make(scene, screen);
     g_assert_cmpfloat(top.overflow, >, screen.height);
-    g_assert_cmpuint(g_array_index(top.cells, TslCell, 0).id.row, ==, TSL_ROW_SOURCES);
+    g_assert_cmpuint(g_array_index(top.cells, TslTile, 0).id.row, ==, TSL_ROW_SOURCES);
     assert_everything_draws(scene);
 
     scene->view.scroll = top.overflow;
     g_auto(TslLayout) bottom = tsl_layout_make(scene, screen);
-    const TslCell *last = &g_array_index(bottom.cells, TslCell, bottom.cells->len - 1);
+    const TslTile *last = &g_array_index(bottom.cells, TslTile, bottom.cells->len - 1);
     g_assert_cmpuint(last->id.index, ==, 199);
     g_assert_true(tsl_layout_cell_at(&bottom, tsl_rect_centre(last->rect)) == last);
 }
@@ -240,7 +240,7 @@ static void test_zoom_keeps_the_site_under_the_pointer(void)
 {
     g_autoptr(TslScene) scene = first_scene(tsl_example_find("switching", NULL));
     g_auto(TslLayout) whole = tsl_layout_make(scene, screen);
-    const TslRect lane = g_array_index(whole.cells, TslCell, 0).rect;
+    const TslRect lane = g_array_index(whole.cells, TslTile, 0).rect;
     const TslPoint pointer = {lane.x + lane.width * 500.5 / 2000, lane.y + 5};
     g_autofree char *before = tsl_readout_describe(scene, &whole, pointer);
 
@@ -370,7 +370,7 @@ static void test_pin_takes_the_site_and_source(void)
 {
     g_autoptr(TslScene) scene = last_scene(tsl_example_find("regions", NULL));
     g_auto(TslLayout) layout = tsl_layout_make(scene, screen);
-    const TslCell *second_source = &g_array_index(layout.cells, TslCell, 4);
+    const TslTile *second_source = &g_array_index(layout.cells, TslTile, 4);
 
     g_assert_cmpfloat(tsl_plot_height(&tsl_plot_why, scene), ==, 0);
     g_assert_false(tsl_pin_at(scene, &layout, (TslPoint){1, 1}).is_set);

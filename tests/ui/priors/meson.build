@@ -1,5 +1,5 @@
 window_tests += {'priors-page': files('test-priors-page.c')}
 
-test('specimens', executable('test-specimens', 'test-specimens.c', dependencies: plot_dep),
+test('prior-samples', executable('test-prior-samples', 'test-prior-samples.c', dependencies: plot_dep),
   kwargs: test_options,
 )

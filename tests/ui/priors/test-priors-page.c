@@ -8,7 +8,7 @@ static TslSampler *show_priors(const TslFixture *fixture)
 
     TslSampler *sampler =
         tsl_priors_page_get_sampler(tsl_find_widget(fixture->window, "TslPriorsPage"));
-    WAIT_UNTIL(tsl_sampler_get_specimen(sampler));
+    WAIT_UNTIL(tsl_sampler_get_sample(sampler));
     return sampler;
 }
 
@@ -19,7 +19,7 @@ static void activate(const TslFixture *fixture, const char *action)
 
 static size_t count_sweeps(TslSampler *sampler)
 {
-    return tsl_sampler_get_specimen(sampler)->n_sweeps;
+    return tsl_sampler_get_sample(sampler)->n_sweeps;
 }
 
 static double agreement_at(const TslFixture *fixture, TslSampler *sampler, double alpha)
@@ -28,7 +28,7 @@ static double agreement_at(const TslFixture *fixture, TslSampler *sampler, doubl
 
     gtk_range_set_value(tsl_find_widget(fixture->window, "alpha"), alpha);
     WAIT_UNTIL(count_sweeps(sampler) >= before + 30);
-    return tsl_sample_agreement(tsl_sampler_get_specimen(sampler)->image);
+    return tsl_source_draw_agreement(tsl_sampler_get_sample(sampler)->image);
 }
 
 static void test_alpha_forms_regions(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -72,7 +72,7 @@ static void test_every_prior(TslFixture *fixture, gconstpointer data G_GNUC_UNUS
 
     for (TslPrior prior = 0; prior < TSL_N_PRIORS; prior++) {
         gtk_drop_down_set_selected(tsl_find_widget(fixture->window, "prior"), (guint)prior);
-        WAIT_UNTIL(((TslSpecimen *)tsl_panel_view_get_panel(image)->data)->setup.prior == prior);
+        WAIT_UNTIL(((TslPriorSample *)tsl_panel_view_get_panel(image)->data)->setup.prior == prior);
 
         TslSettings settings = tsl_settings_default();
         settings.prior = prior;

@@ -181,13 +181,13 @@ static void test_values_spare_the_input(TslFixture *fixture, gconstpointer data 
 
 static GFile *save_project(const TslFixture *fixture)
 {
-    TslKeeper *keeper = tsl_window_get_parts(fixture->window)->keeper;
+    TslProjectSaver *saver = tsl_window_get_parts(fixture->window)->saver;
     g_autofree char *path = path_of(fixture, "work");
 
-    g_assert_true(tsl_keeper_has_unsaved_work(keeper));
-    tsl_keeper_save_as(keeper, path);
+    g_assert_true(tsl_project_saver_has_unsaved_work(saver));
+    tsl_project_saver_save_as(saver, path);
     wait_for_work(fixture);
-    g_assert_false(tsl_keeper_has_unsaved_work(keeper));
+    g_assert_false(tsl_project_saver_has_unsaved_work(saver));
     return tsl_fixture_file(fixture, "work.teasel");
 }
 
@@ -204,7 +204,8 @@ static void test_reopens_a_project(TslFixture *fixture, gconstpointer data G_GNU
     WAIT_UNTIL(tsl_scene_source_name(tsl_fixture_scene(fixture), 1));
     g_assert_cmpfloat(tsl_scene_result(tsl_fixture_scene(fixture))->sources[1].values[7], ==,
                       -value);
-    g_assert_false(tsl_keeper_has_unsaved_work(tsl_window_get_parts(fixture->window)->keeper));
+    g_assert_false(
+        tsl_project_saver_has_unsaved_work(tsl_window_get_parts(fixture->window)->saver));
 
     tsl_document_set_setting(document, TSL_SETTING_SOURCES, TSL_ALL_SOURCES, 2);
     WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->n_sources == 2);

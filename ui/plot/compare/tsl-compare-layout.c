@@ -1,6 +1,6 @@
 #include "plot/compare/tsl-compare-layout.h"
 
-#include "plot/tsl-axes.h"
+#include "plot/scene/tsl-axes.h"
 
 #define MARGIN 12.0
 #define TILE_GAP 6.0
@@ -52,7 +52,7 @@ static bool add_cell(TslLayout *layout, const Contents *contents, size_t column,
                      size_t place, TslRect rect)
 {
     const TslPlaneId id = {contents->columns[column].rows[row], contents->first_place + place};
-    const TslCell cell = {{id.row, column * TSL_MAX_SOURCES + id.index}, rect};
+    const TslTile cell = {{id.row, column * TSL_MAX_SOURCES + id.index}, rect};
 
     if (!tsl_comparison_has_plane(contents->comparison, column, id))
         return false;
@@ -201,7 +201,7 @@ TslLayout tsl_compare_layout_make(const TslComparison *comparison, TslRect area)
     const Contents contents = find_contents(comparison);
     TslLayout layout = {
         .grid = comparison->dataset->grid,
-        .cells = g_array_new(FALSE, FALSE, sizeof(TslCell)),
+        .cells = g_array_new(FALSE, FALSE, sizeof(TslTile)),
         .page = {area.x, area.y, area.width, area.height - TSL_COMPARE_LEGEND_HEIGHT},
     };
     const TslRect room = {area.x + MARGIN, area.y + MARGIN / 2, area.width - 2 * MARGIN,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "plot/compare/tsl-comparison.h"
-#include "plot/tsl-layout.h"
+#include "plot/pictures/tsl-layout.h"
 
 /* Under the pictures. */
 #define TSL_COMPARE_LEGEND_HEIGHT (TSL_LINE + 6)

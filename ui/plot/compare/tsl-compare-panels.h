@@ -1,8 +1,8 @@
 /* What is drawn of a comparison. Each panel holds a reference to it. */
 #pragma once
 
+#include "plot/canvas/tsl-panel.h"
 #include "plot/compare/tsl-compare-layout.h"
-#include "plot/tsl-panel.h"
 
 /* Sources, labels and the other rows, where tsl_compare_layout_make() puts them. */
 TslPanel *tsl_compare_pictures_new(TslComparison *comparison);

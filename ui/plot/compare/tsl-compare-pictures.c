@@ -2,28 +2,28 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plot/tsl-axes.h"
-#include "plot/tsl-colour-bar.h"
-#include "plot/tsl-navigation.h"
-#include "plot/tsl-pictures.h"
-#include "plot/tsl-readout.h"
+#include "plot/pictures/tsl-navigation.h"
+#include "plot/pictures/tsl-pictures.h"
+#include "plot/pictures/tsl-readout.h"
+#include "plot/scene/tsl-axes.h"
+#include "plot/scene/tsl-colour-bar.h"
 
 #define MARGIN 12.0
 #define COLOUR_BAR_ROOM 190.0
 #define FIGURE_AREA ((TslRect){0, 0, 960, 580})
 
-static const TslCell *cell_at(const TslLayout *layout, size_t index)
+static const TslTile *cell_at(const TslLayout *layout, size_t index)
 {
-    return &g_array_index(layout->cells, TslCell, index);
+    return &g_array_index(layout->cells, TslTile, index);
 }
 
-static TslPlane plane_in(const TslComparison *comparison, const TslCell *cell)
+static TslPlane plane_in(const TslComparison *comparison, const TslTile *cell)
 {
     return tsl_comparison_plane(comparison, tsl_compared_column(cell->id),
                                 tsl_compared_place(cell->id));
 }
 
-static const uint8_t *classes_in(const TslComparison *comparison, const TslCell *cell)
+static const uint8_t *classes_in(const TslComparison *comparison, const TslTile *cell)
 {
     const TslComparedRun *run = &comparison->runs[tsl_compared_column(cell->id)];
 
@@ -35,7 +35,7 @@ static bool has_classes(const TslPlane *plane)
     return plane->labels && plane->shading != TSL_SHADING_MARKS;
 }
 
-static uint8_t *match_labels(const TslComparison *comparison, const TslCell *cell,
+static uint8_t *match_labels(const TslComparison *comparison, const TslTile *cell,
                              const TslPlane *plane)
 {
     const size_t n_sites = tsl_grid_sites(plane->grid);
@@ -48,7 +48,7 @@ static uint8_t *match_labels(const TslComparison *comparison, const TslCell *cel
 }
 
 static void draw_cell(TslCanvas *canvas, const TslComparison *comparison, const TslLayout *layout,
-                      const TslCell *cell)
+                      const TslTile *cell)
 {
     const size_t column = tsl_compared_column(cell->id);
     TslPlane plane = plane_in(comparison, cell);
@@ -75,7 +75,7 @@ static void draw_block_heading(TslCanvas *canvas, const TslComparison *compariso
     double top = G_MAXDOUBLE;
 
     for (size_t i = 0; i < layout->cells->len; i++) {
-        const TslCell *cell = cell_at(layout, i);
+        const TslTile *cell = cell_at(layout, i);
 
         if (tsl_compared_column(cell->id) != column)
             continue;
@@ -98,7 +98,7 @@ static void draw_lane_headings(TslCanvas *canvas, const TslLayout *layout)
     size_t last = SIZE_MAX;
 
     for (size_t i = 0; i < layout->cells->len; i++) {
-        const TslCell *cell = cell_at(layout, i);
+        const TslTile *cell = cell_at(layout, i);
         const size_t place = tsl_compared_place(cell->id).index;
 
         if (place == last)
@@ -121,7 +121,7 @@ static void draw_legend(TslCanvas *canvas, const TslComparison *comparison, cons
     bool has_band = false;
 
     for (size_t i = 0; i < layout->cells->len; i++) {
-        const TslCell *cell = cell_at(layout, i);
+        const TslTile *cell = cell_at(layout, i);
         const TslPlane plane = plane_in(comparison, cell);
 
         has_band |= plane.deviations != NULL;
@@ -211,7 +211,7 @@ TslPanel *tsl_compare_pictures_new(TslComparison *comparison)
         .height = measure_height(comparison), .settings = settings, .has_headings = true});
 }
 
-static void append_reading(GString *text, const TslComparison *comparison, const TslCell *cell,
+static void append_reading(GString *text, const TslComparison *comparison, const TslTile *cell,
                            size_t site)
 {
     const TslPlane plane = plane_in(comparison, cell);
@@ -233,7 +233,7 @@ static void append_reading(GString *text, const TslComparison *comparison, const
 char *tsl_compare_describe(const TslComparison *comparison, const TslLayout *layout,
                            TslPoint pointer)
 {
-    const TslCell *pointed = tsl_layout_cell_at(layout, pointer);
+    const TslTile *pointed = tsl_layout_cell_at(layout, pointer);
 
     if (!pointed)
         return NULL;
@@ -243,7 +243,7 @@ char *tsl_compare_describe(const TslComparison *comparison, const TslLayout *lay
     size_t last = SIZE_MAX;
 
     for (size_t i = 0; i < layout->cells->len; i++) {
-        const TslCell *cell = cell_at(layout, i);
+        const TslTile *cell = cell_at(layout, i);
         const size_t column = tsl_compared_column(cell->id);
 
         if (tsl_compared_place(cell->id).index != tsl_compared_place(pointed->id).index)

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plot/tsl-history.h"
-#include "plot/tsl-table.h"
+#include "plot/charts/tsl-history.h"
+#include "plot/scene/tsl-table.h"
 #include "scores/tsl-scores.h"
 
 #define MARGIN 12.0

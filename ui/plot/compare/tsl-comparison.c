@@ -2,10 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "core/tsl-assignment.h"
 #include "core/tsl-matrix.h"
 #include "plot/compare/tsl-run-title.h"
-#include "plot/tsl-scene-panel.h"
-#include "scores/tsl-assignment.h"
+#include "plot/scene/tsl-scene-panel.h"
 
 /* The squared gap, for sources of unit variance, beyond which classes have nothing in common. */
 #define FURTHEST_CLASSES 1e4
@@ -121,7 +121,7 @@ static void match_all_classes(TslComparison *self, size_t place)
             run->matches[place].classes[k] = k;
         if (!find_classes(run, place))
             continue;
-        if (tsl_scene_prior(run->scene).law == TSL_LAW_CONE)
+        if (tsl_scene_prior(run->scene).law == TSL_LAW_NON_NEGATIVE)
             match_materials(run, self->n_places);
         else if (model)
             match_classes(run, model, place);

@@ -2,7 +2,7 @@
  * Immutable and reference-counted; any thread may draw it. */
 #pragma once
 
-#include "plot/tsl-rows.h"
+#include "plot/scene/tsl-rows.h"
 
 #define TSL_FEWEST_RUNS 2
 #define TSL_MOST_RUNS 4

@@ -1,7 +1,7 @@
 /* Short names for runs that are compared. */
 #pragma once
 
-#include "model/tsl-settings.h"
+#include "settings/tsl-settings.h"
 
 /* What sets run `index` apart from the others, such as "CGM, Alpha 0.5". No two titles are the
  * same. Translated and newly allocated. */

@@ -1,7 +1,7 @@
 #include "plot/figure/tsl-animation.h"
 
+#include "plot/figure/tsl-aligned-replay.h"
 #include "plot/figure/tsl-gif.h"
-#include "plot/figure/tsl-reenactment.h"
 
 #define USUAL_LENGTH 60
 
@@ -50,9 +50,9 @@ static TslPanel *make_sheet(const Film *film, size_t frame, GError **error)
         g_atomic_int_set(film->progress, (int)(1000 * frame / film->n_frames));
 
     g_autoptr(TslSnapshot) snapshot =
-        frame + 1 < film->n_frames
-            ? tsl_reenact(film->replay, iteration, run->history, film->cancellable, error)
-            : tsl_snapshot_ref(run);
+        frame + 1 < film->n_frames ? tsl_aligned_replay_seek(film->replay, iteration, run->history,
+                                                             film->cancellable, error)
+                                   : tsl_snapshot_ref(run);
     return snapshot ? tsl_sheet_rewind(film->figure->sheet, snapshot) : NULL;
 }
 

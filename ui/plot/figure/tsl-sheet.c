@@ -2,8 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-packing.h"
-#include "plot/tsl-layout.h"
+#include "plot/pictures/tsl-layout.h"
 
 #define MARGIN 12.0
 #define GAP 20.0

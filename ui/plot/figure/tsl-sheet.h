@@ -2,7 +2,7 @@
  * at its natural size. Any thread may make one. */
 #pragma once
 
-#include "plot/tsl-scene-panel.h"
+#include "plot/scene/tsl-scene-panel.h"
 
 typedef enum {
     TSL_SHAPE_SLIDE,

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "prepare/tsl-copy.h"
+#include "model/tsl-copy.h"
 #include "prepare/tsl-prepare.h"
 #include "project/tsl-choices.h"
-#include "run/tsl-apply.h"
+#include "solver/tsl-apply.h"
 
 /* The squared distance between a column of one estimate and `sign` times one of another. */
 static double distance(const TslEstimate *one, size_t column, const TslEstimate *other,

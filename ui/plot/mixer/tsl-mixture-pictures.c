@@ -1,11 +1,11 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "plot/canvas/tsl-formula.h"
 #include "plot/mixer/tsl-mixture-scene.h"
-#include "plot/priors/tsl-formula.h"
-#include "plot/tsl-lane.h"
-#include "plot/tsl-layout.h"
-#include "plot/tsl-tile.h"
+#include "plot/pictures/tsl-lane.h"
+#include "plot/pictures/tsl-layout.h"
+#include "plot/pictures/tsl-tile.h"
 
 #define GAP 12.0
 #define CAPTION_HEIGHT 26.0

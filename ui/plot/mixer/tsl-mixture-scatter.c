@@ -1,8 +1,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "plot/canvas/tsl-formula.h"
 #include "plot/mixer/tsl-mixture-scene.h"
-#include "plot/priors/tsl-formula.h"
 
 #define N_POINTS 4000
 #define HANDLE_RADIUS 10.0

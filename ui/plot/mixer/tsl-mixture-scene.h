@@ -2,8 +2,8 @@
 #pragma once
 
 #include "examples/tsl-recipe.h"
-#include "plot/tsl-axes.h"
-#include "plot/tsl-panel.h"
+#include "plot/canvas/tsl-panel.h"
+#include "plot/scene/tsl-axes.h"
 
 /* An arrow of the scatter plot is this many times its column. */
 #define TSL_ARROW_LENGTH 2.0

@@ -1,5 +1,4 @@
 plot_sources += files(
-  'tsl-formula.c',
   'tsl-prior-formulas.c',
   'tsl-prior-laws.c',
   'tsl-prior-panels.c',

@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "plot/priors/tsl-formula.h"
+#include "plot/canvas/tsl-formula.h"
 #include "plot/priors/tsl-prior-panels.h"
 
 #define GREATEST_SIZE 21.0
@@ -86,9 +86,9 @@ static Line line_of(const TslLawSetup *setup, size_t index)
 }
 
 /* The two share a size and a baseline, and the width in proportion to their needs. */
-void tsl_specimen_plot_formulas(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_formulas(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslLawSetup *setup = &((const TslSpecimen *)specimen)->setup;
+    const TslLawSetup *setup = &((const TslPriorSample *)sample)->setup;
     const Line pair[] = {line_of(setup, 0), line_of(setup, 1)};
     g_autofree char *both = g_strconcat(pair[0].formula, pair[1].formula, NULL);
     const double height = area.height - TSL_LINE - GAP / 4;

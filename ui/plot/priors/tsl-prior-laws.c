@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "plot/priors/tsl-prior-panels.h"
-#include "plot/tsl-histogram.h"
+#include "plot/scene/tsl-histogram.h"
 #include "priors/tsl-potential.h"
 #include "priors/tsl-site-law.h"
 
@@ -64,9 +64,9 @@ static TslDensity density_of(const TslLawSetup *setup)
                             !tsl_prior_has_means(&prior));
 }
 
-void tsl_specimen_plot_potential(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_potential(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslDensity density = density_of(&((const TslSpecimen *)specimen)->setup);
+    const TslDensity density = density_of(&((const TslPriorSample *)sample)->setup);
     const TslAxes axes =
         tsl_axes_draw(canvas, draw_legend(canvas, area, false, true, _("Gaussian")),
                       (TslAxis){{-TSL_BOUNDED_RANGE, TSL_BOUNDED_RANGE}, .title = "t"},
@@ -82,9 +82,9 @@ void tsl_specimen_plot_potential(TslCanvas *canvas, gconstpointer specimen, TslR
     draw_curve(canvas, &axes, &cost, canvas->theme.ink, 2);
 }
 
-void tsl_specimen_plot_spectrum(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_spectrum(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslLawSetup *setup = &((const TslSpecimen *)specimen)->setup;
+    const TslLawSetup *setup = &((const TslPriorSample *)sample)->setup;
     const TslSourceModel source = tsl_law_setup_source(setup, TSL_KIND_SIGNAL);
     const TslAxes axes =
         tsl_axes_draw(canvas, draw_legend(canvas, area, false, true, _("white noise")),
@@ -100,7 +100,7 @@ void tsl_specimen_plot_spectrum(TslCanvas *canvas, gconstpointer specimen, TslRe
     draw_curve(canvas, &axes, &power, canvas->theme.ink, 2);
 }
 
-static GArray *list_values(const TslSample *signal, bool takes_steps)
+static GArray *list_values(const TslSourceDraw *signal, bool takes_steps)
 {
     GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
 
@@ -140,13 +140,13 @@ static void draw_density(TslCanvas *canvas, const TslAxes *axes, const TslDensit
 }
 
 /* It is of the signal, which is drawn exactly and is far longer than what is shown of it. */
-void tsl_specimen_plot_histogram(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_histogram(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslLawSetup *setup = &((const TslSpecimen *)specimen)->setup;
+    const TslLawSetup *setup = &((const TslPriorSample *)sample)->setup;
     const TslPriorParts prior = tsl_law_setup_parts(setup);
     const TslSourceModel source = tsl_law_setup_source(setup, TSL_KIND_SIGNAL);
     const bool takes_steps = prior.domain == TSL_DOMAIN_DIFFERENCES;
-    g_autoptr(GArray) values = list_values(((const TslSpecimen *)specimen)->signal, takes_steps);
+    g_autoptr(GArray) values = list_values(((const TslPriorSample *)sample)->signal, takes_steps);
     const double mean = gsl_stats_mean(&g_array_index(values, double, 0), 1, values->len);
     const double deviation = gsl_stats_sd(&g_array_index(values, double, 0), 1, values->len);
     /* Ties between values or between variances leave no density in closed form. */

@@ -4,9 +4,9 @@
 
 #include "formats/tsl-number.h"
 
-static char *describe_specimen(const TslSpecimen *specimen)
+static char *describe_specimen(const TslPriorSample *sample)
 {
-    const TslLawSetup *setup = &specimen->setup;
+    const TslLawSetup *setup = &sample->setup;
     GString *text = g_string_new(NULL);
     char number[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -21,40 +21,40 @@ static char *describe_specimen(const TslSpecimen *specimen)
             g_string_append_printf(text, "%s=%s\n", tsl_knob_info(knob)->name,
                                    tsl_format_double(setup->knobs[knob], number));
     if (tsl_law_setup_is_chain(setup))
-        g_string_append_printf(text, "sweeps=%zu\n", specimen->n_sweeps);
+        g_string_append_printf(text, "sweeps=%zu\n", sample->n_sweeps);
     return g_string_free(text, FALSE);
 }
 
 static TslPanel describe_cause(TslLaw law)
 {
     if (law == TSL_LAW_CLASSES)
-        return (TslPanel){_("Hidden Labels"), .draw = tsl_specimen_plot_labels};
+        return (TslPanel){_("Hidden Labels"), .draw = tsl_prior_sample_plot_labels};
     if (law == TSL_LAW_POTENTIAL)
-        return (TslPanel){_("Potential"), .draw = tsl_specimen_plot_potential};
-    return (TslPanel){_("Spectrum"), .draw = tsl_specimen_plot_spectrum};
+        return (TslPanel){_("Potential"), .draw = tsl_prior_sample_plot_potential};
+    return (TslPanel){_("Spectrum"), .draw = tsl_prior_sample_plot_spectrum};
 }
 
-TslPanel *tsl_prior_panel_new(TslSpecimen *specimen, TslPriorPanelId id)
+TslPanel *tsl_prior_panel_new(TslPriorSample *sample, TslPriorPanelId id)
 {
     const TslPanel panels[TSL_N_PRIOR_PANELS] = {
         [TSL_PRIOR_PANEL_FORMULAS] =
-            {_(tsl_setting_info(TSL_SETTING_PRIOR)->choices[specimen->setup.prior].label),
-             tsl_specimen_plot_formulas, .width = 960, .height = 96},
-        [TSL_PRIOR_PANEL_CAUSE] = describe_cause(tsl_law_setup_parts(&specimen->setup).law),
-        [TSL_PRIOR_PANEL_IMAGE] = {_("As an Image"), .draw = tsl_specimen_plot_image},
-        [TSL_PRIOR_PANEL_HISTOGRAM] = {_("Histogram"), .draw = tsl_specimen_plot_histogram},
-        [TSL_PRIOR_PANEL_SIGNAL] = {_("As a Signal"), tsl_specimen_plot_signal, .width = 960,
+            {_(tsl_setting_info(TSL_SETTING_PRIOR)->choices[sample->setup.prior].label),
+             tsl_prior_sample_plot_formulas, .width = 960, .height = 96},
+        [TSL_PRIOR_PANEL_CAUSE] = describe_cause(tsl_law_setup_parts(&sample->setup).law),
+        [TSL_PRIOR_PANEL_IMAGE] = {_("As an Image"), .draw = tsl_prior_sample_plot_image},
+        [TSL_PRIOR_PANEL_HISTOGRAM] = {_("Histogram"), .draw = tsl_prior_sample_plot_histogram},
+        [TSL_PRIOR_PANEL_SIGNAL] = {_("As a Signal"), tsl_prior_sample_plot_signal, .width = 960,
                                     .height = 150},
     };
     TslPanel panel = panels[id];
-    g_autofree char *settings = describe_specimen(specimen);
+    g_autofree char *settings = describe_specimen(sample);
 
     if (panel.width == 0) {
         panel.width = 300;
         panel.height = 322;
     }
-    panel.data = tsl_specimen_ref(specimen);
-    panel.free_data = (GDestroyNotify)tsl_specimen_unref;
+    panel.data = tsl_prior_sample_ref(sample);
+    panel.free_data = (GDestroyNotify)tsl_prior_sample_unref;
     panel.settings = settings;
     return tsl_panel_new(panel);
 }

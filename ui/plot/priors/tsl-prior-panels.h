@@ -1,8 +1,8 @@
 /* The panels of the Priors page. */
 #pragma once
 
-#include "plot/tsl-panel.h"
-#include "priors/tsl-specimen.h"
+#include "plot/canvas/tsl-panel.h"
+#include "priors/tsl-prior-sample.h"
 
 typedef enum {
     TSL_PRIOR_PANEL_FORMULAS,
@@ -13,13 +13,13 @@ typedef enum {
     TSL_N_PRIOR_PANELS,
 } TslPriorPanelId;
 
-TslPanel *tsl_prior_panel_new(TslSpecimen *specimen, TslPriorPanelId id);
+TslPanel *tsl_prior_panel_new(TslPriorSample *sample, TslPriorPanelId id);
 
-/* What they are drawn by. Each takes a TslSpecimen. */
-void tsl_specimen_plot_formulas(TslCanvas *canvas, gconstpointer specimen, TslRect area);
-void tsl_specimen_plot_labels(TslCanvas *canvas, gconstpointer specimen, TslRect area);
-void tsl_specimen_plot_potential(TslCanvas *canvas, gconstpointer specimen, TslRect area);
-void tsl_specimen_plot_spectrum(TslCanvas *canvas, gconstpointer specimen, TslRect area);
-void tsl_specimen_plot_image(TslCanvas *canvas, gconstpointer specimen, TslRect area);
-void tsl_specimen_plot_histogram(TslCanvas *canvas, gconstpointer specimen, TslRect area);
-void tsl_specimen_plot_signal(TslCanvas *canvas, gconstpointer specimen, TslRect area);
+/* What they are drawn by. Each takes a TslPriorSample. */
+void tsl_prior_sample_plot_formulas(TslCanvas *canvas, gconstpointer sample, TslRect area);
+void tsl_prior_sample_plot_labels(TslCanvas *canvas, gconstpointer sample, TslRect area);
+void tsl_prior_sample_plot_potential(TslCanvas *canvas, gconstpointer sample, TslRect area);
+void tsl_prior_sample_plot_spectrum(TslCanvas *canvas, gconstpointer sample, TslRect area);
+void tsl_prior_sample_plot_image(TslCanvas *canvas, gconstpointer sample, TslRect area);
+void tsl_prior_sample_plot_histogram(TslCanvas *canvas, gconstpointer sample, TslRect area);
+void tsl_prior_sample_plot_signal(TslCanvas *canvas, gconstpointer sample, TslRect area);

@@ -3,11 +3,11 @@
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
+#include "plot/pictures/tsl-lane.h"
+#include "plot/pictures/tsl-layout.h"
+#include "plot/pictures/tsl-tile.h"
 #include "plot/priors/tsl-prior-panels.h"
-#include "plot/tsl-axes.h"
-#include "plot/tsl-lane.h"
-#include "plot/tsl-layout.h"
-#include "plot/tsl-tile.h"
+#include "plot/scene/tsl-axes.h"
 
 #define SAMPLES_SHOWN 300
 
@@ -31,11 +31,11 @@ static void draw_note(TslCanvas *canvas, TslRect line, const char *text)
                     (TslTextStyle){TSL_TEXT_DIM, .max_width = fmax(line.width, 1)}, text);
 }
 
-void tsl_specimen_plot_labels(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_labels(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslSample *image = ((const TslSpecimen *)specimen)->image;
+    const TslSourceDraw *image = ((const TslPriorSample *)sample)->image;
     g_autofree char *note =
-        g_strdup_printf(_("%.0f%% of neighbours agree"), 100 * tsl_sample_agreement(image));
+        g_strdup_printf(_("%.0f%% of neighbours agree"), 100 * tsl_source_draw_agreement(image));
 
     draw_note(canvas, draw_square(canvas, &(TslPlane){image->grid, .labels = image->labels}, area),
               note);
@@ -50,7 +50,7 @@ static TslRange range_of_classes(const TslLawSetup *setup, double n_deviations)
     return (TslRange){reach, -reach};
 }
 
-static TslRange range_of_greys(const TslSample *image)
+static TslRange range_of_greys(const TslSourceDraw *image)
 {
     const size_t n_sites = tsl_grid_sites(image->grid);
     const double mean = gsl_stats_float_mean(image->values, 1, n_sites);
@@ -59,12 +59,12 @@ static TslRange range_of_greys(const TslSample *image)
     return (TslRange){mean - reach, mean + reach};
 }
 
-void tsl_specimen_plot_image(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_image(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslSample *image = ((const TslSpecimen *)specimen)->image;
+    const TslSourceDraw *image = ((const TslPriorSample *)sample)->image;
     const TslPlane plane = {
         image->grid, image->values,
-        .range = image->labels ? range_of_classes(&((const TslSpecimen *)specimen)->setup, 2)
+        .range = image->labels ? range_of_classes(&((const TslPriorSample *)sample)->setup, 2)
                                : range_of_greys(image)};
     g_autofree char *black = tsl_format_number(plane.range.low);
     g_autofree char *white = tsl_format_number(plane.range.high);
@@ -73,7 +73,7 @@ void tsl_specimen_plot_image(TslCanvas *canvas, gconstpointer specimen, TslRect 
     draw_note(canvas, draw_square(canvas, &plane, area), note);
 }
 
-static TslRange range_of_trace(const TslSample *signal)
+static TslRange range_of_trace(const TslSourceDraw *signal)
 {
     TslRange range = TSL_RANGE_EMPTY;
 
@@ -82,12 +82,12 @@ static TslRange range_of_trace(const TslSample *signal)
     return tsl_range_pad(range, 0.06);
 }
 
-void tsl_specimen_plot_signal(TslCanvas *canvas, gconstpointer specimen, TslRect area)
+void tsl_prior_sample_plot_signal(TslCanvas *canvas, gconstpointer sample, TslRect area)
 {
-    const TslSample *signal = ((const TslSpecimen *)specimen)->signal;
+    const TslSourceDraw *signal = ((const TslPriorSample *)sample)->signal;
     const TslPlane plane = {signal->grid, signal->values,
                             signal->labels
-                                ? range_of_classes(&((const TslSpecimen *)specimen)->setup, 3.5)
+                                ? range_of_classes(&((const TslPriorSample *)sample)->setup, 3.5)
                                 : range_of_trace(signal),
                             .gain = 1, .labels = signal->labels};
     const TslRect lane = {area.x + 4, area.y, area.width - TSL_LANE_SCALE_WIDTH - 4,

@@ -1,0 +1,72 @@
+#include "core/tsl-buffer.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "core/tsl-error.h"
+#include "core/tsl-memory.h"
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+static void *allocate(size_t count, size_t item_size)
+{
+    size_t bytes = 0;
+    void *buffer = NULL;
+
+    if (!g_size_checked_mul(&bytes, count, item_size) ||
+        posix_memalign(&buffer, bytes < HUGE_PAGE ? TSL_ALIGNMENT : HUGE_PAGE, MAX(bytes, 1)) != 0)
+        return NULL;
+    if (bytes < HUGE_PAGE)
+        return memset(buffer, 0, MAX(bytes, 1));
+
+        /* Faulting a large buffer in by small pages costs more than a sweep over it. */
+#ifdef MADV_HUGEPAGE
+    madvise(buffer, bytes, MADV_HUGEPAGE);
+#endif
+#pragma omp parallel for
+    for (size_t first = 0; first < bytes; first += HUGE_PAGE)
+        memset((char *)buffer + first, 0, MIN(HUGE_PAGE, bytes - first));
+    return buffer;
+}
+
+void *tsl_buffer_new(size_t count, size_t item_size)
+{
+    void *buffer = allocate(count, item_size);
+
+    if (!buffer)
+        g_error("failed to allocate %zu items of %zu bytes", count, item_size);
+    return buffer;
+}
+
+void *tsl_buffer_try_new(size_t count, size_t item_size, GError **error)
+{
+    if (!tsl_memory_check((double)count * (double)item_size, TSL_MEMORY_FOR_DATA, error))
+        return NULL;
+
+    void *buffer = allocate(count, item_size);
+    if (!buffer) {
+        g_autofree char *size = g_format_size((guint64)count * item_size);
+        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
+                    _("It needs %s more memory, and that is not free."), size);
+    }
+    return buffer;
+}
+
+void tsl_buffer_free(void *buffer)
+{
+#ifdef __GLIBC__
+    /* free() would hand the pages back under a lock that the window's thread needs too. */
+    const size_t bytes = malloc_usable_size(buffer);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+
+    if (bytes >= HUGE_PAGE)
+        madvise(buffer, bytes / page * page, MADV_DONTNEED);
+#endif
+    g_free(buffer);
+}

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'tsl-export-dataset.c',
+  'tsl-export-result.c',
+  'tsl-folder.c',
+  'tsl-settings-text.c',
+)

@@ -1,0 +1,16 @@
+engine_sources += files(
+  'tsl-class-likelihood.c',
+  'tsl-class-start.c',
+  'tsl-class-table.c',
+  'tsl-criterion.c',
+  'tsl-fisher-step.c',
+  'tsl-hidden.c',
+  'tsl-ica.c',
+  'tsl-label-field.c',
+  'tsl-line-clustering.c',
+  'tsl-mixture.c',
+  'tsl-non-negative-fit.c',
+  'tsl-parafac.c',
+  'tsl-posterior-output.c',
+  'tsl-relative-lbfgs.c',
+)

@@ -1,0 +1,203 @@
+#include "inference/tsl-hidden.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "inference/tsl-fisher-step.h"
+#include "priors/tsl-label-prior.h"
+#include "scores/tsl-scores.h"
+
+/* Steps creep when each gains more than this share of what the last one did. */
+#define CREEPING 0.4
+
+/* A gain below this share of the last one says nothing of the next. */
+#define STEADY 0.1
+
+/* At rest, so many steps raise the objective by less than this for each source, and turn the
+ * columns by less than this share of a standard error. */
+#define MILESTONE_STEPS ((size_t)10)
+#define RESTING_RISE 1e-4
+#define RESTING_TURN 0.3
+
+const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings)
+{
+    static const TslFamily *const families[] = {
+        [TSL_ROUTE_JOINT_LABELS] = &tsl_joint_labels,
+        [TSL_ROUTE_SITE_VARIANCES] = &tsl_site_variances,
+        [TSL_ROUTE_EXPLICIT_SOURCES] = &tsl_mean_field,
+        [TSL_ROUTE_SEPARATE_FIELDS] = &tsl_noiseless_ica,
+        [TSL_ROUTE_SHARED_LABELS] = &tsl_shared_labels,
+        [TSL_ROUTE_PURE_SITES] = &tsl_non_negative,
+    };
+    double n_joint = 1;
+
+    for (size_t j = 0; j < model->n_sources; j++)
+        n_joint *= (double)MAX(model->sources[j].n_classes, 1);
+    return families[tsl_route_for(&model->prior, settings, model->n_dims, n_joint)];
+}
+
+bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source)
+{
+    const TslPriorParts *prior = &hidden->model->prior;
+    const bool cannot_tie = prior->law == TSL_LAW_POTENTIAL && !prior->is_causal &&
+                            hidden->settings.estimator == TSL_ESTIMATOR_GIBBS;
+
+    return prior->ties_neighbours && hidden->settings.alpha[source] == TSL_AUTO && !cannot_tie;
+}
+
+static void take_settings(TslHidden *hidden, TslModel *model, const TslSettings *settings)
+{
+    hidden->model = model;
+    hidden->settings = *settings;
+    g_clear_pointer(&hidden->milestone, tsl_model_free);
+    g_clear_pointer(&hidden->last_step, tsl_model_free);
+    for (size_t j = 0; j < model->n_sources; j++) {
+        if (!tsl_hidden_learns_alpha(hidden, j))
+            model->sources[j].alpha =
+                model->prior.ties_neighbours ? fmax(settings->alpha[j], 0) : 0;
+        if (model->prior.domain == TSL_DOMAIN_FREQUENCY && settings->order != TSL_AUTO)
+            model->sources[j].order = (size_t)settings->order;
+    }
+}
+
+TslHidden *tsl_hidden_new(const TslFamily *family, TslPlanes *planes, TslModel *model,
+                          const TslSettings *settings, size_t stream, GCancellable *cancellable)
+{
+    TslHidden *hidden = g_new0(TslHidden, 1);
+
+    hidden->family = family;
+    hidden->cancellable = cancellable;
+    hidden->grid = planes->grid;
+    hidden->n_sites = (double)MAX(planes->n_observed, 1);
+    hidden->random = tsl_random_new((unsigned long)settings->seed, stream);
+    take_settings(hidden, model, settings);
+    family->begin(hidden, planes);
+    return hidden;
+}
+
+void tsl_hidden_free(TslHidden *hidden)
+{
+    hidden->family->end(hidden);
+    gsl_rng_free(hidden->random);
+    g_clear_pointer(&hidden->milestone, tsl_model_free);
+    g_clear_pointer(&hidden->last_step, tsl_model_free);
+    g_free(hidden);
+}
+
+bool tsl_hidden_adopt(TslHidden *hidden, TslModel *model, const TslSettings *settings)
+{
+    if (tsl_family_for(model, settings) != hidden->family ||
+        settings->prior != hidden->settings.prior ||
+        model->prior.domain != hidden->model->prior.domain ||
+        model->prior.law == TSL_LAW_NON_NEGATIVE || model->prior.shares_labels)
+        return false;
+    for (size_t j = 0; j < model->n_sources; j++)
+        if (model->sources[j].n_classes != hidden->model->sources[j].n_classes)
+            return false;
+    take_settings(hidden, model, settings);
+    return true;
+}
+
+TslProgress tsl_hidden_step(TslHidden *hidden, TslStep step)
+{
+    if (hidden->n_settling == 0)
+        return hidden->family->step(hidden, step);
+
+    TslProgress progress = hidden->family->step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
+    hidden->n_settling--;
+    progress.gain = HUGE_VAL;
+    return progress;
+}
+
+/* A held-out objective is not quite what the steps climb, and they may creep on for ever after it
+ * has stopped rising. That is as good as converged once the columns stand still too. */
+static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
+{
+    const TslModel *model = hidden->model;
+
+    if (progress.is_likelihood || hidden->settings.is_textbook ||
+        hidden->n_climbs++ % MILESTONE_STEPS != 0)
+        return false;
+
+    g_autoptr(TslModel) earlier = hidden->milestone;
+    const double rise = progress.objective - hidden->milestone_objective;
+    hidden->milestone = tsl_model_copy(model);
+    hidden->milestone_objective = progress.objective;
+    return earlier && rise < RESTING_RISE * (double)model->n_sources &&
+           tsl_column_angle(model->n_dims, model->n_sources, earlier->mixing, model->mixing) *
+                   G_PI / 180 <
+               fmax(RESTING_TURN / sqrt(hidden->n_sites), 3e-4);
+}
+
+/* Where the gains shrink fast and steadily, what is left of them is a geometric series. */
+static bool has_little_left(const TslHidden *hidden, TslProgress progress, TslProgress last)
+{
+    if (hidden->settings.is_textbook || hidden->n_rises > 0 ||
+        progress.gain <= STEADY * last.gain || progress.gain >= CREEPING * last.gain)
+        return false;
+    progress.gain *= progress.gain / (last.gain - progress.gain);
+    return tsl_hidden_has_converged(hidden, progress);
+}
+
+TslProgress tsl_hidden_climb(TslHidden *hidden)
+{
+    const TslProgress last = hidden->last_progress;
+    TslProgress progress = tsl_hidden_step(hidden, (TslStep){TSL_LABELS_WEIGHED, true, true});
+    g_autoptr(TslModel) earlier = g_steal_pointer(&hidden->last_step);
+    const bool creeps = hidden->n_rises > 0 || progress.gain > CREEPING * last.gain;
+
+    if (has_come_to_rest(hidden, progress) || has_little_left(hidden, progress, last))
+        progress.gain = 0;
+    if (!hidden->family->takes_momentum || tsl_hidden_has_converged(hidden, progress))
+        return progress;
+    hidden->n_rises =
+        earlier && creeps && isfinite(last.gain) && progress.objective >= last.objective
+            ? hidden->n_rises + 1
+            : 0;
+    hidden->last_progress = progress;
+    hidden->last_step = tsl_model_copy(hidden->model);
+    if (hidden->n_rises > 0)
+        tsl_model_extrapolate(hidden->model, earlier,
+                              (double)hidden->n_rises / (double)(hidden->n_rises + 3));
+    return progress;
+}
+
+bool tsl_hidden_has_converged(const TslHidden *hidden, TslProgress progress)
+{
+    /* A gain of 0.02 is a move by a fifth of a standard error. */
+    return progress.gain < fmax(0.02, 2e-6 * hidden->n_sites);
+}
+
+TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit)
+{
+    TslProgress progress = {.objective = -HUGE_VAL, .gain = HUGE_VAL};
+
+    for (size_t i = 0; i < limit && !tsl_hidden_has_converged(hidden, progress) &&
+                       !g_cancellable_is_cancelled(hidden->cancellable);
+         i++)
+        progress = tsl_hidden_climb(hidden);
+    return progress;
+}
+
+double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps)
+{
+    const TslCriterion criterion = hidden->family->criterion(hidden);
+
+    if (decision != TSL_LABELS_DRAWN)
+        return tsl_parameters_improve(&criterion, hidden->model, max_steps);
+    tsl_parameters_draw(&criterion, hidden->model, max_steps, hidden->random);
+    return HUGE_VAL;
+}
+
+TslProgress tsl_log_posterior(const TslCriterion *criterion, const TslHidden *hidden,
+                              const double *agreements)
+{
+    const TslModel *model = hidden->model;
+    const TslFieldKind kind = tsl_field_kind(&model->prior, hidden->grid);
+    double sum = -tsl_criterion_evaluate(criterion, model, NULL, NULL);
+
+    for (size_t j = 0; j < model->n_sources; j++)
+        sum +=
+            tsl_label_prior_log_density(&model->sources[j], kind, agreements[j], hidden->n_sites);
+    return (TslProgress){.objective = sum / hidden->n_sites, .objective_name = N_("Log-posterior")};
+}

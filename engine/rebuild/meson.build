@@ -1,0 +1,5 @@
+engine_sources += files(
+  'tsl-gaps.c',
+  'tsl-ink.c',
+  'tsl-rebuild.c',
+)

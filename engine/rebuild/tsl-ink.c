@@ -1,0 +1,177 @@
+#include "rebuild/tsl-ink.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "core/tsl-error.h"
+#include "rebuild/tsl-rebuild.h"
+
+#define MASK_WHITE 255
+
+/* Whether the source has a label for each pixel's value, which ink needs. */
+static bool can_ink(const TslResult *result, size_t source)
+{
+    return result->dataset->grid.kind == TSL_KIND_IMAGE && result->sources[source].labels &&
+           result->settings.domain != TSL_DOMAIN_DIFFERENCES;
+}
+
+bool tsl_may_be_scan(const TslDataset *dataset)
+{
+    const size_t n_colours = 3;
+
+    return dataset->n_data <= n_colours && dataset->data[0]->white > 0;
+}
+
+bool tsl_result_shows_ink(const TslResult *result)
+{
+    return tsl_may_be_scan(result->dataset) && result->estimate->n_sources == 1 &&
+           can_ink(result, 0);
+}
+
+/* NaN where a channel is missing. */
+static double shade_at(const TslDataset *scan, size_t site)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < scan->n_data; i++)
+        sum += scan->data[i]->origin + (double)scan->data[i]->values[site];
+    return sum;
+}
+
+typedef struct {
+    uint8_t label; /* of the darkest class */
+    double edge;   /* the shade half way from that class to the lightest */
+} Ink;
+
+static Ink find_ink(const TslDataset *scan, const uint8_t *labels)
+{
+    double sums[TSL_MAX_CLASSES] = {0};
+    size_t counts[TSL_MAX_CLASSES] = {0};
+    double darkest = HUGE_VAL;
+    double lightest = -HUGE_VAL;
+    uint8_t label = 0;
+
+    for (size_t site = 0; site < tsl_grid_sites(scan->grid); site++) {
+        const double shade = shade_at(scan, site);
+
+        if (isnan(shade))
+            continue;
+        sums[labels[site]] += shade;
+        counts[labels[site]]++;
+    }
+    for (uint8_t k = 0; k < TSL_MAX_CLASSES; k++) {
+        if (counts[k] == 0)
+            continue;
+
+        const double mean = sums[k] / (double)counts[k];
+        label = mean < darkest ? k : label;
+        darkest = fmin(darkest, mean);
+        lightest = fmax(lightest, mean);
+    }
+    return (Ink){label, (darkest + lightest) / 2};
+}
+
+/* A fit may give the soft edges of strokes to the ghost's class. This takes them back. */
+static void spread_from(const TslDataset *scan, size_t start, double edge, float *mask,
+                        GArray *pending)
+{
+    const size_t width = scan->grid.width;
+
+    for (g_array_append_val(pending, start); pending->len > 0;) {
+        const size_t site = g_array_index(pending, size_t, pending->len - 1);
+        const size_t neighbours[] = {
+            site % width > 0 ? site - 1 : site,
+            site % width + 1 < width ? site + 1 : site,
+            site >= width ? site - width : site,
+            site + width < tsl_grid_sites(scan->grid) ? site + width : site,
+        };
+
+        g_array_set_size(pending, pending->len - 1);
+        mask[site] = 0;
+        for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {
+            if (mask[neighbours[i]] != 0 && shade_at(scan, neighbours[i]) < edge) {
+                mask[neighbours[i]] = 0;
+                g_array_append_val(pending, neighbours[i]);
+            }
+        }
+    }
+}
+
+static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, GError **error)
+{
+    const uint8_t *labels = result->sources[source].labels;
+
+    if (!can_ink(result, source)) {
+        g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                    _("Source %zu cannot tell ink from paper. That needs a picture, and a prior "
+                      "with classes on its values, such as CGM."),
+                    source + 1);
+        return false;
+    }
+
+    const Ink ink = find_ink(result->dataset, labels);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t site = 0; site < mask->length; site++)
+        if (labels[site] == ink.label)
+            spread_from(result->dataset, site, ink.edge, mask->values, pending);
+    return true;
+}
+
+TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error)
+{
+    g_autoptr(TslDataset) dataset = tsl_dataset_new_like(result->dataset);
+    TslChannel *mask = tsl_dataset_add_channel(dataset, "ink", NULL, TSL_ROLE_DATA, error);
+
+    if (!mask)
+        return NULL;
+    mask->white = MASK_WHITE;
+    for (size_t site = 0; site < mask->length; site++)
+        mask->values[site] = MASK_WHITE;
+    for (size_t source = 0; source < result->estimate->n_sources; source++)
+        if (inked[source] && !draw_ink(result, source, mask, error))
+            return NULL;
+    tsl_dataset_seal(dataset);
+    return g_steal_pointer(&dataset);
+}
+
+/* A channel that states no white has its lightest value for paper. */
+static bool append_on_white(TslDataset *page, const TslChannel *channel, const float *mask,
+                            GError **error)
+{
+    const float paper =
+        (float)((channel->white > 0 ? channel->white : channel->max) - channel->origin);
+    TslChannel *copy = tsl_dataset_add_channel_like(page, channel, error);
+
+    for (size_t site = 0; copy && site < copy->length; site++)
+        copy->values[site] = mask[site] == 0 ? channel->values[site] : paper;
+    return copy != NULL;
+}
+
+static TslDataset *put_on_white(const TslDataset *scan, const float *mask, GError **error)
+{
+    g_autoptr(TslDataset) page = tsl_dataset_new_like(scan);
+
+    for (size_t i = 0; i < scan->channels->len; i++) {
+        const TslChannel *channel = tsl_dataset_channel(scan, i);
+
+        if (channel->role != TSL_ROLE_DATA || channel->is_off)
+            tsl_dataset_share_channel(page, channel);
+        else if (!append_on_white(page, channel, mask, error))
+            return NULL;
+    }
+    tsl_dataset_seal(page);
+    return g_steal_pointer(&page);
+}
+
+TslDataset *tsl_clean(const TslResult *result, const bool *removed, const bool *inked,
+                      GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslDataset) scan = removed ? tsl_remove_sources(result, removed, cancellable, error)
+                                         : tsl_dataset_ref(result->dataset);
+
+    if (!scan || !inked)
+        return g_steal_pointer(&scan);
+
+    g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, error);
+    return mask ? put_on_white(scan, mask->data[0]->values, error) : NULL;
+}

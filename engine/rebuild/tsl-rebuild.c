@@ -1,0 +1,125 @@
+#include "rebuild/tsl-rebuild.h"
+
+#include "core/tsl-parallel.h"
+#include "rebuild/tsl-gaps.h"
+
+/* Sites summed at a time, in double precision and within the cache. */
+#define RUN_LENGTH ((size_t)2048)
+
+typedef enum {
+    GOAL_CLEANED,
+    GOAL_PROJECTED,
+    GOAL_RESIDUAL,
+} Goal;
+
+/* A channel's new values are `base` + `constant` + the sum of weights times planes. */
+typedef struct {
+    const float *base; /* or NULL */
+    double constant;
+    size_t n_terms;
+    double weights[TSL_MAX_SOURCES];
+    const float *planes[TSL_MAX_SOURCES];
+    TslChannel *channel;
+} Sum;
+
+static void sum_task(const void *data, size_t run, G_GNUC_UNUSED void *scratch,
+                     G_GNUC_UNUSED double *totals)
+{
+    const Sum *sum = data;
+    const size_t first = run * RUN_LENGTH;
+    const size_t count = MIN(RUN_LENGTH, sum->channel->length - first);
+    double values[RUN_LENGTH];
+
+    for (size_t i = 0; i < count; i++)
+        values[i] = sum->constant + (sum->base ? (double)sum->base[first + i] : 0);
+    for (size_t term = 0; term < sum->n_terms; term++)
+        for (size_t i = 0; i < count; i++)
+            values[i] += sum->weights[term] * (double)sum->planes[term][first + i];
+    for (size_t i = 0; i < count; i++)
+        sum->channel->values[first + i] = (float)values[i];
+}
+
+/* `chosen` is NULL for all the sources. */
+static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const bool *chosen,
+                           TslDataset *dataset, GCancellable *cancellable, GError **error)
+{
+    const TslEstimate *estimate = result->estimate;
+    const TslChannel *input = result->dataset->data[row];
+    const double offset = estimate->offset[row] - input->origin;
+    Sum sum = {.base = goal == GOAL_PROJECTED ? NULL : input->values,
+               .constant = goal == GOAL_PROJECTED  ? offset
+                           : goal == GOAL_RESIDUAL ? -offset
+                                                   : 0};
+
+    for (size_t source = 0; source < estimate->n_sources; source++) {
+        const double weight = estimate->mixing[row * estimate->n_sources + source];
+
+        if (weight != 0 && (!chosen || chosen[source])) {
+            sum.weights[sum.n_terms] = goal == GOAL_PROJECTED ? weight : -weight;
+            sum.planes[sum.n_terms++] = result->sources[source].values;
+        }
+    }
+    if (goal == GOAL_CLEANED ? sum.n_terms == 0
+                             : goal == GOAL_PROJECTED && !(input->deviation > 0)) {
+        tsl_dataset_share_channel(dataset, input);
+        return true;
+    }
+    sum.channel = tsl_dataset_add_channel_like(dataset, input, error);
+    if (!sum.channel)
+        return false;
+    if (goal == GOAL_RESIDUAL) {
+        sum.channel->origin = 0;
+        sum.channel->white = 0;
+    }
+    tsl_parallel_run(&(TslTasks){sum_task, &sum, tsl_divide_up(input->length, RUN_LENGTH),
+                                 .cancellable = cancellable},
+                     NULL);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+}
+
+static TslDataset *rebuild(const TslResult *result, Goal goal, const bool *chosen,
+                           GCancellable *cancellable, GError **error)
+{
+    const TslDataset *input = result->dataset;
+    g_autoptr(TslDataset) dataset = tsl_dataset_new_like(input);
+    size_t row = 0;
+
+    for (size_t i = 0; i < input->channels->len; i++) {
+        const TslChannel *channel = tsl_dataset_channel(input, i);
+
+        if (row == input->n_data || channel != input->data[row])
+            tsl_dataset_share_channel(dataset, channel);
+        else if (!append_rebuilt(result, row++, goal, chosen, dataset, cancellable, error))
+            return NULL;
+    }
+    tsl_dataset_seal(dataset);
+    return g_steal_pointer(&dataset);
+}
+
+TslDataset *tsl_remove_sources(const TslResult *result, const bool *removed,
+                               GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
+    TslSource sources[TSL_MAX_SOURCES];
+    TslResult filled = *result;
+
+    filled.sources = sources;
+    for (size_t source = 0; source < result->estimate->n_sources; source++) {
+        float *values = removed[source] ? tsl_fill_gaps(result, source) : NULL;
+
+        g_ptr_array_add(planes, values);
+        sources[source] = (TslSource){.values = values ? values : result->sources[source].values};
+    }
+    return rebuild(&filled, GOAL_CLEANED, removed, cancellable, error);
+}
+
+TslDataset *tsl_project_sources(const TslResult *result, const bool *kept,
+                                GCancellable *cancellable, GError **error)
+{
+    return rebuild(result, GOAL_PROJECTED, kept, cancellable, error);
+}
+
+TslDataset *tsl_residual(const TslResult *result, GCancellable *cancellable, GError **error)
+{
+    return rebuild(result, GOAL_RESIDUAL, NULL, cancellable, error);
+}

@@ -1,9 +1,0 @@
-/* What a user should know about a result, and what to do about it. */
-#pragma once
-
-#include "model/tsl-result.h"
-#include "run/tsl-plan.h"
-
-/* Newly allocated sentences; never NULL. Of the data alone without `plan`, and
- * of the request alone without `result`. */
-GStrv tsl_list_warnings(const TslChannels *channels, const TslPlan *plan, const TslResult *result);

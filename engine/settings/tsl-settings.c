@@ -1,0 +1,104 @@
+#include "settings/tsl-settings.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "core/tsl-error.h"
+
+double tsl_settings_get(const TslSettings *settings, TslSettingId id, size_t source)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    const void *field = (const char *)settings + info->offset;
+    const size_t index = info->per_source && source != TSL_ALL_SOURCES ? source : 0;
+
+    return info->type == TSL_VALUE_REAL ? ((const double *)field)[index]
+                                        : ((const int *)field)[index];
+}
+
+void tsl_settings_set(TslSettings *settings, TslSettingId id, size_t source, double value)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    void *field = (char *)settings + info->offset;
+    const size_t length = info->per_source ? TSL_MAX_SOURCES : 1;
+
+    for (size_t index = 0; index < length; index++) {
+        if (info->per_source && source != TSL_ALL_SOURCES && source != index)
+            continue;
+        if (info->type == TSL_VALUE_REAL)
+            ((double *)field)[index] = value;
+        else
+            ((int *)field)[index] = (int)value;
+    }
+}
+
+static bool parse_value(const TslSettingInfo *info, const char *text, double *value)
+{
+    if (info->allows_auto && g_str_equal(text, "auto")) {
+        *value = TSL_AUTO;
+        return true;
+    }
+    if (info->choices) {
+        for (int choice = 0; choice <= (int)info->max; choice++) {
+            *value = choice;
+            if (g_str_equal(text, info->choices[choice].name))
+                return true;
+        }
+        return false;
+    }
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return end != text && *end == '\0' && *value >= info->min && *value <= info->max &&
+           (info->type == TSL_VALUE_REAL || *value == floor(*value));
+}
+
+static char *describe_values(const TslSettingInfo *info)
+{
+    GString *text = g_string_new(info->allows_auto ? _("auto or ") : NULL);
+
+    if (info->choices) {
+        for (int choice = 0; choice <= (int)info->max; choice++)
+            g_string_append_printf(text, "%s%s", choice ? ", " : "", info->choices[choice].name);
+    } else if (info->type == TSL_VALUE_INTEGER) {
+        g_string_append_printf(text, _("a whole number from %.0f to %.0f"), info->min, info->max);
+    } else {
+        g_string_append_printf(text, _("a number from %g to %g"), info->min, info->max);
+    }
+    return g_string_free(text, FALSE);
+}
+
+bool tsl_settings_parse(TslSettings *settings, TslSettingId id, const char *text, GError **error)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    g_auto(GStrv) items = g_strsplit(text, ",", info->per_source ? TSL_MAX_SOURCES : 1);
+    const size_t n_items = g_strv_length(items);
+    TslSettings parsed = *settings;
+    bool valid = n_items > 0;
+
+    for (size_t i = 0; valid && i < n_items; i++) {
+        double value = 0;
+        valid = parse_value(info, g_strstrip(items[i]), &value);
+        if (valid)
+            tsl_settings_set(&parsed, id, n_items == 1 ? TSL_ALL_SOURCES : i, value);
+    }
+    if (!valid) {
+        g_autofree char *values = describe_values(info);
+        g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS, _("--%s takes %s, not “%s”."), info->name,
+                    values, text);
+        return false;
+    }
+    if (n_items > 1 && parsed.n_listed > 0 && parsed.n_listed != n_items) {
+        g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                    _("--%s lists %zu sources, but another option lists %zu."), info->name, n_items,
+                    parsed.n_listed);
+        return false;
+    }
+    if (n_items > 1)
+        parsed.n_listed = n_items;
+    *settings = parsed;
+    return true;
+}
+
+double tsl_critical_alpha(size_t n_classes)
+{
+    return log1p(sqrt((double)n_classes));
+}

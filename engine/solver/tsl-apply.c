@@ -1,0 +1,256 @@
+#include "solver/tsl-apply.h"
+
+#include <glib/gi18n-lib.h>
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/tsl-error.h"
+#include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
+#include "domains/tsl-domain.h"
+#include "inference/tsl-hidden.h"
+#include "inference/tsl-posterior-output.h"
+#include "scores/tsl-scores.h"
+#include "solver/tsl-checks.h"
+#include "solver/tsl-maps.h"
+#include "solver/tsl-warnings.h"
+
+#define MAX_SWEEPS 30
+#define SETTLED 1e-5 /* nats a site */
+
+/* The least-squares estimate with each channel weighed by its noise, which loses nothing of the
+ * sources; or the estimate's own, where the model has no noise. */
+static double *find_sufficient(const TslEstimate *estimate)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *weighted = tsl_matrix_new(m, n);
+    double *projection = tsl_matrix_copy(n, m, estimate->unmixing);
+
+    for (size_t i = 0; i < m * n; i++) {
+        if (estimate->noise[i / n] > 0)
+            weighted[i] = estimate->mixing[i] / sqrt(estimate->noise[i / n]);
+        else if (estimate->mixing[i] != 0)
+            return projection;
+    }
+    tsl_matrix_pseudo_inverse(m, n, weighted, projection);
+    for (size_t i = 0; i < n * m; i++)
+        projection[i] /= estimate->noise[i % m] > 0 ? sqrt(estimate->noise[i % m]) : 1;
+    return projection;
+}
+
+/* Dims x data channels. With enough channels that is the linear estimate of the sources; otherwise
+ * it whitens what the model says the channels' covariance is. */
+static double *find_projection(const TslEstimate *estimate, bool is_linear, size_t *n_dims)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *covariance = tsl_matrix_new(m, m);
+    g_autofree double *powers = tsl_matrix_new(m, 1);
+    g_autofree double *axes = tsl_matrix_new(m, m);
+    g_autofree double *scales = tsl_matrix_new(m, 1);
+
+    tsl_matrix_multiply(TSL_ABT, m, n, m, estimate->mixing, estimate->mixing, covariance);
+    for (size_t i = 0; i < m; i++)
+        scales[i] = covariance[i * m + i] > 0 ? 1 / sqrt(covariance[i * m + i]) : 0;
+    for (size_t i = 0; i < m * m; i++)
+        covariance[i] *= scales[i / m] * scales[i % m];
+    tsl_matrix_eigen(m, covariance, powers, axes);
+    for (*n_dims = 0; *n_dims < MIN(m, n) && powers[*n_dims] > 1e-12;)
+        ++*n_dims;
+    if (*n_dims == n)
+        return is_linear ? tsl_matrix_copy(n, m, estimate->unmixing) : find_sufficient(estimate);
+
+    double *projection = tsl_matrix_new(*n_dims, m);
+    for (size_t i = 0; i < *n_dims * m; i++)
+        projection[i] = axes[i % m * m + i / m] * scales[i % m] / sqrt(powers[i / m]);
+    return projection;
+}
+
+/* Orthogonal axes along the columns, so that non-negative least squares finds what it found
+ * before. Their common length takes the data's units out. */
+static double *find_cone_projection(const TslEstimate *estimate)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    g_autofree double *root = tsl_matrix_new(n, n);
+    double *projection = tsl_matrix_new(n, m);
+
+    tsl_matrix_multiply(TSL_ATB, n, m, n, estimate->mixing, estimate->mixing, gram);
+    tsl_matrix_power(n, gram, -0.5, root);
+    tsl_matrix_multiply(TSL_ABT, n, n, m, root, estimate->mixing, projection);
+    const double size = cblas_dnrm2((int)(m * n), estimate->mixing, 1);
+    cblas_dscal((int)(n * m), size > 0 ? 1 / size : 1, projection, 1);
+    return projection;
+}
+
+static TslWhitening *make_whitening(const TslChannels *channels, const TslEstimate *estimate,
+                                    size_t n_dims, const double *projection)
+{
+    const size_t m = channels->n_used;
+    TslWhitening *whitening = tsl_whitening_new_blank(channels, n_dims);
+
+    whitening->noise_is_fixed = true;
+    for (size_t i = 0; i < m; i++) {
+        const size_t row = channels->used[i];
+        const double deviation = channels->dataset->data[row]->deviation;
+        whitening->noise[i] = estimate->noise[row] / (deviation * deviation);
+        for (size_t d = 0; d < n_dims; d++)
+            whitening->projection[d * m + i] =
+                projection[d * estimate->n_channels + row] * deviation;
+    }
+    tsl_matrix_pseudo_inverse(n_dims, m, whitening->projection, whitening->lifting);
+    return whitening;
+}
+
+/* What must be added to sources that are read from centred data. */
+static void find_levels(const TslModel *model, const TslEstimate *estimate,
+                        const double *projection, double *levels)
+{
+    const TslChannels *channels = model->whitening->channels;
+    g_autofree double *shift = tsl_matrix_new(estimate->n_channels, 1);
+    g_autofree double *projected = tsl_matrix_new(model->n_dims, 1);
+    g_autofree double *unmixing = tsl_model_unmixing(model);
+
+    for (size_t row = 0; row < estimate->n_channels; row++)
+        if (!isnan(channels->dataset->data[row]->mean))
+            shift[row] = channels->dataset->data[row]->mean - estimate->offset[row];
+    for (size_t i = 0; i < channels->n_used; i++)
+        shift[channels->used[i]] +=
+            channels->mean[i] * channels->dataset->data[channels->used[i]]->deviation;
+    tsl_matrix_multiply(TSL_AB, model->n_dims, estimate->n_channels, 1, projection, shift,
+                        projected);
+    tsl_matrix_multiply(TSL_AB, model->n_sources, model->n_dims, 1, unmixing, projected, levels);
+}
+
+/* Moves the laws so that they describe the sources less `levels`. A law without classes is centred
+ * by the offset instead, which then counts toward its level. */
+static void centre_laws(TslModel *model, double *levels)
+{
+    for (size_t j = 0; j < model->n_sources && tsl_prior_has_means(&model->prior); j++) {
+        TslSourceModel *source = &model->sources[j];
+        for (size_t k = 0; k < source->n_classes; k++)
+            source->mean[k] -= levels[j];
+        if (source->n_classes > 0)
+            continue;
+        for (size_t d = 0; d < model->n_dims; d++)
+            model->offset[d] +=
+                model->mixing[d * model->n_sources + j] * (source->location - levels[j]);
+        levels[j] = source->location;
+    }
+}
+
+static void infer(TslPlanes *values, TslModel *model, const TslSettings *fitted, TslDetail detail,
+                  TslReturn *way, TslSource *sources)
+{
+    TslSettings settings = *fitted;
+    g_autoptr(TslPlanes) planes =
+        tsl_domain_enter(&model->prior, values, model->whitening->channels->dataset->rate);
+    double objective = -HUGE_VAL;
+
+    settings.estimator = TSL_ESTIMATOR_VB;
+    settings.is_textbook = false;
+    settings.order = TSL_AUTO;
+    g_autoptr(TslHidden) hidden = tsl_hidden_new(tsl_family_for(model, &settings), planes, model,
+                                                 &settings, 0, way->cancellable);
+    for (int sweep = 0; sweep < MAX_SWEEPS && !g_cancellable_is_cancelled(way->cancellable);
+         sweep++) {
+        const double before = objective;
+        objective = tsl_hidden_step(hidden, (TslStep){0}).objective;
+        if (fabs(objective - before) < SETTLED)
+            break;
+    }
+    hidden->family->read(
+        hidden, fitted->estimator == TSL_ESTIMATOR_JMAP ? TSL_LABELS_BEST : TSL_LABELS_WEIGHED,
+        detail, sources);
+    way->grid = planes->grid;
+    tsl_domain_leave(way, sources);
+}
+
+static bool check(const TslEstimate *estimate, const TslSettings *settings,
+                  const TslChannels *channels, GError **error)
+{
+    const TslDataset *dataset = channels->dataset;
+    const char *refusal = tsl_settings_refusal(settings, dataset->grid.kind);
+
+    if (dataset->n_data != estimate->n_channels)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
+                    _("The model is for %zu channels, and “%s” has %zu."), estimate->n_channels,
+                    dataset->name, dataset->n_data);
+    else if (channels->n_used == 0)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
+                    _("“%s” has no channel that varies, so there is nothing to separate."),
+                    dataset->name);
+    else if (refusal)
+        g_set_error_literal(error, TSL_ERROR, TSL_ERROR_SETTINGS, refusal);
+    else
+        return true;
+    return false;
+}
+
+TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslDataset *dataset,
+                     TslApplication application, TslDetail detail, GCancellable *cancellable,
+                     GError **error)
+{
+    const size_t n = estimate->n_sources;
+    const TslPriorParts prior =
+        application == TSL_APPLY_POSTERIOR && estimate->stage == TSL_STAGE_MAIN
+            ? tsl_prior_parts(settings)
+            : (TslPriorParts){.law = TSL_LAW_NONE};
+    const bool is_non_negative = prior.law == TSL_LAW_NON_NEGATIVE;
+    size_t n_dims = n;
+
+    tsl_parallel_set_threads(settings->n_threads);
+    g_autoptr(TslChannels) channels = tsl_channels_new(dataset, cancellable);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !check(estimate, settings, channels, error))
+        return NULL;
+
+    g_autofree double *projection =
+        is_non_negative ? find_cone_projection(estimate)
+                        : find_projection(estimate, prior.law == TSL_LAW_NONE, &n_dims);
+    if (!tsl_check_room_to_apply(dataset->grid, n_dims, settings, prior.law == TSL_LAW_NONE, detail,
+                                 error))
+        return NULL;
+    g_autoptr(TslWhitening) whitening = make_whitening(channels, estimate, n_dims, projection);
+    whitening->is_uncentred = is_non_negative;
+    g_autoptr(TslPlanes) values = tsl_whitening_project(whitening, cancellable);
+    g_autoptr(TslModel) model = tsl_model_new(whitening, n);
+    g_autofree double *levels = tsl_matrix_new(n, 1);
+    TslReturn way = {model, dataset->grid, cancellable, dataset->grid, 0};
+    TslSource *sources = g_new0(TslSource, n);
+
+    tsl_matrix_multiply(TSL_AB, n_dims, estimate->n_channels, n, projection, estimate->mixing,
+                        model->mixing);
+    if (!is_non_negative)
+        find_levels(model, estimate, projection, levels);
+    if (prior.law != TSL_LAW_NONE) {
+        model->prior = prior;
+        tsl_estimate_restore_laws(estimate, model);
+        if (!is_non_negative)
+            centre_laws(model, levels);
+        infer(values, model, settings, detail, &way, sources);
+    } else {
+        tsl_read_linear(values, model, sources);
+    }
+    for (size_t j = 0; j < n; j++) {
+        for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
+            sources[j].values[site] += (float)levels[j];
+        tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
+                     detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
+    }
+    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
+                      tsl_prior_has_means(&model->prior), sources);
+
+    g_autoptr(TslResult) result = tsl_result_new(dataset, tsl_estimate_ref(estimate), sources);
+    result->settings = *settings;
+    result->status = TSL_STATUS_CONVERGED;
+    result->rank = channels->rank;
+    result->hidden_grid = way.hidden_grid;
+    result->hop = way.hop;
+    result->warnings = tsl_list_warnings(channels, NULL, NULL);
+    return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
+                                                                    : g_steal_pointer(&result);
+}

@@ -1,0 +1,69 @@
+#include "solver/tsl-maps.h"
+
+#include <math.h>
+
+#include "core/tsl-parallel.h"
+
+#define N_POINTS ((size_t)6000)
+
+static uint8_t *find_contours(TslGrid grid, const uint8_t *labels)
+{
+    uint8_t *contours = tsl_buffer_new(tsl_grid_sites(grid), 1);
+
+    for (size_t row = 0, site = 0; row < grid.height; row++)
+        for (size_t column = 0; column < grid.width; column++, site++)
+            contours[site] = (column > 0 && labels[site] != labels[site - 1]) ||
+                             (row > 0 && labels[site] != labels[site - grid.width]);
+    return contours;
+}
+
+static float *find_entropies(size_t n_sites, size_t n_classes, const uint8_t *probabilities)
+{
+    float *entropies = tsl_buffer_new(n_sites, sizeof(float));
+    float terms[UINT8_MAX + 1] = {0};
+
+    for (int level = 1; level < UINT8_MAX; level++)
+        terms[level] = -(float)level / UINT8_MAX * log2f((float)level / UINT8_MAX);
+    for (size_t k = 0; k < n_classes; k++)
+        for (size_t site = 0; site < n_sites; site++)
+            entropies[site] += terms[probabilities[k * n_sites + site]];
+    return entropies;
+}
+
+void tsl_add_maps(TslGrid grid, size_t n_classes, bool wants_contours, bool wants_entropies,
+                  TslSource *source)
+{
+    if (wants_contours && source->labels)
+        source->contours = find_contours(grid, source->labels);
+    if (wants_entropies && source->probabilities)
+        source->entropies = find_entropies(tsl_grid_sites(grid), n_classes, source->probabilities);
+}
+
+GArray *tsl_pick_points(const TslWhitening *whitening, const TslPlanes *planes)
+{
+    const TslDataset *dataset = whitening->channels->dataset;
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+    GArray *points = g_array_new(FALSE, TRUE, sizeof(float));
+
+    for (size_t point = 0; point < MIN(N_POINTS, n_sites); point++) {
+        /* Steps of the golden ratio fall evenly, and line up with no row or period. */
+        const size_t site =
+            n_sites <= N_POINTS
+                ? point
+                : (size_t)(fmod((double)point * 0.6180339887498949, 1) * (double)n_sites);
+        const size_t first = points->len;
+        if (!tsl_planes_observes(planes, site))
+            continue;
+        g_array_set_size(points, (guint)(first + dataset->n_data));
+        for (size_t i = 0; i < whitening->n_channels; i++) {
+            const size_t channel = whitening->channels->used[i];
+            double value = 0;
+            for (size_t d = 0; d < whitening->n_dims; d++)
+                value += whitening->lifting[i * whitening->n_dims + d] *
+                         (double)tsl_plane(planes, d)[site];
+            g_array_index(points, float, first + channel) =
+                (float)(value * dataset->data[channel]->deviation);
+        }
+    }
+    return points;
+}

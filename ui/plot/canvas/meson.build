@@ -1,0 +1,7 @@
+plot_sources += files(
+  'tsl-canvas.c',
+  'tsl-formula.c',
+  'tsl-panel.c',
+  'tsl-power.c',
+  'tsl-theme.c',
+)

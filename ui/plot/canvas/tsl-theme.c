@@ -1,0 +1,71 @@
+#include "plot/canvas/tsl-theme.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "core/tsl-palette.h"
+
+static TslColour from_hex(uint32_t hex)
+{
+    return (TslColour){(hex >> 16) / 255.0, (hex >> 8 & 0xff) / 255.0, (hex & 0xff) / 255.0, 1};
+}
+
+static TslColour blend(TslColour from, TslColour to, double part)
+{
+    return (TslColour){from.red + part * (to.red - from.red),
+                       from.green + part * (to.green - from.green),
+                       from.blue + part * (to.blue - from.blue), 1};
+}
+
+TslTheme tsl_theme_default(bool dark)
+{
+    return (TslTheme){
+        .dark = dark,
+        .paper = from_hex(dark ? 0x1e1e1e : 0xffffff),
+        .ink = from_hex(dark ? 0xf2f2f2 : 0x26262b),
+        .accent = from_hex(dark ? 0x78aeed : 0x1c71d8),
+        .font_family = "Sans",
+    };
+}
+
+TslColour tsl_theme_source(const TslTheme *theme, size_t source)
+{
+    /* From Paul Tol's colour-blind-safe sets: darker ones on light paper, lighter ones on dark. */
+    static const uint32_t colours[][2] = {
+        {0xaa3377, 0xee99cc}, {0x009988, 0x44bb99}, {0x332288, 0x99aaff}, {0xcc3311, 0xee8866},
+        {0x999933, 0xeedd88}, {0x0077bb, 0x99ddff}, {0x666666, 0xbbbbbb}, {0x117733, 0xbbcc33},
+    };
+    return from_hex(colours[source % G_N_ELEMENTS(colours)][theme->dark]);
+}
+
+TslColour tsl_theme_diverging(const TslTheme *theme, double value)
+{
+    const TslColour zero = from_hex(theme->dark ? 0x383838 : 0xf2f2f2);
+    const TslColour end = from_hex(value < 0 ? 0x2166ac : 0xb2182b);
+
+    return blend(zero, end, fmin(fabs(value), 1));
+}
+
+TslColour tsl_colour_of_heat(double part)
+{
+    /* Lightness rises all the way, so the order survives colour blindness and grey print. */
+    static const uint32_t stops[] = {0x08061c, 0x4a1278, 0xb5367a, 0xfb8761, 0xfcf8bb};
+    const size_t n_steps = G_N_ELEMENTS(stops) - 1;
+    const double place = CLAMP(part, 0, 1) * (double)n_steps;
+    const size_t step = MIN((size_t)place, n_steps - 1);
+
+    return blend(from_hex(stops[step]), from_hex(stops[step + 1]), place - (double)step);
+}
+
+TslColour tsl_colour_of_class(size_t class_index)
+{
+    const TslRgb rgb = tsl_class_colour(class_index);
+
+    return (TslColour){rgb.red / 255.0, rgb.green / 255.0, rgb.blue / 255.0, 1};
+}
+
+TslColour tsl_colour_fade(TslColour colour, double opacity)
+{
+    colour.alpha *= opacity;
+    return colour;
+}

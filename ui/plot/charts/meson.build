@@ -1,0 +1,16 @@
+plot_sources += files(
+  'tsl-columns.c',
+  'tsl-history.c',
+  'tsl-part-text.c',
+  'tsl-plot-entries.c',
+  'tsl-plot-histograms.c',
+  'tsl-plot-laws.c',
+  'tsl-plot-matrix.c',
+  'tsl-plot-objective.c',
+  'tsl-plot-scatter.c',
+  'tsl-plot-scores.c',
+  'tsl-plot-spectra.c',
+  'tsl-plots.c',
+  'tsl-scree.c',
+  'tsl-why.c',
+)

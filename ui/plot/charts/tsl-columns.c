@@ -1,0 +1,136 @@
+#include "plot/charts/tsl-columns.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* The bands of an image, or the channels of anything, above which they read best as a line. */
+#define FEW_BANDS 12
+#define FEW_CHANNELS 64
+
+#define N_NAMED 3
+
+bool tsl_columns_are_spectra(const TslScene *scene)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+
+    return dataset->n_data > (dataset->grid.kind == TSL_KIND_IMAGE ? FEW_BANDS : FEW_CHANNELS);
+}
+
+static double weight_of(const TslScene *scene, size_t row, size_t source)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+
+    return tsl_mixing_entry(estimate, row * estimate->n_sources + source);
+}
+
+static TslAxis weight_axis(const TslScene *scene, size_t first, size_t count)
+{
+    const TslScene last = tsl_scene_for_axes(scene);
+    TslRange range = {0, 0};
+
+    for (size_t row = 0; row < tsl_scene_dataset(scene)->n_data; row++)
+        for (size_t source = first; source < first + count; source++)
+            tsl_range_include(&range, weight_of(&last, row, source));
+    return (TslAxis){tsl_range_pad(range, 0.04), .title = _("Entry of A")};
+}
+
+/* Numbers count the channels that are off too, so that a band keeps its place. */
+static bool place_channels(const TslDataset *dataset, double *numbers, double *places)
+{
+    bool has_wavelengths = true;
+    size_t number = 0;
+
+    for (size_t row = 0; row < dataset->n_data; row++)
+        has_wavelengths &= dataset->data[row]->wavelength > 0;
+    for (size_t i = 0, row = 0; row < dataset->n_data; i++) {
+        const TslChannel *channel = tsl_dataset_channel(dataset, i);
+
+        number += channel->role == TSL_ROLE_DATA;
+        if (channel == dataset->data[row]) {
+            numbers[row] = (double)number;
+            places[row++] = has_wavelengths ? channel->wavelength : (double)number;
+        }
+    }
+    return has_wavelengths;
+}
+
+void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t first, size_t count,
+                              TslRect area)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    double numbers[TSL_MAX_CHANNELS] = {0};
+    double places[TSL_MAX_CHANNELS] = {0};
+    const bool has_wavelengths = place_channels(dataset, numbers, places);
+    g_autofree char *wavelength =
+        dataset->wavelength_unit ? g_strdup_printf(_("Wavelength (%s)"), dataset->wavelength_unit)
+                                 : g_strdup(_("Wavelength"));
+    TslAxis across = {TSL_RANGE_EMPTY, has_wavelengths ? wavelength : _("Channel"),
+                      .whole = !has_wavelengths};
+
+    for (size_t row = 0; row < dataset->n_data; row++)
+        tsl_range_include(&across.range, places[row]);
+    across.range = tsl_range_pad(across.range, 0);
+
+    const TslAxes axes = tsl_axes_draw(canvas, area, across, weight_axis(scene, first, count));
+    tsl_canvas_push_clip(canvas, axes.frame);
+    for (size_t source = first; source < first + count; source++) {
+        for (size_t row = 0; row < dataset->n_data; row++) {
+            const TslPoint point =
+                tsl_axes_point(&axes, places[row], weight_of(scene, row, source));
+
+            if (row > 0 && numbers[row] > numbers[row - 1] + 1)
+                cairo_new_sub_path(canvas->cr);
+            if (isfinite(point.y))
+                cairo_line_to(canvas->cr, point.x, point.y);
+        }
+        tsl_canvas_stroke(canvas, tsl_theme_source(&canvas->theme, source), 1.5);
+    }
+    cairo_restore(canvas->cr);
+}
+
+static char *name_strongest(const TslScene *scene, size_t source)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    g_autoptr(GString) names = g_string_new(NULL);
+    bool is_named[TSL_MAX_CHANNELS] = {0};
+
+    for (size_t i = 0; i < MIN(N_NAMED, (dataset->n_data + 1) / 2); i++) {
+        size_t best = 0;
+
+        for (size_t row = 1; row < dataset->n_data; row++)
+            if (is_named[best] || (!is_named[row] && fabs(weight_of(scene, row, source)) >
+                                                         fabs(weight_of(scene, best, source))))
+                best = row;
+        is_named[best] = true;
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                               tsl_channel_title(dataset->data[best]));
+    }
+    return g_strdup_printf(strspn(names->str, "0123456789, ") == names->len
+                               ? _("Most in channels %s")
+                               : _("Most in %s"),
+                           names->str);
+}
+
+void tsl_column_draw_bars(TslCanvas *canvas, const TslScene *scene, size_t source, TslRect area)
+{
+    const size_t n_channels = tsl_scene_dataset(scene)->n_data;
+    g_autofree char *title = name_strongest(scene, source);
+    const TslAxes axes =
+        tsl_axes_draw(canvas, area, (TslAxis){{0.5, (double)n_channels + 0.5}, "", .whole = true},
+                      weight_axis(scene, source, 1));
+    const double width = 0.7 * axes.frame.width / (double)n_channels;
+
+    /* The axis is too short for it. */
+    tsl_canvas_text(canvas, (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
+                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_END, .max_width = area.width}, title);
+
+    for (size_t row = 0; row < n_channels; row++) {
+        const TslPoint foot = tsl_axes_point(&axes, (double)row + 1, 0);
+        const double top = tsl_axes_point(&axes, 0, weight_of(scene, row, source)).y;
+
+        if (isfinite(top))
+            tsl_canvas_fill(
+                canvas, (TslRect){foot.x - width / 2, fmin(top, foot.y), width, fabs(top - foot.y)},
+                tsl_theme_source(&canvas->theme, source));
+    }
+}

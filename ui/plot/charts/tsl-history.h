@@ -1,0 +1,27 @@
+/* What the plots over the iterations share. */
+#pragma once
+
+#include "plot/scene/tsl-axes.h"
+
+/* Consecutive estimates that end with the present one; never empty. It borrows from a scene. */
+typedef struct {
+    TslEstimate *const *estimates;
+    size_t count;
+    size_t n_known; /* more than `count` in an animation, where the axes suit those to come too */
+    TslRange iterations;
+} TslHistory;
+
+typedef bool (*TslComparable)(const TslEstimate *earlier, const TslEstimate *present);
+typedef double (*TslQuantity)(const TslEstimate *estimate, size_t index);
+
+/* The latest stretch of the run whose estimates can all be compared with the present one. */
+TslHistory tsl_history_latest(const TslScene *scene, TslComparable comparable);
+
+TslAxis tsl_history_axis(TslHistory history);
+
+/* Widens `range` to take in a quantity's every value. */
+void tsl_history_measure(TslHistory history, TslQuantity quantity, size_t index, TslRange *range);
+
+/* A line through the values, with a dot on the present one. */
+void tsl_history_draw(TslCanvas *canvas, const TslAxes *axes, TslHistory history,
+                      TslQuantity quantity, size_t index, TslColour colour);

@@ -1,0 +1,21 @@
+/* The plots beside the pictures. The pane and the exported sheet both follow this table. */
+#pragma once
+
+#include "plot/scene/tsl-plot.h"
+
+extern const TslPlot tsl_plot_checks;
+extern const TslPlot tsl_plot_entries;
+extern const TslPlot tsl_plot_histograms;
+extern const TslPlot tsl_plot_laws;
+extern const TslPlot tsl_plot_matrix;
+extern const TslPlot tsl_plot_objective;
+extern const TslPlot tsl_plot_scatter;
+extern const TslPlot tsl_plot_scores;
+extern const TslPlot tsl_plot_spectra;
+extern const TslPlot tsl_plot_why;
+
+/* Not in the table. */
+extern const TslPlot tsl_plot_pictures;
+
+size_t tsl_plot_count(void);
+const TslPlot *tsl_plot_at(size_t index);

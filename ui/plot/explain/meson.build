@@ -1,1 +1,0 @@
-plot_sources += files('tsl-part-text.c', 'tsl-why.c')

@@ -1,0 +1,10 @@
+plot_sources += files(
+  'tsl-card.c',
+  'tsl-lane.c',
+  'tsl-layout.c',
+  'tsl-navigation.c',
+  'tsl-pictures.c',
+  'tsl-pin.c',
+  'tsl-readout.c',
+  'tsl-tile.c',
+)

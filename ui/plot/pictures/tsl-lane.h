@@ -1,0 +1,14 @@
+/* A signal's plane: a trace over its labels as coloured bands, a strip of colours, or a map of time
+ * and frequency over its spectrogram. */
+#pragma once
+
+#include "plot/scene/tsl-plane.h"
+
+/* Fills `area` with the part `window` of the plane, which is measured in samples. Each column of
+ * pixels spans the least and greatest of its samples, so no peak is lost. */
+void tsl_lane_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
+                   TslColour colour);
+
+/* As many round values or frequencies as fit, to the right of the lane in `area` and at most
+ * `width` wide. */
+void tsl_lane_draw_scale(TslCanvas *canvas, const TslPlane *plane, TslRect area, double width);

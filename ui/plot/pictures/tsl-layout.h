@@ -1,0 +1,49 @@
+/* Where the tiles or lanes of the picture area go, and which sites they show. It is cheap and
+ * needs no canvas, so drawing and pointing both work it out afresh. */
+#pragma once
+
+#include "plot/scene/tsl-rows.h"
+
+#define TSL_HEADING_HEIGHT 26.0
+#define TSL_CAPTION_HEIGHT 22.0   /* under a tile */
+#define TSL_LANE_TITLE_WIDTH 84.0 /* left of a lane */
+#define TSL_LANE_SCALE_WIDTH 36.0 /* right of it */
+
+typedef struct {
+    TslPlaneId id;
+    TslRect rect;
+} TslTile;
+
+typedef struct {
+    TslRowId row;
+    TslRect rect;
+    TslRect legend;    /* under a column of tiles; without height where it follows the title */
+    size_t n_left_out; /* of its planes */
+} TslRowHeading;
+
+typedef struct {
+    TslGrid grid;
+    GArray *cells; /* of TslTile, all of one width */
+    TslRowHeading headings[TSL_N_ROWS];
+    size_t n_headings;
+    TslRect window;  /* the sites that each cell shows */
+    TslRect page;    /* the part of the area that scrolls; a signal's time axis lies under it */
+    double overflow; /* how far the page can scroll */
+} TslLayout;
+
+TslLayout tsl_layout_make(const TslScene *scene, TslRect area);
+void tsl_layout_clear(TslLayout *layout);
+
+/* An area at the origin that holds every cell without scrolling, and little else. */
+TslRect tsl_layout_measure(const TslScene *scene);
+
+/* Shows so many sites about the view's centre. */
+void tsl_layout_set_window(TslLayout *layout, const TslView *view, double width, double height);
+
+/* Sets the overflow for content that is `height` tall, and returns the top of that content. */
+double tsl_layout_scroll(TslLayout *layout, const TslView *view, TslRect room, double height);
+
+/* The part of a signal that its lanes show. */
+TslRange tsl_layout_samples_in_view(const TslScene *scene);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslLayout, tsl_layout_clear)

@@ -1,0 +1,8 @@
+/* A plane as a picture: square pixels when enlarged, averaged when reduced. */
+#pragma once
+
+#include "plot/scene/tsl-plane.h"
+
+/* Fills `area` with the part `window` of the plane, which is measured in sites. */
+void tsl_tile_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
+                   double opacity);

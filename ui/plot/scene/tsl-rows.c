@@ -1,0 +1,369 @@
+#include "plot/scene/tsl-rows.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+/* Standard deviations from an image's mean to black or white. */
+#define IMAGE_REACH 3.0
+
+/* Shortens `text` at a whole character, where it does not fit. */
+static void copy_text(char *buffer, size_t size, const char *text)
+{
+    const char *end = NULL;
+
+    g_strlcpy(buffer, text, size);
+    g_utf8_validate(buffer, -1, &end);
+    buffer[end - buffer] = '\0';
+}
+
+TslPlane tsl_plane_of_channel(const TslDataset *dataset, size_t index)
+{
+    const TslChannel *channel = dataset->data[index];
+    const double reach =
+        dataset->grid.kind == TSL_KIND_IMAGE ? IMAGE_REACH * channel->deviation : HUGE_VAL;
+    const TslRange range = {fmax(channel->min, channel->mean - reach) - channel->origin,
+                            fmin(channel->max, channel->mean + reach) - channel->origin};
+    TslPlane plane = {
+        .grid = dataset->grid,
+        .values = channel->values,
+        .range = tsl_range_pad(range, 0),
+        .origin = channel->origin,
+        .gain = 1,
+    };
+    /* Beside an axis, a bare number would read as a tick. */
+    const bool is_number = channel->name[strspn(channel->name, "0123456789")] == '\0';
+    g_autofree char *title =
+        g_strdup_printf(is_number ? _("Channel %s") : "%s", tsl_channel_title(channel));
+
+    copy_text(plane.title, sizeof plane.title, title);
+    copy_text(plane.note, sizeof plane.note, channel->unit);
+    return plane;
+}
+
+static size_t count_channels(const TslScene *scene)
+{
+    return tsl_scene_dataset(scene)->n_data;
+}
+
+static TslPlane observed_plane(const TslScene *scene, size_t index)
+{
+    return tsl_plane_of_channel(tsl_scene_dataset(scene), index);
+}
+
+static size_t count_cleaned(const TslScene *scene)
+{
+    return scene->rebuilt.cleaned ? count_channels(scene) : 0;
+}
+
+/* On the input's scale, so that the eye sees only what was taken out. */
+static TslPlane cleaned_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = observed_plane(scene, index);
+
+    plane.values = scene->rebuilt.cleaned->data[index]->values;
+    return plane;
+}
+
+static size_t count_kept(const TslScene *scene)
+{
+    return scene->rebuilt.kept ? count_channels(scene) : 0;
+}
+
+static TslPlane kept_plane(const TslScene *scene, size_t index)
+{
+    return tsl_plane_of_channel(scene->rebuilt.kept, index);
+}
+
+static size_t count_residuals(const TslScene *scene)
+{
+    return scene->rebuilt.residual ? count_channels(scene) : 0;
+}
+
+static TslPlane residual_plane(const TslScene *scene, size_t index)
+{
+    return tsl_plane_of_channel(scene->rebuilt.residual, index);
+}
+
+static TslPlane plane_for_source(const TslScene *scene, size_t index, const char *title)
+{
+    TslPlane plane = {
+        .grid = tsl_scene_dataset(scene)->grid,
+        .range = scene->view.source_ranges[index],
+        .gain = 1,
+        .is_source = true,
+    };
+    const char *name = tsl_scene_source_name(scene, index);
+    g_autofree char *numbered = g_strdup_printf("%s %zu", title, index + 1);
+
+    copy_text(plane.title, sizeof plane.title, name ? name : numbered);
+    return plane;
+}
+
+static size_t count_sources(const TslScene *scene)
+{
+    return tsl_scene_estimate(scene)->n_sources;
+}
+
+/* It has no planes until the run has come as far as the sources. */
+static TslSource source_at(const TslScene *scene, size_t index)
+{
+    return tsl_scene_has_sources(scene) ? tsl_scene_result(scene)->sources[index]
+                                        : (TslSource){.sdr = NAN};
+}
+
+static bool is_signal(const TslScene *scene)
+{
+    return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL;
+}
+
+static bool shows_behind(const TslScene *scene, TslRowId id)
+{
+    return tsl_row_is_shown(scene, id) && tsl_row_lies_behind(scene, id);
+}
+
+static TslPlane source_plane(const TslScene *scene, size_t index)
+{
+    const TslSource source = source_at(scene, index);
+    TslPlane plane = plane_for_source(scene, index, _("Source"));
+
+    g_snprintf(plane.symbol, sizeof plane.symbol, "f%zu", index + 1);
+    plane.values = source.values;
+    if (shows_behind(scene, TSL_ROW_LABELS))
+        plane.labels = source.labels;
+    if (shows_behind(scene, TSL_ROW_DEVIATIONS))
+        plane.deviations = source.deviations;
+    if (isfinite(source.sdr))
+        g_snprintf(plane.note, sizeof plane.note, _("%.1f dB"), source.sdr);
+    return plane;
+}
+
+static TslPlane hidden_plane(const TslScene *scene, size_t index, const char *title,
+                             TslShading shading)
+{
+    const TslResult *result = tsl_scene_result(scene);
+    TslPlane plane = plane_for_source(scene, index, title);
+
+    if (tsl_scene_prior(scene).shares_labels) {
+        plane.is_source = false;
+        copy_text(plane.title, sizeof plane.title, _("All sources"));
+    }
+    plane.grid = result->hidden_grid;
+    plane.shading = shading;
+    plane.hop = result->hop;
+    plane.top_frequency = tsl_top_frequency(result->dataset);
+    plane.spectrogram = source_at(scene, index).spectrogram;
+    plane.spectrogram_range = scene->view.power_range;
+    return plane;
+}
+
+static size_t count_sources_if(const TslScene *scene, bool condition)
+{
+    return condition ? count_sources(scene) : 0;
+}
+
+static size_t count_label_fields_if(const TslScene *scene, bool condition)
+{
+    return tsl_scene_prior(scene).shares_labels ? condition : count_sources_if(scene, condition);
+}
+
+/* The usual rows go by the prior, so that they are there before their first planes are. */
+static size_t count_label_maps(const TslScene *scene)
+{
+    return count_label_fields_if(scene, tsl_scene_prior(scene).law == TSL_LAW_CLASSES ||
+                                            source_at(scene, 0).labels);
+}
+
+static TslPlane label_plane(const TslScene *scene, size_t index)
+{
+    const TslSource source = source_at(scene, index);
+    TslPlane plane = hidden_plane(scene, index, _("Labels"), TSL_SHADING_GREY);
+
+    g_snprintf(plane.symbol, sizeof plane.symbol, "z%zu", index + 1);
+    plane.labels = source.labels;
+    plane.probabilities = source.probabilities;
+    plane.n_classes = tsl_scene_estimate(scene)->sources[index].n_classes;
+    if (source.labels && isfinite(source.label_error))
+        g_snprintf(plane.note, sizeof plane.note, _("%.1f%% wrong"), 100 * source.label_error);
+    return plane;
+}
+
+static size_t count_contour_maps(const TslScene *scene)
+{
+    return count_label_fields_if(scene, tsl_scene_prior(scene).follows_neighbours);
+}
+
+static TslPlane contour_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Contours"), TSL_SHADING_MARKS);
+
+    plane.labels = source_at(scene, index).contours;
+    return plane;
+}
+
+static bool has_potential(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).law == TSL_LAW_POTENTIAL;
+}
+
+static size_t count_variance_maps(const TslScene *scene)
+{
+    return count_sources_if(scene, has_potential(scene) || source_at(scene, 0).variances);
+}
+
+static TslPlane variance_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Variance"), TSL_SHADING_LOG_HEAT);
+
+    plane.values = source_at(scene, index).variances;
+    plane.range = scene->view.variance_range;
+    return plane;
+}
+
+static size_t count_spectrograms(const TslScene *scene)
+{
+    return count_sources_if(scene, source_at(scene, 0).spectrogram);
+}
+
+static TslPlane spectrogram_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, C_("of a sound", "Power"), TSL_SHADING_LOG_HEAT);
+
+    plane.values = g_steal_pointer(&plane.spectrogram);
+    plane.range = plane.spectrogram_range;
+    return plane;
+}
+
+static size_t count_deviation_maps(const TslScene *scene)
+{
+    return count_sources_if(scene, source_at(scene, 0).deviations);
+}
+
+static TslPlane deviation_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = plane_for_source(scene, index, _("Deviation"));
+
+    plane.values = source_at(scene, index).deviations;
+    plane.range = scene->view.deviation_range;
+    plane.shading = is_signal(scene) ? TSL_SHADING_GREY : TSL_SHADING_HEAT;
+    return plane;
+}
+
+static size_t count_entropy_maps(const TslScene *scene)
+{
+    return count_label_fields_if(scene, source_at(scene, 0).entropies);
+}
+
+static TslPlane entropy_plane(const TslScene *scene, size_t index)
+{
+    TslPlane plane = hidden_plane(scene, index, _("Entropy"), TSL_SHADING_HEAT);
+
+    plane.values = source_at(scene, index).entropies;
+    plane.range = (TslRange){0, log2((double)MAX(tsl_scene_most_classes(scene), 2))};
+    plane.spectrogram = NULL;
+    copy_text(plane.note, sizeof plane.note, _("bits"));
+    return plane;
+}
+
+static size_t count_true_sources(const TslScene *scene)
+{
+    const TslTruth *truth = tsl_scene_dataset(scene)->truth;
+
+    return truth ? truth->n_sources : 0;
+}
+
+/* A true source takes the place, sign and contrast of the estimate that it matches. */
+static TslPlane truth_plane(const TslScene *scene, size_t index)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    TslPlane plane = plane_for_source(scene, index, _("Truth"));
+    size_t truth_index = index;
+
+    plane.is_source = tsl_scene_has_truth(scene);
+    if (plane.is_source) {
+        const TslSource *match = &tsl_scene_result(scene)->sources[index];
+        truth_index = match->truth_index;
+        plane.gain = match->truth_sign;
+        plane.range = (TslRange){plane.gain * plane.range.low, plane.gain * plane.range.high};
+    } else {
+        plane.range = (TslRange){-IMAGE_REACH, IMAGE_REACH};
+    }
+    plane.values = dataset->truth->sources + truth_index * tsl_grid_sites(dataset->grid);
+    return plane;
+}
+
+static bool never(const TslScene *scene G_GNUC_UNUSED)
+{
+    return false;
+}
+
+/* Under a Gaussian law every site has the same variance. */
+static bool has_telling_variances(const TslScene *scene)
+{
+    return has_potential(scene) && tsl_scene_prior(scene).potential != TSL_POTENTIAL_QUADRATIC;
+}
+
+static bool has_no_spectrograms(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).domain != TSL_DOMAIN_TIME_FREQUENCY;
+}
+
+static const TslRowInfo rows[TSL_N_ROWS] = {
+    [TSL_ROW_OBSERVED] = {"observed", N_("Observed"), count_channels, .plane = observed_plane},
+    [TSL_ROW_CLEANED] = {"cleaned", N_("Cleaned"), count_cleaned, .plane = cleaned_plane},
+    [TSL_ROW_KEPT] = {"kept", N_("Kept Sources Alone"), count_kept, .plane = kept_plane},
+    [TSL_ROW_RESIDUAL] = {"residual", N_("Residual"), count_residuals, residual_plane,
+                          .is_usual = never},
+    [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
+    [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, NULL,
+                        N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},
+    [TSL_ROW_CONTOURS] = {"contours", N_("Contours"), count_contour_maps, .plane = contour_plane},
+    [TSL_ROW_VARIANCES] = {"variances", N_("Hidden Variances"), count_variance_maps, variance_plane,
+                           has_telling_variances, N_("Edge Variances"),
+                           .point_title = N_("Time-Frequency Variances")},
+    [TSL_ROW_SPECTROGRAMS] = {"spectrograms", N_("Spectrograms"), count_spectrograms,
+                              spectrogram_plane, never, .point_title = N_("Spectrograms")},
+    [TSL_ROW_DEVIATIONS] = {"deviations", N_("Std Deviation"), count_deviation_maps,
+                            deviation_plane, is_signal, .is_backdrop = true},
+    [TSL_ROW_ENTROPIES] = {"entropies", N_("Label Entropy"), count_entropy_maps, entropy_plane,
+                           never, N_("Edge Entropy"), .point_title = N_("Time-Frequency Entropy")},
+    /* Spectrograms need the room. */
+    [TSL_ROW_TRUTH] = {"truth", N_("Truth"), count_true_sources, truth_plane,
+                       .is_usual = has_no_spectrograms},
+};
+
+const TslRowInfo *tsl_row(TslRowId id)
+{
+    return &rows[id];
+}
+
+bool tsl_row_is_time_frequency(const TslScene *scene, TslRowId id)
+{
+    return rows[id].point_title && !has_no_spectrograms(scene);
+}
+
+const char *tsl_row_title(const TslScene *scene, TslRowId id)
+{
+    if (rows[id].edge_title && tsl_scene_prior(scene).domain == TSL_DOMAIN_DIFFERENCES)
+        return _(rows[id].edge_title);
+    return _(tsl_row_is_time_frequency(scene, id) ? rows[id].point_title : rows[id].title);
+}
+
+bool tsl_row_is_shown(const TslScene *scene, TslRowId id)
+{
+    if ((scene->view.shown_rows | scene->view.hidden_rows) & 1U << id)
+        return scene->view.shown_rows & 1U << id;
+    return !rows[id].is_usual || rows[id].is_usual(scene);
+}
+
+bool tsl_row_lies_behind(const TslScene *scene, TslRowId id)
+{
+    return rows[id].is_backdrop && is_signal(scene) && !tsl_row_is_time_frequency(scene, id) &&
+           tsl_row_is_shown(scene, TSL_ROW_SOURCES);
+}
+
+void tsl_view_show_row(TslView *view, TslRowId id, bool is_shown)
+{
+    *(is_shown ? &view->shown_rows : &view->hidden_rows) |= 1U << id;
+    *(is_shown ? &view->hidden_rows : &view->shown_rows) &= ~(1U << id);
+}

@@ -1,0 +1,177 @@
+/* Everything that a picture or plot is drawn from: a moment of a run, and how it is looked at. */
+#pragma once
+
+#include <math.h>
+
+#include "plot/canvas/tsl-canvas.h"
+#include "project/tsl-project.h"
+#include "run/tsl-run.h"
+#include "settings/tsl-prior.h"
+
+typedef struct {
+    double low, high;
+} TslRange;
+
+/* The rows of the picture area; tsl-rows.h has their table. */
+typedef enum {
+    TSL_ROW_OBSERVED,
+    TSL_ROW_CLEANED,
+    TSL_ROW_KEPT,
+    TSL_ROW_RESIDUAL,
+    TSL_ROW_SOURCES,
+    TSL_ROW_LABELS,
+    TSL_ROW_CONTOURS,
+    TSL_ROW_VARIANCES,
+    TSL_ROW_SPECTROGRAMS,
+    TSL_ROW_DEVIATIONS,
+    TSL_ROW_ENTROPIES,
+    TSL_ROW_TRUTH,
+    TSL_N_ROWS,
+} TslRowId;
+
+/* One picture of a row: that of a channel or a source. */
+typedef struct {
+    TslRowId row;
+    size_t index;
+} TslPlaneId;
+
+/* The site whose label is explained. */
+typedef struct {
+    bool is_set;
+    size_t source;
+    size_t site; /* on the result's hidden grid */
+} TslPin;
+
+/* A plain value. */
+typedef struct {
+    double zoom;                      /* 1 shows all of the data */
+    TslPoint centre;                  /* the middle of what is shown, from 0 to 1 along each axis */
+    double scroll;                    /* logical pixels from the top of the picture area */
+    uint32_t shown_rows, hidden_rows; /* a bit for each row that the user has decided on */
+    bool is_side_by_side;             /* each row stands as a column */
+    bool is_printed; /* in a figure, which has room for only some of many channels */
+    bool has_solo;   /* whether `solo` is shown alone */
+    TslPlaneId solo;
+    TslPin pin;
+    size_t scatter_channels[2];
+    TslRange source_ranges[TSL_MAX_SOURCES]; /* black to white, or a lane's bottom to top */
+    TslRange variance_range, power_range, deviation_range; /* shared by all sources */
+} TslView;
+
+/* Data sets with the input's channels, rebuilt from the sources. Each may be NULL. */
+typedef struct {
+    TslDataset *cleaned, *kept, *residual;
+} TslRebuilt;
+
+/* Any thread may draw a copy. */
+typedef struct {
+    TslSnapshot *snapshot; /* always has a result */
+    TslView view;
+    TslSourceChoice choices[TSL_MAX_SOURCES]; /* the snapshot has their flips already */
+    TslRebuilt rebuilt;
+    GArray *powers;      /* of double: the eigenvalues of the channels' correlations; or NULL */
+    TslSnapshot *finale; /* in an animation, its last moment; or NULL */
+} TslScene;
+
+typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect area);
+
+TslScene *tsl_scene_new(TslSnapshot *snapshot);
+TslScene *tsl_scene_copy(const TslScene *scene);
+void tsl_scene_free(TslScene *scene);
+
+/* Moves on to a later snapshot. The sources' contrast holds still, except where a run starts,
+ * reaches another stage or ends. */
+void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot);
+
+/* A project's result as a run would have published it, without the flips. */
+TslSnapshot *tsl_snapshot_of_project(const TslProject *project);
+
+/* A new snapshot whose result and history have the choices' flips. It copies the planes. */
+TslSnapshot *tsl_snapshot_flip(const TslSnapshot *snapshot, const TslSourceChoice *choices);
+
+/* A scene of a project's result, with its names and flips. It may copy the planes. */
+TslScene *tsl_scene_of_project(const TslProject *project);
+
+/* Call it before advancing to the snapshot that has these flips. */
+void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices);
+
+/* The scene that the axes are to suit, so that they hold still through an animation. It borrows
+ * from `scene`. */
+TslScene tsl_scene_for_axes(const TslScene *scene);
+
+/* The name that the user or a known spectrum gave it, or NULL. */
+static inline const char *tsl_scene_source_name(const TslScene *scene, size_t source)
+{
+    return tsl_source_name(scene->snapshot->result, scene->choices[source].name, source);
+}
+
+/* The step between sites that visits at most `n_wanted` of them, evenly over the grid. */
+size_t tsl_sampling_step(TslGrid grid, size_t n_wanted);
+
+static inline const TslResult *tsl_scene_result(const TslScene *scene)
+{
+    return scene->snapshot->result;
+}
+
+static inline const TslDataset *tsl_scene_dataset(const TslScene *scene)
+{
+    return scene->snapshot->result->dataset;
+}
+
+static inline const TslEstimate *tsl_scene_estimate(const TslScene *scene)
+{
+    return scene->snapshot->result->estimate;
+}
+
+static inline TslPriorParts tsl_scene_prior(const TslScene *scene)
+{
+    return tsl_prior_parts(&tsl_scene_result(scene)->settings);
+}
+
+/* A run that starts from a free mixture finds A first, and only then the sources. */
+static inline bool tsl_scene_has_sources(const TslScene *scene)
+{
+    const TslStage stage = tsl_scene_estimate(scene)->stage;
+
+    return stage != TSL_STAGE_MIXTURE && stage != TSL_STAGE_DIRECTIONS;
+}
+
+/* NaN while A means nothing. */
+static inline double tsl_mixing_entry(const TslEstimate *estimate, size_t index)
+{
+    return estimate->stage == TSL_STAGE_MIXTURE ? (double)NAN : estimate->mixing[index];
+}
+
+/* Half the sample rate: in hertz, or else in cycles a site. */
+static inline double tsl_top_frequency(const TslDataset *dataset)
+{
+    return dataset->rate > 0 ? dataset->rate / 2 : 0.5;
+}
+
+/* Whether each source is matched with a true one. */
+static inline bool tsl_scene_has_truth(const TslScene *scene)
+{
+    return tsl_scene_result(scene)->sources[0].truth_sign != 0;
+}
+
+/* The most classes that any source has. */
+size_t tsl_scene_most_classes(const TslScene *scene);
+
+/* The true value of an entry of the mixing matrix, in the estimate's order and sign. */
+double tsl_scene_true_mixing(const TslScene *scene, size_t channel, size_t source);
+
+/* Where `value` lies in `range`: 0 at its low end, 1 at its high end. */
+static inline double tsl_range_part(TslRange range, double value)
+{
+    return (value - range.low) / (range.high - range.low);
+}
+
+#define TSL_RANGE_EMPTY ((TslRange){G_MAXDOUBLE, -G_MAXDOUBLE})
+
+/* Ignores a value that is not finite. */
+void tsl_range_include(TslRange *range, double value);
+
+/* Wider by `part` of its length at each end; an empty range or a single value gets some length. */
+TslRange tsl_range_pad(TslRange range, double part);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslScene, tsl_scene_free)

@@ -1,0 +1,20 @@
+ui_sources += files(
+  'tsl-choice-list.c',
+  'tsl-listen-button.c',
+  'tsl-picture-area.c',
+  'tsl-run-bar.c',
+  'tsl-setting-row.c',
+  'tsl-value-control.c',
+)
+ui_templates += files(
+  'tsl-choice-list.ui',
+  'tsl-listen-button.ui',
+  'tsl-picture-area.ui',
+  'tsl-run-bar.ui',
+  'tsl-setting-row.ui',
+  'tsl-value-control.ui',
+)
+
+sound_dep = dependency('libpulse-simple', include_type: 'system', required: get_option('sound'))
+ui_deps += sound_dep
+ui_sources += files(sound_dep.found() ? 'tsl-speaker-pulse.c' : 'tsl-speaker-none.c')

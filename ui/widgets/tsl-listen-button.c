@@ -1,0 +1,236 @@
+#include "widgets/tsl-listen-button.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "common/tsl-widgets.h"
+#include "plot/pictures/tsl-layout.h"
+#include "widgets/tsl-speaker.h"
+
+#define LOWEST_RATE 4000
+#define HIGHEST_RATE 192000
+
+/* Milliseconds between moves of the playhead. */
+#define TICK 33
+
+typedef struct {
+    TslScene *scene; /* one of these two owns the clip's values */
+    TslDataset *mixture;
+    size_t first; /* the sample at which the clip starts */
+    TslClip clip;
+} Playback;
+
+struct _TslListenButton {
+    GtkBox parent_instance;
+    GtkMenuButton *chooser;
+    GtkWidget *stop_button;
+    TslDocument *document; /* or NULL, and then */
+    TslDataset *mixture;
+    GTask *task; /* that is playing, or NULL */
+    guint ticker;
+};
+
+G_DEFINE_FINAL_TYPE(TslListenButton, tsl_listen_button, GTK_TYPE_BOX)
+
+static void playback_free(gpointer data)
+{
+    Playback *playback = data;
+
+    g_clear_pointer(&playback->scene, tsl_scene_free);
+    g_clear_pointer(&playback->mixture, tsl_dataset_unref);
+    g_free(playback);
+}
+
+static void silence(TslListenButton *self)
+{
+    if (self->task)
+        g_cancellable_cancel(g_task_get_cancellable(self->task));
+    g_clear_object(&self->task);
+    g_clear_handle_id(&self->ticker, g_source_remove);
+}
+
+static void stop(TslListenButton *self)
+{
+    silence(self);
+    gtk_widget_hide(self->stop_button);
+    g_signal_emit_by_name(self, "moved", (double)NAN);
+}
+
+static gboolean on_tick(gpointer data)
+{
+    TslListenButton *self = data;
+    Playback *playback = g_task_get_task_data(self->task);
+
+    g_signal_emit_by_name(self, "moved", (double)(playback->first + playback->clip.n_heard));
+    return G_SOURCE_CONTINUE;
+}
+
+static void play_clip(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                      GCancellable *cancellable)
+{
+    Playback *playback = data;
+    GError *error = NULL;
+
+    if (tsl_speaker_play(&playback->clip, cancellable, &error))
+        g_task_return_boolean(task, TRUE);
+    else
+        g_task_return_error(task, error);
+}
+
+static void on_played(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(GError) error = NULL;
+
+    g_task_propagate_boolean(G_TASK(result), &error);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return; /* the button may be gone */
+    stop(data);
+    if (error)
+        tsl_toast_show(ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(data, ADW_TYPE_TOAST_OVERLAY)),
+                       error->message);
+}
+
+/* A channel or a source, or false after the last. */
+static bool get_track(TslListenButton *self, TslRowId row, size_t index, TslPlane *track)
+{
+    const TslDataset *mixture = self->mixture;
+
+    if (self->document) {
+        const TslScene *scene = tsl_document_get_scene(self->document);
+        if (index >= tsl_row(row)->count(scene))
+            return false;
+        *track = tsl_row(row)->plane(scene, index);
+    } else if (row == TSL_ROW_OBSERVED) {
+        if (index >= mixture->n_data)
+            return false;
+        *track = tsl_plane_of_channel(mixture, index);
+    } else {
+        if (index >= mixture->truth->n_sources)
+            return false;
+        *track = (TslPlane){.values = mixture->truth->sources + index * mixture->grid.width};
+        g_snprintf(track->title, sizeof track->title, _("Source %zu"), index + 1);
+    }
+    return true;
+}
+
+static Playback *playback_new(TslListenButton *self, const float *values)
+{
+    const TslScene *scene = self->document ? tsl_document_get_scene(self->document) : NULL;
+    const TslRange shown = scene ? tsl_layout_samples_in_view(scene)
+                                 : (TslRange){0, (double)self->mixture->grid.width};
+    Playback *playback = g_new0(Playback, 1);
+
+    playback->scene = scene ? tsl_scene_copy(scene) : NULL;
+    playback->mixture = scene ? NULL : tsl_dataset_ref(self->mixture);
+    playback->first = (size_t)shown.low;
+    playback->clip.values = values + playback->first;
+    playback->clip.length = (size_t)shown.high - playback->first;
+    playback->clip.rate = (scene ? tsl_scene_dataset(scene) : self->mixture)->rate;
+    return playback;
+}
+
+static void play(TslListenButton *self, TslRowId row, size_t index)
+{
+    TslPlane track;
+
+    stop(self);
+    if (!get_track(self, row, index, &track) || !track.values)
+        return;
+
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    Playback *playback = playback_new(self, track.values);
+
+    self->task = g_task_new(NULL, cancellable, on_played, self);
+    g_task_set_task_data(self->task, playback, playback_free);
+    g_task_run_in_thread(self->task, play_clip);
+    self->ticker = g_timeout_add(TICK, on_tick, self);
+    gtk_widget_show(self->stop_button);
+}
+
+static void on_action(GtkWidget *widget, const char *name, GVariant *index)
+{
+    if (index)
+        play(TSL_LISTEN_BUTTON(widget),
+             g_str_equal(name, "listen.source") ? TSL_ROW_SOURCES : TSL_ROW_OBSERVED,
+             g_variant_get_uint32(index));
+    else
+        stop(TSL_LISTEN_BUTTON(widget));
+}
+
+static void add_section(TslListenButton *self, GMenu *menu, TslRowId row, const char *action)
+{
+    g_autoptr(GMenu) section = g_menu_new();
+    TslPlane plane;
+
+    for (guint32 index = 0; get_track(self, row, index, &plane); index++) {
+        g_autoptr(GString) label = g_string_new(plane.title);
+
+        g_string_replace(label, "_", "__", 0); /* or it would mark a mnemonic */
+
+        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+        g_menu_item_set_action_and_target(item, action, "u", index);
+        if (plane.values)
+            g_menu_append_item(section, item);
+    }
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+}
+
+static void make_menu(GtkMenuButton *chooser, gpointer data)
+{
+    g_autoptr(GMenu) menu = g_menu_new();
+
+    add_section(data, menu, TSL_ROW_OBSERVED, "listen.channel");
+    add_section(data, menu, TSL_ROW_SOURCES, "listen.source");
+    gtk_menu_button_set_menu_model(chooser, G_MENU_MODEL(menu));
+}
+
+static void tsl_listen_button_dispose(GObject *object)
+{
+    silence(TSL_LISTEN_BUTTON(object));
+    g_clear_pointer(&TSL_LISTEN_BUTTON(object)->mixture, tsl_dataset_unref);
+    G_OBJECT_CLASS(tsl_listen_button_parent_class)->dispose(object);
+}
+
+static void tsl_listen_button_class_init(TslListenButtonClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tsl_listen_button_dispose;
+    gtk_widget_class_install_action(widget_class, "listen.channel", "u", on_action);
+    gtk_widget_class_install_action(widget_class, "listen.source", "u", on_action);
+    gtk_widget_class_install_action(widget_class, "listen.stop", NULL, on_action);
+    g_signal_new("moved", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 1, G_TYPE_DOUBLE);
+
+    gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-listen-button"));
+    gtk_widget_class_bind_template_child(widget_class, TslListenButton, chooser);
+    gtk_widget_class_bind_template_child(widget_class, TslListenButton, stop_button);
+}
+
+static void tsl_listen_button_init(TslListenButton *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_menu_button_set_create_popup_func(self->chooser, make_menu, self, NULL);
+}
+
+static void show_for(TslListenButton *self, const TslDataset *dataset)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           dataset->rate >= LOWEST_RATE && dataset->rate <= HIGHEST_RATE);
+}
+
+void tsl_listen_button_bind(TslListenButton *self, TslDocument *document)
+{
+    self->document = document;
+    show_for(self, tsl_scene_dataset(tsl_document_get_scene(document)));
+}
+
+void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture)
+{
+    tsl_dataset_ref(mixture);
+    g_clear_pointer(&self->mixture, tsl_dataset_unref);
+    self->mixture = mixture;
+    if (self->task)
+        stop(self);
+    show_for(self, mixture);
+}
