@@ -165,7 +165,7 @@ static void print_outcome(const TslCliOutput *output, const TslProject *project)
     else
         printf(ngettext("Wrote %zu source to %s after iteration %zu.\n",
                         "Wrote %zu sources to %s after iteration %zu.\n", n_sources),
-               n_sources, output->folder_path, result->estimate->iteration);
+               n_sources, output->folder_path, result->estimate->step.count);
 }
 
 bool tsl_cli_output_write(const TslCliOutput *output, TslProject *project,

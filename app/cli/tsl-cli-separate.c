@@ -1,6 +1,7 @@
 /* teasel-cli separate INPUT... --output DIR */
 #include <glib/gi18n.h>
 
+#include "prepare/tsl-spectra.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli-scores.h"
 #include "tsl-cli-settings.h"
@@ -33,8 +34,8 @@ static void fit_options_clear(FitOptions *options)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FitOptions, fit_options_clear)
 
-static bool parse_request(TslProject *project, TslCliOutput *output, int argc, char **argv,
-                          GError **error)
+static bool parse_request(TslProject *project, TslCliOutput *output, char **start_path, int argc,
+                          char **argv, GError **error)
 {
     g_auto(TslCliInput) input = {0};
     g_auto(TslCliSettings) settings = {0};
@@ -53,6 +54,12 @@ static bool parse_request(TslProject *project, TslCliOutput *output, int argc, c
     project->request.paths = g_steal_pointer(&input.paths);
     project->request.reading = input.options;
     project->request.spectra = g_intern_string(fit.spectra);
+
+    char **start = &settings.texts[TSL_SETTING_START];
+    TslSettings named = tsl_settings_default();
+    if (*start && g_file_test(*start, G_FILE_TEST_EXISTS) &&
+        !tsl_settings_parse(&named, TSL_SETTING_START, *start, NULL))
+        *start_path = g_steal_pointer(start);
     return tsl_cli_settings_resolve(&settings, &project->request.settings, error) &&
            tsl_cli_output_check(output, project->request.settings.n_sources, error);
 }
@@ -61,16 +68,20 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
 {
     g_autoptr(TslProject) project = tsl_project_new();
     g_auto(TslCliOutput) output = {0};
+    g_autofree char *start_path = NULL;
 
     tsl_cli_output_init(&output, true);
-    if (!parse_request(project, &output, argc, argv, error))
+    if (!parse_request(project, &output, &start_path, argc, argv, error))
         return TSL_EXIT_USAGE;
 
     if (!tsl_request_follow_recipe(&project->request, error))
         return TSL_EXIT_FAILED;
 
     g_autoptr(TslDataset) dataset = tsl_project_read_inputs(project, cancellable, error);
-    if (!dataset || !tsl_cli_output_open(&output, project, dataset, error) ||
+    if (!dataset ||
+        (start_path &&
+         !tsl_read_start(&project->request.settings, dataset, start_path, cancellable, error)) ||
+        !tsl_cli_output_open(&output, project, dataset, error) ||
         !tsl_cli_solve(project, dataset, &output, cancellable, error) ||
         !tsl_cli_output_write(&output, project, cancellable, error))
         return tsl_cli_exit_for(*error);

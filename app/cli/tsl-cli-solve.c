@@ -80,7 +80,8 @@ static void tell_choices(const TslSettings *requested, const TslResult *result)
 
         for (size_t source = 0; source < result->estimate->n_sources; source++)
             was_open |= tsl_settings_get(requested, id, source) == TSL_AUTO;
-        if (was_open && id != TSL_SETTING_THREADS && tsl_settings_applies(&result->settings, id))
+        if (was_open && id != TSL_SETTING_THREADS && id != TSL_SETTING_START &&
+            tsl_settings_applies(&result->settings, id))
             append_setting(text, result, id);
     }
     if (text->len > 0)
@@ -94,9 +95,8 @@ static bool iterate(TslSolver *solver, size_t limit, GPtrArray *history, GCancel
 {
     g_auto(TslProgressBar) progress = tsl_progress_bar_start();
 
-    for (size_t iteration = 0; !g_cancellable_set_error_if_cancelled(cancellable, error);
-         iteration++) {
-        tsl_progress_bar_update(&progress, iteration, limit);
+    while (!g_cancellable_set_error_if_cancelled(cancellable, error)) {
+        tsl_progress_bar_update(&progress, tsl_solver_count_iterations(solver), limit);
         if (history)
             g_ptr_array_add(history, tsl_solver_estimate(solver));
         if (tsl_solver_status(solver) != TSL_STATUS_RUNNING)
@@ -132,7 +132,7 @@ static TslResult *fit(TslDataset *dataset, const TslSettings *settings, TslDetai
     if (!iterate(solver, (size_t)settings->max_iterations, history, cancellable, error))
         return NULL;
 
-    g_autoptr(TslResult) result = tsl_solver_result(solver, detail | TSL_DETAIL_SORTED);
+    g_autoptr(TslResult) result = tsl_solver_result(solver, detail);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     tell_choices(settings, result);
@@ -159,7 +159,12 @@ bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput 
             error);
     if (!fitted)
         return false;
-    tsl_history_align(project->history, fitted);
+    if (project->history->len > 0) {
+        TslEstimate *last = g_ptr_array_steal_index(project->history, project->history->len - 1);
+
+        tsl_history_align(project->history, copy, last);
+        g_ptr_array_add(project->history, last);
+    }
     g_clear_pointer(&project->result, tsl_result_unref);
     project->is_on_copy = false;
     project->result = tsl_result_for_whole(fitted, dataset, &project->request.preparation, detail,

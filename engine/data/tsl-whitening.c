@@ -105,3 +105,20 @@ TslPlanes *tsl_whitening_project(const TslWhitening *whitening, GCancellable *ca
     }
     return planes;
 }
+
+void tsl_whiten_columns(const TslWhitening *whitening, size_t n_given, const double *given,
+                        size_t n_columns, double *columns)
+{
+    const TslChannels *channels = whitening->channels;
+    g_autofree double *standardised = tsl_matrix_new(channels->n_used, n_columns);
+
+    for (size_t i = 0; i < channels->n_used; i++) {
+        const size_t row = channels->used[i];
+
+        for (size_t j = 0; j < MIN(n_given, n_columns); j++)
+            standardised[i * n_columns + j] =
+                given[row * n_given + j] / channels->dataset->data[row]->deviation;
+    }
+    tsl_matrix_multiply(TSL_AB, whitening->n_dims, channels->n_used, n_columns,
+                        whitening->projection, standardised, columns);
+}

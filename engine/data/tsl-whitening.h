@@ -28,3 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslWhitening, tsl_whitening_free)
 
 /* x at every site. */
 TslPlanes *tsl_whitening_project(const TslWhitening *whitening, GCancellable *cancellable);
+
+/* Takes `n_given` columns, of all data channels in their units, to the first of `n_columns` in x.
+ */
+void tsl_whiten_columns(const TslWhitening *whitening, size_t n_given, const double *given,
+                        size_t n_columns, double *columns);

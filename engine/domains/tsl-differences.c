@@ -1,5 +1,6 @@
 /* Each site's difference to the next, over the root of 2. An image has two rows for each row of
  * pixels: the differences to the right, then those downward. */
+#include <glib/gi18n-lib.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
@@ -112,4 +113,12 @@ static void leave(TslReturn *way, TslSource *sources)
         tsl_coupled_deviations(&problem, sources);
 }
 
-const TslDomainType tsl_domain_differences = {enter, leave};
+const TslDomainType tsl_domain_differences = {
+    enter,
+    leave,
+    .redundancy = {[TSL_KIND_SIGNAL] = 1, [TSL_KIND_IMAGE] = 2},
+    .neighbours_overlap = true,
+    .sources = {"f = argmin ∑_r |g − b − A f|_R^2 + c ∑_{r∼s} \\frac{(f_r − f_s)^2}{v_{rs}}",
+                N_("The sources balance the data against each step between neighbours, by that "
+                   "step’s variance v.")},
+};

@@ -2,34 +2,33 @@
 
 #include "core/tsl-parallel.h"
 
+static const TslDomainType values = {.redundancy = {1, 1}, .has_likelihood = true};
+
 static const TslDomainType *const types[] = {
-    [TSL_DOMAIN_VALUES] = NULL,
+    [TSL_DOMAIN_VALUES] = &values,
     [TSL_DOMAIN_DIFFERENCES] = &tsl_domain_differences,
     [TSL_DOMAIN_TIME_FREQUENCY] = &tsl_domain_time_frequency,
     [TSL_DOMAIN_FREQUENCY] = &tsl_domain_frequency,
 };
 
+const TslDomainType *tsl_domain_type(TslDomain domain)
+{
+    return types[domain];
+}
+
 TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes, double rate)
 {
     const TslDomainType *type = types[prior->domain];
 
-    return type ? type->enter(planes, rate, prior->is_causal) : tsl_planes_ref(planes);
+    return type->enter ? type->enter(planes, rate, prior->is_causal) : tsl_planes_ref(planes);
 }
 
 void tsl_domain_leave(TslReturn *way, TslSource *sources)
 {
     const TslDomainType *type = types[way->model->prior.domain];
 
-    if (type)
+    if (type->leave)
         type->leave(way, sources);
-}
-
-double tsl_domain_redundancy(TslDomain domain, TslKind kind)
-{
-    const bool doubles = domain == TSL_DOMAIN_TIME_FREQUENCY ||
-                         (domain == TSL_DOMAIN_DIFFERENCES && kind == TSL_KIND_IMAGE);
-
-    return doubles ? 2 : 1;
 }
 
 void tsl_domain_merge_rows(TslGrid grid, size_t n_classes, TslSource *source)

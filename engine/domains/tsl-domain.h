@@ -20,11 +20,20 @@ typedef struct {
     /* `is_causal` asks for a transform that keeps volume instead of one that can be undone. */
     TslPlanes *(*enter)(const TslPlanes *planes, double rate, bool is_causal);
     void (*leave)(TslReturn *way, TslSource *sources);
+
+    bool is_image;           /* whatever the data's kind; it then takes only signals */
+    double redundancy[2];    /* its sites for each independent value, by TslKind */
+    bool has_likelihood;     /* a density of its sites is one of the data */
+    bool neighbours_overlap; /* they share a value of the data */
+    TslFormula sources;      /* how `leave` finds them, unless by the inverse transform */
+
 } TslDomainType;
 
 extern const TslDomainType tsl_domain_differences;
 extern const TslDomainType tsl_domain_time_frequency;
 extern const TslDomainType tsl_domain_frequency;
+
+const TslDomainType *tsl_domain_type(TslDomain domain);
 
 /* A new reference to the planes in the prior's domain. `rate` is 0 when unknown. */
 TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes, double rate);
@@ -34,9 +43,6 @@ void tsl_domain_leave(TslReturn *way, TslSource *sources);
 
 /* Whether noise makes up a fair part of any of these planes of differences. */
 bool tsl_differences_look_noisy(const TslPlanes *differences);
-
-/* How many sites of the domain there are for each independent value. */
-double tsl_domain_redundancy(TslDomain domain, TslKind kind);
 
 /* For a domain that interleaves two rows for each row of sites: merges the labels, probabilities
  * and variances of each pair. */

@@ -36,4 +36,5 @@ static void leave(TslReturn *way, TslSource *sources)
     }
 }
 
-const TslDomainType tsl_domain_frequency = {enter, leave};
+const TslDomainType tsl_domain_frequency = {enter, leave, .redundancy = {1, 1},
+                                            .has_likelihood = true};

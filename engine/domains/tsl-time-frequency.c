@@ -186,4 +186,5 @@ static void leave(TslReturn *way, TslSource *sources)
     }
 }
 
-const TslDomainType tsl_domain_time_frequency = {enter, leave};
+const TslDomainType tsl_domain_time_frequency = {enter, leave, .is_image = true,
+                                                 .redundancy = {2, 2}};

@@ -1,9 +1,8 @@
 engine_sources += files(
   'tsl-ascent.c',
+  'tsl-direct.c',
   'tsl-draws.c',
-  'tsl-fastica.c',
   'tsl-fit.c',
   'tsl-gibbs.c',
-  'tsl-gmm-parafac.c',
   'tsl-laplace.c',
 )

@@ -8,11 +8,6 @@ static TslReport vb_iterate(TslFit *fit)
     return tsl_fit_report(fit, tsl_hidden_climb(fit->hidden));
 }
 
-static TslModel *vb_read(TslFit *fit, TslDetail detail, TslSource *sources)
-{
-    return tsl_fit_read(fit->hidden, TSL_LABELS_WEIGHED, detail, sources);
-}
-
 /* Without classes, the mode of the hidden variances is what VB's bound finds too. */
 static TslReport jmap_iterate(TslFit *fit)
 {
@@ -22,10 +17,5 @@ static TslReport jmap_iterate(TslFit *fit)
                           tsl_hidden_step(fit->hidden, (TslStep){TSL_LABELS_BEST, true, true}));
 }
 
-static TslModel *jmap_read(TslFit *fit, TslDetail detail, TslSource *sources)
-{
-    return tsl_fit_read(fit->hidden, TSL_LABELS_BEST, detail, sources);
-}
-
-const TslMethod tsl_method_vb = {.can_stall = true, .iterate = vb_iterate, .read = vb_read};
-const TslMethod tsl_method_jmap = {.can_stall = true, .iterate = jmap_iterate, .read = jmap_read};
+const TslScheme tsl_scheme_vb = {.can_stall = true, .iterate = vb_iterate};
+const TslScheme tsl_scheme_jmap = {.can_stall = true, .iterate = jmap_iterate};

@@ -109,8 +109,7 @@ static void describe_class(TslEstimate *const *drawn, size_t count, size_t j, si
     class->variance_interval = (TslInterval){exp(interval.low), exp(interval.high)};
 }
 
-void tsl_draws_describe(const GPtrArray *draws, const TslPlacement *arrangement, double widening,
-                        TslEstimate *estimate)
+void tsl_draws_describe(const GPtrArray *draws, double widening, TslEstimate *estimate)
 {
     const size_t count = MIN(draws->len, MOST_DRAWS);
     const size_t n_entries = estimate->n_channels * estimate->n_sources;
@@ -120,12 +119,9 @@ void tsl_draws_describe(const GPtrArray *draws, const TslPlacement *arrangement,
 
     g_autofree TslEstimate **drawn = g_new(TslEstimate *, count);
     g_autofree double *values = tsl_matrix_new(count, 1);
-    for (size_t i = 0; i < count; i++) {
-        g_autoptr(TslModel) model = tsl_model_copy(draws->pdata[i * draws->len / count]);
-        if (arrangement)
-            tsl_arrange_model(arrangement, model);
-        drawn[i] = tsl_estimate_new(model);
-    }
+    for (size_t i = 0; i < count; i++)
+        drawn[i] = tsl_estimate_new(draws->pdata[i * draws->len / count]);
+
     estimate->mixing_intervals = g_new(TslInterval, n_entries);
     for (size_t entry = 0; entry < n_entries; entry++) {
         for (size_t i = 0; i < count; i++)

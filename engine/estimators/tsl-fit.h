@@ -1,7 +1,7 @@
-/* An estimator at work on one set of planes, and the table of functions that makes an estimator. */
+/* An estimator at work on one set of planes. */
 #pragma once
 
-#include "inference/tsl-hidden.h"
+#include "methods/tsl-methods.h"
 
 typedef struct TslFit TslFit;
 
@@ -9,53 +9,59 @@ typedef struct {
     double objective; /* for each site; more is better */
     const char *objective_name;
     TslStatus status;
-    double step; /* its size, in any measure that shrinks toward convergence */
+    double length; /* of the step, in any measure that shrinks toward convergence */
+    TslStepRecord step;
 } TslReport;
 
+/* How an estimator drives a method. */
 typedef struct {
     bool can_stall; /* its objective should rise until it converges */
     /* `begin` may set `state`, which `end` frees; either may be NULL. */
     void (*begin)(TslFit *fit, TslPlanes *planes);
     void (*end)(TslFit *fit);
     TslReport (*iterate)(TslFit *fit);
-    /* Fills in the planes of `sources`, in the prior's domain. Returns the normalised model that
-     * goes with them. */
+    /* Fills in the planes of `sources`, in the prior's domain, and returns the normalised model
+     * that goes with them. NULL reads the hidden variables as they are. */
     TslModel *(*read)(TslFit *fit, TslDetail detail, TslSource *sources);
-} TslMethod;
+    /* Adds to the method's memory; may be NULL. */
+    void (*measure)(const TslProblemShape *shape, TslMemoryEstimate *need);
+} TslScheme;
 
-extern const TslMethod tsl_method_vb;
-extern const TslMethod tsl_method_jmap;
-extern const TslMethod tsl_method_gibbs;
-extern const TslMethod tsl_method_laplace;
-extern const TslMethod tsl_method_fastica;
-extern const TslMethod tsl_method_gmm_parafac;
+extern const TslScheme tsl_scheme_vb, tsl_scheme_jmap, tsl_scheme_gibbs, tsl_scheme_laplace,
+    tsl_scheme_fastica, tsl_scheme_gmm_parafac;
+
+const TslScheme *tsl_scheme_for(const TslSettings *settings);
 
 struct TslFit {
-    const TslMethod *method;
+    const TslScheme *scheme;
     void *state;
     TslSettings settings;
     GCancellable *cancellable; /* borrowed; may be NULL */
     TslGrid grid;              /* the domain's */
     TslModel *model;
-    TslHidden *hidden; /* NULL without a prior */
+    TslHidden *hidden;
 
     /* Normalised models drawn from the posterior, chain by chain in turn; perhaps none. */
     GPtrArray *draws;
-    size_t n_chains; /* 0 where the draws are independent */
+    size_t n_chains;      /* 0 where the draws are independent */
+    const TslModel *mean; /* of the draws, where results show that; else NULL */
     double log_evidence;
 };
 
 /* Starts from a copy of `model`, on planes in its domain. It takes over the hidden variables of
  * `earlier`, which may be NULL, if they suit. */
-TslFit *tsl_fit_new(TslPlanes *planes, const TslModel *model, const TslSettings *settings,
-                    TslFit *earlier, GCancellable *cancellable);
+TslFit *tsl_fit_new(TslPlanes *planes, const TslModel *model, const TslPlan *plan, TslFit *earlier,
+                    GCancellable *cancellable);
 void tsl_fit_free(TslFit *fit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFit, tsl_fit_free)
 
-/* For methods: what a step of the hidden variables amounts to. */
+/* As a scheme's `read` does. */
+TslModel *tsl_fit_read(TslFit *fit, TslDetail detail, TslSource *sources);
+
+/* For schemes: what a step of the hidden variables amounts to. */
 TslReport tsl_fit_report(const TslFit *fit, TslProgress progress);
 
-/* For methods: a `read` of one set of hidden variables. */
-TslModel *tsl_fit_read(TslHidden *hidden, TslDecision decision, TslDetail detail,
-                       TslSource *sources);
+/* For schemes: a `read` of one set of hidden variables. */
+TslModel *tsl_read_hidden(TslHidden *hidden, TslDecision decision, TslDetail detail,
+                          TslSource *sources);

@@ -46,7 +46,7 @@ static void gibbs_begin(TslFit *fit, TslPlanes *planes)
     sampler->mean_model = tsl_model_copy(fit->model);
     sampler->chains[0] = fit->hidden;
     for (size_t c = 1; c < N_CHAINS; c++)
-        sampler->chains[c] = tsl_hidden_new(fit->hidden->family, planes, tsl_model_copy(fit->model),
+        sampler->chains[c] = tsl_hidden_new(fit->hidden->method, planes, tsl_model_copy(fit->model),
                                             &fit->settings, c, fit->cancellable);
     for (size_t j = 0; j < fit->model->n_sources; j++)
         sampler->averages[j] =
@@ -75,7 +75,7 @@ static void gibbs_end(TslFit *fit)
 
 static void scatter(TslHidden *chain)
 {
-    const TslCriterion criterion = chain->family->criterion(chain);
+    const TslCriterion criterion = chain->method->criterion(chain);
     const size_t n = criterion.n_parameters;
     g_autofree double *gradient = tsl_matrix_new(n, 1);
     g_autofree double *factor = tsl_matrix_new(n, n);
@@ -121,7 +121,7 @@ static void keep_draws(TslFit *fit)
     TslSource sources[TSL_MAX_JOINT_SOURCES] = {{0}};
     TslHidden *chain = sampler->chains[sampler->n_averaged++ % N_CHAINS];
 
-    tsl_model_free(tsl_fit_read(chain, TSL_LABELS_DRAWN, TSL_DETAIL_UNCERTAINTY, sources));
+    tsl_model_free(tsl_read_hidden(chain, TSL_LABELS_DRAWN, TSL_DETAIL_UNCERTAINTY, sources));
 #pragma omp parallel for
     for (size_t j = 0; j < fit->model->n_sources; j++) {
         average(&sources[j], tsl_grid_sites(fit->grid), fit->model->sources[j].n_classes,
@@ -134,6 +134,7 @@ static void keep_draws(TslFit *fit)
         g_ptr_array_add(fit->draws, draw);
         tsl_model_blend(sampler->mean_model, draw, 1.0 / fit->draws->len);
     }
+    fit->mean = sampler->mean_model;
 }
 
 static TslReport gibbs_iterate(TslFit *fit)
@@ -144,10 +145,13 @@ static TslReport gibbs_iterate(TslFit *fit)
 #pragma omp parallel for schedule(dynamic)
     for (size_t c = 0; c < N_CHAINS; c++)
         progress[c] = advance(sampler->chains[c], sampler->n_steps);
-    if (sampler->n_steps++ >= BURN_IN)
-        keep_draws(fit);
+    const bool is_kept = sampler->n_steps++ >= BURN_IN;
+    TslReport report = {
+        progress[0].objective, progress[0].objective_name, TSL_STATUS_RUNNING, 0,
+        tsl_hidden_record(fit->hidden, is_kept ? TSL_STAGE_MAIN : TSL_STAGE_BURN_IN, progress[0])};
 
-    TslReport report = {progress[0].objective, progress[0].objective_name, TSL_STATUS_RUNNING, 0};
+    if (is_kept)
+        keep_draws(fit);
     if (sampler->n_averaged >= LEAST_LENGTH && sampler->n_averaged % CHECKING_PERIOD == 0) {
         const TslDiagnosis diagnosis = tsl_draws_diagnose(fit->draws, N_CHAINS);
         if (diagnosis.r_hat < GOOD_R_HAT && diagnosis.effective_size > GOOD_EFFECTIVE_SIZE)
@@ -182,7 +186,7 @@ static void read_averages(const Averages *averages, size_t n_sites, size_t n_cla
 static TslModel *read_draw(TslFit *fit, TslDetail detail, TslSource *sources)
 {
     const Sampler *sampler = fit->state;
-    TslModel *model = tsl_fit_read(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
+    TslModel *model = tsl_read_hidden(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
 
 #pragma omp parallel for
     for (size_t j = 0; j < model->n_sources; j++) {
@@ -203,7 +207,7 @@ static TslModel *gibbs_read(TslFit *fit, TslDetail detail, TslSource *sources)
     if (detail & TSL_DETAIL_DRAW)
         return read_draw(fit, detail, sources);
     if (sampler->n_averaged == 0)
-        return tsl_fit_read(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
+        return tsl_read_hidden(fit->hidden, TSL_LABELS_DRAWN, detail, sources);
 
     tsl_posterior_output_allocate(fit->model, fit->grid, detail, sources);
 #pragma omp parallel for
@@ -213,7 +217,20 @@ static TslModel *gibbs_read(TslFit *fit, TslDetail detail, TslSource *sources)
     return tsl_model_copy(sampler->mean_model);
 }
 
-const TslMethod tsl_method_gibbs = {
+static void gibbs_measure(const TslProblemShape *shape, TslMemoryEstimate *need)
+{
+    const double n = (double)shape->n_sources;
+    const double shared = shape->n_classes > 0 ? 0 : TSL_PLANE_BYTES * (double)shape->n_dims;
+
+    need->fit = shared + (double)N_CHAINS * (need->fit - shared) +
+                TSL_PLANE_BYTES * (3 * n + shape->n_classes);
+    need->begun = shared + (double)N_CHAINS * (need->begun - shared);
+    /* It reads one chain's sources for each draw that it keeps. */
+    need->work += (3 * TSL_PLANE_BYTES + TSL_LABEL_BYTES) * n + shape->n_classes;
+}
+
+const TslScheme tsl_scheme_gibbs = {
+    .measure = gibbs_measure,
     .begin = gibbs_begin,
     .end = gibbs_end,
     .iterate = gibbs_iterate,

@@ -3,10 +3,12 @@
  * The criterion's own curvature takes the hidden variables as known. By Oakes's identity, the true
  * curvature adds how its gradient changes when they follow the parameters, which is measured here
  * by nudging each parameter and letting them settle. */
+#include <glib/gi18n-lib.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "domains/tsl-domain.h"
 #include "estimators/tsl-fit.h"
 #include "inference/tsl-fisher-step.h"
 
@@ -75,7 +77,7 @@ static void measure_response(TslHidden *hidden, const TslCriterion *layout, cons
         tsl_criterion_unpack(layout, point, hidden->model);
         settle(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED, .learns = true});
         add_shares(hidden->model, 1 / (2 * nudge), shares->slopes + i / 2 * shares->n_shares);
-        const TslCriterion settled = hidden->family->criterion(hidden);
+        const TslCriterion settled = hidden->method->criterion(hidden);
         tsl_criterion_evaluate(&settled, mode, gradient, information);
         tsl_model_assign(hidden->model, mode);
         cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, (int)n, factor, (int)n,
@@ -134,7 +136,7 @@ static TslModel *draw_model(const TslFit *fit, const TslCriterion *layout, const
 static void expand(TslFit *fit, TslProgress progress)
 {
     TslHidden *hidden = fit->hidden;
-    const TslCriterion layout = hidden->family->criterion(hidden);
+    const TslCriterion layout = hidden->method->criterion(hidden);
     const size_t n = layout.n_parameters;
     g_autofree double *gradient = tsl_matrix_new(n, 1);
     g_autofree double *factor = tsl_matrix_new(n, n);
@@ -154,8 +156,7 @@ static void expand(TslFit *fit, TslProgress progress)
 
     /* The sources' scales were stiffened, but are in truth as free as their priors. */
     log_determinant -= (double)fit->model->n_sources * log(layout.stiffness);
-    if (progress.is_likelihood && (fit->model->prior.domain == TSL_DOMAIN_VALUES ||
-                                   fit->model->prior.domain == TSL_DOMAIN_FREQUENCY))
+    if (progress.is_likelihood && tsl_domain_type(fit->model->prior.domain)->has_likelihood)
         fit->log_evidence = progress.objective * hidden->n_sites -
                             tsl_criterion_add_priors(&layout, fit->model, NULL, NULL) +
                             ((double)n * log(2 * G_PI) - log_determinant) / 2;
@@ -175,21 +176,18 @@ static TslReport laplace_iterate(TslFit *fit)
 {
     int *n_iterations = fit->state;
     const TslProgress progress = tsl_hidden_climb(fit->hidden);
-    const TslReport report = tsl_fit_report(fit, progress);
+    TslReport report = tsl_fit_report(fit, progress);
 
-    if (report.status != TSL_STATUS_RUNNING || ++*n_iterations == fit->settings.max_iterations)
+    if (report.status != TSL_STATUS_RUNNING || ++*n_iterations == fit->settings.max_iterations) {
         expand(fit, progress);
+        report.step.detail = N_("Laplace approximation");
+    }
     return report;
 }
 
-static TslModel *laplace_read(TslFit *fit, TslDetail detail, TslSource *sources)
-{
-    return tsl_fit_read(fit->hidden, TSL_LABELS_WEIGHED, detail, sources);
-}
-
-const TslMethod tsl_method_laplace = {
+const TslScheme tsl_scheme_laplace = {
     .begin = laplace_begin,
     .end = laplace_end,
     .iterate = laplace_iterate,
-    .read = laplace_read,
+
 };

@@ -11,7 +11,7 @@ typedef struct {
     uint8_t *labels; /* one for each site */
 } TslLabelMap;
 
-/* Fills in `map`. Each `variant` gives another picture of the same family. */
+/* Fills in `map`. Each `variant` gives another picture of the same method. */
 typedef void (*TslPattern)(const TslLabelMap *map, size_t variant, gsl_rng *random);
 
 /* Each site's class is drawn alone. */

@@ -11,7 +11,7 @@ typedef struct {
     float *values; /* zeros to begin with */
 } TslTrack;
 
-/* Fills in `track`, on any scale. Each `variant` gives another signal of the same family. */
+/* Fills in `track`, on any scale. Each `variant` gives another signal of the same method. */
 typedef void (*TslWaveform)(const TslTrack *track, size_t variant, gsl_rng *random);
 
 /* Short bursts of noise, with near silence between them. */

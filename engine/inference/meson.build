@@ -13,4 +13,6 @@ engine_sources += files(
   'tsl-parafac.c',
   'tsl-posterior-output.c',
   'tsl-relative-lbfgs.c',
+  'tsl-trace.c',
+  'tsl-trial.c',
 )

@@ -6,6 +6,7 @@
 #include "inference/tsl-fisher-step.h"
 #include "priors/tsl-label-prior.h"
 #include "scores/tsl-scores.h"
+#include "settings/tsl-estimator-table.h"
 
 /* Steps creep when each gains more than this share of what the last one did. */
 #define CREEPING 0.4
@@ -19,28 +20,11 @@
 #define RESTING_RISE 1e-4
 #define RESTING_TURN 0.3
 
-const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings)
-{
-    static const TslFamily *const families[] = {
-        [TSL_ROUTE_JOINT_LABELS] = &tsl_joint_labels,
-        [TSL_ROUTE_SITE_VARIANCES] = &tsl_site_variances,
-        [TSL_ROUTE_EXPLICIT_SOURCES] = &tsl_mean_field,
-        [TSL_ROUTE_SEPARATE_FIELDS] = &tsl_noiseless_ica,
-        [TSL_ROUTE_SHARED_LABELS] = &tsl_shared_labels,
-        [TSL_ROUTE_PURE_SITES] = &tsl_non_negative,
-    };
-    double n_joint = 1;
-
-    for (size_t j = 0; j < model->n_sources; j++)
-        n_joint *= (double)MAX(model->sources[j].n_classes, 1);
-    return families[tsl_route_for(&model->prior, settings, model->n_dims, n_joint)];
-}
-
 bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source)
 {
     const TslPriorParts *prior = &hidden->model->prior;
     const bool cannot_tie = prior->law == TSL_LAW_POTENTIAL && !prior->is_causal &&
-                            hidden->settings.estimator == TSL_ESTIMATOR_GIBBS;
+                            tsl_estimator_info(&hidden->settings)->decision == TSL_LABELS_DRAWN;
 
     return prior->ties_neighbours && hidden->settings.alpha[source] == TSL_AUTO && !cannot_tie;
 }
@@ -60,36 +44,36 @@ static void take_settings(TslHidden *hidden, TslModel *model, const TslSettings 
     }
 }
 
-TslHidden *tsl_hidden_new(const TslFamily *family, TslPlanes *planes, TslModel *model,
+TslHidden *tsl_hidden_new(const TslMethod *method, TslPlanes *planes, TslModel *model,
                           const TslSettings *settings, size_t stream, GCancellable *cancellable)
 {
     TslHidden *hidden = g_new0(TslHidden, 1);
 
-    hidden->family = family;
+    hidden->method = method;
     hidden->cancellable = cancellable;
     hidden->grid = planes->grid;
     hidden->n_sites = (double)MAX(planes->n_observed, 1);
     hidden->random = tsl_random_new((unsigned long)settings->seed, stream);
     take_settings(hidden, model, settings);
-    family->begin(hidden, planes);
+    method->begin(hidden, planes);
     return hidden;
 }
 
 void tsl_hidden_free(TslHidden *hidden)
 {
-    hidden->family->end(hidden);
+    hidden->method->end(hidden);
     gsl_rng_free(hidden->random);
     g_clear_pointer(&hidden->milestone, tsl_model_free);
     g_clear_pointer(&hidden->last_step, tsl_model_free);
     g_free(hidden);
 }
 
-bool tsl_hidden_adopt(TslHidden *hidden, TslModel *model, const TslSettings *settings)
+bool tsl_hidden_adopt(TslHidden *hidden, const TslMethod *method, TslModel *model,
+                      const TslSettings *settings)
 {
-    if (tsl_family_for(model, settings) != hidden->family ||
+    if (method != hidden->method || !method->follows_changes ||
         settings->prior != hidden->settings.prior ||
-        model->prior.domain != hidden->model->prior.domain ||
-        model->prior.law == TSL_LAW_NON_NEGATIVE || model->prior.shares_labels)
+        model->prior.domain != hidden->model->prior.domain)
         return false;
     for (size_t j = 0; j < model->n_sources; j++)
         if (model->sources[j].n_classes != hidden->model->sources[j].n_classes)
@@ -100,13 +84,30 @@ bool tsl_hidden_adopt(TslHidden *hidden, TslModel *model, const TslSettings *set
 
 TslProgress tsl_hidden_step(TslHidden *hidden, TslStep step)
 {
-    if (hidden->n_settling == 0)
-        return hidden->family->step(hidden, step);
+    const bool is_settling = hidden->n_settling > 0;
+    const TslStep made = is_settling ? (TslStep){.decision = TSL_LABELS_WEIGHED} : step;
+    TslProgress progress = hidden->method->step(hidden, made);
 
-    TslProgress progress = hidden->family->step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
-    hidden->n_settling--;
-    progress.gain = HUGE_VAL;
+    hidden->n_steps++;
+    progress.made = made;
+    if (is_settling) {
+        hidden->n_settling--;
+        progress.gain = HUGE_VAL;
+        progress.stage = TSL_STAGE_SETTLING;
+    }
     return progress;
+}
+
+TslStepRecord tsl_hidden_record(const TslHidden *hidden, TslStage stage, TslProgress progress)
+{
+    return (TslStepRecord){.stage = stage,
+                           .count = hidden->n_steps,
+                           .detail = progress.detail,
+                           .method = hidden->method,
+                           .prior = hidden->model->prior,
+                           .kind = hidden->grid.kind,
+                           .made = progress.made,
+                           .readout = tsl_estimator_info(&hidden->settings)->decision};
 }
 
 /* A held-out objective is not quite what the steps climb, and they may creep on for ever after it
@@ -115,7 +116,7 @@ static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
 {
     const TslModel *model = hidden->model;
 
-    if (progress.is_likelihood || hidden->settings.is_textbook ||
+    if (progress.is_likelihood || hidden->model->prior.is_textbook ||
         hidden->n_climbs++ % MILESTONE_STEPS != 0)
         return false;
 
@@ -132,7 +133,7 @@ static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
 /* Where the gains shrink fast and steadily, what is left of them is a geometric series. */
 static bool has_little_left(const TslHidden *hidden, TslProgress progress, TslProgress last)
 {
-    if (hidden->settings.is_textbook || hidden->n_rises > 0 ||
+    if (hidden->model->prior.is_textbook || hidden->n_rises > 0 ||
         progress.gain <= STEADY * last.gain || progress.gain >= CREEPING * last.gain)
         return false;
     progress.gain *= progress.gain / (last.gain - progress.gain);
@@ -148,7 +149,7 @@ TslProgress tsl_hidden_climb(TslHidden *hidden)
 
     if (has_come_to_rest(hidden, progress) || has_little_left(hidden, progress, last))
         progress.gain = 0;
-    if (!hidden->family->takes_momentum || tsl_hidden_has_converged(hidden, progress))
+    if (!hidden->method->takes_momentum || tsl_hidden_has_converged(hidden, progress))
         return progress;
     hidden->n_rises =
         earlier && creeps && isfinite(last.gain) && progress.objective >= last.objective
@@ -181,7 +182,7 @@ TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit)
 
 double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps)
 {
-    const TslCriterion criterion = hidden->family->criterion(hidden);
+    const TslCriterion criterion = hidden->method->criterion(hidden);
 
     if (decision != TSL_LABELS_DRAWN)
         return tsl_parameters_improve(&criterion, hidden->model, max_steps);

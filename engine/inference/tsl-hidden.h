@@ -1,50 +1,14 @@
-/* The hidden variables of one model on one set of planes, and the families that keep them.
- *
- * A family knows how to update its hidden variables and the parameters given those. Estimators
- * differ only in what they ask of a step: to weigh, to pick the best, or to draw. */
+/* The hidden variables of one model on one set of planes, as a method keeps them. Estimators differ
+ * only in what they ask of a step: to weigh, to pick the best, or to draw. */
 #pragma once
 
 #include <gio/gio.h>
 
 #include "core/tsl-random.h"
-#include "inference/tsl-criterion.h"
-#include "methods/tsl-route.h"
-
-typedef struct TslHidden TslHidden;
-
-typedef struct {
-    TslDecision decision;
-    bool moves;  /* the criterion's parameters */
-    bool learns; /* the rest of the prior: weights, alpha, shapes, filters */
-} TslStep;
-
-typedef struct {
-    double objective; /* for each site; more is better */
-    const char *objective_name;
-    bool is_likelihood; /* the objective is the data's log-density, or a bound on it */
-    double gain;        /* about how many nats the step gained */
-    bool is_stuck;      /* its steps are tiny although there is far to go */
-} TslProgress;
-
-typedef struct {
-    bool takes_momentum; /* its state survives a change of the model between steps */
-    /* `begin` sets `state`, which `end` frees. */
-    void (*begin)(TslHidden *hidden, TslPlanes *planes);
-    void (*end)(TslHidden *hidden);
-    TslProgress (*step)(TslHidden *hidden, TslStep step);
-    /* Given the hidden variables of the last step, and valid until the next. May be NULL. */
-    TslCriterion (*criterion)(const TslHidden *hidden);
-    /* Fills in the planes of `sources`, on the domain's grid and the model's scale. It changes
-     * nothing. */
-    void (*read)(TslHidden *hidden, TslDecision decision, TslDetail detail, TslSource *sources);
-} TslFamily;
-
-/* One for each TslRoute. */
-extern const TslFamily tsl_joint_labels, tsl_site_variances, tsl_mean_field, tsl_noiseless_ica,
-    tsl_shared_labels, tsl_non_negative;
+#include "inference/tsl-method.h"
 
 struct TslHidden {
-    const TslFamily *family;
+    const TslMethod *method;
     void *state;
     TslModel *model; /* borrowed, and updated by the steps */
     TslSettings settings;
@@ -52,6 +16,7 @@ struct TslHidden {
     TslGrid grid;
     double n_sites; /* observed */
     gsl_rng *random;
+    size_t n_steps;
     size_t n_settling; /* steps to go before the hidden variables are fit to learn from */
 
     /* Of tsl_hidden_climb(). */
@@ -63,10 +28,8 @@ struct TslHidden {
     double milestone_objective;
 };
 
-const TslFamily *tsl_family_for(const TslModel *model, const TslSettings *settings);
-
 /* Hidden variables with another `stream` draw other random numbers. */
-TslHidden *tsl_hidden_new(const TslFamily *family, TslPlanes *planes, TslModel *model,
+TslHidden *tsl_hidden_new(const TslMethod *method, TslPlanes *planes, TslModel *model,
                           const TslSettings *settings, size_t stream, GCancellable *cancellable);
 void tsl_hidden_free(TslHidden *hidden);
 
@@ -74,7 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslHidden, tsl_hidden_free)
 
 /* Goes on with another model and settings. False, with nothing changed, unless only the estimator,
  * alpha or the hyperparameters differ. */
-bool tsl_hidden_adopt(TslHidden *hidden, TslModel *model, const TslSettings *settings);
+bool tsl_hidden_adopt(TslHidden *hidden, const TslMethod *method, TslModel *model,
+                      const TslSettings *settings);
 
 /* While settling, a step only weighs the hidden variables. */
 TslProgress tsl_hidden_step(TslHidden *hidden, TslStep step);
@@ -88,7 +52,10 @@ bool tsl_hidden_has_converged(const TslHidden *hidden, TslProgress progress);
 /* Climbs until convergence, or for `limit` steps. */
 TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit);
 
-/* For families. */
+/* For a frame that this step has made. */
+TslStepRecord tsl_hidden_record(const TslHidden *hidden, TslStage stage, TslProgress progress);
+
+/* For methods. */
 bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source);
 double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps);
 

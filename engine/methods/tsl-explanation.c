@@ -4,7 +4,7 @@
 
 #include "core/tsl-matrix.h"
 #include "data/tsl-planes.h"
-#include "methods/tsl-route.h"
+#include "methods/tsl-methods.h"
 
 #define MESSAGE_ROUNDS 12
 
@@ -161,8 +161,8 @@ TslExplanation tsl_explain_label(const TslResult *result, size_t source, size_t 
     TslExplanation why = {.n_classes = result->estimate->sources[source].n_classes};
     const Shares vote = count_votes(result, source, site);
     const Shares belief = belief_at(result, source, site);
-    const bool sees_values = tsl_route_of(result) == TSL_ROUTE_JOINT_LABELS &&
-                             tsl_prior_parts(&result->settings).domain == TSL_DOMAIN_VALUES;
+    const bool sees_values =
+        result->plan->method == &tsl_joint_labels && tsl_prior_has_means(&result->plan->prior);
 
     if (sees_values)
         weigh_data(result, source, site, why.data);

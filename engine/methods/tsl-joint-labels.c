@@ -5,9 +5,11 @@
 
 #include "core/tsl-matrix.h"
 #include "inference/tsl-class-likelihood.h"
-#include "inference/tsl-hidden.h"
 #include "inference/tsl-label-field.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-first-guess.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
 
 /* An image's messages need a few sweeps to spread; a chain's cross whole segments in one. */
 #define POTTS_SETTLING 2
@@ -147,5 +149,38 @@ static void labels_read(TslHidden *hidden, TslDecision decision, TslDetail detai
     tsl_label_field_sweep(labels->field, &pass);
 }
 
-const TslFamily tsl_joint_labels = {true,        labels_begin,     labels_end,
-                                    labels_step, labels_criterion, labels_read};
+static bool labels_suit(const TslProblemShape *shape)
+{
+    return tsl_prior_has_classes(&shape->prior);
+}
+
+static TslMemoryEstimate labels_measure(const TslProblemShape *shape)
+{
+    return tsl_measure_field(shape, (double)shape->n_dims, shape->n_classes, shape->n_joint);
+}
+
+static TslIterationText labels_describe(const TslStepRecord *step)
+{
+    return (TslIterationText){
+        tsl_label_step_name(step), tsl_class_parameter_formula(step->made.decision),
+        tsl_label_formula(step, TSL_CLASS_LAW), tsl_class_source_formula(step->readout)};
+}
+
+const TslMethod tsl_joint_labels = {
+    .name = "joint-labels",
+    .label = N_("Joint labels, with the sources integrated out"),
+    .suits = labels_suit,
+    .joins_sources = true,
+    .joins_labels = true,
+    .guess = tsl_guess_directions,
+    .measure = labels_measure,
+    .takes_momentum = true,
+    .follows_changes = true,
+    .begin = labels_begin,
+    .end = labels_end,
+    .step = labels_step,
+    .criterion = labels_criterion,
+    .read = labels_read,
+    .describe = labels_describe,
+    .applier = &tsl_joint_labels,
+};

@@ -7,6 +7,9 @@
 #include "inference/tsl-class-likelihood.h"
 #include "inference/tsl-fisher-step.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-first-guess.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
 #include "methods/tsl-textbook.h"
 
 /* The textbook is stuck if it stops with this many nats on each site still to gain. */
@@ -33,7 +36,7 @@ static void prepare_model(TslModel *model)
 }
 
 /* The first labels and sources are those of the same classes without smoothness. */
-static void explicit_begin(TslHidden *hidden, TslPlanes *planes)
+static void field_begin(TslHidden *hidden, TslPlanes *planes)
 {
     TslModel *model = hidden->model;
     const size_t n = model->n_sources;
@@ -66,7 +69,7 @@ static void explicit_begin(TslHidden *hidden, TslPlanes *planes)
     }
 }
 
-static void explicit_end(TslHidden *hidden)
+static void field_end(TslHidden *hidden)
 {
     Sources *sources = hidden->state;
 
@@ -78,7 +81,7 @@ static void explicit_end(TslHidden *hidden)
     g_free(sources);
 }
 
-static TslCriterion explicit_criterion(const TslHidden *hidden)
+static TslCriterion field_criterion(const TslHidden *hidden)
 {
     const Sources *sources = hidden->state;
 
@@ -127,7 +130,7 @@ static void take_textbook_step(TslHidden *hidden, TslDecision decision,
                                const TslMeanFieldTotals *totals, TslProgress *progress)
 {
     Sources *sources = hidden->state;
-    const TslCriterion criterion = explicit_criterion(hidden);
+    const TslCriterion criterion = field_criterion(hidden);
     const double before = tsl_criterion_evaluate(&criterion, hidden->model, NULL, NULL);
 
     tsl_textbook_update(hidden, decision, totals, &sources->state);
@@ -139,7 +142,7 @@ static void take_textbook_step(TslHidden *hidden, TslDecision decision,
         tsl_parameters_improve(&criterion, better, 1) > FAR_TO_GO * hidden->n_sites;
 }
 
-static TslProgress explicit_step(TslHidden *hidden, TslStep step)
+static TslProgress field_step(TslHidden *hidden, TslStep step)
 {
     Sources *sources = hidden->state;
     TslModel *model = hidden->model;
@@ -153,7 +156,7 @@ static TslProgress explicit_step(TslHidden *hidden, TslStep step)
                                                  totals->sums);
     tsl_class_sums_share(sources->sums, model);
 
-    const TslCriterion criterion = explicit_criterion(hidden);
+    const TslCriterion criterion = field_criterion(hidden);
     TslProgress progress = tsl_log_posterior(&criterion, hidden, totals->agreements);
     if (!step.moves)
         return progress;
@@ -168,8 +171,8 @@ static TslProgress explicit_step(TslHidden *hidden, TslStep step)
     return progress;
 }
 
-static void explicit_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision, TslDetail detail,
-                          TslSource *sources)
+static void field_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision, TslDetail detail,
+                       TslSource *sources)
 {
     const TslMeanField *state = &((const Sources *)hidden->state)->state;
     const TslModel *model = hidden->model;
@@ -199,5 +202,85 @@ static void explicit_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
     }
 }
 
-const TslFamily tsl_mean_field = {false,         explicit_begin,     explicit_end,
-                                  explicit_step, explicit_criterion, explicit_read};
+static TslMemoryEstimate field_measure(const TslProblemShape *shape)
+{
+    const double n = (double)shape->n_sources;
+    const double held = TSL_PLANE_BYTES * ((double)shape->n_dims + 2 * n + shape->n_classes);
+
+    return (TslMemoryEstimate){held, held,
+                               .work = tsl_joint_labels.measure(shape).fit +
+                                       (TSL_PLANE_BYTES + TSL_LABEL_BYTES) * n + shape->n_classes};
+}
+
+static bool textbook_suits(const TslProblemShape *shape)
+{
+    return shape->prior.is_textbook;
+}
+
+static const char *textbook_refuse(const TslProblemShape *shape)
+{
+    return shape->settings->estimator == TSL_ESTIMATOR_LAPLACE
+               ? N_("Laplace’s approximation needs the sources integrated out, and the textbook "
+                    "updates keep them in.")
+               : NULL;
+}
+
+static bool smooth_suits(const TslProblemShape *shape)
+{
+    return shape->prior.follows_neighbours;
+}
+
+static const char *smooth_refuse(const TslProblemShape *shape)
+{
+    if (tsl_estimator_info(shape->settings)->gives_intervals)
+        return N_("In smooth regions the normaliser is a determinant that changes with every "
+                  "label, so the parameters’ posterior can be neither drawn from nor expanded.");
+    if (shape->prior.is_textbook)
+        return N_("In smooth regions the parameters have no conjugate priors, so there are no "
+                  "textbook updates.");
+    return NULL;
+}
+
+static TslIterationText smooth_describe(const TslStepRecord *step)
+{
+    const bool weighs = step->made.decision == TSL_LABELS_WEIGHED;
+
+    return (TslIterationText){
+        weighs ? N_("Mean-field EM") : N_("Joint MAP by iterated conditional modes"),
+        tsl_class_parameter_formula(step->made.decision),
+        {weighs ? "q(z) ∝ w_z exp(α n_z) ∫ N(g; A f + b, R) N(f; μ_z, v_z) df"
+                : "z ← argmax w_z exp(α n_z) ∫ N(g; A f + b, R) N(f; μ_z, v_z) df",
+         N_("A class predicts the value μ from its mean and from the n neighbours that belong to "
+            "it.")},
+        {"E[f] = (A^T R^{−1} A + V^{−1})^{−1} (A^T R^{−1} (g − b) + V^{−1} μ),   μ = m + \\frac{κ "
+         "∑_n (f_n − m)}{1 + κ n}",
+         N_("The sources balance the data against their class’s mean m and their neighbours n in "
+            "that class.")},
+    };
+}
+
+#define FIELD_METHOD                                                                           \
+    .joins_sources = true, .joins_labels = true, .guess = tsl_guess_directions,                \
+    .measure = field_measure, .follows_changes = true, .begin = field_begin, .end = field_end, \
+    .step = field_step, .criterion = field_criterion, .read = field_read
+
+const TslMethod tsl_mean_field = {
+    .name = "mean-field",
+    .label = N_("Mean field, with the sources kept"),
+    .suits = textbook_suits,
+    .refuse = textbook_refuse,
+    .describe = tsl_textbook_describe,
+    .applier = &tsl_joint_labels,
+    FIELD_METHOD,
+};
+
+const TslMethod tsl_smooth_regions = {
+    .name = "smooth-regions",
+    .label = N_("Gauss-Markov regions, by mean field"),
+    .suits = smooth_suits,
+    .refuse = smooth_refuse,
+    .needs_fitted_start = true,
+    .describe = smooth_describe,
+    .applier = &tsl_smooth_regions,
+    FIELD_METHOD,
+};

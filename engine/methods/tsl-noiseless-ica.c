@@ -1,6 +1,6 @@
-/* Given an unmixing matrix, each source is a plane of its own with a law of its own, so the cost
- * grows with the number of sources instead of with their joint classes. Noise is not told from the
- * sources, which are linear in the channels. */
+/* Maximum-likelihood ICA with learnt laws, by Picard's method. Given an unmixing matrix, each
+ * source is a plane of its own with a law of its own, so the cost grows with the number of sources
+ * instead of with their joint classes. Noise is not told from the sources. */
 #include "methods/tsl-noiseless-ica.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,9 +14,15 @@
 #include "inference/tsl-label-field.h"
 #include "inference/tsl-posterior-output.h"
 #include "inference/tsl-relative-lbfgs.h"
+#include "methods/tsl-first-guess.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
 #include "priors/tsl-site-law.h"
 
 #define CURVATURE_PERIOD 4
+
+/* Treating the sources together costs about the fourth power of the dimensions. */
+#define CHEAP_JOINT_DIMS 10
 
 /* Of the mean square score, which is 1 for a Gaussian source. */
 #define LEAST_SHARPNESS 1.2
@@ -387,5 +393,52 @@ const TslPlanes *tsl_noiseless_ica_sources(const TslHidden *hidden)
     return ((const Fields *)hidden->state)->sources;
 }
 
-const TslFamily tsl_noiseless_ica = {false,       fields_begin, fields_end,
-                                     fields_step, NULL,         fields_read};
+static bool fields_suit(const TslProblemShape *shape)
+{
+    return shape->n_sources <= shape->n_dims &&
+           !tsl_estimator_info(shape->settings)->gives_intervals &&
+           (shape->n_joint > TSL_CHEAP_JOINT_CLASSES || shape->n_dims > CHEAP_JOINT_DIMS);
+}
+
+static TslMemoryEstimate fields_measure(const TslProblemShape *shape)
+{
+    const double n = (double)shape->n_sources;
+    const double held = TSL_PLANE_BYTES * ((double)shape->n_dims + 2 * n);
+    const double laws = tsl_measure_site_laws(shape);
+    const TslMemoryEstimate single =
+        tsl_measure_field(shape, 1, shape->n_classes / n, shape->n_classes / n);
+
+    if (shape->n_classes > 0)
+        return (TslMemoryEstimate){held + n * single.fit, .begun = held + n * single.begun};
+    return (TslMemoryEstimate){held, held, laws + TSL_PLANE_BYTES * shape->n_busy, .reading = laws};
+}
+
+static TslIterationText fields_describe(const TslStepRecord *step)
+{
+    return (TslIterationText){
+        N_("Maximum-likelihood ICA"),
+        {"W ← (I + D) W,   D = H^{−1} (I − E[ψ(f) f^T])",
+         N_("The unmixing matrix climbs the likelihood, by L-BFGS; ψ is the slope of each source’s "
+            "−ln p.")},
+        tsl_prior_has_classes(&step->prior) ? tsl_label_formula(step, "N(f; m_z, v_z)")
+                                            : tsl_variance_formula(step),
+        TSL_LINEAR_SOURCES,
+    };
+}
+
+const TslMethod tsl_noiseless_ica = {
+    .name = "noiseless-ica",
+    .label = N_("Noiseless ICA, one source at a time"),
+    .suits = fields_suit,
+    .refuse = tsl_refuse_potential,
+    .guess = tsl_guess_directions,
+    .starts = TSL_TRIES_ONE_START,
+    .measure = fields_measure,
+    .follows_changes = true,
+    .begin = fields_begin,
+    .end = fields_end,
+    .step = fields_step,
+    .read = fields_read,
+    .describe = fields_describe,
+    .applier = &tsl_noiseless_ica,
+};

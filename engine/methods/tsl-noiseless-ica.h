@@ -1,4 +1,4 @@
-/* What the one-source-at-a-time family knows of each source, as of its last step. */
+/* What the one-source-at-a-time method knows of each source, as of its last step. */
 #pragma once
 
 #include "inference/tsl-hidden.h"

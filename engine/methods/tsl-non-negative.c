@@ -1,15 +1,18 @@
 /* Non-negative sources. With shared labels, class k means "mostly source k": its evidence at a site
  * is that source's purity there, and neighbours are tied as under `cgm`. */
 #include <glib/gi18n-lib.h>
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "inference/tsl-class-table.h"
-#include "inference/tsl-hidden.h"
 #include "inference/tsl-label-field.h"
 #include "inference/tsl-non-negative-fit.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-endmembers.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
 
 /* Nats for a wholly pure site. */
 #define PURITY_EVIDENCE 8.0F
@@ -170,4 +173,82 @@ static void pure_read(TslHidden *hidden, TslDecision decision, TslDetail detail,
                 tsl_planes_observes(state->planes, site) ? tsl_plane(state->sources, j)[site] : NAN;
 }
 
-const TslFamily tsl_non_negative = {false, pure_begin, pure_end, pure_step, NULL, pure_read};
+static bool pure_suits(const TslProblemShape *shape)
+{
+    return shape->prior.law == TSL_LAW_NON_NEGATIVE;
+}
+
+static const char *pure_refuse(const TslProblemShape *shape)
+{
+    if (tsl_estimator_info(shape->settings)->gives_intervals)
+        return N_("Non-negative columns are the means of the purest sites, not the mode of a "
+                  "posterior, so they have no intervals.");
+    if (shape->settings->start == TSL_START_FASTICA)
+        return N_(
+            "FastICA’s columns have both signs, so they are no start for non-negative sources.");
+    return NULL;
+}
+
+static const char *pure_refuse_more(G_GNUC_UNUSED const TslProblemShape *shape)
+{
+    return N_("Each non-negative source needs a dimension of its own.");
+}
+
+static TslMemoryEstimate pure_measure(const TslProblemShape *shape)
+{
+    const double d = (double)shape->n_dims;
+    const double n = (double)shape->n_sources;
+    const double held = TSL_PLANE_BYTES * (2 * d + n) +
+                        (shape->n_classes > 0 ? tsl_measure_field(shape, n, n, n).fit : 0);
+
+    return (TslMemoryEstimate){held, held, .work = TSL_PLANE_BYTES * (d + n)};
+}
+
+static TslIterationText pure_describe(const TslStepRecord *step)
+{
+    return (TslIterationText){
+        N_("Averaging the purest sites"),
+        {"a_j ← ∑_r p_j^{12} g / ∑_r p_j^{12}",
+         N_("Each column of A is the mean spectrum of the sites where its source’s share p is "
+            "highest.")},
+        step->prior.shares_labels ? tsl_label_formula(step, "exp(8 p_z)") : (TslFormula){0},
+        {"f = argmin_{f ≥ 0} |g − A f|^2",
+         N_("The sources are the amounts, none below zero, that best rebuild each site.")},
+    };
+}
+
+/* Orthogonal axes along the columns, so that non-negative least squares finds what it found
+ * before. Their common length takes the data's units out. */
+static double *project_on_columns(const TslEstimate *estimate)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    g_autofree double *root = tsl_matrix_new(n, n);
+    double *projection = tsl_matrix_new(n, m);
+
+    tsl_matrix_multiply(TSL_ATB, n, m, n, estimate->mixing, estimate->mixing, gram);
+    tsl_matrix_power(n, gram, -0.5, root);
+    tsl_matrix_multiply(TSL_ABT, n, n, m, root, estimate->mixing, projection);
+    const double size = cblas_dnrm2((int)(m * n), estimate->mixing, 1);
+    cblas_dscal((int)(n * m), size > 0 ? 1 / size : 1, projection, 1);
+    return projection;
+}
+
+const TslMethod tsl_non_negative = {
+    .name = "purest-sites",
+    .label = N_("Non-negative, from the purest sites"),
+    .suits = pure_suits,
+    .refuse = pure_refuse,
+    .refuse_more_sources = pure_refuse_more,
+    .guess = tsl_guess_endmembers,
+    .starts = TSL_TRIES_NO_START,
+    .measure = pure_measure,
+    .begin = pure_begin,
+    .end = pure_end,
+    .step = pure_step,
+    .read = pure_read,
+    .describe = pure_describe,
+    .applier = &tsl_non_negative,
+    .project_uncentred = project_on_columns,
+};

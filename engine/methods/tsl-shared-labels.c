@@ -10,6 +10,9 @@
 #include "inference/tsl-fisher-step.h"
 #include "inference/tsl-mixture.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-first-guess.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
 
 #define SAMPLE_SITES ((size_t)20000)
 #define N_STARTS 4
@@ -178,5 +181,51 @@ static void shared_read(TslHidden *hidden, TslDecision decision, TslDetail detai
                                  .cancellable = hidden->cancellable});
 }
 
-const TslFamily tsl_shared_labels = {false,       shared_begin, shared_end,
-                                     shared_step, NULL,         shared_read};
+static bool shared_suits(const TslProblemShape *shape)
+{
+    return shape->prior.shares_labels;
+}
+
+static const char *shared_refuse(const TslProblemShape *shape)
+{
+    return tsl_estimator_info(shape->settings)->gives_intervals
+               ? N_("With shared labels the class means are fitted exactly and have no prior, so "
+                    "the "
+                    "posterior can be neither drawn from nor expanded.")
+               : NULL;
+}
+
+static const char *shared_refuse_more(G_GNUC_UNUSED const TslProblemShape *shape)
+{
+    return N_("With shared labels, each source needs a dimension of its own.");
+}
+
+static TslMemoryEstimate shared_measure(const TslProblemShape *shape)
+{
+    const double n_classes = shape->n_classes / (double)shape->n_sources;
+
+    return tsl_measure_field(shape, (double)shape->n_dims, n_classes, n_classes);
+}
+
+static TslIterationText shared_describe(const TslStepRecord *step)
+{
+    return tsl_joint_labels.describe(step);
+}
+
+const TslMethod tsl_shared_labels = {
+    .name = "shared-labels",
+    .label = N_("One label field for all sources"),
+    .suits = shared_suits,
+    .refuse = shared_refuse,
+    .refuse_more_sources = shared_refuse_more,
+    .joins_sources = true,
+    .guess = tsl_guess_directions,
+    .starts = TSL_TRIES_NO_START,
+    .measure = shared_measure,
+    .begin = shared_begin,
+    .end = shared_end,
+    .step = shared_step,
+    .read = shared_read,
+    .describe = shared_describe,
+    .applier = &tsl_shared_labels,
+};

@@ -7,8 +7,11 @@
 
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
-#include "inference/tsl-hidden.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-first-guess.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
+#include "priors/tsl-potential.h"
 #include "priors/tsl-site-law.h"
 
 /* With more sources than dimensions, the variances take a while to tell them apart. */
@@ -302,5 +305,102 @@ static void variances_read(TslHidden *hidden, TslDecision decision, TslDetail de
     }
 }
 
-const TslFamily tsl_site_variances = {true,           variances_begin,     variances_end,
-                                      variances_step, variances_criterion, variances_read};
+static bool variances_suit(const TslProblemShape *shape)
+{
+    return !tsl_prior_has_classes(&shape->prior);
+}
+
+static bool sets_alpha_above_zero(const TslProblemShape *shape)
+{
+    for (size_t j = 0; j < shape->n_sources; j++)
+        if (shape->settings->alpha[j] > 0)
+            return true;
+    return false;
+}
+
+const char *tsl_refuse_potential(const TslProblemShape *shape)
+{
+    const TslPotentialInfo *potential = tsl_potential_info(shape->prior.potential);
+    const TslDecision decision = tsl_estimator_info(shape->settings)->decision;
+
+    if (!tsl_prior_has_potential(&shape->prior))
+        return NULL;
+    if (potential->is_bounded && decision != TSL_LABELS_BEST)
+        return N_("A bounded potential has no density, so there is no posterior to average over, "
+                  "only a mode: use Joint MAP.");
+    if (decision != TSL_LABELS_DRAWN)
+        return NULL;
+    if (!potential->draw_variance)
+        return N_("Under this potential a hidden variance has no conditional law in closed form, "
+                  "so Gibbs sampling has nothing to draw it from.");
+    if (shape->prior.ties_neighbours && sets_alpha_above_zero(shape))
+        return N_("Tied variances are defined site by site and have no joint law, so Gibbs "
+                  "sampling needs alpha 0 with this prior.");
+    return NULL;
+}
+
+static const char *variances_refuse_more(const TslProblemShape *shape)
+{
+    return tsl_prior_is_white_gaussian(&shape->prior)
+               ? N_("Gaussian sources add up to one Gaussian, whatever their number; choose "
+                    "another "
+                    "prior.")
+               : NULL;
+}
+
+static TslMemoryEstimate variances_measure(const TslProblemShape *shape)
+{
+    const double n = (double)shape->n_sources;
+    const double held = TSL_PLANE_BYTES * ((double)shape->n_dims + 1 + 3 * n);
+    const bool seeks_mode = tsl_estimator_info(shape->settings)->decision == TSL_LABELS_BEST;
+
+    return (TslMemoryEstimate){held, held, tsl_measure_site_laws(shape),
+                               .reading = seeks_mode ? TSL_PLANE_BYTES * n : 0};
+}
+
+#define SITE_LAW "N(g; b, A V A^T + R)"
+
+static TslIterationText variances_describe(const TslStepRecord *step)
+{
+    TslIterationText text = {
+        tsl_prior_has_filter(&step->prior) ? N_("EM on Whittle’s likelihood")
+                                           : N_("Variational EM on hidden variances"),
+        {"θ ← argmax ln p(θ) + ∑_r ln " SITE_LAW,
+         N_("A and the noise are fitted, given each source’s variance V at each site.")},
+        tsl_variance_formula(step),
+        {"f = V A^T (A V A^T + R)^{−1} (g − b)",
+         N_("The sources share out each site’s values by their variances there.")},
+    };
+
+    if (step->made.decision == TSL_LABELS_DRAWN) {
+        text.name = N_("Collapsed Gibbs sampling");
+        text.parameters =
+            (TslFormula){"θ ~ p(θ) ∏_r " SITE_LAW, N_("A and the noise are drawn at random, given "
+                                                      "each source’s variance V at each site.")};
+    }
+    if (step->readout == TSL_LABELS_BEST && tsl_prior_has_potential(&step->prior))
+        text.sources =
+            (TslFormula){"f = argmax N(g; A f + b, R) exp(−∑_j φ(f_j / s))",
+                         N_("The sources climb to their mode, by reweighted least squares.")};
+    return text;
+}
+
+const TslMethod tsl_site_variances = {
+    .name = "site-variances",
+    .label = N_("A hidden variance at each site"),
+    .suits = variances_suit,
+    .refuse = tsl_refuse_potential,
+    .refuse_more_sources = variances_refuse_more,
+    .joins_sources = true,
+    .guess = tsl_guess_directions,
+    .measure = variances_measure,
+    .takes_momentum = true,
+    .follows_changes = true,
+    .begin = variances_begin,
+    .end = variances_end,
+    .step = variances_step,
+    .criterion = variances_criterion,
+    .read = variances_read,
+    .describe = variances_describe,
+    .applier = &tsl_site_variances,
+};

@@ -1,5 +1,6 @@
 #include "methods/tsl-textbook.h"
 
+#include <glib/gi18n-lib.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_psi.h>
 #include <math.h>
@@ -140,4 +141,40 @@ void tsl_textbook_update(const TslHidden *hidden, TslDecision decision,
         state->precision_bonus[i] *= share * (double)model->n_dims;
     for (size_t m = 0; m < TSL_MAX_MARGINALS; m++)
         state->class_penalties[m] *= share;
+}
+
+#define PULL "A^T R^{−1} (g − b) + V^{−1} m"
+#define SPREAD "   C = (A^T R^{−1} A + V^{−1})^{−1}"
+#define BALANCE                                                                                 \
+    N_("The sources balance the data against their classes’ means m, by the noise R and the " \
+       "variances V.")
+#define REGRESSION                                                                                 \
+    N_("A is fitted to sources that were just computed from A, so it hardly moves when the noise " \
+       "is low.")
+
+TslIterationText tsl_textbook_describe(const TslStepRecord *step)
+{
+    static const TslIterationText texts[] = {
+        [TSL_LABELS_WEIGHED] = {N_("Mean-field variational Bayes"),
+                                {"E[A] = ∑_r (g − b) E[f]^T (∑_r E[f f^T] + σ_A^{−2} I)^{−1}",
+                                 REGRESSION},
+                                {"q(z) ∝ w_z exp(E[ln N(f; m_z, v_z)] + α ∑_n q_n(z))",
+                                 N_("A label is judged by the present estimate of its source, and "
+                                    "by its neighbours n.")},
+                                {"q(f) = N(C (" PULL "), C)," SPREAD, BALANCE}},
+        [TSL_LABELS_BEST] =
+            {N_("Joint MAP by alternation"),
+             {"A ← ∑_r (g − b) f^T (∑_r f f^T + σ_A^{−2} I)^{−1}", REGRESSION},
+             {"z ← argmax N(f; m_z, v_z) · w_z exp(α n_z)",
+              N_("Each site takes its most probable label; n counts the neighbours that have it.")},
+             {"f ← C (" PULL ")," SPREAD, BALANCE}},
+        [TSL_LABELS_DRAWN] =
+            {N_("Gibbs sampling"),
+             {"A ~ N(∑_r (g − b) f^T S, R ⊗ S),   S = (∑_r f f^T + σ_A^{−2} I)^{−1}", REGRESSION},
+             {"z ~ N(f; m_z, v_z) · w_z exp(α n_z)",
+              N_("Each label is drawn at random; n counts the neighbours that have it.")},
+             {"f ~ N(C (" PULL "), C)," SPREAD, BALANCE}},
+    };
+
+    return texts[step->made.decision];
 }

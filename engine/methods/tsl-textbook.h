@@ -7,3 +7,5 @@
 /* Updates the model, and in `state` the terms by which the next sweep averages over q(theta). */
 void tsl_textbook_update(const TslHidden *hidden, TslDecision decision,
                          const TslMeanFieldTotals *totals, TslMeanField *state);
+
+TslIterationText tsl_textbook_describe(const TslStepRecord *step);

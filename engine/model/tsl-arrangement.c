@@ -13,6 +13,7 @@ static void sort_classes(const TslModel *model, TslPlacement *arrangement)
          placement++) {
         const TslSourceModel *source = &model->sources[placement->source];
         double keys[TSL_MAX_CLASSES];
+        placement->n_classes = source->n_classes;
         /* The variance only breaks ties. */
         for (size_t k = 0; k < source->n_classes; k++)
             keys[k] = placement->sign * source->mean[k] + 1e-9 * log(source->variance[k]);
@@ -94,43 +95,5 @@ void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model)
             to->share[k] = from->share[placement->classes[k]];
         }
         tsl_model_rescale(model, j, 0, placement->sign);
-    }
-}
-
-static void arrange_labels(const TslPlacement *placement, size_t n_classes, size_t n_sites,
-                           TslSource *source)
-{
-    uint8_t new_labels[TSL_MAX_CLASSES] = {0};
-    bool labels_move = false;
-
-    for (size_t k = 0; k < n_classes; k++) {
-        new_labels[placement->classes[k]] = (uint8_t)k;
-        labels_move |= placement->classes[k] != k;
-    }
-    if (!labels_move || !source->labels)
-        return;
-    for (size_t site = 0; site < n_sites; site++)
-        source->labels[site] = new_labels[source->labels[site]];
-    if (source->probabilities) {
-        g_autofree uint8_t *before = g_memdup2(source->probabilities, n_classes * n_sites);
-        for (size_t k = 0; k < n_classes; k++)
-            memcpy(source->probabilities + k * n_sites, before + placement->classes[k] * n_sites,
-                   n_sites);
-    }
-}
-
-void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model,
-                         size_t n_hidden_sites, TslSource *sources)
-{
-    const size_t n_sites = tsl_grid_sites(model->whitening->channels->dataset->grid);
-    g_autofree TslSource *before = g_memdup2(sources, model->n_sources * sizeof *sources);
-
-    for (size_t j = 0; j < model->n_sources; j++) {
-        const size_t from = arrangement[j].source;
-        sources[j] = before[from];
-        for (size_t site = 0; arrangement[j].sign < 0 && site < n_sites; site++)
-            sources[j].values[site] = -sources[j].values[site];
-        arrange_labels(&arrangement[j], model->sources[from].n_classes, n_hidden_sites,
-                       &sources[j]);
     }
 }

@@ -8,6 +8,7 @@
 typedef struct {
     size_t source;
     int sign;
+    size_t n_classes; /* that `classes` is for; any other number of them only follows the sign */
     size_t classes[TSL_MAX_CLASSES];
 } TslPlacement;
 
@@ -21,7 +22,15 @@ void tsl_arrange_like(TslModel *model, const TslModel *reference);
 
 void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model);
 
-/* Arranges the planes that were read from `model` before it was arranged itself. Its labels have
- * `n_hidden_sites`. */
-void tsl_arrange_sources(const TslPlacement *arrangement, const TslModel *model,
-                         size_t n_hidden_sites, TslSource *sources);
+/* A new estimate, arranged. */
+TslEstimate *tsl_arrange_estimate(const TslPlacement *arrangement, const TslEstimate *estimate);
+
+/* For a result that nobody else has seen yet. */
+void tsl_arrange_result(const TslPlacement *arrangement, TslResult *result);
+
+/* Puts the values of the per-source settings in the arranged order. */
+void tsl_arrange_settings(const TslPlacement *arrangement, size_t n_sources, TslSettings *settings);
+
+void tsl_arrange_trials(const TslPlacement *arrangement, size_t n_sources, GArray *trials);
+
+bool tsl_arrangement_changes_nothing(const TslPlacement *arrangement, size_t n_sources);

@@ -97,8 +97,9 @@ void tsl_result_copy_record(TslResult *result, const TslResult *model)
 TslResult *tsl_result_copy(const TslResult *result)
 {
     const size_t n_sources = result->estimate->n_sources;
-    TslResult *copy = tsl_result_new(result->dataset, tsl_estimate_copy(result->estimate, NULL),
-                                     g_memdup2(result->sources, n_sources * sizeof(TslSource)));
+    TslResult *copy =
+        tsl_result_new(result->dataset, result->plan, tsl_estimate_copy(result->estimate, NULL),
+                       g_memdup2(result->sources, n_sources * sizeof(TslSource)));
 
     for (size_t source = 0; source < n_sources; source++) {
         for (TslPart id = 0; id < TSL_N_PARTS; id++) {
@@ -111,7 +112,7 @@ TslResult *tsl_result_copy(const TslResult *result)
         }
     }
     copy->settings = result->settings;
-    copy->rank = result->rank;
+
     copy->hidden_grid = result->hidden_grid;
     copy->hop = result->hop;
     copy->domain_points = result->domain_points ? g_array_ref(result->domain_points) : NULL;

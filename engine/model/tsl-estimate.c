@@ -109,7 +109,6 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
     g_autofree double *source_noise = tsl_model_source_noise(model);
     TslEstimate *estimate = tsl_estimate_new_blank(model->whitening->channels->dataset->n_data, n);
 
-    estimate->stage = model->stage;
     describe_channels(model, estimate);
     share_out(estimate);
     if (model->mixture)

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "core/tsl-limits.h"
+#include "model/tsl-step.h"
 
 typedef struct TslModel TslModel;
 
@@ -45,13 +46,6 @@ typedef struct {
     double noise;
 } TslSourceEstimate;
 
-typedef enum {
-    TSL_STAGE_MAIN,    /* the estimator's own work */
-    TSL_STAGE_START,   /* FastICA's steps toward a start; sources are linear */
-    TSL_STAGE_MIXTURE, /* a free Gaussian mixture is settling; A and the sources mean nothing yet */
-    TSL_STAGE_DIRECTIONS, /* A is being fitted to that mixture */
-} TslStage;
-
 /* A free Gaussian mixture of the channels, in their units and in the prior's domain. */
 typedef struct {
     size_t n_components; /* 0 where there is none */
@@ -61,8 +55,8 @@ typedef struct {
 } TslComponents;
 
 typedef struct {
-    size_t iteration;
-    TslStage stage;
+    size_t iteration; /* its place on the timeline, where the steps of the start count too */
+    TslStepRecord step;
     size_t n_channels; /* the data set's `n_data`; a constant channel has a row of zeros */
     size_t n_sources;
     double *mixing;   /* channels x sources */

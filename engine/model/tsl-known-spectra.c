@@ -12,20 +12,13 @@ size_t tsl_place_known_spectra(TslModel *model)
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
     const size_t n_known = dataset->spectra ? MIN(dataset->spectra->n_columns, n) : 0;
-    g_autofree double *standardised = tsl_matrix_new(whitening->n_channels, n);
+
     g_autoptr(TslModel) known = tsl_model_new(whitening, n);
 
     if (n_known == 0)
         return 0;
-    for (size_t i = 0; i < whitening->n_channels; i++) {
-        const size_t row = whitening->channels->used[i];
-        for (size_t j = 0; j < n_known; j++)
-            standardised[i * n + j] =
-                dataset->spectra->columns[row * dataset->spectra->n_columns + j] /
-                dataset->data[row]->deviation;
-    }
-    tsl_matrix_multiply(TSL_AB, d, whitening->n_channels, n, whitening->projection, standardised,
-                        known->mixing);
+    tsl_whiten_columns(whitening, dataset->spectra->n_columns, dataset->spectra->columns, n,
+                       known->mixing);
     tsl_arrange_like(model, known);
     for (size_t j = 0; j < n_known; j++) {
         const double length = tsl_matrix_column_length(d, n, known->mixing, j);

@@ -37,7 +37,7 @@ void tsl_model_assign(TslModel *model, const TslModel *other)
         model->component_variances =
             tsl_matrix_copy(other->mixture->n_joint, other->n_sources, other->component_variances);
     }
-    model->stage = other->stage;
+    model->awaits_mixing = other->awaits_mixing;
     model->n_locked = other->n_locked;
     model->prior = other->prior;
     model->holds_noise = other->holds_noise;

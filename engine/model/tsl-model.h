@@ -49,7 +49,7 @@ struct TslModel {
      * decomposed; otherwise NULL. The components then take the place of the joint classes. */
     TslClassSums *mixture;
     double *component_variances;
-    TslStage stage;
+    bool awaits_mixing; /* the mixture has not been decomposed yet */
 };
 
 /* The law of x given one joint class. */

@@ -15,11 +15,14 @@ void tsl_source_clear(TslSource *source)
     *source = (TslSource){0};
 }
 
-TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource *sources)
+TslResult *tsl_result_new(TslDataset *dataset, TslPlan *plan, TslEstimate *estimate,
+                          TslSource *sources)
 {
     TslResult *result = g_atomic_rc_box_new0(TslResult);
 
     result->dataset = tsl_dataset_ref(dataset);
+    result->plan = tsl_plan_ref(plan);
+    result->settings = plan->settings;
     result->estimate = estimate;
     result->sources = sources;
     result->hidden_grid = dataset->grid;
@@ -33,6 +36,7 @@ TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *ear
     TslResult *result = g_atomic_rc_box_dup(sizeof *later, later);
 
     tsl_dataset_ref(result->dataset);
+    tsl_plan_ref(result->plan);
     tsl_estimate_ref(result->estimate);
     g_array_ref(result->trials);
     if (result->domain_points)
@@ -86,6 +90,7 @@ static void result_clear(gpointer data)
     g_free(result->sources);
     g_strfreev(result->warnings);
     tsl_estimate_unref(result->estimate);
+    tsl_plan_unref(result->plan);
     tsl_dataset_unref(result->dataset);
 }
 

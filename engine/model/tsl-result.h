@@ -4,6 +4,7 @@
 
 #include "data/tsl-dataset.h"
 #include "model/tsl-estimate.h"
+#include "model/tsl-plan.h"
 #include "settings/tsl-settings.h"
 
 typedef enum {
@@ -13,16 +14,14 @@ typedef enum {
     TSL_STATUS_LIMIT,     /* the iteration limit came first */
 } TslStatus;
 
-/* What a result holds, and how it is arranged. */
+/* What a result holds. */
 typedef enum {
     TSL_DETAIL_NONE = 0,
     TSL_DETAIL_PROBABILITIES = 1 << 0,
     /* Deviations and entropies, and the probabilities too. */
     TSL_DETAIL_UNCERTAINTY = 1 << 1,
-    /* Sort and sign the sources afresh, instead of holding them as they were earlier in the run. */
-    TSL_DETAIL_SORTED = 1 << 2,
     /* With the uncertainty: a sampler's present draw, instead of its running mean. */
-    TSL_DETAIL_DRAW = 1 << 3,
+    TSL_DETAIL_DRAW = 1 << 2,
 } TslDetail;
 
 /* A plane is NULL where the prior, the estimator or the detail does not give it. */
@@ -63,10 +62,11 @@ typedef struct TslResult TslResult;
 
 struct TslResult {
     TslDataset *dataset;
-    TslSettings settings; /* as resolved: no TSL_AUTO is left in what applies */
+    TslPlan *plan;
+    TslSettings settings; /* the plan's, with what the run has learnt, in the order of `sources` */
     TslEstimate *estimate;
     TslStatus status;
-    size_t rank;        /* of the data channels */
+
     TslSource *sources; /* `estimate->n_sources` of them */
     /* The data set's grid, unless `hop` is above 0. Then it has a row for each frequency, from 0 up
      * to half the sample rate, and column c is centred on sample c x hop. */
@@ -84,7 +84,8 @@ struct TslResult {
 void tsl_source_clear(TslSource *source);
 
 /* Takes the estimate and the sources; the solver fills in the rest. */
-TslResult *tsl_result_new(TslDataset *dataset, TslEstimate *estimate, TslSource *sources);
+TslResult *tsl_result_new(TslDataset *dataset, TslPlan *plan, TslEstimate *estimate,
+                          TslSource *sources);
 /* A moment between two results with the same kinds of planes: the parameters of `later`, the
  * hidden variables of `hidden` and the sources of `earlier`. It copies no planes. */
 TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *earlier);

@@ -6,6 +6,7 @@
 
 #include "core/tsl-limits.h"
 #include "formats/tsl-reader.h"
+#include "settings/tsl-given-mixing.h"
 
 #define WAVELENGTH_NAMES "^(wave[ _]?(length|number)?s?|lambda|λ|wl|nm|[uµμ]m)$"
 #define COUNTER_NAMES "^(n|id|index|band|channel)$"
@@ -50,14 +51,15 @@ static bool is_counter(const TslChannel *column)
 
 /* The reader takes a leading column that only rises or falls for an axis, but here it may well be
  * a spectrum. Only its name, or the lack of one, tells. */
-static Table sort_columns(const TslDataset *dataset)
+static Table sort_columns(const TslDataset *dataset, bool may_have_unnamed_axis)
 {
     Table table = {dataset->grid.width, .spectra = g_ptr_array_new()};
 
     for (size_t i = 0; i < dataset->channels->len; i++) {
         TslChannel *column = tsl_dataset_channel(dataset, i);
         const bool is_axis = column->role == TSL_ROLE_AXIS;
-        const bool is_unnamed_axis = is_axis && i == 0 && g_str_equal(column->name, "axis");
+        const bool is_unnamed_axis =
+            may_have_unnamed_axis && is_axis && i == 0 && g_str_equal(column->name, "axis");
 
         if (column->role == TSL_ROLE_OTHER) {
             if (!table.names && column->n_missing == column->length && i == 0)
@@ -217,8 +219,8 @@ static TslDataset *attach(const Table *table, TslDataset *dataset, GError **erro
     return tsl_dataset_with_spectra(dataset, names, rows);
 }
 
-TslDataset *tsl_read_spectra(TslDataset *dataset, const char *path, GCancellable *cancellable,
-                             GError **error)
+static TslDataset *read_columns(TslDataset *dataset, const char *path, bool may_have_unnamed_axis,
+                                GCancellable *cancellable, GError **error)
 {
     const TslReadOptions in_columns = {
         .as = TSL_READ_AS_SIGNAL, .has_channel_axis = true, .channel_axis = 1};
@@ -228,9 +230,26 @@ TslDataset *tsl_read_spectra(TslDataset *dataset, const char *path, GCancellable
     if (!columns)
         return NULL;
 
-    g_auto(Table) table = sort_columns(columns);
+    g_auto(Table) table = sort_columns(columns, may_have_unnamed_axis);
     TslDataset *known = attach(&table, dataset, error);
     if (!known)
         g_prefix_error(error, "%s: ", columns->name);
     return known;
+}
+
+TslDataset *tsl_read_spectra(TslDataset *dataset, const char *path, GCancellable *cancellable,
+                             GError **error)
+{
+    return read_columns(dataset, path, true, cancellable, error);
+}
+
+bool tsl_read_start(TslSettings *settings, TslDataset *dataset, const char *path,
+                    GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslDataset) with_columns = read_columns(dataset, path, false, cancellable, error);
+
+    if (with_columns)
+        tsl_settings_start_from(settings, dataset->n_data, with_columns->spectra->n_columns,
+                                with_columns->spectra->columns);
+    return with_columns != NULL;
 }

@@ -18,7 +18,7 @@ TslResult *tsl_apply_prepared(const TslResult *fitted, const size_t *rows, TslDa
     for (size_t row = 0; preparation->high_pass > 0 && row < dataset->n_data; row++)
         if (!isnan(dataset->data[row]->mean))
             estimate->offset[row] = dataset->data[row]->mean;
-    return tsl_apply(estimate, &fitted->settings, dataset,
+    return tsl_apply(estimate, fitted, dataset,
                      is_filtered ? TSL_APPLY_LINEAR : TSL_APPLY_POSTERIOR, detail, cancellable,
                      error);
 }

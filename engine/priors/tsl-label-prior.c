@@ -3,6 +3,8 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
+#include "domains/tsl-domain.h"
+
 /* Far past the critical value an image's labels are as good as frozen. */
 #define MAX_LEARNT_POTTS_ALPHA 3.0
 /* Neighbouring differences share a pixel, which passes for a tie between their labels. A learnt
@@ -83,7 +85,7 @@ static double learn_potts(TslSourceModel *source, const TslLabelCounts *counts, 
     }
     tsl_normalise_weights(source);
     if (learns_alpha) {
-        const double most = counts->prior->domain == TSL_DOMAIN_DIFFERENCES
+        const double most = tsl_domain_type(counts->prior->domain)->neighbours_overlap
                                 ? MAX_LEARNT_EDGE_ALPHA
                                 : MAX_LEARNT_POTTS_ALPHA;
         const double slope = totals->alpha_slope[counts->source];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/tsl-export-result.h"
+#include "model/tsl-match.h"
 
 /* A plain value; all zeros leave the source as it was found. */
 typedef struct {
@@ -22,10 +23,6 @@ TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);
  * columns of A. Fails, and changes nothing, where a source with a choice has no such match. */
 bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
                             const TslResult *result, GError **error);
-
-/* Replaces the estimates in `history` with ones whose sources have the order and signs of those of
- * `result`, which was sorted or flipped after the last of them. */
-void tsl_history_align(GPtrArray *history, const TslResult *result);
 
 /* tsl_export_result() with the choices applied: flips, names, cleaned.*, kept.* and ink.* where
  * they are asked for, and summary.json. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "data/tsl-factors.h"
+#include "methods/tsl-methods.h"
 #include "project/tsl-settings-json.h"
 
 /* Numbers that a history may take. */
@@ -15,9 +17,15 @@ static const char *const statuses[] = {[TSL_STATUS_RUNNING] = "running",
                                        [TSL_STATUS_LIMIT] = "iteration-limit",
                                        NULL};
 static const char *const stages[] = {[TSL_STAGE_MAIN] = "main",
-                                     [TSL_STAGE_START] = "start",
+                                     [TSL_STAGE_GUESS] = "start",
                                      [TSL_STAGE_MIXTURE] = "mixture",
                                      [TSL_STAGE_DIRECTIONS] = "directions",
+                                     [TSL_STAGE_CHOOSING] = "choosing",
+                                     [TSL_STAGE_TRIAL] = "trial",
+                                     [TSL_STAGE_SAMPLE] = "sample",
+                                     [TSL_STAGE_READY] = "ready",
+                                     [TSL_STAGE_SETTLING] = "settling",
+                                     [TSL_STAGE_BURN_IN] = "burn-in",
                                      NULL};
 
 static void code_interval(TslCodec *codec, const char *key, TslInterval *interval)
@@ -143,8 +151,17 @@ static void code_mixture(TslCodec *codec, TslComponents *mixture, size_t n_chann
 
 static void code_progress(TslCodec *codec, TslEstimate *estimate)
 {
-    tsl_codec_count(codec, "iterations", &estimate->iteration, G_MAXINT);
-    tsl_codec_choice(codec, "stage", &estimate->stage, stages);
+    TslStepRecord *step = &estimate->step;
+
+    tsl_codec_count(codec, "iterations", &step->count, G_MAXINT);
+    tsl_codec_choice(codec, "stage", &step->stage, stages);
+    if (tsl_codec_has(codec, "step", true)) {
+        tsl_codec_count(codec, "step", &estimate->iteration, G_MAXINT);
+        tsl_codec_flag(codec, "in_start", &step->is_start);
+    } else {
+        estimate->iteration = step->count;
+        step->is_start = step->stage == TSL_STAGE_GUESS;
+    }
     tsl_codec_real(codec, "objective", &estimate->objective);
     tsl_codec_optional_text(codec, "objective_name", &estimate->objective_name);
     if (tsl_codec_has(codec, "amari", !isnan(estimate->amari)))
@@ -179,7 +196,7 @@ static void code_input(TslCodec *codec, TslResult *result)
     tsl_codec_begin_object(codec, "input");
     tsl_codec_text(codec, "name", &name);
     tsl_codec_grid(codec, &result->dataset->grid, &result->dataset->rate);
-    tsl_codec_count(codec, "rank", &result->rank, TSL_MAX_CHANNELS);
+    tsl_codec_count(codec, "rank", &result->plan->rank, TSL_MAX_CHANNELS);
     tsl_codec_end_object(codec);
     if (tsl_codec_reads(codec)) {
         result->dataset->name = g_strdup(name);
@@ -198,6 +215,40 @@ static void code_input(TslCodec *codec, TslResult *result)
     result->hidden_grid.kind = TSL_KIND_IMAGE;
 }
 
+/* A file without a method is from before results held theirs. */
+static void code_plan(TslCodec *codec, TslResult *result)
+{
+    TslPlan *plan = result->plan;
+    const size_t n = result->estimate->n_sources;
+    const char *name = tsl_codec_reads(codec) ? NULL : plan->method->name;
+
+    tsl_codec_optional_text(codec, "method", &name);
+    if (!tsl_codec_reads(codec) || codec->fault)
+        return;
+    plan->settings = result->settings;
+    plan->prior = tsl_prior_parts(&plan->settings);
+    plan->n_dims = tsl_factors_fix_noise(plan->rank, n) ? n : plan->rank;
+
+    const TslProblemShape shape =
+        tsl_problem_shape(&plan->settings, result->dataset->grid.kind, plan->n_dims, 2);
+    plan->method = name ? tsl_method_named(name) : tsl_method_for(&shape);
+    if (!plan->method || !plan->method->suits(&shape))
+        tsl_codec_fail(codec, "method");
+}
+
+/* The last step of a saved run was its estimator's. */
+static void recall_step(const TslResult *result)
+{
+    const TslPlan *plan = result->plan;
+    TslStepRecord *step = &result->estimate->step;
+
+    step->method = step->count > 0 ? plan->method : NULL;
+    step->prior = plan->prior;
+    step->kind = result->hidden_grid.kind;
+    step->readout = tsl_estimator_info(&plan->settings)->decision;
+    step->made = (TslStep){step->readout, true, true};
+}
+
 /* `names` is NULL except in a summary. */
 static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *outlines,
                         const char *const *names)
@@ -209,8 +260,11 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
         tsl_settings_summarise(codec, &result->settings, estimate->n_sources);
     else
         tsl_settings_code(codec, &result->settings);
+    code_plan(codec, result);
     tsl_codec_choice(codec, "status", &result->status, statuses);
     code_progress(codec, estimate);
+    if (tsl_codec_reads(codec) && !codec->fault && !estimate->step.is_start)
+        recall_step(result);
     tsl_codec_real(codec, "r_hat", &estimate->r_hat);
     tsl_codec_real(codec, "effective_size", &estimate->effective_size);
     tsl_codec_real(codec, "log_evidence", &estimate->log_evidence);
@@ -272,8 +326,9 @@ TslResult *tsl_result_decode(TslCodec *reader, TslChannelOutline **outlines)
         return NULL;
 
     g_autoptr(TslDataset) dataset = tsl_dataset_new(NULL, (TslGrid){0});
+    g_autoptr(TslPlan) plan = tsl_plan_new(&(TslPlan){.start = NULL});
     g_autoptr(TslResult) result = tsl_result_new(
-        dataset, tsl_estimate_new_blank(n_channels, n_sources), g_new0(TslSource, n_sources));
+        dataset, plan, tsl_estimate_new_blank(n_channels, n_sources), g_new0(TslSource, n_sources));
     *outlines = g_new0(TslChannelOutline, n_channels);
     code_result(reader, result, *outlines, NULL);
     if (!tsl_grid_check(dataset->grid, 1, NULL) || !tsl_grid_check(result->hidden_grid, 1, NULL))

@@ -1,14 +1,16 @@
 #include "run/tsl-replay.h"
 
+#include "model/tsl-match.h"
 #include "solver/tsl-solver.h"
 
 struct TslReplay {
     TslDataset *dataset;
     GCancellable *cancellable;
-    GArray *changes;    /* shared with snapshots, so it is replaced and never altered */
-    GPtrArray *history; /* as far as the solver has been */
-    GArray *seconds;    /* likewise: the work up to each iteration, when it was first made */
-    bool has_ended;     /* at the last of those */
+    GArray *changes;       /* shared with snapshots, so it is replaced and never altered */
+    GPtrArray *history;    /* as far as the solver has been */
+    GArray *seconds;       /* likewise: the work up to each iteration, when it was first made */
+    bool has_ended;        /* at the last of those */
+    size_t n_arrangements; /* how often the history has been arranged anew */
 
     TslSolver *solver; /* NULL before a start, and after one that failed */
     size_t position;
@@ -44,11 +46,20 @@ static void record(TslReplay *replay, double seconds_before, gint64 began)
     const double seconds =
         seconds_before + (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
 
+    TslEstimate *estimate = tsl_solver_estimate(replay->solver);
+    const bool has_ended = tsl_solver_status(replay->solver) != TSL_STATUS_RUNNING;
+    const bool is_change = replay->position < replay->history->len;
+
+    /* A run that ends is sorted, and what led to it follows; so it does where a run turns off from
+     * an earlier moment, in the order that the solver had there. */
+    g_ptr_array_set_size(replay->history, (gint)MIN(replay->position + 1, replay->history->len));
+    if (has_ended || (is_change && replay->n_arrangements > 0))
+        replay->n_arrangements += tsl_history_align(replay->history, replay->dataset, estimate);
     g_ptr_array_set_size(replay->history, (gint)replay->position);
-    g_ptr_array_add(replay->history, tsl_solver_estimate(replay->solver));
+    g_ptr_array_add(replay->history, estimate);
     g_array_set_size(replay->seconds, (guint)replay->position);
     g_array_append_val(replay->seconds, seconds);
-    replay->has_ended = tsl_solver_status(replay->solver) != TSL_STATUS_RUNNING;
+    replay->has_ended = has_ended;
 }
 
 static bool repeat_changes(TslReplay *replay, GError **error)
@@ -71,8 +82,7 @@ static bool begin(TslReplay *replay, GError **error)
                                         replay->cancellable, error);
     replay->position = 0;
     replay->n_applied = 1;
-    if (replay->solver)
-        tsl_solver_replay_start(replay->solver);
+
     return replay->solver != NULL;
 }
 
@@ -197,7 +207,21 @@ bool tsl_replay_configure(TslReplay *replay, const TslSettings *settings, GError
 
 TslResult *tsl_replay_read(TslReplay *replay, TslDetail detail)
 {
-    return tsl_solver_result(replay->solver, detail);
+    TslResult *result = tsl_solver_result(replay->solver, detail);
+
+    if (replay->n_arrangements > 0) {
+        g_autoptr(TslEstimate) own = tsl_solver_estimate(replay->solver);
+        g_autofree TslPlacement *arrangement =
+            tsl_match_sources(replay->dataset, replay->history->pdata[replay->position], own, NULL);
+
+        tsl_arrange_result(arrangement, result);
+    }
+    return result;
+}
+
+size_t tsl_replay_count_arrangements(const TslReplay *replay)
+{
+    return replay->n_arrangements;
 }
 
 TslSnapshot *tsl_replay_snapshot(const TslReplay *replay, TslRunState state, TslResult *result)

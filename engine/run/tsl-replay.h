@@ -43,12 +43,15 @@ bool tsl_replay_ends_at(const TslReplay *replay, size_t iteration);
 /* As they were requested at that iteration. */
 const TslSettings *tsl_replay_settings(const TslReplay *replay, size_t iteration);
 
-/* Goes on from the solver's position with other settings, and forgets what came after. Another
- * number of sources or seed begins at iteration 0. On failure nothing has changed. */
+/* Goes on from the solver's position with other settings, and forgets what came after. Where
+ * tsl_solver_configure() begins again, so does this. On failure nothing has changed. */
 bool tsl_replay_configure(TslReplay *replay, const TslSettings *settings, GError **error);
 
 /* At the solver's position. */
 TslResult *tsl_replay_read(TslReplay *replay, TslDetail detail);
+
+/* It grows when results that were read earlier no longer have the order and signs of the run. */
+size_t tsl_replay_count_arrangements(const TslReplay *replay);
 
 /* Of a result of this run, which it takes. */
 TslSnapshot *tsl_replay_snapshot(const TslReplay *replay, TslRunState state, TslResult *result);

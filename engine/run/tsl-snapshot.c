@@ -12,6 +12,22 @@ GPtrArray *tsl_estimates_new(void)
     return g_ptr_array_new_with_free_func(unref_estimate);
 }
 
+static GArray *list_stages(const GPtrArray *history)
+{
+    GArray *stages = g_array_new(FALSE, FALSE, sizeof(TslStageSpan));
+
+    for (size_t i = 0; history && i < history->len; i++) {
+        const TslEstimate *estimate = history->pdata[i];
+        const TslStageSpan span = {estimate->step.stage, estimate->iteration, estimate->iteration};
+
+        if (i > 0 && g_array_index(stages, TslStageSpan, stages->len - 1).stage == span.stage)
+            g_array_index(stages, TslStageSpan, stages->len - 1).last = span.last;
+        else
+            g_array_append_val(stages, span);
+    }
+    return stages;
+}
+
 TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *history)
 {
     TslSnapshot *snapshot = g_atomic_rc_box_new(TslSnapshot);
@@ -20,7 +36,8 @@ TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *h
     *snapshot = (TslSnapshot){.state = state,
                               .result = result,
                               .history = tsl_estimates_new(),
-                              .last_iteration = iteration};
+                              .last_iteration = iteration,
+                              .stages = list_stages(history)};
     for (size_t i = 0; history && i < history->len && i <= iteration; i++)
         g_ptr_array_add(snapshot->history, tsl_estimate_ref(history->pdata[i]));
     return snapshot;
@@ -31,7 +48,9 @@ TslSnapshot *tsl_snapshot_with_result(const TslSnapshot *snapshot, TslResult *re
     TslSnapshot *other = tsl_snapshot_new(snapshot->state, result, snapshot->history);
     GPtrArray *history = other->history;
 
+    g_array_unref(other->stages);
     *other = *snapshot;
+    g_array_ref(other->stages);
     other->result = result;
     other->history = history;
     if (other->changes)
@@ -69,6 +88,7 @@ static void snapshot_clear(gpointer data)
 
     g_clear_pointer(&snapshot->result, release);
     g_clear_pointer(&snapshot->changes, g_array_unref);
+    g_array_unref(snapshot->stages);
     g_ptr_array_unref(snapshot->history);
 }
 

@@ -25,6 +25,12 @@ typedef struct {
     TslSettings settings;
 } TslChange;
 
+/* Iterations in a row that belong to one stage. */
+typedef struct {
+    TslStage stage;
+    size_t first, last;
+} TslStageSpan;
+
 typedef struct {
     TslRunState state;
     TslSettings requested; /* the settings that the result answers, as they were given */
@@ -32,6 +38,7 @@ typedef struct {
     GPtrArray *history;    /* each iteration's TslEstimate up to this one, oldest first */
     TslIterationPart part; /* the one that was updated last */
     size_t last_iteration; /* the furthest that the run has been */
+    GArray *stages;        /* of TslStageSpan, as far as that */
     double seconds;        /* that the engine worked to get here, without pauses and pictures */
     GArray *changes;       /* of TslChange, from the start on; NULL where they are not known */
 } TslSnapshot;

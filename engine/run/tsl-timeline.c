@@ -11,7 +11,8 @@ struct TslTimeline {
     TslReplay *replay;
     TslResultCache cache;
     TslDetail detail;
-    size_t result_size; /* of the last that was read */
+    size_t result_size;    /* of the last that was read */
+    size_t n_arrangements; /* that the cache has kept up with */
     bool is_rewinding;
 
     size_t iteration;
@@ -34,6 +35,13 @@ static void forget(TslTimeline *timeline, size_t iteration)
     tsl_result_cache_forget(&timeline->cache, iteration);
     g_clear_pointer(&timeline->result, tsl_result_unref);
     move(timeline, timeline->iteration);
+}
+
+static void follow_arrangement(TslTimeline *timeline)
+{
+    if (timeline->n_arrangements != tsl_replay_count_arrangements(timeline->replay))
+        forget(timeline, 0);
+    timeline->n_arrangements = tsl_replay_count_arrangements(timeline->replay);
 }
 
 TslTimeline *tsl_timeline_new(TslDataset *dataset, const TslSettings *settings,
@@ -104,6 +112,8 @@ bool tsl_timeline_catch_up(TslTimeline *timeline, GError **error)
         !tsl_replay_approach(timeline->replay, timeline->iteration, error))
         return false;
 
+    follow_arrangement(timeline);
+
     const size_t position = tsl_replay_position(timeline->replay);
     const size_t distance = timeline->iteration - position;
     if (timeline->is_rewinding && distance <= LOOK_BACK &&
@@ -155,6 +165,7 @@ bool tsl_timeline_configure(TslTimeline *timeline, const TslSettings *settings, 
     if (!tsl_replay_configure(timeline->replay, settings, error))
         return false;
     timeline->iteration = tsl_replay_position(timeline->replay);
+    follow_arrangement(timeline);
     forget(timeline, timeline->iteration);
     return true;
 }
@@ -162,14 +173,15 @@ bool tsl_timeline_configure(TslTimeline *timeline, const TslSettings *settings, 
 /* Whether the planes of one can stand beside the parameters of the other. */
 static bool are_alike(const TslResult *a, const TslResult *b)
 {
-    const TslStage stage = a->estimate->stage;
-    bool are_alike = (stage == TSL_STAGE_START || stage == TSL_STAGE_MAIN) &&
-                     stage == b->estimate->stage && a->hop == b->hop &&
-                     a->settings.prior == b->settings.prior &&
-                     a->settings.domain == b->settings.domain &&
-                     a->settings.estimator == b->settings.estimator &&
-                     a->estimate->n_sources == b->estimate->n_sources &&
-                     tsl_result_size(a) == tsl_result_size(b);
+    const TslStepRecord *step = &a->estimate->step;
+    bool are_alike =
+        (step->is_start ? step->stage == b->estimate->step.stage &&
+                              !a->estimate->mixture.n_components && b->estimate->step.is_start
+                        : tsl_step_has_prior(step) && tsl_step_has_prior(&b->estimate->step)) &&
+        a->hop == b->hop && a->plan->method == b->plan->method &&
+        a->settings.prior == b->settings.prior && a->settings.domain == b->settings.domain &&
+        a->estimate->n_sources == b->estimate->n_sources &&
+        tsl_result_size(a) == tsl_result_size(b);
 
     for (size_t j = 0; are_alike && j < a->estimate->n_sources; j++)
         are_alike = a->estimate->sources[j].n_classes == b->estimate->sources[j].n_classes;

@@ -1,11 +1,12 @@
 engine_sources += files(
   'tsl-causal-potts.c',
+  'tsl-checks.c',
   'tsl-choose-classes.c',
-  'tsl-endmembers.c',
+  'tsl-memory-estimate.c',
   'tsl-multistart.c',
-  'tsl-plan.c',
   'tsl-prior-selection.c',
+  'tsl-resolve.c',
+  'tsl-start-guess.c',
   'tsl-start.c',
-  'tsl-trial.c',
   'tsl-underdetermined.c',
 )

@@ -1,4 +1,5 @@
 /* K for each source, by the Bayesian information criterion on its linear estimate. */
+#include <gsl/gsl_statistics.h>
 #include <math.h>
 
 #include "methods/tsl-noiseless-ica.h"
@@ -36,6 +37,14 @@ static void score_classes(const TslTrialData *data, TslPlanes *planes, const Tsl
                                charge * (n_classes - 1);
 }
 
+static void pool(Scores *scores, size_t n_sources, int n_classes)
+{
+    const double mean = gsl_stats_mean(&scores[0][n_classes], G_N_ELEMENTS(scores[0]), n_sources);
+
+    for (size_t j = 0; j < n_sources; j++)
+        scores[j][n_classes] = mean;
+}
+
 /* Takes away the classes that are worth least, until the joint classes are few enough. */
 static void trim(const TslSettings *asked, Scores *scores, double most_joint, int *n_classes)
 {
@@ -57,8 +66,8 @@ static void trim(const TslSettings *asked, Scores *scores, double most_joint, in
     }
 }
 
-void tsl_choose_classes(const TslTrialData *data, const TslModel *model, TslSettings *settings,
-                        GArray *trials)
+void tsl_choose_classes(const TslTrialData *data, const TslModel *model, bool is_pooled,
+                        TslSettings *settings, GArray *trials)
 {
     const TslSettings asked = *settings;
     const TslPriorParts prior = tsl_prior_parts(settings);
@@ -69,6 +78,8 @@ void tsl_choose_classes(const TslTrialData *data, const TslModel *model, TslSett
 
     for (bool goes_on = true; goes_on && tried < MOST_CLASSES;) {
         score_classes(data, planes, model, asked, ++tried, scores);
+        if (is_pooled)
+            pool(scores, n, tried);
         goes_on = tried < 4;
         for (size_t j = 0; j < n; j++) {
             if (asked.n_classes[j] == TSL_AUTO &&
@@ -78,7 +89,8 @@ void tsl_choose_classes(const TslTrialData *data, const TslModel *model, TslSett
             }
         }
     }
-    if (n <= MOST_SOURCES_TRIMMED || tsl_needs_joint_route(settings, model->n_dims))
+    if (n <= MOST_SOURCES_TRIMMED ||
+        tsl_must_join_sources(settings, data->values->grid.kind, model->n_dims))
         trim(&asked, scores, TSL_CHEAP_JOINT_CLASSES, settings->n_classes);
 
     for (size_t j = 0; j < n; j++) {

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "model/tsl-arrangement.h"
-
 #define FITTING_STEPS ((size_t)80)
 
 TslMultistart tsl_multistart_make(const TslTrialData *data, const TslSettings *settings)
@@ -12,7 +10,9 @@ TslMultistart tsl_multistart_make(const TslTrialData *data, const TslSettings *s
 
     /* The trials take the fastest road to the same classes. */
     multistart.settings.is_textbook = false;
-    if (settings->prior == TSL_PRIOR_GAUSS_MARKOV) {
+    if (tsl_estimator_info(settings)->is_textbook)
+        multistart.settings.estimator = TSL_ESTIMATOR_VB;
+    if (tsl_prior_parts(settings).follows_neighbours) {
         multistart.settings.prior = TSL_PRIOR_CGM;
         multistart.settings.domain = TSL_DOMAIN_VALUES;
     }
@@ -33,29 +33,34 @@ void tsl_multistart_clear(TslMultistart *multistart)
     entry_clear(&multistart->best);
 }
 
-static double ascend(const TslMultistart *multistart, TslPlanes *planes, TslModel *model,
-                     size_t n_steps)
+static TslHidden *begin(const TslMultistart *multistart, TslPlanes *planes, TslModel *model)
 {
-    g_autoptr(TslHidden) hidden =
-        tsl_hidden_new(tsl_family_for(model, &multistart->settings), planes, model,
-                       &multistart->settings, 0, multistart->data->cancellable);
-
-    return tsl_hidden_ascend(hidden, n_steps).objective;
+    return tsl_hidden_new(tsl_method_for_model(model, &multistart->settings, planes->grid.kind),
+                          planes, model, &multistart->settings, 0, multistart->data->cancellable);
 }
 
-TslEntry tsl_multistart_try(const TslMultistart *multistart, const TslModel *first, size_t n_steps)
+TslEntry tsl_multistart_try(const TslMultistart *multistart, const TslModel *first,
+                            const char *name, size_t n_steps)
 {
-    TslEntry entry = {tsl_model_copy(first), tsl_model_copy(first), 0};
+    TslEntry entry = {tsl_model_copy(first), .fitted = tsl_model_copy(first)};
 
-    if (n_steps > 0)
-        entry.objective = ascend(multistart, multistart->sample, entry.fitted, n_steps);
+    if (n_steps > 0) {
+        g_autoptr(TslHidden) hidden = begin(multistart, multistart->sample, entry.fitted);
+
+        entry.progress = tsl_hidden_ascend(hidden, n_steps);
+        entry.step = tsl_hidden_record(hidden, TSL_STAGE_TRIAL, entry.progress);
+        entry.step.detail = name;
+    }
     return entry;
 }
 
 void tsl_multistart_keep_best(TslMultistart *multistart, TslEntry entry)
 {
-    if (!multistart->best.first || entry.objective > multistart->best.objective ||
-        isnan(multistart->best.objective)) {
+    const double best = multistart->best.progress.objective;
+
+    if (entry.step.method)
+        tsl_trace_add(multistart->data->trace, entry.fitted, entry.step, &entry.progress);
+    if (!multistart->best.first || entry.progress.objective > best || isnan(best)) {
         const TslEntry loser = multistart->best;
 
         multistart->best = entry;
@@ -64,39 +69,45 @@ void tsl_multistart_keep_best(TslMultistart *multistart, TslEntry entry)
     entry_clear(&entry);
 }
 
-void tsl_multistart_enter(TslMultistart *multistart, const TslModel *first, size_t n_steps)
+void tsl_multistart_enter(TslMultistart *multistart, const TslModel *first, const char *name,
+                          size_t n_steps)
 {
-    tsl_multistart_keep_best(multistart, tsl_multistart_try(multistart, first, n_steps));
+    tsl_multistart_keep_best(multistart, tsl_multistart_try(multistart, first, name, n_steps));
 }
 
 void tsl_multistart_fit_winner(TslMultistart *multistart)
 {
-    g_autoptr(TslPlanes) sample =
-        tsl_trial_sample(multistart->data, &multistart->prior, TSL_FITTING_SITES);
+    const TslTrialData *data = multistart->data;
+    g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &multistart->prior, TSL_FITTING_SITES);
+    g_autoptr(TslHidden) hidden = begin(multistart, sample, multistart->best.fitted);
+    TslProgress progress = {.gain = HUGE_VAL};
 
-    ascend(multistart, sample, multistart->best.fitted, FITTING_STEPS);
+    while (hidden->n_steps < FITTING_STEPS && !tsl_hidden_has_converged(hidden, progress) &&
+           !g_cancellable_is_cancelled(data->cancellable)) {
+        progress = tsl_hidden_climb(hidden);
+        tsl_trace_add(data->trace, hidden->model,
+                      tsl_hidden_record(hidden, TSL_STAGE_SAMPLE, progress), &progress);
+    }
 }
 
-TslModel *tsl_multistart_take_winner(TslMultistart *multistart, const TslSettings *settings)
+TslModel *tsl_multistart_finish(TslMultistart *multistart, const TslSettings *settings)
 {
-    const TslPriorParts prior = tsl_prior_parts(settings);
-    const bool is_small = tsl_grid_sites(multistart->data->values->grid) <= TSL_FITTING_SITES;
-    const bool finds_own_way = settings->estimator != TSL_ESTIMATOR_JMAP &&
-                               settings->estimator != TSL_ESTIMATOR_GIBBS &&
-                               !prior.follows_neighbours;
-    TslModel *winner = NULL;
-
-    /* On small data an estimator does all its work in view, if it can leave a rough start; and the
+    const TslGrid grid = multistart->data->values->grid;
+    const TslProblemShape shape =
+        tsl_problem_shape(settings, grid.kind, multistart->best.first->n_dims, 2);
+    const bool is_small = tsl_grid_sites(grid) <= TSL_FITTING_SITES;
+    const bool finds_own_way = !tsl_estimator_info(settings)->needs_fitted_start &&
+                               !tsl_method_for(&shape)->needs_fitted_start;
+    /* On small data an estimator does all its work itself, if it can leave a rough start; and the
      * textbook updates are there to be seen at work. Otherwise the bulk is done on a sample. */
-    if ((prior.law == TSL_LAW_CLASSES && settings->is_textbook) || (is_small && finds_own_way)) {
-        winner = g_steal_pointer(&multistart->best.first);
-        for (size_t j = 0; j < winner->n_sources && settings->is_textbook; j++)
-            winner->sources[j].alpha = multistart->best.fitted->sources[j].alpha;
-    } else {
+    const bool begins_rough = shape.prior.is_textbook || (is_small && finds_own_way);
+
+    if (!begins_rough)
         tsl_multistart_fit_winner(multistart);
-        winner = g_steal_pointer(&multistart->best.fitted);
-    }
-    winner->prior = prior;
-    tsl_arrange_like(winner, winner);
+
+    TslModel *winner =
+        tsl_model_copy(begins_rough ? multistart->best.first : multistart->best.fitted);
+    for (size_t j = 0; j < winner->n_sources && shape.prior.is_textbook; j++)
+        winner->sources[j].alpha = multistart->best.fitted->sources[j].alpha;
     return winner;
 }

@@ -1,12 +1,13 @@
 /* Several starts, each fitted briefly on a small sample; the best goes on. */
 #pragma once
 
-#include "selection/tsl-trial.h"
+#include "methods/tsl-methods.h"
 
 /* A start as it was entered, and as it came out. */
 typedef struct {
     TslModel *first, *fitted;
-    double objective;
+    TslProgress progress;
+    TslStepRecord step;
 } TslEntry;
 
 typedef struct {
@@ -22,15 +23,17 @@ void tsl_multistart_clear(TslMultistart *multistart);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslMultistart, tsl_multistart_clear)
 
-/* `first` must have the multistart's prior. */
-void tsl_multistart_enter(TslMultistart *multistart, const TslModel *first, size_t n_steps);
+/* `first` must have the multistart's prior. `name` is static, for gettext. */
+void tsl_multistart_enter(TslMultistart *multistart, const TslModel *first, const char *name,
+                          size_t n_steps);
 
-/* The same in two halves: any thread may try a start, and the judging takes the entry. */
-TslEntry tsl_multistart_try(const TslMultistart *multistart, const TslModel *first, size_t n_steps);
+/* The same in two halves: any thread may try a start, and the second takes the entry. */
+TslEntry tsl_multistart_try(const TslMultistart *multistart, const TslModel *first,
+                            const char *name, size_t n_steps);
 void tsl_multistart_keep_best(TslMultistart *multistart, TslEntry entry);
 
 /* Fits the best so far on a larger sample. */
 void tsl_multistart_fit_winner(TslMultistart *multistart);
 
-/* Ends the multistart. Returns a start for a run with `settings`. */
-TslModel *tsl_multistart_take_winner(TslMultistart *multistart, const TslSettings *settings);
+/* A new model for a run with `settings` to begin at. */
+TslModel *tsl_multistart_finish(TslMultistart *multistart, const TslSettings *settings);

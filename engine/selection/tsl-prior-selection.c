@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "methods/tsl-first-guess.h"
 #include "methods/tsl-noiseless-ica.h"
 #include "selection/tsl-causal-potts.h"
 

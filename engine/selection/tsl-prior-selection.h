@@ -2,7 +2,7 @@
  * and a form whose density is a true one, so that the scores are likelihoods of the same data. */
 #pragma once
 
-#include "selection/tsl-trial.h"
+#include "methods/tsl-methods.h"
 
 typedef struct {
     TslPrior prior;
@@ -22,6 +22,7 @@ TslPriorScore tsl_select_prior(const TslTrialData *data, size_t n_sources,
                                const TslSettings *settings, GArray *trials);
 
 /* Sets each K that `settings` leaves open, from the sources that the model's mixing matrix gives,
- * and appends a TslTrial for each that was tried. */
-void tsl_choose_classes(const TslTrialData *data, const TslModel *model, TslSettings *settings,
-                        GArray *trials);
+ * and appends a TslTrial for each that was tried. Where any column may end at any source, their
+ * scores are pooled. */
+void tsl_choose_classes(const TslTrialData *data, const TslModel *model, bool is_pooled,
+                        TslSettings *settings, GArray *trials);

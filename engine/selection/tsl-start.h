@@ -1,20 +1,22 @@
-/* Finds where an estimator should start. */
+/* Finds where an estimator begins. Every step that moves A on the way is added to the trace. */
 #pragma once
 
-#include "selection/tsl-trial.h"
+#include "methods/tsl-methods.h"
 
-/* The steps of FastICA or GMM-PARAFAC toward the sources, as TslModel without a prior, in the
- * conventional order. The last is where they ended. `settings` has N and the prior resolved. */
-GPtrArray *tsl_start_path(const TslTrialData *data, const TslSettings *settings);
+/* The first mixing matrix, as `--start` asks for it, without a prior. `settings` has N and the
+ * prior resolved. */
+TslModel *tsl_start_guess(const TslTrialData *data, const TslMethod *method,
+                          const TslSettings *settings);
 
-typedef enum {
-    TSL_START_FROM_PATH, /* other mixing matrices are tried too */
-    TSL_START_FROM_RUN,  /* the mixing matrix stays, and whatever else still fits */
-} TslStartOrigin;
+typedef struct {
+    TslModel *model;    /* with the settings' prior */
+    TslModel *unfitted; /* the same start, before any fit on a sample */
+} TslStartingPoint;
 
-/* A model with the settings' prior, whose sources keep their order and sign. It resolves each K
- * that is left open, and appends a TslTrial for each that it tried. */
-TslModel *tsl_start_from(const TslTrialData *data, const TslModel *model, TslStartOrigin origin,
-                         TslSettings *settings, GArray *trials);
+/* From a guess, or else from a run, whose mixing matrix stays with whatever else still fits. The
+ * sources keep their order and sign. It resolves each K that is left open, and appends a TslTrial
+ * for each that it tried. */
+TslStartingPoint tsl_start_from(const TslTrialData *data, const TslModel *model, bool is_guess,
+                                TslSettings *settings, GArray *trials);
 
 bool tsl_leaves_classes_open(const TslSettings *settings);

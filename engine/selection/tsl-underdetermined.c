@@ -1,13 +1,14 @@
 #include "selection/tsl-underdetermined.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
-#include "estimators/tsl-fit.h"
 #include "inference/tsl-line-clustering.h"
 #include "model/tsl-arrangement.h"
+#include "selection/tsl-start.h"
 
 #define TRIAL_STEPS ((size_t)14)
 #define CHOOSING_STEPS ((size_t)40)
@@ -20,32 +21,6 @@ typedef enum {
     CLASSES_BY_WIDTH,
     CLASSES_BY_LEVEL,
 } ClassShape;
-
-void tsl_underdetermined_path(const TslTrialData *data, const TslSettings *settings,
-                              GPtrArray *path)
-{
-    TslSettings own = *settings;
-    const TslDomain domain = tsl_prior_parts(settings).domain;
-    g_autoptr(TslModel) model = tsl_model_new(data->whitening, (size_t)settings->n_sources);
-
-    own.estimator = TSL_ESTIMATOR_GMM_PARAFAC;
-    own.n_components = MIN(3 * settings->n_sources, TSL_MAX_COMPONENTS);
-
-    const TslPriorParts prior = {.domain = domain};
-    g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
-    tsl_initialise_prior(sample, TSL_PLANES_PLAIN, &prior, NULL, model);
-    g_autoptr(TslFit) fit = tsl_fit_new(sample, model, &own, NULL, data->cancellable);
-    TslStatus status = TSL_STATUS_RUNNING;
-    for (int i = 0; status == TSL_STATUS_RUNNING && !g_cancellable_is_cancelled(data->cancellable);
-         i++) {
-        if (fit->model->stage == TSL_STAGE_MIXTURE ? i < 6 || i % 3 == 0 : path->len < 18)
-            g_ptr_array_add(path, tsl_model_copy(fit->model));
-        status = fit->method->iterate(fit).status;
-    }
-    g_ptr_array_add(path, tsl_model_copy(fit->model));
-    for (size_t i = 0; i < path->len; i++)
-        tsl_model_normalise(path->pdata[i], NULL);
-}
 
 static void guess_classes(size_t n_classes, ClassShape shape, double power, TslSourceModel *source)
 {
@@ -69,25 +44,13 @@ static void guess_classes(size_t n_classes, ClassShape shape, double power, TslS
     }
 }
 
-void tsl_even_out(TslModel *model)
-{
-    const size_t n = model->n_sources;
-
-    for (size_t j = 0; j < n; j++)
-        tsl_model_rescale(
-            model, j, 0,
-            sqrt((double)model->n_dims / (double)n) /
-                (tsl_matrix_column_length(model->n_dims, n, model->mixing, j) + 1e-15));
-}
-
 /* Enters the columns of `directions` with each plausible shape of classes. */
 static void enter_directions(TslMultistart *multistart, const TslModel *directions,
-                             const TslModel *reference, size_t n_steps)
+                             const TslModel *reference, const char *name, size_t n_steps)
 {
     const TslPriorParts *prior = &multistart->prior;
-    const bool has_classes = prior->law == TSL_LAW_CLASSES;
-    const ClassShape last =
-        has_classes && tsl_prior_has_means(prior) ? CLASSES_BY_LEVEL : CLASSES_BY_WIDTH;
+
+    const ClassShape last = tsl_prior_has_means(prior) ? CLASSES_BY_LEVEL : CLASSES_BY_WIDTH;
     double power = 0;
 
     tsl_planes_moments(multistart->sample, 1, &power);
@@ -100,21 +63,20 @@ static void enter_directions(TslMultistart *multistart, const TslModel *directio
         tsl_arrange_like(model, reference);
         model->prior = *prior;
         model->n_locked = reference->n_locked;
-        for (size_t j = 0; has_classes && j < model->n_sources; j++)
+        for (size_t j = 0; j < model->n_sources; j++)
             guess_classes(prior->n_classes > 0 ? prior->n_classes
                                                : (size_t)multistart->settings.n_classes[j],
                           shape, power, &model->sources[j]);
         tsl_initialise_prior(multistart->sample, TSL_PLANES_PLAIN, prior,
                              multistart->settings.n_classes, model);
-        tsl_multistart_enter(multistart, model, n_steps);
+        tsl_multistart_enter(multistart, model, name, n_steps);
     }
 }
 
 static void enter_lines(TslMultistart *multistart, const TslModel *reference)
 {
-    const bool has_regions = multistart->prior.law == TSL_LAW_CLASSES &&
-                             multistart->prior.ties_neighbours &&
-                             tsl_prior_has_means(&multistart->prior);
+    const bool has_regions =
+        multistart->prior.ties_neighbours && tsl_prior_has_means(&multistart->prior);
     g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)multistart->settings.seed, 1);
     g_autoptr(TslModel) lines = tsl_model_new(reference->whitening, reference->n_sources);
 
@@ -127,7 +89,10 @@ static void enter_lines(TslMultistart *multistart, const TslModel *reference)
             points = tsl_domain_differences.enter(smooth, 0, false);
         }
         tsl_cluster_lines(points, strong_shares[has_regions ? MIN(i, 1) : i], random, lines);
-        enter_directions(multistart, lines, reference, TRIAL_STEPS);
+        enter_directions(multistart, lines, reference,
+                         has_regions && i > 0 ? N_("lines through the strongest edges")
+                                              : N_("lines through the strongest points"),
+                         TRIAL_STEPS);
     }
 }
 
@@ -157,9 +122,10 @@ static void choose_classes(TslMultistart *multistart, TslSettings *settings, GAr
         g_auto(TslMultistart) round = tsl_multistart_make(multistart->data, &multistart->settings);
         if (set_open_classes(&round, settings, k) > TSL_CHEAP_JOINT_CLASSES && k > 2)
             break;
-        enter_directions(&round, directions, directions, CHOOSING_STEPS);
+        enter_directions(&round, directions, directions, N_("the best so far, for the choice of K"),
+                         CHOOSING_STEPS);
         const double score =
-            (round.best.objective - charge * (k - 1)) / n_dims + (1 + log(2 * G_PI)) / 2;
+            (round.best.progress.objective - charge * (k - 1)) / n_dims + (1 + log(2 * G_PI)) / 2;
         tried[k] = (TslTrial){TSL_SETTING_CLASSES,      TSL_ALL_SOURCES, k,
                               multistart->prior.domain, score,           false};
         if (best && !(score > best->score))
@@ -177,14 +143,14 @@ static void choose_classes(TslMultistart *multistart, TslSettings *settings, GAr
 }
 
 void tsl_underdetermined_starts(TslMultistart *multistart, const TslModel *reference,
-                                TslStartOrigin origin, TslSettings *settings, GArray *trials)
+                                bool tries_lines, TslSettings *settings, GArray *trials)
 {
     g_autoptr(TslModel) normalised = tsl_model_copy(reference);
 
     tsl_model_normalise(normalised, NULL);
     set_open_classes(multistart, settings, 2);
-    enter_directions(multistart, normalised, normalised, TRIAL_STEPS);
-    if (origin == TSL_START_FROM_PATH)
+    enter_directions(multistart, normalised, normalised, N_("the first guess"), TRIAL_STEPS);
+    if (tries_lines)
         enter_lines(multistart, normalised);
     if (tsl_leaves_classes_open(settings))
         choose_classes(multistart, settings, trials);

@@ -1,4 +1,7 @@
 engine_sources += files(
+  'tsl-estimator-table.c',
+  'tsl-given-mixing.c',
+  'tsl-prior-table.c',
   'tsl-prior.c',
   'tsl-setting-table.c',
   'tsl-settings.c',

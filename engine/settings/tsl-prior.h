@@ -14,7 +14,7 @@ typedef enum {
     TSL_LAW_NON_NEGATIVE, /* nothing but being at least zero */
 } TslLaw;
 
-typedef struct {
+struct TslPriorParts {
     TslDomain domain;
     TslLaw law;
     bool ties_neighbours; /* by alpha: their labels, or their variances */
@@ -24,6 +24,7 @@ typedef struct {
     size_t n_classes;        /* 0 where it is a setting */
     bool has_equal_classes;  /* in weight and variance */
     bool follows_neighbours; /* inside a region, so do the values */
+    bool is_textbook;        /* the sources stay unknowns, beside their labels */
 
     TslPotential potential;
     bool takes_potential; /* from the settings */
@@ -31,7 +32,20 @@ typedef struct {
     /* For comparing priors: the transform keeps volume and ties look only at earlier sites, so that
      * the objective is a true density of the data. */
     bool is_causal;
-} TslPriorParts;
+};
+
+/* Static strings. */
+typedef struct {
+    const char *text;    /* as tsl-formula.h reads it; NULL for none */
+    const char *meaning; /* to pass through gettext */
+} TslFormula;
+
+struct TslPriorInfo {
+    TslPriorParts parts;
+    TslFormula formulas[2]; /* where the second is missing, it is the potential */
+};
+
+extern const TslChoice tsl_prior_table[TSL_N_PRIORS];
 
 /* A prior that is still left open counts as `cgm`. */
 TslPriorParts tsl_prior_parts(const TslSettings *settings);
@@ -42,6 +56,22 @@ static inline bool tsl_prior_has_means(const TslPriorParts *prior)
     return prior->domain == TSL_DOMAIN_VALUES;
 }
 
-/* Why the prior, its domain and the estimator do not go together on this kind of data, as a
- * translated sentence that need not be freed; NULL when they do. */
-const char *tsl_settings_refusal(const TslSettings *settings, TslKind kind);
+static inline bool tsl_prior_has_classes(const TslPriorParts *prior)
+{
+    return prior->law == TSL_LAW_CLASSES;
+}
+
+static inline bool tsl_prior_has_potential(const TslPriorParts *prior)
+{
+    return prior->law == TSL_LAW_POTENTIAL;
+}
+
+static inline bool tsl_prior_has_filter(const TslPriorParts *prior)
+{
+    return prior->domain == TSL_DOMAIN_FREQUENCY;
+}
+
+static inline bool tsl_prior_is_white_gaussian(const TslPriorParts *prior)
+{
+    return tsl_prior_has_potential(prior) && prior->potential == TSL_POTENTIAL_QUADRATIC;
+}

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "settings/tsl-given-mixing.h"
 
 double tsl_settings_get(const TslSettings *settings, TslSettingId id, size_t source)
 {
@@ -29,6 +30,23 @@ void tsl_settings_set(TslSettings *settings, TslSettingId id, size_t source, dou
         else
             ((int *)field)[index] = (int)value;
     }
+}
+
+bool tsl_settings_agree(const TslSettings *a, const TslSettings *b, TslSettingId id)
+{
+    for (size_t j = 0; j < (tsl_setting_info(id)->per_source ? TSL_MAX_SOURCES : 1); j++)
+        if (tsl_settings_get(a, id, j) != tsl_settings_get(b, id, j))
+            return false;
+    return id != TSL_SETTING_START || a->start != TSL_START_GIVEN ||
+           a->given_mixing == b->given_mixing;
+}
+
+void tsl_settings_take(TslSettings *settings, const TslSettings *from, TslSettingId id)
+{
+    for (size_t j = 0; j < (tsl_setting_info(id)->per_source ? TSL_MAX_SOURCES : 1); j++)
+        tsl_settings_set(settings, id, j, tsl_settings_get(from, id, j));
+    if (id == TSL_SETTING_START)
+        settings->given_mixing = from->given_mixing;
 }
 
 static bool parse_value(const TslSettingInfo *info, const char *text, double *value)
@@ -73,6 +91,14 @@ bool tsl_settings_parse(TslSettings *settings, TslSettingId id, const char *text
     const size_t n_items = g_strv_length(items);
     TslSettings parsed = *settings;
     bool valid = n_items > 0;
+    size_t shape[2];
+    g_autofree double *mixing =
+        id == TSL_SETTING_START ? tsl_given_mixing_parse(text, &shape[0], &shape[1]) : NULL;
+
+    if (mixing) {
+        tsl_settings_start_from(settings, shape[0], shape[1], mixing);
+        return true;
+    }
 
     for (size_t i = 0; valid && i < n_items; i++) {
         double value = 0;

@@ -51,6 +51,7 @@ typedef enum {
 
 typedef enum {
     TSL_ESTIMATOR_VB,
+    TSL_ESTIMATOR_MEAN_FIELD,
     TSL_ESTIMATOR_JMAP,
     TSL_ESTIMATOR_GIBBS,
     TSL_ESTIMATOR_LAPLACE,
@@ -58,6 +59,13 @@ typedef enum {
     TSL_ESTIMATOR_GMM_PARAFAC,
     TSL_N_ESTIMATORS,
 } TslEstimator;
+
+typedef enum {
+    TSL_START_AUTO = TSL_AUTO, /* the best of several */
+    TSL_START_FASTICA,
+    TSL_START_RANDOM,
+    TSL_START_GIVEN,
+} TslStart;
 
 /* Weak priors, for white data and sources of about unit variance. Variances are inverse gamma. */
 typedef struct {
@@ -78,6 +86,8 @@ typedef struct {
     int n_classes[TSL_MAX_SOURCES];
     double alpha[TSL_MAX_SOURCES];
     TslEstimator estimator;
+    TslStart start;
+    const char *given_mixing; /* for TSL_START_GIVEN; see tsl-given-mixing.h */
     int n_components;
     TslDomain domain;
     int is_non_negative;
@@ -99,6 +109,7 @@ typedef enum {
     TSL_SETTING_CLASSES,
     TSL_SETTING_ALPHA,
     TSL_SETTING_ESTIMATOR,
+    TSL_SETTING_START,
     TSL_SETTING_COMPONENTS,
     TSL_SETTING_DOMAIN,
     TSL_SETTING_NON_NEGATIVE,
@@ -125,11 +136,28 @@ typedef enum {
     TSL_VALUE_SWITCH, /* 0 or 1, spelt "off" and "on" */
 } TslValueType;
 
+/* What a change of a setting does to a run that is under way. */
+typedef enum {
+    TSL_CHANGE_REPLANS,  /* a new plan goes on from the present sources, if they are as many */
+    TSL_CHANGE_GOES_ON,  /* the plan stays, with the new value */
+    TSL_CHANGE_RESTARTS, /* the run begins again */
+} TslChangeEffect;
+
+/* These are in tsl-prior.h and tsl-estimator-table.h. */
+typedef struct TslPriorParts TslPriorParts;
+typedef struct TslPriorInfo TslPriorInfo;
+typedef struct TslEstimatorInfo TslEstimatorInfo;
+
 /* `name` is fixed. Pass `label` and `help`, here and below, through gettext. */
 typedef struct {
     const char *name;
     const char *label;
     const char *help;
+    const char *abbreviation; /* the same in every language; or NULL */
+    union {
+        const TslPriorInfo *prior;
+        const TslEstimatorInfo *estimator;
+    };
 } TslChoice;
 
 typedef struct {
@@ -143,6 +171,9 @@ typedef struct {
     bool per_source;
     bool advanced;
     size_t offset; /* of the field in TslSettings */
+    TslChangeEffect on_change;
+    /* Whether it has any effect; NULL where it always has. */
+    bool (*applies)(const TslSettings *settings, const TslPriorParts *prior);
 } TslSettingInfo;
 
 TslSettings tsl_settings_default(void);
@@ -156,7 +187,12 @@ bool tsl_settings_applies(const TslSettings *settings, TslSettingId id);
 double tsl_settings_get(const TslSettings *settings, TslSettingId id, size_t source);
 void tsl_settings_set(TslSettings *settings, TslSettingId id, size_t source, double value);
 
-/* Reads a value as the command line spells it: "cgm", "auto", "0.8", "2,3,3". */
+/* Whether the two agree on this setting, for every source. */
+bool tsl_settings_agree(const TslSettings *a, const TslSettings *b, TslSettingId id);
+void tsl_settings_take(TslSettings *settings, const TslSettings *from, TslSettingId id);
+
+/* Reads a value as the command line spells it: "cgm", "auto", "0.8", "2,3,3"; or a start,
+ * "1,0;0.5,1". */
 bool tsl_settings_parse(TslSettings *settings, TslSettingId id, const char *text, GError **error);
 
 /* The alpha above which an image's labels form regions. */

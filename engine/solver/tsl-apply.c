@@ -1,7 +1,6 @@
 #include "solver/tsl-apply.h"
 
 #include <glib/gi18n-lib.h>
-#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,10 +8,10 @@
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 #include "domains/tsl-domain.h"
-#include "inference/tsl-hidden.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-methods.h"
 #include "scores/tsl-scores.h"
-#include "solver/tsl-checks.h"
+#include "selection/tsl-checks.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-warnings.h"
 
@@ -65,24 +64,6 @@ static double *find_projection(const TslEstimate *estimate, bool is_linear, size
     double *projection = tsl_matrix_new(*n_dims, m);
     for (size_t i = 0; i < *n_dims * m; i++)
         projection[i] = axes[i % m * m + i / m] * scales[i % m] / sqrt(powers[i / m]);
-    return projection;
-}
-
-/* Orthogonal axes along the columns, so that non-negative least squares finds what it found
- * before. Their common length takes the data's units out. */
-static double *find_cone_projection(const TslEstimate *estimate)
-{
-    const size_t m = estimate->n_channels;
-    const size_t n = estimate->n_sources;
-    g_autofree double *gram = tsl_matrix_new(n, n);
-    g_autofree double *root = tsl_matrix_new(n, n);
-    double *projection = tsl_matrix_new(n, m);
-
-    tsl_matrix_multiply(TSL_ATB, n, m, n, estimate->mixing, estimate->mixing, gram);
-    tsl_matrix_power(n, gram, -0.5, root);
-    tsl_matrix_multiply(TSL_ABT, n, n, m, root, estimate->mixing, projection);
-    const double size = cblas_dnrm2((int)(m * n), estimate->mixing, 1);
-    cblas_dscal((int)(n * m), size > 0 ? 1 / size : 1, projection, 1);
     return projection;
 }
 
@@ -142,18 +123,18 @@ static void centre_laws(TslModel *model, double *levels)
     }
 }
 
-static void infer(TslPlanes *values, TslModel *model, const TslSettings *fitted, TslDetail detail,
+static void infer(TslPlanes *values, TslModel *model, const TslResult *fitted, TslDetail detail,
                   TslReturn *way, TslSource *sources)
 {
-    TslSettings settings = *fitted;
+    TslSettings settings = fitted->settings;
     g_autoptr(TslPlanes) planes =
         tsl_domain_enter(&model->prior, values, model->whitening->channels->dataset->rate);
     double objective = -HUGE_VAL;
 
     settings.estimator = TSL_ESTIMATOR_VB;
-    settings.is_textbook = false;
+
     settings.order = TSL_AUTO;
-    g_autoptr(TslHidden) hidden = tsl_hidden_new(tsl_family_for(model, &settings), planes, model,
+    g_autoptr(TslHidden) hidden = tsl_hidden_new(fitted->plan->method->applier, planes, model,
                                                  &settings, 0, way->cancellable);
     for (int sweep = 0; sweep < MAX_SWEEPS && !g_cancellable_is_cancelled(way->cancellable);
          sweep++) {
@@ -162,9 +143,11 @@ static void infer(TslPlanes *values, TslModel *model, const TslSettings *fitted,
         if (fabs(objective - before) < SETTLED)
             break;
     }
-    hidden->family->read(
-        hidden, fitted->estimator == TSL_ESTIMATOR_JMAP ? TSL_LABELS_BEST : TSL_LABELS_WEIGHED,
-        detail, sources);
+    hidden->method->read(hidden,
+                         tsl_estimator_info(&fitted->settings)->decision == TSL_LABELS_BEST
+                             ? TSL_LABELS_BEST
+                             : TSL_LABELS_WEIGHED,
+                         detail, sources);
     way->grid = planes->grid;
     tsl_domain_leave(way, sources);
 }
@@ -190,16 +173,17 @@ static bool check(const TslEstimate *estimate, const TslSettings *settings,
     return false;
 }
 
-TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslDataset *dataset,
+TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset *dataset,
                      TslApplication application, TslDetail detail, GCancellable *cancellable,
                      GError **error)
 {
     const size_t n = estimate->n_sources;
-    const TslPriorParts prior =
-        application == TSL_APPLY_POSTERIOR && estimate->stage == TSL_STAGE_MAIN
-            ? tsl_prior_parts(settings)
-            : (TslPriorParts){.law = TSL_LAW_NONE};
-    const bool is_non_negative = prior.law == TSL_LAW_NON_NEGATIVE;
+    const TslSettings *settings = &fitted->settings;
+    const TslMethod *applier =
+        application == TSL_APPLY_POSTERIOR && tsl_step_has_prior(&estimate->step)
+            ? fitted->plan->method->applier
+            : NULL;
+    const bool is_uncentred = applier && applier->project_uncentred;
     size_t n_dims = n;
 
     tsl_parallel_set_threads(settings->n_threads);
@@ -208,14 +192,12 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
         !check(estimate, settings, channels, error))
         return NULL;
 
-    g_autofree double *projection =
-        is_non_negative ? find_cone_projection(estimate)
-                        : find_projection(estimate, prior.law == TSL_LAW_NONE, &n_dims);
-    if (!tsl_check_room_to_apply(dataset->grid, n_dims, settings, prior.law == TSL_LAW_NONE, detail,
-                                 error))
+    g_autofree double *projection = is_uncentred ? applier->project_uncentred(estimate)
+                                                 : find_projection(estimate, !applier, &n_dims);
+    if (!tsl_check_room_to_apply(dataset->grid, n_dims, settings, applier, detail, error))
         return NULL;
     g_autoptr(TslWhitening) whitening = make_whitening(channels, estimate, n_dims, projection);
-    whitening->is_uncentred = is_non_negative;
+    whitening->is_uncentred = is_uncentred;
     g_autoptr(TslPlanes) values = tsl_whitening_project(whitening, cancellable);
     g_autoptr(TslModel) model = tsl_model_new(whitening, n);
     g_autofree double *levels = tsl_matrix_new(n, 1);
@@ -224,14 +206,15 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
 
     tsl_matrix_multiply(TSL_AB, n_dims, estimate->n_channels, n, projection, estimate->mixing,
                         model->mixing);
-    if (!is_non_negative)
+    if (!is_uncentred)
         find_levels(model, estimate, projection, levels);
-    if (prior.law != TSL_LAW_NONE) {
-        model->prior = prior;
+    if (applier) {
+        model->prior = fitted->plan->prior;
+        model->prior.is_textbook = false;
         tsl_estimate_restore_laws(estimate, model);
-        if (!is_non_negative)
+        if (!is_uncentred)
             centre_laws(model, levels);
-        infer(values, model, settings, detail, &way, sources);
+        infer(values, model, fitted, detail, &way, sources);
     } else {
         tsl_read_linear(values, model, sources);
     }
@@ -244,10 +227,11 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslData
     tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
                       tsl_prior_has_means(&model->prior), sources);
 
-    g_autoptr(TslResult) result = tsl_result_new(dataset, tsl_estimate_ref(estimate), sources);
+    g_autoptr(TslResult) result =
+        tsl_result_new(dataset, fitted->plan, tsl_estimate_ref(estimate), sources);
     result->settings = *settings;
     result->status = TSL_STATUS_CONVERGED;
-    result->rank = channels->rank;
+
     result->hidden_grid = way.hidden_grid;
     result->hop = way.hop;
     result->warnings = tsl_list_warnings(channels, NULL, NULL);

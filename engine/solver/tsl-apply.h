@@ -13,8 +13,8 @@ typedef enum {
     TSL_APPLY_LINEAR,
 } TslApplication;
 
-/* `settings` are those of the result that `estimate` came from. The new result shares the estimate,
+/* `fitted` is the result that `estimate` came from. The new result shares the estimate,
  * and has converged. Fails when the data channels are not as many as the estimate's. */
-TslResult *tsl_apply(TslEstimate *estimate, const TslSettings *settings, TslDataset *dataset,
+TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset *dataset,
                      TslApplication application, TslDetail detail, GCancellable *cancellable,
                      GError **error);

@@ -2,35 +2,39 @@
 #pragma once
 
 #include "estimators/tsl-fit.h"
-#include "selection/tsl-plan.h"
+#include "model/tsl-arrangement.h"
+#include "selection/tsl-resolve.h"
 #include "solver/tsl-solver.h"
 
 struct TslSolver {
     GCancellable *cancellable;
     TslChannels *channels;
-    TslSettings requested;
     TslReadout readout;
-    TslPlan plan;
+    TslResolution resolved;
     TslFit *fit;
     GArray *domain_points;
 
-    GPtrArray *path; /* the start's steps */
-    bool replays_path;
-    size_t iteration; /* the replayed steps included */
+    size_t n_frames_shown; /* of the resolution's trace */
+    size_t iteration;      /* those included */
+    TslReport report;
 
     /* Since the settings last changed. */
-    TslReport report;
     size_t n_iterations;
     size_t best_iteration;
     double best_objective;
-    double least_step;
+    double least_length;
     size_t n_falls; /* iterations in a row that lowered the objective */
 };
 
 /* The step of the start that is being shown, or NULL. */
-static inline const TslModel *tsl_solver_replayed_model(const TslSolver *solver)
+static inline const TslFrame *tsl_solver_frame(const TslSolver *solver)
 {
-    return solver->replays_path && solver->iteration + 1 < solver->path->len
-               ? solver->path->pdata[solver->iteration]
+    const GArray *trace = solver->resolved.trace;
+
+    return solver->n_frames_shown < trace->len
+               ? &g_array_index(trace, TslFrame, solver->n_frames_shown)
                : NULL;
 }
+
+/* Newly allocated: how a run that has ended is shown. NULL before that. */
+TslPlacement *tsl_solver_arrangement(const TslSolver *solver);

@@ -1,12 +1,10 @@
 #include "solver/tsl-solver-private.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/tsl-parallel.h"
 #include "domains/tsl-domain.h"
-#include "selection/tsl-start.h"
-#include "solver/tsl-checks.h"
+#include "selection/tsl-checks.h"
 #include "solver/tsl-maps.h"
 
 /* Iterations without a higher objective or a shorter step, after which a run has stalled. */
@@ -17,131 +15,143 @@
 #define DEEP_FALL 0.003
 #define FALLING_PATIENCE ((size_t)20)
 
-/* Whether the choices that were made for one request hold for the other too. */
-static bool share_plan(const TslSettings *a, const TslSettings *b)
+static void begin_fit(TslSolver *solver, const TslModel *model, bool may_adopt)
 {
-    static const TslSettingId inputs[] = {
-        TSL_SETTING_SOURCES,      TSL_SETTING_PRIOR,         TSL_SETTING_POTENTIAL,
-        TSL_SETTING_ORDER,        TSL_SETTING_DOMAIN,        TSL_SETTING_TEXTBOOK,
-        TSL_SETTING_ESTIMATOR,    TSL_SETTING_SEED,          TSL_SETTING_COMPONENTS,
-        TSL_SETTING_NON_NEGATIVE, TSL_SETTING_SHARED_LABELS, TSL_SETTING_LOCK_SPECTRA,
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (tsl_settings_get(a, inputs[i], 0) != tsl_settings_get(b, inputs[i], 0))
-            return false;
-    return memcmp(a->n_classes, b->n_classes, sizeof a->n_classes) == 0;
-}
-
-static void begin_fit(TslSolver *solver, const TslModel *model, TslFit *earlier)
-{
-    TslPlan *plan = &solver->plan;
+    TslResolution *resolved = &solver->resolved;
+    g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
     g_autoptr(TslPlanes) planes =
-        tsl_domain_enter(&model->prior, plan->values, solver->channels->dataset->rate);
+        tsl_domain_enter(&model->prior, resolved->values, solver->channels->dataset->rate);
 
-    g_clear_pointer(&plan->values, tsl_planes_unref);
+    g_clear_pointer(&resolved->values, tsl_planes_unref);
     g_clear_pointer(&solver->domain_points, g_array_unref);
-    if (model->prior.domain != TSL_DOMAIN_VALUES)
-        solver->domain_points = tsl_pick_points(plan->whitening, planes);
-    solver->fit = tsl_fit_new(planes, model, &plan->settings, earlier, solver->cancellable);
+    if (!tsl_prior_has_means(&model->prior))
+        solver->domain_points = tsl_pick_points(resolved->whitening, planes);
+    solver->fit =
+        tsl_fit_new(planes, model, resolved->plan, may_adopt ? earlier : NULL, solver->cancellable);
 }
 
-/* Only alpha, the hyperparameters or the limits have changed. */
-static void go_on(TslSolver *solver, const TslSettings *settings)
+static TslMemoryEstimate estimate_need(const TslSolver *solver)
 {
-    g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
-    TslPlan *plan = &solver->plan;
+    const TslPlan *plan = solver->resolved.plan;
 
-    memcpy(plan->settings.alpha, settings->alpha, sizeof settings->alpha);
-    plan->settings.hyper = settings->hyper;
-    plan->settings.max_iterations = settings->max_iterations;
-    plan->values = tsl_whitening_project(plan->whitening, solver->cancellable);
-    begin_fit(solver, earlier->model, earlier);
+    return tsl_memory_estimate(solver->channels->dataset->grid, plan->n_dims, &plan->settings,
+                               plan->method, solver->readout.detail);
 }
 
-/* Takes the plan. The sources stay where they are if there are as many as before. */
-static void follow_plan(TslSolver *solver, TslPlan *plan)
-{
-    g_auto(TslPlan) earlier_plan = solver->plan;
-    g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
-    const bool keeps_sources =
-        earlier && plan->settings.n_sources == earlier_plan.settings.n_sources &&
-        plan->settings.seed == earlier_plan.settings.seed &&
-        plan->whitening->is_uncentred == earlier_plan.whitening->is_uncentred;
+/* The model on screen, which is what a change of the settings goes on from. */
+typedef struct {
+    TslModel *model;
+    TslResolution resolved; /* with a plan and trials of its own, in that model's order */
+    bool is_rearranged;
+} Present;
 
-    solver->plan = *plan;
-    *plan = (TslPlan){0};
-    if (keeps_sources) {
-        /* The two spaces are equal, and the models point at the earlier one. */
-        tsl_whitening_free(solver->plan.whitening);
-        solver->plan.whitening = g_steal_pointer(&earlier_plan.whitening);
+static Present find_present(const TslSolver *solver)
+{
+    const TslFrame *frame = tsl_solver_frame(solver);
+    g_autofree TslPlacement *arrangement = tsl_solver_arrangement(solver);
+    Present present = {tsl_model_copy(frame ? frame->model : solver->fit->model),
+                       .resolved = solver->resolved};
+    const size_t n = present.model->n_sources;
+    TslPlan plan = *solver->resolved.plan;
+
+    present.resolved.trials = g_array_copy(solver->resolved.trials);
+    present.is_rearranged = arrangement && !tsl_arrangement_changes_nothing(arrangement, n);
+    if (present.is_rearranged) {
+        tsl_arrange_model(arrangement, present.model);
+        tsl_arrange_settings(arrangement, n, &plan.settings);
+        tsl_arrange_trials(arrangement, n, present.resolved.trials);
     }
+    present.resolved.plan = tsl_plan_new(&plan);
+    return present;
+}
 
-    const TslTrialData data = {solver->plan.whitening, solver->plan.values, solver->cancellable};
-    if (!keeps_sources) {
-        g_clear_pointer(&earlier, tsl_fit_free);
-        g_clear_pointer(&solver->path, g_ptr_array_unref);
-        solver->path = tsl_start_path(&data, &solver->plan.settings);
+static void present_clear(Present *present)
+{
+    g_clear_pointer(&present->model, tsl_model_free);
+    g_clear_pointer(&present->resolved.plan, tsl_plan_unref);
+    g_clear_pointer(&present->resolved.trials, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Present, present_clear)
+
+static bool go_on(TslSolver *solver, Present *present, const TslSettings *request,
+                  const TslSettings *settings, GError **error)
+{
+    TslResolution *resolved = &solver->resolved;
+    TslPlan plan = *present->resolved.plan;
+    const TslMemoryEstimate need = estimate_need(solver);
+
+    if (!tsl_check_request(solver->channels, settings, error) ||
+        ((present->is_rearranged || tsl_begins_anew(&plan)) &&
+         !tsl_check_room_to_begin(need, need, solver->readout, NULL, error)))
+        return false;
+
+    plan.settings = *settings;
+    plan.settings.n_threads = tsl_parallel_set_threads(request->n_threads);
+    tsl_plan_unref(resolved->plan);
+    g_array_unref(resolved->trials);
+    resolved->requested = *request;
+    resolved->plan = tsl_plan_new(&plan);
+    resolved->trials = g_array_ref(present->resolved.trials);
+    resolved->values = tsl_whitening_project(resolved->whitening, solver->cancellable);
+    begin_fit(solver, present->model, !present->is_rearranged);
+    return true;
+}
+
+static bool replan(TslSolver *solver, const Present *present, const TslSettings *request,
+                   GError **error)
+{
+    const TslResolver resolver = {
+        solver->channels,    solver->readout,
+        solver->cancellable, &present->resolved,
+        present->model,      solver->fit ? estimate_need(solver) : (TslMemoryEstimate){0}};
+    g_auto(TslResolution) resolved = {0};
+
+    if (!tsl_resolve(&resolver, request, &resolved, error))
+        return false;
+
+    /* The earlier one lives on until the fit that points into it has gone. */
+    const TslResolution earlier = solver->resolved;
+    const size_t count = resolved.is_anew ? 0 : solver->report.step.count;
+
+    solver->resolved = resolved;
+    resolved = earlier;
+    if (solver->resolved.is_anew) {
+        g_clear_pointer(&solver->fit, tsl_fit_free);
         solver->iteration = 0;
-        solver->report = (TslReport){.objective = NAN};
     }
-    g_autoptr(TslModel) model =
-        tsl_start_from(&data, earlier ? earlier->model : solver->path->pdata[solver->path->len - 1],
-                       earlier ? TSL_START_FROM_RUN : TSL_START_FROM_PATH, &solver->plan.settings,
-                       solver->plan.trials);
-    begin_fit(solver, model, earlier);
-}
-
-/* With the classes of `model`, which may be NULL. */
-static TslMemoryEstimate estimate_need(const TslSolver *solver, const TslPlan *plan,
-                                       const TslModel *model)
-{
-    TslSettings settings = plan->settings;
-
-    for (size_t j = 0; model && j < model->n_sources; j++)
-        settings.n_classes[j] = (int)model->sources[j].n_classes;
-    return tsl_memory_estimate(solver->channels->dataset->grid, plan->whitening->n_dims, &settings,
-                               solver->readout.detail);
-}
-
-static bool check_room(const TslSolver *solver, const TslPlan *plan, GError **error)
-{
-    const TslMemoryEstimate earlier = solver->fit
-                                          ? estimate_need(solver, &solver->plan, solver->fit->model)
-                                          : (TslMemoryEstimate){0};
-
-    return tsl_check_room_to_begin(estimate_need(solver, plan, NULL), earlier, solver->readout,
-                                   plan->values, error);
+    begin_fit(solver, solver->resolved.model, !present->is_rearranged);
+    solver->n_frames_shown = 0;
+    solver->report = (TslReport){.objective = NAN, .step = {TSL_STAGE_READY, .count = count}};
+    return true;
 }
 
 bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error)
 {
+    TslChangeEffect effect = TSL_CHANGE_RESTARTS;
+    g_auto(Present) present = {0};
+    TslSettings going_on;
+
     if (!tsl_check_request(solver->channels, settings, error))
         return false;
-
-    const int n_threads = tsl_parallel_set_threads(settings->n_threads);
-    if (solver->fit && share_plan(settings, &solver->requested)) {
-        TslSettings with_plan = solver->plan.settings;
-        memcpy(with_plan.alpha, settings->alpha, sizeof settings->alpha);
-        if (!tsl_check_request(solver->channels, &with_plan, error) ||
-            (tsl_need_begins_anew(&with_plan) && !check_room(solver, &solver->plan, error)))
-            return false;
-        go_on(solver, settings);
-    } else {
-        if (!tsl_check_room_to_plan(solver->channels, settings, error))
-            return false;
-        g_auto(TslPlan) plan = tsl_plan_make(solver->channels, settings, solver->cancellable);
-        if (!tsl_check_request(solver->channels, &plan.settings, error) ||
-            !check_room(solver, &plan, error))
-            return false;
-        follow_plan(solver, &plan);
+    if (solver->fit) {
+        present = find_present(solver);
+        effect = tsl_effect_of_change(&present.resolved, settings, &going_on);
     }
-    solver->requested = *settings;
-    solver->plan.settings.n_threads = n_threads;
+    /* The steps that are yet to be shown were made under the old settings. */
+    if (solver->fit && tsl_solver_frame(solver))
+        effect = solver->resolved.is_anew || effect == TSL_CHANGE_RESTARTS ? TSL_CHANGE_RESTARTS
+                                                                           : TSL_CHANGE_REPLANS;
+    if (effect == TSL_CHANGE_RESTARTS)
+        g_clear_pointer(&present.model, tsl_model_free);
+    if (effect == TSL_CHANGE_GOES_ON ? !go_on(solver, &present, settings, &going_on, error)
+                                     : !replan(solver, &present, settings, error))
+        return false;
+
     solver->report.status = TSL_STATUS_RUNNING;
     solver->n_iterations = solver->best_iteration = solver->n_falls = 0;
     solver->best_objective = -HUGE_VAL;
-    solver->least_step = HUGE_VAL;
+    solver->least_length = HUGE_VAL;
     return true;
 }
 
@@ -164,8 +174,7 @@ TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, 
     if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
         !tsl_solver_configure(solver, settings, error) ||
         g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !tsl_check_room_to_go_on(estimate_need(solver, &solver->plan, solver->fit->model), readout,
-                                 error))
+        !tsl_check_room_to_go_on(estimate_need(solver), readout, error))
         return NULL;
     return g_steal_pointer(&solver);
 }
@@ -173,38 +182,42 @@ TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, 
 void tsl_solver_free(TslSolver *solver)
 {
     g_clear_pointer(&solver->fit, tsl_fit_free);
-    g_clear_pointer(&solver->path, g_ptr_array_unref);
+
     g_clear_pointer(&solver->domain_points, g_array_unref);
-    tsl_plan_clear(&solver->plan);
+    tsl_resolution_clear(&solver->resolved);
     tsl_channels_free(solver->channels);
     g_clear_object(&solver->cancellable);
     g_free(solver);
 }
 
-void tsl_solver_replay_start(TslSolver *solver)
+void tsl_solver_skip_start(TslSolver *solver)
 {
-    solver->replays_path = true;
+    while (tsl_solver_frame(solver))
+        tsl_solver_iterate(solver);
 }
 
 void tsl_solver_iterate(TslSolver *solver)
 {
     const TslReport last = solver->report;
-    const bool is_replaying = tsl_solver_replayed_model(solver) != NULL;
 
     solver->iteration++;
-    if (is_replaying)
+    if (tsl_solver_frame(solver)) {
+        solver->n_frames_shown++;
         return;
-    tsl_parallel_set_threads(solver->plan.settings.n_threads);
-    solver->report = solver->fit->method->iterate(solver->fit);
+    }
+
+    tsl_parallel_set_threads(solver->resolved.plan->settings.n_threads);
+    solver->report = solver->fit->scheme->iterate(solver->fit);
+    solver->report.step.count = last.step.count + 1;
     solver->n_iterations++;
     solver->n_falls = isless(solver->report.objective, last.objective) ? solver->n_falls + 1 : 0;
     if (solver->report.objective > solver->best_objective ||
-        solver->report.objective_name != last.objective_name || !solver->fit->method->can_stall) {
+        solver->report.objective_name != last.objective_name || !solver->fit->scheme->can_stall) {
         solver->best_objective = solver->report.objective;
         solver->best_iteration = solver->n_iterations;
     }
-    if (solver->report.step < 0.9 * solver->least_step) {
-        solver->least_step = solver->report.step;
+    if (solver->report.length < 0.9 * solver->least_length) {
+        solver->least_length = solver->report.length;
         solver->best_iteration = solver->n_iterations;
     }
 }
@@ -214,12 +227,17 @@ size_t tsl_solver_iteration(const TslSolver *solver)
     return solver->iteration;
 }
 
+size_t tsl_solver_count_iterations(const TslSolver *solver)
+{
+    return solver->report.step.count;
+}
+
 static bool is_sinking(const TslSolver *solver)
 {
     const TslPriorParts *prior = &solver->fit->model->prior;
     /* Neighbouring differences share a pixel, so their labels settle a little below the peak. */
-    const bool may_sag = solver->plan.settings.is_textbook ||
-                         (prior->law == TSL_LAW_CLASSES && prior->domain == TSL_DOMAIN_DIFFERENCES);
+    const bool may_sag = prior->is_textbook || (tsl_prior_has_classes(prior) &&
+                                                tsl_domain_type(prior->domain)->neighbours_overlap);
 
     return solver->n_falls >= FALLING_PATIENCE && !may_sag &&
            solver->report.objective <
@@ -232,7 +250,7 @@ TslStatus tsl_solver_status(const TslSolver *solver)
         return solver->report.status;
     if (solver->n_iterations >= solver->best_iteration + PATIENCE || is_sinking(solver))
         return TSL_STATUS_STALLED;
-    if (solver->n_iterations >= (size_t)solver->plan.settings.max_iterations)
+    if (solver->n_iterations >= (size_t)solver->resolved.plan->settings.max_iterations)
         return TSL_STATUS_LIMIT;
     return TSL_STATUS_RUNNING;
 }

@@ -8,7 +8,7 @@
 
 #include <gio/gio.h>
 
-#include "solver/tsl-memory-estimate.h"
+#include "selection/tsl-memory-estimate.h"
 
 typedef struct TslSolver TslSolver;
 
@@ -21,16 +21,24 @@ TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, 
                               GCancellable *cancellable, GError **error);
 void tsl_solver_free(TslSolver *solver);
 
-/* Goes on from the present state with other settings. On failure nothing has changed. */
+/* Goes on from the present state with other settings, or begins again where they call for that or
+ * the first start is still being shown. On failure nothing has changed. */
 bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error);
 
-/* Makes the next iterations show the steps by which the start was found, from the principal
- * components on. They change nothing in the result. Call it before the first iteration. */
-void tsl_solver_replay_start(TslSolver *solver);
+/* The first iterations show the steps by which the start was found, at no cost. This passes over
+ * those that are left. */
+void tsl_solver_skip_start(TslSolver *solver);
 
 void tsl_solver_iterate(TslSolver *solver);
+
+/* With the steps of the start, and without. */
 size_t tsl_solver_iteration(const TslSolver *solver);
+size_t tsl_solver_count_iterations(const TslSolver *solver);
+
 TslStatus tsl_solver_status(const TslSolver *solver);
+
+/* Once a run has ended, these two sort and sign its sources and order their classes. Until then
+ * all that holds still. */
 
 /* The parameters now; cheap. Returns a new reference. */
 TslEstimate *tsl_solver_estimate(TslSolver *solver);

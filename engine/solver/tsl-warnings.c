@@ -47,23 +47,23 @@ static double spectral_contrast(TslLaw law, const TslSourceEstimate *a, const Ts
     return contrast;
 }
 
-static void warn_of_request(const TslPlan *plan, GPtrArray *warnings)
+static void warn_of_request(const TslResolution *resolved, GPtrArray *warnings)
 {
-    const TslPriorScore *verdict = &plan->verdict;
-    const TslSettings *settings = &plan->settings;
-    const TslPriorParts prior = tsl_prior_parts(settings);
+    const TslPriorScore *score = &resolved->score;
+    const TslSettings *settings = &resolved->plan->settings;
+    const TslPriorParts prior = resolved->plan->prior;
     const size_t n = (size_t)settings->n_sources;
 
-    if (plan->has_delays)
+    if (resolved->has_delays)
         WARN(warnings,
              _("The channels seem to hear the sources with delays, as microphones in a room do. "
                "The model assumes instantaneous mixing, so expect little separation."));
-    if (n > 1 && prior.law == TSL_LAW_POTENTIAL && prior.potential == TSL_POTENTIAL_QUADRATIC)
+    if (n > 1 && tsl_prior_is_white_gaussian(&prior))
         WARN(warnings,
              _("A is not identifiable: under a Gaussian prior every rotation of the sources fits "
                "equally well. Choose another prior."));
-    else if (n > 1 && verdict->n_sources > 0 &&
-             verdict->savings[n <= verdict->n_sources ? n - 2 : 0] <= 0)
+    else if (n > 1 && score->n_sources > 0 &&
+             score->savings[n <= score->n_sources ? n - 2 : 0] <= 0)
         WARN(warnings,
              _("A is not identifiable: two or more sources look like white Gaussian noise, "
                "so any rotation of them fits as well. Try fewer sources or another prior."));
@@ -72,7 +72,7 @@ static void warn_of_request(const TslPlan *plan, GPtrArray *warnings)
 static void warn_of_spectra(const TslResult *result, GPtrArray *warnings)
 {
     const TslEstimate *estimate = result->estimate;
-    const TslPriorParts prior = tsl_prior_parts(&result->settings);
+    const TslPriorParts prior = result->plan->prior;
     const size_t n = estimate->n_sources;
 
     for (size_t a = 0; prior.domain == TSL_DOMAIN_FREQUENCY && a < n; a++)
@@ -97,9 +97,9 @@ static void warn_of_run(const TslResult *result, GPtrArray *warnings)
                 0.5)
                 WARN(warnings, _("Class %zu of source %zu is empty. Try a smaller K."), k + 1,
                      j + 1);
-    if (result->status == TSL_STATUS_STALLED && result->settings.is_textbook)
+    if (result->status == TSL_STATUS_STALLED && result->plan->prior.is_textbook)
         WARN(warnings,
-             _("The run stalled, as the textbook updates do at low noise. Switch them off."));
+             _("The run stalled, as the textbook updates do at low noise. Use Variational EM."));
     else if (result->status == TSL_STATUS_STALLED)
         WARN(warnings, _("The run stalled before it converged. Try another seed or prior."));
     if (estimate->r_hat > BAD_R_HAT)
@@ -111,13 +111,14 @@ static void warn_of_run(const TslResult *result, GPtrArray *warnings)
         WARN(warnings, _("The iteration limit came before convergence. Allow more iterations."));
 }
 
-GStrv tsl_list_warnings(const TslChannels *channels, const TslPlan *plan, const TslResult *result)
+GStrv tsl_list_warnings(const TslChannels *channels, const TslResolution *resolved,
+                        const TslResult *result)
 {
     GPtrArray *warnings = g_ptr_array_new();
 
     warn_of_data(channels, warnings);
-    if (plan)
-        warn_of_request(plan, warnings);
+    if (resolved)
+        warn_of_request(resolved, warnings);
     if (result && result->status != TSL_STATUS_RUNNING) {
         warn_of_spectra(result, warnings);
         warn_of_run(result, warnings);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "model/tsl-result.h"
-#include "selection/tsl-plan.h"
+#include "selection/tsl-resolve.h"
 
-/* Newly allocated sentences; never NULL. Of the data alone without `plan`, and
+/* Newly allocated sentences; never NULL. Of the data alone without `resolved`, and
  * of the request alone without `result`. */
-GStrv tsl_list_warnings(const TslChannels *channels, const TslPlan *plan, const TslResult *result);
+GStrv tsl_list_warnings(const TslChannels *channels, const TslResolution *resolved,
+                        const TslResult *result);

@@ -150,14 +150,12 @@ static void run_and_check(TslSolver *solver, TslDataset *dataset, size_t n_itera
     for (size_t i = 0; i < n_iterations && tsl_solver_status(solver) == TSL_STATUS_RUNNING; i++)
         tsl_solver_iterate(solver);
 
-    g_autoptr(TslResult) result =
-        tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY | TSL_DETAIL_SORTED);
+    g_autoptr(TslResult) result = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
     const TslPriorParts prior = tsl_prior_parts(&result->settings);
     tsl_test_assert_finite(result);
 
-    g_autoptr(TslResult) applied =
-        tsl_apply(result->estimate, &result->settings, dataset, TSL_APPLY_POSTERIOR,
-                  TSL_DETAIL_UNCERTAINTY, NULL, NULL);
+    g_autoptr(TslResult) applied = tsl_apply(result->estimate, result, dataset, TSL_APPLY_POSTERIOR,
+                                             TSL_DETAIL_UNCERTAINTY, NULL, NULL);
     tsl_test_assert_finite(applied);
     if (tsl_settings_applies(&result->settings, TSL_SETTING_PRIOR))
         coverage->priors[result->settings.prior] = true;

@@ -24,7 +24,7 @@ static TslResult *solve_with_channel(float a, float b, float c)
     settings.n_sources = TSL_AUTO;
 
     TslResult *result = tsl_test_solve(dataset, &settings);
-    g_assert_cmpuint(result->rank, ==, 2);
+    g_assert_cmpuint(result->plan->rank, ==, 2);
     g_assert_cmpuint(result->estimate->n_sources, ==, 2);
     g_assert_cmpfloat(result->estimate->amari, <, 0.02);
     return result;

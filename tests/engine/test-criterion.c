@@ -3,6 +3,7 @@
 
 #include "core/tsl-matrix.h"
 
+#include "methods/tsl-methods.h"
 #include "tsl-problems.h"
 
 static TslHidden *begin(TslPlanes *planes, TslModel *model, const TslSettings *settings)
@@ -13,8 +14,8 @@ static TslHidden *begin(TslPlanes *planes, TslModel *model, const TslSettings *s
     for (size_t j = 0; model->prior.has_equal_classes && j < model->n_sources; j++)
         model->sources[j].variance[0] = model->sources[j].variance[1];
 
-    TslHidden *hidden =
-        tsl_hidden_new(tsl_family_for(model, settings), planes, model, settings, 0, NULL);
+    TslHidden *hidden = tsl_hidden_new(tsl_method_for_model(model, settings, planes->grid.kind),
+                                       planes, model, settings, 0, NULL);
     do
         tsl_hidden_step(hidden, (TslStep){0});
     while (hidden->n_settling > 0);
@@ -30,7 +31,7 @@ static void check_gradient(TslProblem problem, TslPrior prior, TslDomain domain)
     settings.prior = prior;
     settings.domain = domain;
     g_autoptr(TslHidden) hidden = begin(bench.planes, bench.model, &settings);
-    const TslCriterion made = hidden->family->criterion(hidden);
+    const TslCriterion made = hidden->method->criterion(hidden);
     const TslCriterion *criterion = &made;
     const size_t n = criterion->n_parameters;
     g_autofree double *point = tsl_matrix_new(n, 1);
@@ -123,7 +124,7 @@ static void check_monotone(TslGrid grid, TslPrior prior, TslDecision decision)
     g_autoptr(TslHidden) hidden = begin(planes, bench.model, &settings);
     for (int iteration = 0; iteration < 40; iteration++) {
         /* VB reports the likelihood before its step, but climbs that plus the log-prior. */
-        const TslCriterion criterion = hidden->family->criterion(hidden);
+        const TslCriterion criterion = hidden->method->criterion(hidden);
         const double penalty = decision == TSL_LABELS_WEIGHED
                                    ? tsl_criterion_add_priors(&criterion, bench.model, NULL, NULL)
                                    : 0;

@@ -162,8 +162,8 @@ static void test_shared_labels(void)
 static void check_applied(TslDataset *dataset, const TslSettings *settings)
 {
     g_autoptr(TslResult) fitted = tsl_test_solve(dataset, settings);
-    g_autoptr(TslResult) applied = tsl_apply(fitted->estimate, &fitted->settings, dataset,
-                                             TSL_APPLY_POSTERIOR, TSL_DETAIL_NONE, NULL, NULL);
+    g_autoptr(TslResult) applied = tsl_apply(fitted->estimate, fitted, dataset, TSL_APPLY_POSTERIOR,
+                                             TSL_DETAIL_NONE, NULL, NULL);
 
     tsl_test_assert_same_sources(fitted, applied, 0.03);
 }
@@ -204,7 +204,7 @@ static void test_apply_elsewhere(void)
     g_autoptr(TslResult) fitted = tsl_test_solve(top, &settings);
     for (TslApplication way = 0; way <= TSL_APPLY_LINEAR; way++) {
         g_autoptr(TslResult) applied =
-            tsl_apply(fitted->estimate, &fitted->settings, whole, way, TSL_DETAIL_NONE, NULL, NULL);
+            tsl_apply(fitted->estimate, fitted, whole, way, TSL_DETAIL_NONE, NULL, NULL);
         double shift = 0;
         for (size_t site = 0; site < 1800; site++)
             shift +=

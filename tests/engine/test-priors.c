@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "methods/tsl-methods.h"
 #include "priors/tsl-potential.h"
 #include "priors/tsl-prior-draw.h"
 #include "priors/tsl-site-law.h"

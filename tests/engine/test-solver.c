@@ -144,14 +144,13 @@ static void test_watching(void)
     g_autoptr(TslResult) unwatched = tsl_test_solve(dataset, &settings);
     g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &settings, NULL, NULL);
 
-    tsl_solver_replay_start(solver);
     g_autoptr(TslResult) first = tsl_solver_result(solver, TSL_DETAIL_NONE);
     g_assert_null(first->sources[0].labels);
     while (tsl_solver_status(solver) == TSL_STATUS_RUNNING) {
         tsl_solver_iterate(solver);
         tsl_result_unref(tsl_solver_result(solver, TSL_DETAIL_PROBABILITIES));
     }
-    g_autoptr(TslResult) watched = tsl_solver_result(solver, TSL_DETAIL_SORTED);
+    g_autoptr(TslResult) watched = tsl_solver_result(solver, TSL_DETAIL_NONE);
     g_assert_cmpfloat(first->estimate->amari, >, 10 * watched->estimate->amari);
     tsl_test_assert_same_sources(unwatched, watched, 0);
 }

@@ -4,10 +4,10 @@
 
 #include "core/tsl-error.h"
 #include "core/tsl-matrix.h"
-#include "estimators/tsl-gmm-parafac.h"
 #include "inference/tsl-class-likelihood.h"
 #include "inference/tsl-fisher-step.h"
 #include "inference/tsl-mixture.h"
+#include "methods/tsl-gmm-parafac.h"
 #include "priors/tsl-low-rank-spectrogram.h"
 #include "scores/tsl-scores.h"
 #include "tsl-problems.h"
@@ -223,10 +223,9 @@ static void test_stages(void)
         settings.estimator = is_alone ? TSL_ESTIMATOR_GMM_PARAFAC : TSL_ESTIMATOR_VB;
         g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &settings, NULL, NULL);
         g_autoptr(GString) seen = g_string_new("");
-        tsl_solver_replay_start(solver);
         for (bool goes_on = true; goes_on;) {
             g_autoptr(TslResult) result = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
-            const char stage = "sxmd"[result->estimate->stage];
+            const char stage = "sxmd"[result->estimate->step.stage];
             g_assert_true(stage == 's' || result->estimate->mixture.n_components > 0);
             if (seen->len == 0 || seen->str[seen->len - 1] != stage)
                 g_string_append_c(seen, stage);

@@ -100,7 +100,7 @@ TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings)
     g_assert_no_error(error);
     while (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
         tsl_solver_iterate(solver);
-    return tsl_solver_result(solver, TSL_DETAIL_SORTED | TSL_DETAIL_UNCERTAINTY);
+    return tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
 }
 
 bool tsl_test_warns(const TslResult *result, const char *words)

@@ -69,7 +69,7 @@ static double estimate(const Case *row, TslReadout readout, bool has_slack)
 {
     const TslSettings settings = choose_settings(row);
     TslMemoryEstimate need =
-        tsl_memory_estimate(pose(row).grid, row->n_channels, &settings, readout.detail);
+        tsl_memory_estimate(pose(row).grid, row->n_channels, &settings, NULL, readout.detail);
 
     need.slack *= has_slack;
     return tsl_memory_peak(need, readout);
@@ -110,7 +110,7 @@ static void test_cap(void)
     tsl_test_cap(needed / 2);
     g_assert_null(tsl_solver_new(dataset, &settings, NULL, &error));
     assert_refused(&error);
-    g_assert_null(tsl_apply(uncapped->estimate, &uncapped->settings, dataset, TSL_APPLY_POSTERIOR,
+    g_assert_null(tsl_apply(uncapped->estimate, uncapped, dataset, TSL_APPLY_POSTERIOR,
                             TSL_DETAIL_NONE, NULL, &error));
     assert_refused(&error);
 

@@ -50,7 +50,7 @@ static void solve(TslProject *project)
         g_ptr_array_add(project->history, tsl_solver_estimate(solver));
     }
     project->is_on_copy = copy != dataset;
-    project->result = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY | TSL_DETAIL_SORTED);
+    project->result = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
 }
 
 /* `settings` has names and values in turn, with spaces between. */
@@ -324,7 +324,7 @@ static void test_flip(void)
                       -found->estimate->mixing_intervals[0].high);
     assert_same_result(back, found);
 
-    tsl_history_align(project->history, flipped);
+    tsl_history_align(project->history, flipped->dataset, flipped->estimate);
     const TslEstimate *last = project->history->pdata[project->history->len - 1];
     for (size_t i = 0; i < last->n_channels * last->n_sources; i++)
         g_assert_cmpfloat_with_epsilon(last->mixing[i], flipped->estimate->mixing[i], 0.01);

@@ -1,14 +1,21 @@
 #include "compare/tsl-line-up.h"
 
+#include "methods/tsl-methods.h"
+#include "settings/tsl-given-mixing.h"
+
 static TslSettings find_base(const TslSnapshot *snapshot)
 {
     const TslResult *result = snapshot->result;
-    const TslDomain domain = tsl_prior_parts(&result->settings).domain;
+    const TslDomain domain = result->plan->prior.domain;
+    const TslEstimate *start = result->plan->start ? result->plan->start : result->estimate;
     TslSettings base = snapshot->requested;
 
     base.n_sources = (int)result->estimate->n_sources;
-    if (domain == TSL_DOMAIN_DIFFERENCES || domain == TSL_DOMAIN_TIME_FREQUENCY)
+    if (!tsl_prior_has_means(&result->plan->prior) && !tsl_prior_has_filter(&result->plan->prior))
         base.domain = domain;
+    /* Left to Auto, each run would pick a start of its own. */
+    if (base.start == TSL_START_AUTO)
+        tsl_settings_start_from(&base, start->n_channels, start->n_sources, start->mixing);
     /* The model of spectral cubes has no prior to vary, and no sampler. */
     base.is_non_negative = base.shares_labels = false;
     return base;
@@ -26,7 +33,7 @@ TslLineUp tsl_line_up_priors(const TslSnapshot *snapshot)
 {
     TslSettings base = find_base(snapshot);
 
-    if (tsl_prior_parts(&base).law == TSL_LAW_NONE)
+    if (tsl_estimator_info(&base)->ignores_prior)
         base.estimator = TSL_ESTIMATOR_VB;
 
     TslLineUp line_up = {2, {base, base}};

@@ -10,7 +10,7 @@ typedef struct {
 } TslLineUp;
 
 /* Both vary the settings that gave `snapshot`. What Auto made of the number of sources and of the
- * domain is kept, so that the runs differ in nothing else. */
+ * domain is kept, and all begin where that run did, so that they differ in nothing else. */
 
 /* IGM and CGM. */
 TslLineUp tsl_line_up_priors(const TslSnapshot *snapshot);

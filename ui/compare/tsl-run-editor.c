@@ -30,9 +30,11 @@ void tsl_run_editor_show(TslRunEditor *self, const char *title, TslDocument *doc
     empty(self->basic);
     empty(self->advanced);
     g_set_object(&self->document, document);
+    /* All runs share the start. */
     for (TslSettingId id = 0; document && id < TSL_N_SETTINGS; id++)
-        gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
-                       tsl_setting_row_new(document, id));
+        if (id != TSL_SETTING_START)
+            gtk_box_append(tsl_setting_info(id)->advanced ? self->advanced : self->basic,
+                           tsl_setting_row_new(document, id));
 }
 
 /* The rows are gone by now. */

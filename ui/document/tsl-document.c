@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "document/tsl-presenter.h"
+#include "methods/tsl-methods.h"
+#include "settings/tsl-given-mixing.h"
 
 struct _TslDocument {
     GObject parent_instance;
@@ -288,15 +290,30 @@ const TslSettings *tsl_document_get_settings(TslDocument *self)
     return &self->settings;
 }
 
-void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
+void tsl_document_set_settings(TslDocument *self, const TslSettings *settings)
 {
     TslRun *run = need_run(self);
 
     self->n_edits++;
     self->follows_run = false;
-    tsl_settings_set(&self->settings, id, source, value);
+    self->settings = *settings;
     tsl_run_configure(run, &self->settings);
     set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
+}
+
+void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
+{
+    const TslEstimate *shown = tsl_scene_estimate(self->scene);
+    TslSettings settings = self->settings;
+
+    tsl_settings_set(&settings, id, source, value);
+    if (id == TSL_SETTING_START && settings.start == TSL_START_GIVEN)
+        tsl_settings_start_from(&settings, shown->n_channels, shown->n_sources, shown->mixing);
+    /* A given A is for one number of sources. */
+    if (id == TSL_SETTING_SOURCES && settings.start == TSL_START_GIVEN &&
+        value != (double)shown->n_sources)
+        settings.start = TSL_START_AUTO;
+    tsl_document_set_settings(self, &settings);
 }
 
 double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source)

@@ -72,6 +72,9 @@ void tsl_document_set_view(TslDocument *self, const TslView *view);
 
 /* As asked for, so they may hold TSL_AUTO. */
 const TslSettings *tsl_document_get_settings(TslDocument *self);
+void tsl_document_set_settings(TslDocument *self, const TslSettings *settings);
+
+/* The start TSL_START_GIVEN is given the A that is on screen. */
 void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value);
 
 /* The value in force: for TSL_AUTO, what was chosen; for TSL_ALL_SOURCES, the mean of that. */

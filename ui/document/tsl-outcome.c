@@ -9,7 +9,7 @@ bool tsl_outcome_is_ready(TslDocument *document)
     const TslScene *scene = tsl_document_get_scene(document);
 
     return tsl_document_get_state(document) != TSL_RUN_PLAYING &&
-           (tsl_scene_estimate(scene)->stage == TSL_STAGE_MAIN ||
+           (tsl_step_has_prior(&tsl_scene_estimate(scene)->step) ||
             scene->snapshot->state == TSL_RUN_FINISHED);
 }
 

@@ -143,6 +143,8 @@ static bool begin_step(Parser *parser, Element element, GError **error)
         step->settings = tsl_recipe_settings(&step->recipe);
     else if (!g_str_equal(page, "priors"))
         return refuse(error, "No data for the page", page);
+    if (g_str_equal(page, "compare")) /* whose runs share their start */
+        step->settings.start = TSL_START_FASTICA;
     return tsl_settings_parse_words(&step->settings, settings, error) &&
            read_rows(step, rows, error) && read_pane(step, pane, error);
 }

@@ -4,8 +4,8 @@
 
 #include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
+#include "methods/tsl-methods.h"
 #include "plot/canvas/tsl-formula.h"
-#include "plot/charts/tsl-part-text.h"
 
 #define TYPE_SIZE 18
 #define FORMULA_HEIGHT 42
@@ -47,24 +47,31 @@ static void update(TslPartBar *self)
     GtkLabel *const names[] = {[TSL_PART_PARAMETERS] = self->parameters,
                                [TSL_PART_HIDDEN] = self->hidden,
                                [TSL_PART_SOURCES] = self->sources};
+    const TslIterationText text = tsl_step_text(&result->estimate->step);
+    const bool has_maps = result->sources[0].labels || result->sources[0].variances;
+    TslFormula parts[] = {[TSL_PART_PARAMETERS] = text.parameters,
+                          [TSL_PART_HIDDEN] = has_maps ? text.hidden : (TslFormula){0},
+                          [TSL_PART_SOURCES] = text.sources};
     TslIterationPart shown = tsl_document_get_timeline(self->document).part;
 
     gtk_widget_set_visible(GTK_WIDGET(self), shown != TSL_PART_NONE);
     if (shown == TSL_PART_NONE)
         return;
-    if (!tsl_part_text(result, shown).formula)
+    if (!text.name)
+        parts[TSL_PART_PARAMETERS] =
+            (TslFormula){"", N_("This step is no update of the model, so it has no formula.")};
+    if (!parts[shown].text)
         shown = TSL_PART_PARAMETERS;
 
     gtk_label_set_text(self->hidden, result->sources[0].labels ? _("Labels") : _("Variances"));
     for (TslIterationPart part = TSL_PART_PARAMETERS; part <= TSL_PART_SOURCES; part++) {
-        gtk_widget_set_visible(GTK_WIDGET(names[part]),
-                               tsl_part_text(result, part).formula != NULL);
+        gtk_widget_set_visible(GTK_WIDGET(names[part]), parts[part].text != NULL);
         gtk_widget_set_css_classes(
             GTK_WIDGET(names[part]),
             (const char *[]){"part", part == shown ? "present" : "dim-label", NULL});
     }
-    show_formula(self, tsl_part_text(result, shown).formula);
-    gtk_label_set_text(self->meaning, _(tsl_part_text(result, shown).meaning));
+    show_formula(self, parts[shown].text);
+    gtk_label_set_text(self->meaning, _(parts[shown].meaning));
 }
 
 static void tsl_part_bar_class_init(TslPartBarClass *klass)

@@ -2,7 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
+#include "plot/scene/tsl-stages.h"
+#include "settings/tsl-estimator-table.h"
 
 typedef struct {
     const char *label;
@@ -27,6 +30,7 @@ struct _TslRunBar {
     GtkStringList *speed_names;
     GtkLabel *status;
     GtkRange *timeline;
+    TslPanelView *stages;
     GtkDropDown *draws;
     TslDocument *document;
 };
@@ -48,37 +52,44 @@ static char *describe_end(TslStatus status, size_t n)
                            n);
 }
 
-static const char *describe_stage(TslStage stage)
-{
-    switch (stage) {
-    case TSL_STAGE_START:
-        return _("finding a start with FastICA");
-    case TSL_STAGE_MIXTURE:
-        return _("fitting a free Gaussian mixture");
-    case TSL_STAGE_DIRECTIONS:
-        return _("turning A’s columns into place");
-    default:
-        return _("fitting the model");
-    }
-}
-
 static char *describe_run(TslRunState state, TslTimelineState timeline, const TslResult *result)
 {
-    const size_t iteration = result->estimate->iteration;
-
     if (state == TSL_RUN_FAILED)
         return g_strdup(_("Cannot run with these settings"));
     if (timeline.is_seeking)
-        return g_strdup_printf(_("Going to iteration %zu of %zu…"), timeline.iteration,
-                               timeline.last);
+        return g_strdup_printf(_("Going to step %zu of %zu…"), timeline.iteration, timeline.last);
     if (state == TSL_RUN_FINISHED)
-        return describe_end(result->status, iteration);
-    if (iteration < timeline.last)
-        return g_strdup_printf(_("Iteration %zu of %zu: %s"), iteration, timeline.last,
-                               describe_stage(result->estimate->stage));
-    return g_strdup_printf(state == TSL_RUN_PAUSED ? _("Stopped at iteration %zu: %s")
-                                                   : _("Iteration %zu: %s"),
-                           iteration, describe_stage(result->estimate->stage));
+        return describe_end(result->status, result->estimate->step.count);
+
+    g_autofree char *caption = tsl_step_caption(result->estimate);
+    return state == TSL_RUN_PAUSED ? g_strdup_printf(_("Paused · %s"), caption)
+                                   : g_steal_pointer(&caption);
+}
+
+static void draw_stages(TslCanvas *canvas, gconstpointer data, TslRect area)
+{
+    const GArray *stages = data;
+
+    if (stages->len > 0)
+        tsl_stages_draw(
+            canvas, stages,
+            (TslRange){0,
+                       (double)MAX(g_array_index(stages, TslStageSpan, stages->len - 1).last, 1)},
+            area);
+}
+
+static void show_stages(TslRunBar *self, GArray *stages)
+{
+    g_autofree char *description = tsl_stages_describe(stages);
+
+    if (g_strcmp0(description, gtk_widget_get_tooltip_text(GTK_WIDGET(self->stages))) == 0)
+        return;
+
+    g_autoptr(TslPanel) panel =
+        tsl_panel_new((TslPanel){_("Stages of the Run"), draw_stages, g_array_ref(stages),
+                                 .free_data = (GDestroyNotify)g_array_unref});
+    tsl_panel_view_set_panel(self->stages, panel);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->stages), description);
 }
 
 static const char *style_of(TslRunState state, const TslResult *result)
@@ -111,9 +122,11 @@ static void update(TslRunBar *self)
                              0, (double)MAX(timeline.last, 1), 1, 10, 0);
     gtk_widget_set_sensitive(GTK_WIDGET(self->timeline), timeline.can_move);
     gtk_widget_set_visible(GTK_WIDGET(self->draws),
-                           timeline.can_move && result->settings.estimator == TSL_ESTIMATOR_GIBBS);
+                           timeline.can_move &&
+                               tsl_estimator_info(&result->settings)->decision == TSL_LABELS_DRAWN);
     gtk_drop_down_set_selected(self->draws, timeline.shows_draws);
 
+    show_stages(self, tsl_document_get_scene(self->document)->snapshot->stages);
     gtk_label_set_text(self->status, status);
     gtk_widget_set_css_classes(GTK_WIDGET(self->status),
                                (const char *[]){"numeric", style_of(state, result), NULL});
@@ -146,12 +159,14 @@ static void tsl_run_bar_class_init(TslRunBarClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    g_type_ensure(TSL_TYPE_PANEL_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-run-bar"));
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, play);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, speed);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, speed_names);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, status);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, timeline);
+    gtk_widget_class_bind_template_child(widget_class, TslRunBar, stages);
     gtk_widget_class_bind_template_child(widget_class, TslRunBar, draws);
     gtk_widget_class_bind_template_callback(widget_class, on_dragged);
     gtk_widget_class_bind_template_callback(widget_class, on_draws_chosen);

@@ -2,7 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "inference/tsl-method.h"
+#include "prepare/tsl-spectra.h"
 #include "widgets/tsl-choice-list.h"
 #include "widgets/tsl-value-control.h"
 
@@ -73,6 +76,10 @@ static void explain_choice(TslSettingRow *self)
         domain != &tsl_setting_info(TSL_SETTING_DOMAIN)->choices[TSL_DOMAIN_VALUES] &&
         tsl_document_setting_applies(self->document, TSL_SETTING_DOMAIN))
         g_string_append_printf(g_string_append_c(help, '\n'), _("Domain: %s"), _(domain->label));
+    if (self->id == TSL_SETTING_ESTIMATOR)
+        g_string_append_printf(
+            g_string_append_c(help, '\n'), _("Method: %s"),
+            _(tsl_scene_result(tsl_document_get_scene(self->document))->plan->method->label));
     gtk_label_set_text(self->help, help->str);
 }
 
@@ -104,6 +111,44 @@ static void on_for_each_toggled(TslSettingRow *self)
     if (differ && !gtk_check_button_get_active(self->for_each))
         tsl_document_set_setting(self->document, self->id, TSL_ALL_SOURCES, first);
     update(self);
+}
+
+static void on_mixing_chosen(TslSettingRow *self, const char *path)
+{
+    TslSettings settings = *tsl_document_get_settings(self->document);
+    g_autoptr(GError) error = NULL;
+
+    if (!tsl_read_start(&settings, tsl_document_get_inputs(self->document)->whole, path, NULL,
+                        &error)) {
+        g_signal_emit_by_name(self->document, "refused", error->message);
+        return;
+    }
+    settings.n_sources = TSL_AUTO; /* which follows the matrix */
+    tsl_document_set_settings(self->document, &settings);
+}
+
+static void ask_for_mixing(TslSettingRow *self)
+{
+    tsl_ask_for_file(
+        self,
+        (TslFileQuestion){_("Start from a Mixing Matrix"), .action = GTK_FILE_CHOOSER_ACTION_OPEN},
+        G_CALLBACK(on_mixing_chosen), self);
+}
+
+static void show_if_given(TslDocument *document, GtkWidget *button)
+{
+    gtk_widget_set_visible(button, tsl_document_get_settings(document)->start == TSL_START_GIVEN);
+}
+
+static void offer_mixing_file(TslSettingRow *self)
+{
+    GtkWidget *button = gtk_button_new_with_label(_("A from a File…"));
+
+    gtk_widget_set_name(button, "start-file");
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(ask_for_mixing), self);
+    g_signal_connect_object(self->document, "changed", G_CALLBACK(show_if_given), button, 0);
+    show_if_given(self->document, button);
+    gtk_box_append(self->controls, button);
 }
 
 static void tsl_setting_row_class_init(TslSettingRowClass *klass)
@@ -145,6 +190,8 @@ GtkWidget *tsl_setting_row_new(TslDocument *document, TslSettingId id)
     } else {
         list_controls(self, 0);
     }
+    if (id == TSL_SETTING_START)
+        offer_mixing_file(self);
     tsl_document_watch(document, G_CALLBACK(update), self);
     return GTK_WIDGET(self);
 }

@@ -205,7 +205,7 @@ static void test_frames_follow_flips_on_still_axes(void)
 
     g_assert_cmpuint(part.count, ==, 4);
     g_assert_cmpuint(part.n_known, ==, whole.count);
-    g_assert_cmpfloat(tsl_history_axis(part).range.high, ==, tsl_history_axis(whole).range.high);
+    g_assert_cmpfloat(part.iterations.high, ==, whole.iterations.high);
 }
 
 static void test_frames_are_the_run(void)

@@ -50,7 +50,6 @@ static const TslResult *need_result(Trial *trial)
 
     g_autoptr(TslSolver) solver = tsl_solver_new(trial->dataset, &trial->settings, NULL, &error);
     g_assert_no_error(error);
-    tsl_solver_replay_start(solver);
     finish(solver);
     if (trial->claim->then) {
         g_assert_true(tsl_settings_parse_words(&trial->settings, trial->claim->then, NULL));

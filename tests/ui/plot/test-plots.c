@@ -357,7 +357,7 @@ static void test_sources_come_after_the_mixture(void)
     g_autoptr(TslRun) run = start(tsl_example_find("bursts", NULL));
     g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
 
-    g_assert_cmpint(tsl_scene_estimate(scene)->stage, ==, TSL_STAGE_MIXTURE);
+    g_assert_cmpint(tsl_scene_estimate(scene)->step.stage, ==, TSL_STAGE_MIXTURE);
     g_assert_null(tsl_row(TSL_ROW_SOURCES)->plane(scene, 3).values);
     assert_everything_draws(scene);
     tsl_run_play(run);

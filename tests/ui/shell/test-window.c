@@ -24,7 +24,7 @@ static void test_opens_a_table(TslFixture *fixture, gconstpointer data G_GNUC_UN
                                 mixture->grid.width, NULL, NULL));
     tsl_fixture_drop_file(fixture, file);
     WAIT_UNTIL(tsl_find_widget(fixture->window, "2000 samples\n2 channels*"));
-    WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->stage == TSL_STAGE_MAIN);
+    WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->step.stage == TSL_STAGE_MAIN);
     g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(fixture->window)), ==, "<b>&.csv");
     /* Auto shows what it chose. */
     g_assert_cmpint(gtk_spin_button_get_value_as_int(tsl_find_widget(fixture->window, "sources")),

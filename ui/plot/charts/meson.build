@@ -1,7 +1,6 @@
 plot_sources += files(
   'tsl-columns.c',
   'tsl-history.c',
-  'tsl-part-text.c',
   'tsl-plot-entries.c',
   'tsl-plot-histograms.c',
   'tsl-plot-laws.c',

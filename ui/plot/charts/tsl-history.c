@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "plot/scene/tsl-stages.h"
+
 /* The axis grows by this many iterations at a time, so that it mostly stands still. */
 #define AXIS_STRIDE 10.0
 
@@ -27,16 +29,21 @@ TslHistory tsl_history_latest(const TslScene *scene, TslComparable comparable)
                              ? (TslRange){0, (double)scene->finale->result->estimate->iteration}
                              : (TslRange){(double)history.estimates[0]->iteration,
                                           (double)history.estimates[history.count - 1]->iteration};
+    history.stages = (scene->finale ? scene->finale : scene->snapshot)->stages;
     return history;
 }
 
-TslAxis tsl_history_axis(TslHistory history)
+TslAxes tsl_history_draw_axes(TslCanvas *canvas, TslRect area, TslHistory history, TslAxis y)
 {
     const double first = history.iterations.low;
     const double last = history.iterations.high;
     const double end = AXIS_STRIDE * ceil(fmax(last, first + 1) / AXIS_STRIDE);
 
-    return (TslAxis){{first, end}, _("Iteration"), .whole = true};
+    const TslAxes axes =
+        tsl_axes_draw(canvas, area, (TslAxis){{first, end}, _("Step"), .whole = true}, y);
+
+    tsl_stages_draw(canvas, history.stages, axes.x.range, axes.frame);
+    return axes;
 }
 
 void tsl_history_measure(TslHistory history, TslQuantity quantity, size_t index, TslRange *range)

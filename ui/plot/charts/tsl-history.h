@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
     size_t n_known; /* more than `count` in an animation, where the axes suit those to come too */
     TslRange iterations;
+    const GArray *stages;
 } TslHistory;
 
 typedef bool (*TslComparable)(const TslEstimate *earlier, const TslEstimate *present);
@@ -17,7 +18,8 @@ typedef double (*TslQuantity)(const TslEstimate *estimate, size_t index);
 /* The latest stretch of the run whose estimates can all be compared with the present one. */
 TslHistory tsl_history_latest(const TslScene *scene, TslComparable comparable);
 
-TslAxis tsl_history_axis(TslHistory history);
+/* Draws the axes, with the steps across and their stages marked. */
+TslAxes tsl_history_draw_axes(TslCanvas *canvas, TslRect area, TslHistory history, TslAxis y);
 
 /* Widens `range` to take in a quantity's every value. */
 void tsl_history_measure(TslHistory history, TslQuantity quantity, size_t index, TslRange *range);

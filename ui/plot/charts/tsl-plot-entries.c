@@ -68,9 +68,9 @@ static void draw_entries(TslCanvas *canvas, const TslScene *scene, TslRect area)
             tsl_range_include(&range, tsl_scene_true_mixing(scene, i / n_sources, i % n_sources));
     }
 
-    const TslAxes axes = tsl_axes_draw(
-        canvas, tsl_legend_draw_sources(canvas, scene, area, &legend), tsl_history_axis(history),
-        (TslAxis){tsl_range_pad(range, 0.06), .title = title});
+    const TslAxes axes =
+        tsl_history_draw_axes(canvas, tsl_legend_draw_sources(canvas, scene, area, &legend),
+                              history, (TslAxis){tsl_range_pad(range, 0.06), .title = title});
     tsl_legend_add_truth(canvas, scene, &legend);
     if (intervals)
         tsl_legend_add(canvas, &legend, TSL_KEY_PATCH,

@@ -24,7 +24,7 @@ static size_t count_panels(const TslScene *scene)
 /* No linear estimate holds one source alone where there are more sources than channels. */
 static double histograms_height(const TslScene *scene)
 {
-    if (tsl_scene_estimate(scene)->n_sources > tsl_scene_result(scene)->rank ||
+    if (tsl_scene_estimate(scene)->n_sources > tsl_scene_result(scene)->plan->rank ||
         tsl_scene_prior(scene).domain == TSL_DOMAIN_FREQUENCY || !tsl_scene_has_sources(scene))
         return 0;
     return 2 * TSL_LINE + PANEL_HEIGHT * (double)count_panels(scene);

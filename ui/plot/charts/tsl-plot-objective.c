@@ -15,7 +15,9 @@ static double objective_height(const TslScene *scene G_GNUC_UNUSED)
 
 static bool has_same_objective(const TslEstimate *earlier, const TslEstimate *present)
 {
-    return g_strcmp0(earlier->objective_name, present->objective_name) == 0;
+    /* A sample's objective is not the whole's. */
+    return g_strcmp0(earlier->objective_name, present->objective_name) == 0 &&
+           earlier->step.is_start == present->step.is_start;
 }
 
 static double objective_of(const TslEstimate *estimate, size_t index G_GNUC_UNUSED)
@@ -35,9 +37,9 @@ static void draw_objective(TslCanvas *canvas, const TslScene *scene, TslRect are
     tsl_history_measure(history, objective_of, 0, &range);
     range.low = fmin(range.low, range.high - LEAST_SPAN);
 
-    const TslAxes axes = tsl_axes_draw(
-        canvas, (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE},
-        tsl_history_axis(history), (TslAxis){.range = tsl_range_pad(range, 0.08)});
+    const TslAxes axes = tsl_history_draw_axes(
+        canvas, (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE}, history,
+        (TslAxis){.range = tsl_range_pad(range, 0.08)});
     tsl_history_draw(canvas, &axes, history, objective_of, 0, canvas->theme.accent);
 }
 

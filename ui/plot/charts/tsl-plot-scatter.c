@@ -69,7 +69,7 @@ static void draw_ellipse(TslCanvas *canvas, const TslScene *scene, const TslAxes
     const double upward = sqrt(fmax(covariance[y * m + y] - shear * shear, 0));
     const double share =
         estimate->mixture.weights[component] * (double)estimate->mixture.n_components;
-    const double strength = estimate->stage == TSL_STAGE_MIXTURE ? 1 : 0.4;
+    const double strength = estimate->step.stage == TSL_STAGE_MIXTURE ? 1 : 0.4;
 
     for (int corner = 0; corner < ELLIPSE_CORNERS; corner++) {
         const double u = ELLIPSE_REACH * cos(2 * G_PI * corner / ELLIPSE_CORNERS);
@@ -133,7 +133,7 @@ static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const bool is_centred = tsl_scene_result(scene)->domain_points != NULL;
     const TslPoint mean = is_centred ? (TslPoint){0, 0} : (TslPoint){x->mean, y->mean};
-    const bool has_columns = estimate->stage != TSL_STAGE_MIXTURE;
+    const bool has_columns = estimate->step.stage != TSL_STAGE_MIXTURE;
     TslRect legend = {area.x, area.y, area.width, TSL_LINE};
     const TslAxes axes = tsl_axes_draw(
         canvas, (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE},

@@ -35,8 +35,8 @@ static TslTableRow make_row(const TslComparison *comparison, size_t run)
 
 static double angle_between(const TslEstimate *first, const TslEstimate *second)
 {
-    if (first->n_sources != second->n_sources || first->stage == TSL_STAGE_MIXTURE ||
-        second->stage == TSL_STAGE_MIXTURE)
+    if (first->n_sources != second->n_sources || first->step.stage == TSL_STAGE_MIXTURE ||
+        second->step.stage == TSL_STAGE_MIXTURE)
         return NAN;
     return tsl_column_angle(first->n_channels, first->n_sources, first->mixing, second->mixing);
 }
@@ -103,6 +103,12 @@ static const char *name_status(const TslComparedRun *run)
     }
 }
 
+/* The estimator's own. */
+static size_t count_iterations(const TslEstimate *estimate)
+{
+    return estimate->step.is_start ? 0 : estimate->step.count;
+}
+
 static TslTable tabulate_work(const TslComparison *comparison)
 {
     TslTable table = tsl_table_make(0.48, 0.68, 1);
@@ -116,7 +122,7 @@ static TslTable tabulate_work(const TslComparison *comparison)
         if (run->scene) {
             const double seconds = run->scene->snapshot->seconds;
 
-            row.cells[1] = g_strdup_printf("%zu", tsl_scene_estimate(run->scene)->iteration);
+            row.cells[1] = g_strdup_printf("%zu", count_iterations(tsl_scene_estimate(run->scene)));
             row.cells[2] = tsl_format_score(seconds, seconds < 10 ? 2 : 0, " s");
         }
         row.cells[3] = g_strdup(name_status(run));
@@ -155,13 +161,14 @@ static GArray *trace_angle(const TslScene *scene, bool against_truth)
 
     for (size_t i = 0; i < history->len;) {
         const TslEstimate *estimate = history->pdata[i];
-        const TslPoint point = {(double)estimate->iteration,
+        const TslPoint point = {(double)count_iterations(estimate),
                                 against_truth ? estimate->angle
                                               : angle_between(tsl_scene_estimate(scene), estimate)};
         /* Most happens early, so the stride grows. The last point is always there. */
         const size_t next = i + 1 + (against_truth ? 0 : 4 * i / MOST_POINTS);
 
-        if (isfinite(point.y) && estimate->stage != TSL_STAGE_MIXTURE)
+        if (isfinite(point.y) && !estimate->step.is_start &&
+            estimate->step.stage != TSL_STAGE_MIXTURE)
             g_array_append_val(points, point);
         i = i + 1 < history->len ? MIN(next, history->len - 1) : next;
     }

@@ -2,33 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "core/tsl-assignment.h"
-#include "core/tsl-matrix.h"
+#include "model/tsl-match.h"
 #include "plot/compare/tsl-run-title.h"
 #include "plot/scene/tsl-scene-panel.h"
-
-/* The squared gap, for sources of unit variance, beyond which classes have nothing in common. */
-#define FURTHEST_CLASSES 1e4
 
 static size_t count_sources(const TslScene *scene)
 {
     return tsl_scene_estimate(scene)->n_sources;
-}
-
-/* A on standardised channels, filled up with zeros to `n_columns`. */
-static double *standardise_mixing(const TslScene *scene, size_t n_columns)
-{
-    const TslEstimate *estimate = tsl_scene_estimate(scene);
-    double *mixing = tsl_matrix_new(estimate->n_channels, n_columns);
-
-    for (size_t row = 0; row < estimate->n_channels; row++) {
-        const double deviation = tsl_scene_dataset(scene)->data[row]->deviation;
-
-        for (size_t source = 0; source < estimate->n_sources && deviation > 0; source++)
-            mixing[row * n_columns + source] =
-                estimate->mixing[row * estimate->n_sources + source] / deviation;
-    }
-    return mixing;
 }
 
 /* Where the truth is known it gives the sign, so that no photograph is shown as a negative. */
@@ -42,19 +22,14 @@ static int shown_sign(const TslScene *reference, size_t place)
 
 static void match_by_columns(TslComparedRun *run, const TslScene *reference)
 {
-    const size_t n = MAX(count_sources(run->scene), count_sources(reference));
-    g_autofree double *wanted = standardise_mixing(reference, n);
-    g_autofree double *found = standardise_mixing(run->scene, n);
-    g_autofree double *cosines = tsl_matrix_new(n, n);
-    size_t sources[TSL_MAX_SOURCES];
+    g_autofree TslPlacement *places =
+        tsl_match_sources(tsl_scene_dataset(reference), tsl_scene_estimate(reference),
+                          tsl_scene_estimate(run->scene), NULL);
 
-    tsl_match_columns(tsl_scene_estimate(reference)->n_channels, n, wanted, found, cosines,
-                      sources);
-    for (size_t place = 0; place < n; place++)
-        if (sources[place] < count_sources(run->scene))
-            run->matches[place] = (TslMatch){
-                sources[place], .sign = (cosines[place * n + sources[place]] < 0 ? -1 : 1) *
-                                        shown_sign(reference, place)};
+    for (size_t place = 0; place < MAX(count_sources(run->scene), count_sources(reference));
+         place++)
+        run->matches[place] = (TslMatch){places[place].source,
+                                         .sign = places[place].sign * shown_sign(reference, place)};
 }
 
 /* This keeps a run that succeeds in line with the truth, even where the reference fails. */
@@ -84,24 +59,11 @@ static void match_classes(TslComparedRun *run, const TslComparedRun *model, size
 {
     const TslSourceEstimate *found = find_classes(run, place);
     const TslSourceEstimate *wanted = find_classes(model, place);
-    const int sign = run->matches[place].sign * model->matches[place].sign;
-    const size_t n = MAX(found->n_classes, wanted->n_classes);
-    double gains[TSL_MAX_CLASSES * TSL_MAX_CLASSES] = {0};
-    size_t numbers[TSL_MAX_CLASSES];
+    TslPlacement placement = {.sign = run->matches[place].sign * model->matches[place].sign};
 
-    for (size_t k = 0; k < found->n_classes; k++) {
-        for (size_t other = 0; other < wanted->n_classes; other++) {
-            const TslClass *a = &found->classes[k];
-            const TslClass *b = &wanted->classes[other];
-            const double gap =
-                hypot(sign * a->mean - b->mean, sqrt(a->variance) - sqrt(b->variance));
-
-            gains[k * n + other] = fmax(FURTHEST_CLASSES - gap * gap, 0);
-        }
-    }
-    tsl_assign(n, gains, numbers);
-    for (size_t k = 0; k < found->n_classes; k++)
-        run->matches[place].classes[k] = (uint8_t)numbers[k];
+    tsl_match_classes(wanted, found, &placement);
+    for (size_t k = 0; k < placement.n_classes; k++)
+        run->matches[place].classes[placement.classes[k]] = (uint8_t)k;
 }
 
 /* In a spectral cube, class k stands for source k, and so follows it. */
@@ -154,18 +116,35 @@ static void share_view(TslComparison *self)
     }
 }
 
+/* What Auto made of a setting may differ between runs that asked for the same. Alpha is left as it
+ * was asked for, since a learnt one is a result. */
+static TslSettings resolve_choices(const TslComparedRun *run)
+{
+    TslSettings settings = run->settings;
+
+    for (TslSettingId id = 0; run->scene && id < TSL_N_SETTINGS; id++)
+        if (tsl_setting_info(id)->on_change == TSL_CHANGE_REPLANS &&
+            tsl_settings_get(&settings, id, 0) == TSL_AUTO)
+            tsl_settings_take(&settings, &tsl_scene_result(run->scene)->plan->settings, id);
+    settings.n_sources = run->scene ? (int)count_sources(run->scene) : settings.n_sources;
+    return settings;
+}
+
 TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *runs, size_t n_runs,
                                   const TslView *view)
 {
     TslComparison *self = g_atomic_rc_box_new0(TslComparison);
     const TslSettings *all[TSL_MOST_RUNS] = {0};
+    TslSettings resolved[TSL_MOST_RUNS];
 
     self->dataset = tsl_dataset_ref(dataset);
     self->view = *view;
     self->n_runs = n_runs;
     self->n_places = 1;
-    for (size_t i = 0; i < n_runs; i++)
-        all[i] = &runs[i].settings;
+    for (size_t i = 0; i < n_runs; i++) {
+        resolved[i] = resolve_choices(&runs[i]);
+        all[i] = &resolved[i];
+    }
     for (size_t i = 0; i < n_runs; i++) {
         TslComparedRun *run = &self->runs[i];
 

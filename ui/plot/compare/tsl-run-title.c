@@ -2,25 +2,23 @@
 
 #include <glib/gi18n-lib.h>
 
-static const char *const short_estimators[TSL_N_ESTIMATORS] = {
-    [TSL_ESTIMATOR_VB] = "VB",
-    [TSL_ESTIMATOR_JMAP] = "JMAP",
-    [TSL_ESTIMATOR_GIBBS] = "Gibbs",
-    [TSL_ESTIMATOR_LAPLACE] = "Laplace",
-};
+#include "settings/tsl-prior.h"
 
-static const char *const short_priors[TSL_N_PRIORS] = {
-    [TSL_PRIOR_IGM] = "IGM", [TSL_PRIOR_CGM] = "CGM", [TSL_PRIOR_STUDENT] = "Student",
-    [TSL_PRIOR_MA] = "MA",   [TSL_PRIOR_AR] = "AR",
-};
-
-static const char *name_choice(TslSettingId id, size_t choice)
+static const char *name_choice(TslSettingId id, size_t index)
 {
-    if (id == TSL_SETTING_ESTIMATOR && short_estimators[choice])
-        return short_estimators[choice];
-    if (id == TSL_SETTING_PRIOR && short_priors[choice])
-        return short_priors[choice];
-    return _(tsl_setting_info(id)->choices[choice].label);
+    const TslChoice *choice = &tsl_setting_info(id)->choices[index];
+
+    return choice->abbreviation ? choice->abbreviation : _(choice->label);
+}
+
+static size_t count_values(const TslSettings *settings, TslSettingId id)
+{
+    size_t count = tsl_setting_info(id)->per_source ? (size_t)MAX(settings->n_sources, 1) : 1;
+
+    while (count > 1 &&
+           tsl_settings_get(settings, id, count - 1) == tsl_settings_get(settings, id, count - 2))
+        count--;
+    return count > 1 ? (size_t)settings->n_sources : 1;
 }
 
 /* NULL for a switch that is off. */
@@ -39,13 +37,25 @@ static char *name_value(const TslSettings *settings, TslSettingId id)
         return value != 0 ? g_strdup(_(info->label)) : NULL;
     if (info->type == TSL_VALUE_CHOICE)
         return g_strdup(name_choice(id, (size_t)value));
-    return g_strdup_printf("%s %.10g", _(info->label), value);
+
+    GString *text = g_string_new(_(info->label));
+    for (size_t j = 0; j < count_values(settings, id); j++)
+        g_string_append_printf(text, "%c%.10g", j > 0 ? '/' : ' ',
+                               tsl_settings_get(settings, id, j));
+    return g_string_free(text, FALSE);
 }
 
 static bool tells_apart(const TslSettings *own, const TslSettings *other, TslSettingId id)
 {
-    return tsl_settings_applies(own, id) && tsl_settings_applies(other, id) &&
-           tsl_settings_get(own, id, 0) != tsl_settings_get(other, id, 0);
+    bool differs = false;
+
+    /* A run that takes no domain works on the values, or where its prior does. */
+    if (id == TSL_SETTING_DOMAIN)
+        return tsl_settings_applies(own, id) &&
+               tsl_prior_parts(own).domain != tsl_prior_parts(other).domain;
+    for (size_t j = 0; j < MAX(count_values(own, id), count_values(other, id)); j++)
+        differs |= tsl_settings_get(own, id, j) != tsl_settings_get(other, id, j);
+    return differs && tsl_settings_applies(own, id) && tsl_settings_applies(other, id);
 }
 
 static char *list_differences(const TslSettings *const *runs, size_t n_runs, size_t index)

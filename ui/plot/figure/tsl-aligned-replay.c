@@ -50,7 +50,7 @@ TslScene *tsl_aligned_replay_project(const TslProject *project, GCancellable *ca
         return NULL;
 
     g_autoptr(TslResult) written = tsl_result_flip(project->result, project->choices);
-    tsl_history_align(replayed->history, written);
+    tsl_history_align(replayed->history, written->dataset, written->estimate);
 
     g_autoptr(TslSnapshot) last = as_in(replayed, replayed->history);
     TslScene *scene = tsl_scene_new(last);

@@ -5,6 +5,7 @@
 #include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-packing.h"
 #include "plot/pictures/tsl-layout.h"
+#include "plot/scene/tsl-stages.h"
 
 #define MARGIN 12.0
 #define GAP 20.0
@@ -40,7 +41,7 @@ static double title_height(const Sheet *sheet, const TslPanel *panel)
 static double head_height(const Sheet *sheet)
 {
     const double height = (*sheet->title || sheet->shows_iteration ? TSL_HEADING_HEIGHT : 0) +
-                          TSL_LINE * g_strv_length(sheet->caption);
+                          TSL_LINE * (g_strv_length(sheet->caption) + sheet->shows_iteration);
 
     return height > 0 ? height + GAP / 2 : 0;
 }
@@ -55,8 +56,9 @@ static GStrv describe_model(const TslResult *result, double width)
         const TslSettingInfo *info = tsl_setting_info(id);
         const double choice = tsl_settings_get(&result->settings, id, 0);
 
-        if (info->type != TSL_VALUE_CHOICE || choice < 0 || choice > info->max ||
-            !tsl_settings_applies(&result->settings, id))
+        /* What ran is said step by step, on the line below. */
+        if (id == TSL_SETTING_ESTIMATOR || info->type != TSL_VALUE_CHOICE || choice < 0 ||
+            choice > info->max || !tsl_settings_applies(&result->settings, id))
             continue;
 
         const char *label = _(info->choices[(size_t)choice].label);
@@ -76,7 +78,7 @@ static void draw_head(TslCanvas *canvas, const Sheet *sheet, TslRect area)
 
     if (sheet->shows_iteration) {
         g_autofree char *iteration =
-            g_strdup_printf(_("Iteration %zu"), tsl_scene_estimate(first_scene(sheet))->iteration);
+            g_strdup_printf(_("Step %zu"), tsl_scene_estimate(first_scene(sheet))->iteration);
 
         room -= GAP + tsl_canvas_text(canvas, (TslPoint){area.x + area.width, at.y},
                                       (TslTextStyle){.align = TSL_ALIGN_END}, iteration);
@@ -86,6 +88,11 @@ static void draw_head(TslCanvas *canvas, const Sheet *sheet, TslRect area)
     at.y += (TSL_HEADING_HEIGHT + TSL_LINE) / 2;
     for (GStrv line = sheet->caption; *line; line++, at.y += TSL_LINE)
         tsl_canvas_text(canvas, at, (TslTextStyle){TSL_TEXT_DIM, .max_width = area.width}, *line);
+    if (sheet->shows_iteration) {
+        g_autofree char *step = tsl_step_caption(tsl_scene_estimate(first_scene(sheet)));
+
+        tsl_canvas_text(canvas, at, (TslTextStyle){TSL_TEXT_DIM, .max_width = area.width}, step);
+    }
 }
 
 /* By lines, from the top left. */
@@ -253,7 +260,9 @@ TslPanel *tsl_sheet_rewind(const TslPanel *sheet, TslSnapshot *earlier)
 
     copy->panels = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_panel_unref);
     copy->places = g_memdup2(present->places, present->panels->len * sizeof(TslRect));
-    copy->caption = g_strdupv(present->caption);
+    copy->caption = present->shows_iteration
+                        ? describe_model(earlier->result, sheet->width - 2 * MARGIN)
+                        : g_strdupv(present->caption);
     copy->title = g_strdup(present->title);
     for (size_t i = 0; i < present->panels->len; i++)
         g_ptr_array_add(copy->panels, tsl_scene_panel_rewind(present->panels->pdata[i], earlier));

@@ -7,7 +7,7 @@
 #include "prepare/tsl-preparation.h"
 
 /* `shown` is the result's own estimate, but for the order and signs of its sources. */
-TslResult *tsl_result_arrange_as(TslResult *result, TslEstimate *shown);
+TslResult *tsl_result_arrange_as(TslResult *result, const TslEstimate *shown);
 
 /* A result for the whole input is unmixed from it as it is, where a drift may hide all else. This
  * one is for the input after the preparation's filters. */

@@ -7,5 +7,6 @@ plot_sources += files(
   'tsl-rows.c',
   'tsl-scene-panel.c',
   'tsl-scene.c',
+  'tsl-stages.c',
   'tsl-table.c',
 )

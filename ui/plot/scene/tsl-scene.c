@@ -91,7 +91,7 @@ static void fit_maps(TslScene *scene)
 
 static void fit_contrast(TslScene *scene)
 {
-    const bool starting = tsl_scene_estimate(scene)->stage != TSL_STAGE_MAIN;
+    const bool starting = !tsl_step_has_prior(&tsl_scene_estimate(scene)->step);
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
         const TslRange range = measure_source(tsl_scene_result(scene), source);
@@ -132,7 +132,7 @@ TslSnapshot *tsl_snapshot_flip(const TslSnapshot *snapshot, const TslSourceChoic
     TslSnapshot *flipped =
         tsl_snapshot_with_result(snapshot, tsl_result_flip(snapshot->result, choices));
 
-    tsl_history_align(flipped->history, flipped->result);
+    tsl_history_align(flipped->history, flipped->result->dataset, flipped->result->estimate);
     return flipped;
 }
 
@@ -206,7 +206,8 @@ void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot)
     if (now->n_sources != before->n_sources)
         scene->view.has_solo = false;
     if (now->n_sources != before->n_sources || now->iteration < before->iteration ||
-        now->stage != before->stage || snapshot->state == TSL_RUN_FINISHED)
+        tsl_step_has_prior(&now->step) != tsl_step_has_prior(&before->step) ||
+        snapshot->state == TSL_RUN_FINISHED)
         fit_contrast(scene);
     fit_maps(scene);
 }

@@ -125,21 +125,23 @@ static inline const TslEstimate *tsl_scene_estimate(const TslScene *scene)
 
 static inline TslPriorParts tsl_scene_prior(const TslScene *scene)
 {
-    return tsl_prior_parts(&tsl_scene_result(scene)->settings);
+    return tsl_scene_result(scene)->plan->prior;
 }
 
-/* A run that starts from a free mixture finds A first, and only then the sources. */
+/* A run that starts from a free mixture finds A first, and only then the sources; so does any start
+ * for more sources than channels. */
 static inline bool tsl_scene_has_sources(const TslScene *scene)
 {
-    const TslStage stage = tsl_scene_estimate(scene)->stage;
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
 
-    return stage != TSL_STAGE_MIXTURE && stage != TSL_STAGE_DIRECTIONS;
+    return estimate->step.is_start ? estimate->n_sources <= tsl_scene_result(scene)->plan->rank
+                                   : tsl_step_has_prior(&estimate->step);
 }
 
 /* NaN while A means nothing. */
 static inline double tsl_mixing_entry(const TslEstimate *estimate, size_t index)
 {
-    return estimate->stage == TSL_STAGE_MIXTURE ? (double)NAN : estimate->mixing[index];
+    return estimate->step.stage == TSL_STAGE_MIXTURE ? (double)NAN : estimate->mixing[index];
 }
 
 /* Half the sample rate: in hertz, or else in cycles a site. */

@@ -2,16 +2,18 @@
 #pragma once
 
 #include "inference/tsl-hidden.h"
+#include "inference/tsl-trace.h"
 
 /* Choices are made on a small sample, and the chosen start is then fitted on a larger one. */
 #define TSL_TRIAL_SITES ((size_t)20736)
 #define TSL_FITTING_SITES ((size_t)82944)
 
-typedef struct {
+struct TslTrialData {
     const TslWhitening *whitening;
     TslPlanes *values; /* x on the data set's grid, or on a sample of it */
     GCancellable *cancellable;
-} TslTrialData;
+    GArray *trace; /* receives the steps toward the start; may be NULL */
+};
 
 /* What a start takes its planes to be. */
 typedef enum {
@@ -23,10 +25,9 @@ typedef enum {
 /* At most `max_sites` of the data, in the prior's domain. */
 TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior, size_t max_sites);
 
-/* A few FastICA steps on the model's mixing matrix. Appends the model before each to `path`, which
- * may be NULL. */
-void tsl_trial_ica(TslPlanes *planes, TslModel *model, GPtrArray *path, GCancellable *cancellable);
-
 /* Gives the model a prior. Sources that have no parameters for it get first ones from `planes`. */
 void tsl_initialise_prior(const TslPlanes *planes, TslPlanesQuality quality,
                           const TslPriorParts *prior, const int *n_classes, TslModel *model);
+
+/* A source that starts weak is slow to recover, so this makes all columns as long. */
+void tsl_even_out(TslModel *model);

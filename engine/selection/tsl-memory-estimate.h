@@ -2,7 +2,7 @@
  * the measured peaks. */
 #pragma once
 
-#include "model/tsl-result.h"
+#include "inference/tsl-method.h"
 
 /* Bytes for the samples that starts are made on, and the threads' stacks. */
 #define TSL_LEAST_SLACK 24e6
@@ -14,21 +14,12 @@ typedef struct {
     size_t n_held;    /* of those, how many it has already */
 } TslReadout;
 
-/* In bytes. */
-typedef struct {
-    double fit;     /* held from the first iteration on */
-    double begun;   /* the part of that which is held from the start */
-    double work;    /* on top of it, while starting or iterating */
-    double result;  /* for each that is kept */
-    double reading; /* on top of that, while one is being read */
-    double slack;   /* for what does not grow with the grid */
-} TslMemoryEstimate;
-
-/* `n_dims` is the working space's. Classes that are still left open count as three. */
+/* `n_dims` is of the whitened channels. Classes that are still left open count as three, and a NULL
+ * method as the one that would be chosen then. */
 TslMemoryEstimate tsl_memory_estimate(TslGrid grid, size_t n_dims, const TslSettings *settings,
-                                      TslDetail detail);
+                                      const TslMethod *method, TslDetail detail);
 
 double tsl_memory_peak(TslMemoryEstimate need, TslReadout readout);
 
 /* Whether even a change of alpha makes a second fit beside the first, instead of taking it over. */
-bool tsl_need_begins_anew(const TslSettings *settings);
+bool tsl_begins_anew(const TslPlan *plan);

@@ -1,4 +1,4 @@
-#include "selection/tsl-trial.h"
+#include "inference/tsl-trial.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,10 +6,6 @@
 #include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 #include "inference/tsl-class-start.h"
-#include "inference/tsl-ica.h"
-
-#define LEAST_ICA_STEPS ((size_t)30) /* that it may take; many sources need one each */
-#define SETTLED_ANGLE 0.01
 
 /* As a share of the weakest direction's power. Too much is hard to shed: it blurs the classes. */
 #define FIRST_NOISE 0.02
@@ -25,21 +21,6 @@ TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior
     g_autoptr(TslPlanes) sample = tsl_planes_sample(data->values, max_sites);
 
     return tsl_domain_enter(prior, sample, data->whitening->channels->dataset->rate);
-}
-
-void tsl_trial_ica(TslPlanes *planes, TslModel *model, GPtrArray *path, GCancellable *cancellable)
-{
-    g_autoptr(TslIca) ica = tsl_ica_new(planes, model, cancellable);
-    double angle = HUGE_VAL;
-
-    for (size_t step = 0; step < MAX(LEAST_ICA_STEPS, model->n_sources) && angle > SETTLED_ANGLE &&
-                          !g_cancellable_is_cancelled(cancellable);
-         step++) {
-        if (path)
-            g_ptr_array_add(path, tsl_model_copy(model));
-        angle = tsl_ica_step(ica);
-        tsl_ica_get_mixing(ica, model);
-    }
 }
 
 static bool have_same_law(const TslPriorParts *a, const TslPriorParts *b)
@@ -99,7 +80,7 @@ void tsl_initialise_prior(const TslPlanes *planes, TslPlanesQuality quality,
         model->holds_noise = model->whitening->noise_is_fixed;
     }
     model->prior = *prior;
-    model->stage = TSL_STAGE_MAIN;
+    model->awaits_mixing = false;
     if (prior->law != TSL_LAW_NONE || !prior->owns_domain)
         add_noise(planes, quality == TSL_PLANES_NOISY ? FIRST_HEAVY_NOISE : FIRST_NOISE, model);
     if (prior->law == TSL_LAW_CLASSES && !prior->shares_labels)
@@ -108,4 +89,15 @@ void tsl_initialise_prior(const TslPlanes *planes, TslPlanesQuality quality,
         if (model->sources[j].alpha == 0 && prior->ties_neighbours)
             model->sources[j].alpha =
                 planes->grid.kind == TSL_KIND_IMAGE ? FIRST_POTTS_ALPHA : FIRST_CHAIN_ALPHA;
+}
+
+void tsl_even_out(TslModel *model)
+{
+    const size_t n = model->n_sources;
+
+    for (size_t j = 0; j < n; j++)
+        tsl_model_rescale(
+            model, j, 0,
+            sqrt((double)model->n_dims / (double)n) /
+                (tsl_matrix_column_length(model->n_dims, n, model->mixing, j) + 1e-15));
 }

@@ -1,9 +1,11 @@
-#include "selection/tsl-endmembers.h"
+#include "methods/tsl-endmembers.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
 #include "inference/tsl-non-negative-fit.h"
+#include "methods/tsl-methods.h"
 #include "model/tsl-known-spectra.h"
 
 #define TURNS 12
@@ -68,7 +70,18 @@ static double settle(const Search *search, TslModel *model, size_t *worst)
     return tsl_non_negative_misfit(search->smooth, sources, model, worst);
 }
 
-void tsl_endmembers_path(const TslTrialData *data, const TslSettings *settings, GPtrArray *path)
+void tsl_draw_endmembers(const TslPlanes *planes, gsl_rng *random, TslModel *model)
+{
+    for (size_t j = 0; j < model->n_sources; j++) {
+        size_t site = gsl_rng_uniform_int(random, tsl_grid_sites(planes->grid));
+
+        while (!tsl_planes_observes(planes, site))
+            site = (site + 1) % tsl_grid_sites(planes->grid);
+        take_site(planes, site, j, model);
+    }
+}
+
+TslModel *tsl_guess_endmembers(const TslTrialData *data, const TslSettings *settings)
 {
     g_autoptr(TslPlanes) planes = tsl_planes_sample(data->values, TSL_TRIAL_SITES);
     g_autoptr(TslPlanes) smooth =
@@ -78,10 +91,10 @@ void tsl_endmembers_path(const TslTrialData *data, const TslSettings *settings, 
     const size_t n_free = model->n_sources - search.n_known;
     size_t worst = 0;
 
-    model->stage = TSL_STAGE_START;
     for (size_t j = search.n_known; j < model->n_sources; j++)
         take_site(smooth, find_furthest(smooth, model, j), j, model);
-    g_ptr_array_add(path, tsl_model_copy(model));
+    tsl_trace_add(data->trace, model,
+                  (TslStepRecord){TSL_STAGE_GUESS, .detail = N_("the most extreme sites")}, NULL);
 
     /* Two columns often settle on one material. Each is offered the site that is explained worst.
      */
@@ -98,5 +111,10 @@ void tsl_endmembers_path(const TslTrialData *data, const TslSettings *settings, 
             worst = trial_worst;
         }
     }
-    g_ptr_array_add(path, model);
+    tsl_trace_add(data->trace, model,
+                  (TslStepRecord){TSL_STAGE_GUESS,
+                                  .detail = N_("the purest sites, after trying swaps"),
+                                  .method = &tsl_non_negative, .made.moves = true},
+                  NULL);
+    return model;
 }

@@ -2,19 +2,21 @@
  * Kullback-Leibler criterion with its term for the means. That criterion is the negative of EM's
  * bound for the tied components, so it is the class criterion on the mixture's moments. The sources
  * are their posterior mean under the tied components. */
-#include "estimators/tsl-gmm-parafac.h"
+#include "methods/tsl-gmm-parafac.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
-#include "estimators/tsl-fit.h"
 #include "inference/tsl-class-likelihood.h"
 #include "inference/tsl-fisher-step.h"
 #include "inference/tsl-mixture.h"
 #include "inference/tsl-parafac.h"
 #include "inference/tsl-posterior-output.h"
+#include "methods/tsl-first-guess.h"
+#include "methods/tsl-formulas.h"
+#include "methods/tsl-methods.h"
 #include "model/tsl-arrangement.h"
 
 #define SAMPLE_SITES ((size_t)12288)
@@ -32,7 +34,6 @@
 typedef struct {
     TslPlanes *planes;
     TslLabelField *field;
-    gsl_rng *random;
     size_t n_iterations; /* in this stage */
     double objective;
 } Stages;
@@ -64,32 +65,32 @@ void tsl_gmm_parafac_decompose(TslModel *model, const TslHyperparameters *hyper,
         tsl_model_free(starts[i]);
 }
 
-static void stages_begin(TslFit *fit, TslPlanes *planes)
+static void stages_begin(TslHidden *hidden, TslPlanes *planes)
 {
-    TslModel *model = fit->model;
+    TslModel *model = hidden->model;
     g_autoptr(TslPlanes) sample = tsl_planes_sample(planes, SAMPLE_SITES);
-    Stages *stages = fit->state = g_new(Stages, 1);
+    Stages *stages = hidden->state = g_new(Stages, 1);
 
     *stages = (Stages){tsl_planes_ref(planes),
-                       tsl_label_field_new(planes, 0, model->n_dims, TSL_FIELD_INDEPENDENT),
-                       tsl_random_new((unsigned long)fit->settings.seed, 0), 0, -HUGE_VAL};
-    model->stage = TSL_STAGE_MIXTURE;
+                       tsl_label_field_new(planes, 0, model->n_dims, TSL_FIELD_INDEPENDENT), 0,
+                       -HUGE_VAL};
+    model->awaits_mixing = true;
     g_clear_pointer(&model->component_variances, g_free);
     g_clear_pointer(&model->mixture, tsl_class_sums_unref);
     /* Fewer components than three times the sources leave the variances too little room to differ.
      */
-    model->mixture = tsl_mixture_start(sample, fit->settings.n_components, 3 * model->n_sources,
-                                       stages->random, fit->cancellable);
-    fit->settings.n_components = (int)model->mixture->n_joint;
+    model->mixture = tsl_mixture_start(sample, hidden->settings.n_components, 3 * model->n_sources,
+                                       hidden->random, hidden->cancellable);
+    hidden->settings.n_components = (int)model->mixture->n_joint;
 }
 
-static void stages_end(TslFit *fit)
+static void stages_end(TslHidden *hidden)
 {
-    Stages *stages = fit->state;
+    Stages *stages = hidden->state;
 
     tsl_planes_unref(stages->planes);
     tsl_label_field_free(stages->field);
-    gsl_rng_free(stages->random);
+
     g_free(stages);
 }
 
@@ -109,49 +110,52 @@ static void find_powers(TslModel *model)
     }
 }
 
-static TslReport fit_mixture(TslFit *fit)
+static TslProgress fit_mixture(TslHidden *hidden)
 {
-    Stages *stages = fit->state;
+    Stages *stages = hidden->state;
     const size_t iteration = ++stages->n_iterations;
     const size_t n_sweeps = MIN(iteration, MOST_SWEEPS);
     const double before = stages->objective;
 
     for (size_t sweep = 0; sweep < n_sweeps; sweep++)
-        stages->objective = tsl_mixture_step(stages->field, &fit->model->mixture, fit->cancellable);
+        stages->objective =
+            tsl_mixture_step(stages->field, &hidden->model->mixture, hidden->cancellable);
     if (stages->objective - before < SETTLED_MIXTURE * (double)n_sweeps ||
         stages->n_iterations == MAX_MIXTURE_ITERATIONS) {
-        g_autoptr(TslModel) earlier = tsl_model_copy(fit->model);
-        tsl_gmm_parafac_decompose(fit->model, &fit->settings.hyper, stages->random,
-                                  fit->cancellable);
-        find_powers(fit->model);
-        tsl_arrange_like(fit->model, earlier);
-        fit->model->stage = TSL_STAGE_DIRECTIONS;
+        g_autoptr(TslModel) earlier = tsl_model_copy(hidden->model);
+        tsl_gmm_parafac_decompose(hidden->model, &hidden->settings.hyper, hidden->random,
+                                  hidden->cancellable);
+        find_powers(hidden->model);
+        tsl_arrange_like(hidden->model, earlier);
+        hidden->model->awaits_mixing = false;
         stages->n_iterations = 0;
     }
-    return (TslReport){stages->objective, N_("Log-likelihood of the free mixture"),
-                       TSL_STATUS_RUNNING, 0};
+    return (TslProgress){
+        stages->objective, N_("Log-likelihood of the free mixture"),
+        .stage = hidden->model->awaits_mixing ? TSL_STAGE_MIXTURE : TSL_STAGE_DIRECTIONS,
+        .detail = hidden->model->awaits_mixing ? NULL : N_("the best of six decompositions")};
 }
 
-static TslReport fit_directions(TslFit *fit)
+static TslProgress fit_directions(TslHidden *hidden)
 {
-    Stages *stages = fit->state;
+    Stages *stages = hidden->state;
     const TslCriterion criterion =
-        tsl_class_criterion(fit->model, fit->model->mixture, &fit->settings.hyper);
-    const double gain = tsl_parameters_improve(&criterion, fit->model, 2) / criterion.n_sites;
+        tsl_class_criterion(hidden->model, hidden->model->mixture, &hidden->settings.hyper);
+    const double gain = tsl_parameters_improve(&criterion, hidden->model, 2) / criterion.n_sites;
     const bool is_done =
         gain < SETTLED_DIRECTIONS || ++stages->n_iterations == MAX_DIRECTION_ITERATIONS;
 
-    find_powers(fit->model);
-    if (is_done)
-        fit->model->stage = TSL_STAGE_MAIN;
-    return (TslReport){
-        -tsl_criterion_evaluate(&criterion, fit->model, NULL, NULL) / criterion.n_sites,
-        N_("Bound of the tied mixture"), is_done ? TSL_STATUS_CONVERGED : TSL_STATUS_RUNNING, gain};
+    find_powers(hidden->model);
+
+    return (TslProgress){-tsl_criterion_evaluate(&criterion, hidden->model, NULL, NULL) /
+                             criterion.n_sites,
+                         N_("Bound of the tied mixture"), .gain = gain, .has_ended = is_done,
+                         .stage = is_done ? TSL_STAGE_MAIN : TSL_STAGE_DIRECTIONS};
 }
 
-static TslReport stages_iterate(TslFit *fit)
+static TslProgress stages_step(TslHidden *hidden, G_GNUC_UNUSED TslStep step)
 {
-    return fit->model->stage == TSL_STAGE_MIXTURE ? fit_mixture(fit) : fit_directions(fit);
+    return hidden->model->awaits_mixing ? fit_mixture(hidden) : fit_directions(hidden);
 }
 
 static void take_sources(void *data, const int32_t *sites, size_t length, const float *outputs)
@@ -171,19 +175,13 @@ static void take_sources(void *data, const int32_t *sites, size_t length, const 
     }
 }
 
-static TslModel *stages_read(TslFit *fit, TslDetail detail, TslSource *sources)
+static void stages_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision, TslDetail detail,
+                        TslSource *sources)
 {
-    const Stages *stages = fit->state;
-    TslModel *model = tsl_model_copy(fit->model);
+    const Stages *stages = hidden->state;
+    const TslModel *model = hidden->model;
 
-    if (model->stage == TSL_STAGE_MIXTURE) {
-        g_autoptr(TslPlanes) values = tsl_whitening_project(model->whitening, fit->cancellable);
-
-        tsl_read_linear(values, model, sources);
-        return model;
-    }
-    tsl_model_normalise(model, NULL);
-    tsl_posterior_output_allocate(model, fit->grid, detail, sources);
+    tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
 
     g_autoptr(TslClassTable) table = tsl_class_table_new_tied(model);
     tsl_label_field_sweep(
@@ -191,9 +189,64 @@ static TslModel *stages_read(TslFit *fit, TslDetail detail, TslSource *sources)
         &(TslPass){.sweep = {.table = table, .read_only = true},
                    .take_outputs = take_sources,
                    .data = &(TslPosteriorOutput){.n_sources = model->n_sources, .sources = sources},
-                   .cancellable = fit->cancellable});
-    return model;
+                   .cancellable = hidden->cancellable});
 }
 
-const TslMethod tsl_method_gmm_parafac = {false, stages_begin, stages_end, stages_iterate,
-                                          stages_read};
+static bool stages_suit(const TslProblemShape *shape)
+{
+    return shape->settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
+}
+
+static const char *stages_refuse_more(const TslProblemShape *shape)
+{
+    return tsl_parafac_is_unique(shape->n_dims, shape->n_sources)
+               ? NULL
+               : N_("The free covariances of GMM-PARAFAC fit that many directions in endless ways; "
+                    "Variational EM ties them together and can decide.");
+}
+
+static TslMemoryEstimate stages_measure(const TslProblemShape *shape)
+{
+    const double held = TSL_PLANE_BYTES * (2 * (double)shape->n_dims + 1);
+
+    return (TslMemoryEstimate){.fit = held, .begun = held};
+}
+
+static TslIterationText stages_describe(const TslStepRecord *step)
+{
+    if (step->stage == TSL_STAGE_MIXTURE)
+        return (TslIterationText){
+            N_("EM on a free Gaussian mixture"),
+            .parameters = {
+                "(π, μ, Σ) ← argmax ∑_r ∑_m q(m) ln π_m N(g; μ_m, Σ_m)",
+                N_("Each Gaussian moves to the sites that it claims. A plays no part yet.")}};
+    TslIterationText text = {
+        N_("PARAFAC of the mixture’s covariances"),
+        {"A ← argmin ∑_m π_m KL(N(μ_m, Σ_m) ‖ N(A s_m, A C_m A^T + R)) − ln p(θ)",
+         N_("The columns of A turn until they explain every Gaussian’s covariance and mean.")},
+        .sources = {
+            "f = ∑_m q(m) [s_m + C_m A^T (A C_m A^T + R)^{−1} (g − b − A s_m)]",
+            N_("Each Gaussian shares out a site’s values, as strongly as it is probable there.")}};
+
+    if (step->detail)
+        text.parameters = (TslFormula){"(A, C) ← argmin ∑_m c_m |Σ_m − A C_m A^T − R|^2",
+                                       N_("Alternating least squares finds the columns from which "
+                                          "all the covariances are built.")};
+    return text;
+}
+
+const TslMethod tsl_gmm_parafac = {
+    .name = "gmm-parafac",
+    .label = N_("GMM-PARAFAC"),
+    .suits = stages_suit,
+    .refuse_more_sources = stages_refuse_more,
+    .joins_sources = true,
+    .guess = tsl_guess_axes,
+    .starts = TSL_TRIES_NO_START,
+    .measure = stages_measure,
+    .begin = stages_begin,
+    .end = stages_end,
+    .step = stages_step,
+    .read = stages_read,
+    .describe = stages_describe,
+};

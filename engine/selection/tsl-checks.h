@@ -2,10 +2,13 @@
 #pragma once
 
 #include "data/tsl-channels.h"
-#include "solver/tsl-memory-estimate.h"
+#include "selection/tsl-memory-estimate.h"
 
 /* Whatever is left open passes, unless no choice of it could. */
 bool tsl_check_request(const TslChannels *channels, const TslSettings *settings, GError **error);
+
+/* How many sources the per-source lists or a given A are for; 0 where there are none. */
+size_t tsl_count_given_sources(const TslSettings *settings);
 
 /* Each of these fails, with the figures, unless the memory for its stage is there. */
 
@@ -20,5 +23,6 @@ bool tsl_check_room_to_begin(TslMemoryEstimate need, TslMemoryEstimate earlier, 
 /* Once a fit has begun, and its classes are known. */
 bool tsl_check_room_to_go_on(TslMemoryEstimate need, TslReadout readout, GError **error);
 
-bool tsl_check_room_to_apply(TslGrid grid, size_t n_dims, const TslSettings *fitted, bool is_linear,
-                             TslDetail detail, GError **error);
+/* `applier` is NULL where the sources are only unmixed. */
+bool tsl_check_room_to_apply(TslGrid grid, size_t n_dims, const TslSettings *settings,
+                             const TslMethod *applier, TslDetail detail, GError **error);

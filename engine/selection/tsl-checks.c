@@ -1,12 +1,13 @@
-#include "solver/tsl-checks.h"
+#include "selection/tsl-checks.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-matrix.h"
 #include "data/tsl-factors.h"
-#include "inference/tsl-hidden.h"
-#include "inference/tsl-parafac.h"
+#include "methods/tsl-methods.h"
+#include "settings/tsl-given-mixing.h"
 
 /* The most directions that planning looks at unasked. */
 #define MOST_PLANNED_DIMS 32
@@ -34,79 +35,94 @@ static bool check_data(const TslChannels *channels, size_t n_sources, GError **e
     return true;
 }
 
-static bool check_identifiable(const TslChannels *channels, const TslSettings *settings,
+static bool check_identifiable(const TslChannels *channels, const TslProblemShape *shape,
                                GError **error)
 {
-    const size_t n = (size_t)settings->n_sources;
-    const size_t rank = channels->rank;
-    const TslPriorParts prior = tsl_prior_parts(settings);
+    const TslMethod *method = tsl_method_for(shape);
     const char *reason = NULL;
 
-    if (n <= rank)
+    if (shape->n_sources <= channels->rank)
         return true;
-    if (rank == 1)
-        reason = _("One channel shows no directions, so nothing tells the sources apart.");
-    else if (prior.law == TSL_LAW_NON_NEGATIVE || prior.shares_labels)
-        reason = _("With shared labels or non-negative sources, each source needs a dimension of "
-                   "its own.");
-    else if (settings->estimator == TSL_ESTIMATOR_FASTICA)
-        reason = _("FastICA inverts the mixing matrix, which needs as many channels as sources; "
-                   "choose another estimator.");
-    else if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC && !tsl_parafac_is_unique(rank, n))
-        reason = _("The free covariances of GMM-PARAFAC fit that many directions in endless ways; "
-                   "Variational Bayes ties them together and can decide.");
-    else if (prior.law == TSL_LAW_POTENTIAL && prior.potential == TSL_POTENTIAL_QUADRATIC)
-        reason = _("Gaussian sources add up to one Gaussian, whatever their number; choose another "
-                   "prior.");
+    if (channels->rank == 1)
+        reason = N_("One channel shows no directions, so nothing tells the sources apart.");
+    else if (method->refuse_more_sources)
+        reason = method->refuse_more_sources(shape);
+    if (!reason && shape->settings->start == TSL_START_FASTICA &&
+        tsl_settings_applies(shape->settings, TSL_SETTING_START))
+        reason = N_("FastICA finds no more sources than channels; choose another start.");
     if (reason)
         g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
                     _("%zu sources are not identifiable from “%s”, whose number of independent "
                       "channels is %zu. %s"),
-                    n, channels->dataset->name, rank, reason);
+                    shape->n_sources, channels->dataset->name, channels->rank, _(reason));
     return !reason;
 }
 
-static bool check_joint_route(const TslChannels *channels, const TslSettings *settings,
-                              GError **error)
+static bool check_size(const TslProblemShape *shape, GError **error)
 {
-    const size_t n = (size_t)settings->n_sources;
-    const TslPriorParts prior = tsl_prior_parts(settings);
-    const size_t n_dims = tsl_factors_fix_noise(channels->rank, n) ? n : channels->rank;
-    const bool borrows_classes = prior.law == TSL_LAW_POTENTIAL && n > n_dims;
-    const bool has_classes =
-        borrows_classes || (prior.law == TSL_LAW_CLASSES && (settings->prior != TSL_PRIOR_AUTO ||
-                                                             settings->n_classes[0] != TSL_AUTO));
-    double n_joint = 1;
+    const TslSettings *settings = shape->settings;
+    const TslMethod *method = tsl_method_for(shape);
+    const size_t n = shape->n_sources;
+    const bool borrows_classes = tsl_prior_has_potential(&shape->prior) && n > shape->n_dims;
+    const bool has_classes = method->joins_labels && (settings->prior != TSL_PRIOR_AUTO ||
+                                                      settings->n_classes[0] != TSL_AUTO);
+    const double n_joint = borrows_classes ? pow(2, (double)n) : has_classes ? shape->n_joint : 1;
 
-    if (prior.law == TSL_LAW_NON_NEGATIVE) {
-        if (settings->shares_labels != true || n <= TSL_MAX_CLASSES)
-            return true;
+    if (method == &tsl_non_negative && settings->shares_labels == true && n > TSL_MAX_CLASSES)
         g_set_error(
             error, TSL_ERROR, TSL_ERROR_LIMIT,
             _("Shared labels have a class for each non-negative source, and the limit is %d."),
             TSL_MAX_CLASSES);
-        return false;
-    }
-
-    if (settings->estimator == TSL_ESTIMATOR_FASTICA || !tsl_needs_joint_route(settings, n_dims))
-        return true;
-    for (size_t j = 0; has_classes && !prior.shares_labels && j < n; j++)
-        n_joint *= borrows_classes || prior.n_classes > 0 || settings->n_classes[j] == TSL_AUTO
-                       ? 2
-                       : settings->n_classes[j];
-    if (n_joint > TSL_MAX_JOINT_CLASSES) {
+    else if (n_joint > TSL_MAX_JOINT_CLASSES)
         g_set_error(
             error, TSL_ERROR, TSL_ERROR_LIMIT,
             _("These settings need all labels together, which makes %.0f joint classes, and "
               "the limit is %d; choose fewer sources or classes."),
             n_joint, TSL_MAX_JOINT_CLASSES);
-        return false;
-    }
-    if (n > TSL_MAX_JOINT_SOURCES || n_dims > TSL_MAX_DIMS) {
+    else if (method->joins_sources && (n > TSL_MAX_JOINT_SOURCES || shape->n_dims > TSL_MAX_DIMS))
         g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
                     _("These settings need all sources together, and the limit for that is %d."),
                     TSL_MAX_JOINT_SOURCES);
+    else
+        return true;
+    return false;
+}
+
+size_t tsl_count_given_sources(const TslSettings *settings)
+{
+    size_t n_rows = 0;
+    size_t n_columns = 0;
+
+    if (settings->start == TSL_START_GIVEN && tsl_settings_applies(settings, TSL_SETTING_START))
+        g_free(tsl_given_mixing_parse(settings->given_mixing, &n_rows, &n_columns));
+    return settings->n_listed > 0 ? settings->n_listed : n_columns;
+}
+
+static bool check_given_mixing(const TslChannels *channels, const TslSettings *settings,
+                               GError **error)
+{
+    const TslDataset *dataset = channels->dataset;
+    size_t m = 0;
+    size_t n = 0;
+
+    if (settings->start != TSL_START_GIVEN || !tsl_settings_applies(settings, TSL_SETTING_START))
+        return true;
+
+    g_autofree double *given = tsl_given_mixing_parse(settings->given_mixing, &m, &n);
+    if (!given || m != dataset->n_data || n != (size_t)settings->n_sources) {
+        g_set_error(
+            error, TSL_ERROR, TSL_ERROR_SETTINGS,
+            _("The given A is %zu × %zu, but this run needs a row for each channel and a column "
+              "for each source: %zu × %d."),
+            given ? m : 0, given ? n : 0, dataset->n_data, settings->n_sources);
         return false;
+    }
+    for (size_t j = 0; j < n; j++) {
+        if (tsl_matrix_column_length(m, n, given, j) == 0) {
+            g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                        _("Column %zu of the given A is all zeros."), j + 1);
+            return false;
+        }
     }
     return true;
 }
@@ -122,7 +138,7 @@ bool tsl_check_request(const TslChannels *channels, const TslSettings *settings,
         return false;
     }
     if (least.n_sources == TSL_AUTO)
-        least.n_sources = (int)MAX(settings->n_listed, 1);
+        least.n_sources = (int)CLAMP(tsl_count_given_sources(settings), 1, TSL_MAX_SOURCES);
     if (settings->n_listed > 0 && settings->n_listed != (size_t)least.n_sources) {
         g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
                     _("--sources asks for %d, but another option lists %zu sources."),
@@ -136,9 +152,13 @@ bool tsl_check_request(const TslChannels *channels, const TslSettings *settings,
                     spectra->n_columns);
         return false;
     }
-    return check_data(channels, (size_t)least.n_sources, error) &&
-           check_identifiable(channels, &least, error) &&
-           check_joint_route(channels, &least, error);
+
+    const size_t n = (size_t)least.n_sources;
+    const size_t n_dims = tsl_factors_fix_noise(channels->rank, n) ? n : channels->rank;
+    const TslProblemShape shape =
+        tsl_problem_shape(&least, channels->dataset->grid.kind, n_dims, 2);
+    return check_data(channels, n, error) && check_given_mixing(channels, &least, error) &&
+           check_identifiable(channels, &shape, error) && check_size(&shape, error);
 }
 
 static double measure_planes(TslGrid grid, size_t n_planes)
@@ -181,17 +201,16 @@ bool tsl_check_room_to_go_on(TslMemoryEstimate need, TslReadout readout, GError 
     return tsl_memory_check(tsl_memory_peak(need, readout) - need.begun, TSL_MEMORY_FOR_RUN, error);
 }
 
-bool tsl_check_room_to_apply(TslGrid grid, size_t n_dims, const TslSettings *fitted, bool is_linear,
-                             TslDetail detail, GError **error)
+bool tsl_check_room_to_apply(TslGrid grid, size_t n_dims, const TslSettings *settings,
+                             const TslMethod *applier, TslDetail detail, GError **error)
 {
-    TslSettings settings = *fitted;
+    TslSettings applied = *settings;
 
-    settings.estimator = is_linear ? TSL_ESTIMATOR_FASTICA : TSL_ESTIMATOR_VB;
-    settings.is_textbook = false;
+    applied.estimator = applier ? TSL_ESTIMATOR_VB : TSL_ESTIMATOR_FASTICA;
 
     /* The values are kept beside the fit. */
-    const TslMemoryEstimate need = tsl_memory_estimate(grid, n_dims, &settings, detail);
+    const TslMemoryEstimate need = tsl_memory_estimate(grid, n_dims, &applied, applier, detail);
     return tsl_memory_check(tsl_memory_peak(need, (TslReadout){detail, 1, 0}) +
-                                (is_linear ? 0 : measure_planes(grid, n_dims)),
+                                (applier ? measure_planes(grid, n_dims) : 0),
                             TSL_MEMORY_FOR_RUN, error);
 }
