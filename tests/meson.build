@@ -15,6 +15,7 @@ test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 own_display = ['--auto-servernum', '--server-args=-noreset -screen 0 3200x1200x24']
 
+wait_dep = declare_dependency(include_directories: '.')
 excuse_dep = declare_dependency(sources: files('tsl-excuse.c'), include_directories: '.')
 
 subdir('engine')

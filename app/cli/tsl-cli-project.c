@@ -16,6 +16,7 @@ static void add_advice(GError **error, const char *sentence)
 
 static void tell_warnings(const TslResult *result)
 {
+    tsl_cli_tell_notes(result);
     for (size_t i = 0; result->warnings[i]; i++)
         tsl_cli_warn(result->warnings[i]);
 }

@@ -89,6 +89,12 @@ static void tell_choices(const TslSettings *requested, const TslResult *result)
     tell_runner_up(result->trials);
 }
 
+void tsl_cli_tell_notes(const TslResult *result)
+{
+    for (size_t i = 0; result->notes[i]; i++)
+        fprintf(stderr, _("teasel-cli: note: %s\n"), result->notes[i]);
+}
+
 /* `history` may be NULL. */
 static bool iterate(TslSolver *solver, size_t limit, GPtrArray *history, GCancellable *cancellable,
                     GError **error)
@@ -136,6 +142,7 @@ static TslResult *fit(TslDataset *dataset, const TslSettings *settings, TslDetai
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
     tell_choices(settings, result);
+    tsl_cli_tell_notes(result);
     for (size_t i = 0; result->warnings[i]; i++)
         if (!g_strv_contains((const char **)early, result->warnings[i]))
             tsl_cli_warn(result->warnings[i]);

@@ -7,3 +7,5 @@
  * with one that covers all of `dataset`. */
 bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput *output,
                    GCancellable *cancellable, GError **error);
+
+void tsl_cli_tell_notes(const TslResult *result);

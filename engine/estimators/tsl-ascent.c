@@ -11,7 +11,7 @@ static TslReport vb_iterate(TslFit *fit)
 /* Without classes, the mode of the hidden variances is what VB's bound finds too. */
 static TslReport jmap_iterate(TslFit *fit)
 {
-    if (fit->model->prior.law != TSL_LAW_CLASSES)
+    if (!tsl_prior_has_classes(&fit->model->prior))
         return vb_iterate(fit);
     return tsl_fit_report(fit,
                           tsl_hidden_step(fit->hidden, (TslStep){TSL_LABELS_BEST, true, true}));

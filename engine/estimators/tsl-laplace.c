@@ -44,7 +44,7 @@ static void draw_labellings(TslHidden *hidden, const Shares *shares)
 {
     g_autoptr(TslModel) mode = tsl_model_copy(hidden->model);
 
-    for (size_t i = 0; i < N_LABELLINGS && mode->prior.law == TSL_LAW_CLASSES; i++) {
+    for (size_t i = 0; i < N_LABELLINGS && tsl_prior_has_classes(&mode->prior); i++) {
         tsl_hidden_step(hidden, (TslStep){.decision = TSL_LABELS_DRAWN});
         add_shares(hidden->model, 1, shares->spread + i * shares->n_shares);
         for (size_t other = 0; other < N_LABELLINGS; other++)

@@ -63,7 +63,7 @@ void tsl_criterion_pack(const TslCriterion *criterion, const TslModel *model, do
     const size_t n_means = criterion->first_variance - criterion->first_mean;
 
     memcpy(parameters, model->mixing, criterion->first_mean * sizeof(double));
-    if (model->prior.law != TSL_LAW_CLASSES)
+    if (!tsl_prior_has_classes(&model->prior))
         memcpy(parameters + criterion->first_mean, model->offset, n_means * sizeof(double));
     for (size_t j = 0, at = 0; j < model->n_sources; j++) {
         for (size_t k = 0; k < model->sources[j].n_classes; k++, at++) {
@@ -85,7 +85,7 @@ void tsl_criterion_unpack(const TslCriterion *criterion, const double *parameter
     const size_t n_means = criterion->first_variance - criterion->first_mean;
 
     memcpy(model->mixing, parameters, criterion->first_mean * sizeof(double));
-    if (model->prior.law != TSL_LAW_CLASSES)
+    if (!tsl_prior_has_classes(&model->prior))
         memcpy(model->offset, parameters + criterion->first_mean, n_means * sizeof(double));
     for (size_t j = 0, at = 0; j < model->n_sources; j++) {
         for (size_t k = 0; k < model->sources[j].n_classes; k++, at++) {

@@ -23,7 +23,7 @@
 bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source)
 {
     const TslPriorParts *prior = &hidden->model->prior;
-    const bool cannot_tie = prior->law == TSL_LAW_POTENTIAL && !prior->is_causal &&
+    const bool cannot_tie = tsl_prior_has_potential(prior) && !prior->is_causal &&
                             tsl_estimator_info(&hidden->settings)->decision == TSL_LABELS_DRAWN;
 
     return prior->ties_neighbours && hidden->settings.alpha[source] == TSL_AUTO && !cannot_tie;
@@ -39,7 +39,7 @@ static void take_settings(TslHidden *hidden, TslModel *model, const TslSettings 
         if (!tsl_hidden_learns_alpha(hidden, j))
             model->sources[j].alpha =
                 model->prior.ties_neighbours ? fmax(settings->alpha[j], 0) : 0;
-        if (model->prior.domain == TSL_DOMAIN_FREQUENCY && settings->order != TSL_AUTO)
+        if (tsl_prior_has_filter(&model->prior) && settings->order != TSL_AUTO)
             model->sources[j].order = (size_t)settings->order;
     }
 }

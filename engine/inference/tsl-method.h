@@ -75,6 +75,7 @@ struct TslMethod {
     TslModel *(*guess)(const TslTrialData *data, const TslSettings *settings);
     TslStartPolicy starts;
     bool needs_fitted_start;
+    bool holds_alpha; /* so the start must learn it */
 
     TslMemoryEstimate (*measure)(const TslProblemShape *shape);
     bool gives_only_values; /* no labels, variances or deviations */

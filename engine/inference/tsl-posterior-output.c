@@ -23,7 +23,7 @@ void tsl_posterior_output_allocate(const TslModel *model, TslGrid grid, TslDetai
         if (has_classes && (detail & (TSL_DETAIL_PROBABILITIES | TSL_DETAIL_UNCERTAINTY)))
             source->probabilities = tsl_buffer_new(n_sites, model->sources[j].n_classes);
         if ((!has_classes && model->prior.law != TSL_LAW_NON_NEGATIVE) ||
-            model->prior.domain != TSL_DOMAIN_VALUES)
+            !tsl_prior_has_means(&model->prior))
             source->variances = tsl_buffer_new(n_sites, sizeof(float));
     }
 }

@@ -83,9 +83,9 @@ void tsl_initialise_prior(const TslPlanes *planes, TslPlanesQuality quality,
     model->awaits_mixing = false;
     if (prior->law != TSL_LAW_NONE || !prior->owns_domain)
         add_noise(planes, quality == TSL_PLANES_NOISY ? FIRST_HEAVY_NOISE : FIRST_NOISE, model);
-    if (prior->law == TSL_LAW_CLASSES && !prior->shares_labels)
+    if (tsl_prior_has_classes(prior) && !prior->shares_labels)
         add_classes(planes, quality == TSL_PLANES_SMOOTHED, n_classes, model);
-    for (size_t j = 0; j < model->n_sources && prior->law != TSL_LAW_POTENTIAL; j++)
+    for (size_t j = 0; j < model->n_sources && !tsl_prior_has_potential(prior); j++)
         if (model->sources[j].alpha == 0 && prior->ties_neighbours)
             model->sources[j].alpha =
                 planes->grid.kind == TSL_KIND_IMAGE ? FIRST_POTTS_ALPHA : FIRST_CHAIN_ALPHA;

@@ -259,10 +259,11 @@ static TslIterationText smooth_describe(const TslStepRecord *step)
     };
 }
 
-#define FIELD_METHOD                                                                           \
-    .joins_sources = true, .joins_labels = true, .guess = tsl_guess_directions,                \
-    .measure = field_measure, .follows_changes = true, .begin = field_begin, .end = field_end, \
-    .step = field_step, .criterion = field_criterion, .read = field_read
+#define FIELD_METHOD                                                                          \
+    .holds_alpha = true, .joins_sources = true, .joins_labels = true,                         \
+    .guess = tsl_guess_directions, .measure = field_measure, .follows_changes = true,         \
+    .begin = field_begin, .end = field_end, .step = field_step, .criterion = field_criterion, \
+    .read = field_read
 
 const TslMethod tsl_mean_field = {
     .name = "mean-field",

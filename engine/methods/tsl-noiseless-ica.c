@@ -75,10 +75,10 @@ static void fields_begin(TslHidden *hidden, TslPlanes *planes)
     for (size_t j = 0; j < n; j++) {
         state->fields[j].location =
             cblas_ddot((int)n, state->unmixing + j * n, 1, model->offset, 1);
-        if (model->prior.law == TSL_LAW_CLASSES)
+        if (tsl_prior_has_classes(&model->prior))
             state->fields[j].labels = tsl_label_field_new(state->sources, j, 1, kind);
     }
-    hidden->n_settling = model->prior.law == TSL_LAW_CLASSES && kind == TSL_FIELD_POTTS;
+    hidden->n_settling = tsl_prior_has_classes(&model->prior) && kind == TSL_FIELD_POTTS;
 }
 
 static void fields_end(TslHidden *hidden)
@@ -286,7 +286,7 @@ static double move_unmixing(TslHidden *hidden, double objective)
     g_autofree double *gradient = tsl_matrix_new(n, n);
 
     correlate(hidden, SCORES_BY_SOURCES, gradient);
-    if (prior->law == TSL_LAW_CLASSES && prior->ties_neighbours && tsl_prior_has_means(prior))
+    if (tsl_prior_has_classes(prior) && prior->ties_neighbours && tsl_prior_has_means(prior))
         objective += allow_for_noise(hidden, gradient);
     if (state->n_moves++ % CURVATURE_PERIOD == 0)
         correlate(hidden, SQUARES_OF_THOSE, state->curvatures);
@@ -354,8 +354,7 @@ static void read_source(const TslHidden *hidden, size_t j, TslDecision decision,
     } else {
         apply_law(hidden, j, false, &model, source->values, source->variances);
     }
-    for (size_t site = 0; site < n_sites && hidden->model->prior.domain == TSL_DOMAIN_VALUES;
-         site++)
+    for (size_t site = 0; site < n_sites && tsl_prior_has_means(&hidden->model->prior); site++)
         if (!tsl_planes_observes(state->planes, site))
             source->values[site] = NAN;
 }

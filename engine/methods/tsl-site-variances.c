@@ -235,7 +235,7 @@ static void draw_sources(const TslHidden *hidden)
 /* With more sources than dimensions the bound would merge them, so A stays as classes found it. */
 static bool borrows_mixing(const TslModel *model)
 {
-    return model->n_sources > model->n_dims && model->prior.law == TSL_LAW_POTENTIAL;
+    return model->n_sources > model->n_dims && tsl_prior_has_potential(&model->prior);
 }
 
 static TslProgress variances_step(TslHidden *hidden, TslStep step)
@@ -243,7 +243,7 @@ static TslProgress variances_step(TslHidden *hidden, TslStep step)
     Variances *state = hidden->state;
     TslModel *model = hidden->model;
     /* A filter's variances are parameters, and nothing is hidden. */
-    const bool draws = step.decision == TSL_LABELS_DRAWN && model->prior.law == TSL_LAW_POTENTIAL;
+    const bool draws = step.decision == TSL_LABELS_DRAWN && tsl_prior_has_potential(&model->prior);
     g_autofree TslVarianceTotals *totals =
         solve(hidden, model, (Pass){.means = state->means, .spreads = state->spreads});
     TslProgress progress = {.objective_name = N_("Log-likelihood given the variances")};
@@ -283,7 +283,7 @@ static void variances_read(TslHidden *hidden, TslDecision decision, TslDetail de
     const size_t n = hidden->model->n_sources;
     const size_t n_sites = tsl_grid_sites(hidden->grid);
     const bool seeks_mode =
-        decision == TSL_LABELS_BEST && hidden->model->prior.law == TSL_LAW_POTENTIAL;
+        decision == TSL_LABELS_BEST && tsl_prior_has_potential(&hidden->model->prior);
     g_autoptr(TslModel) model = tsl_model_copy(hidden->model);
     g_autoptr(TslPlanes) reweighed = seeks_mode ? tsl_planes_new(hidden->grid, n) : NULL;
     Pass pass = {.variances = state->variances, .means = state->means, .spreads = state->spreads};

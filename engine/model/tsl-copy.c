@@ -92,6 +92,8 @@ void tsl_result_copy_record(TslResult *result, const TslResult *model)
     g_array_append_vals(result->trials, model->trials->data, model->trials->len);
     g_strfreev(result->warnings);
     result->warnings = g_strdupv(model->warnings);
+    g_strfreev(result->notes);
+    result->notes = g_strdupv(model->notes);
 }
 
 TslResult *tsl_result_copy(const TslResult *result)

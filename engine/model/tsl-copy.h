@@ -39,5 +39,5 @@ TslEstimate *tsl_estimate_copy(const TslEstimate *estimate, const size_t *rows);
 /* With an estimate and planes of its own. */
 TslResult *tsl_result_copy(const TslResult *result);
 
-/* Gives `result` the status, trials and warnings of `model`. */
+/* Gives `result` the status, trials, warnings and notes of `model`. */
 void tsl_result_copy_record(TslResult *result, const TslResult *model);

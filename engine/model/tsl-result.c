@@ -42,6 +42,7 @@ TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *ear
     if (result->domain_points)
         g_array_ref(result->domain_points);
     result->warnings = g_strdupv(later->warnings);
+    result->notes = g_strdupv(later->notes);
     result->lenders[0] = tsl_result_ref(hidden);
     result->lenders[1] = tsl_result_ref(earlier);
     result->sources = g_memdup2(hidden->sources, n_sources * sizeof(TslSource));
@@ -89,6 +90,7 @@ static void result_clear(gpointer data)
     g_clear_pointer(&result->domain_points, g_array_unref);
     g_free(result->sources);
     g_strfreev(result->warnings);
+    g_strfreev(result->notes);
     tsl_estimate_unref(result->estimate);
     tsl_plan_unref(result->plan);
     tsl_dataset_unref(result->dataset);

@@ -76,7 +76,8 @@ struct TslResult {
      * their units and centred on zero, for scatter plots and histograms. Otherwise NULL. */
     GArray *domain_points; /* of float: points x the estimate's channels */
     GArray *trials;        /* of TslTrial, grouped by setting and source; never NULL */
-    GStrv warnings;        /* translated sentences; never NULL */
+    GStrv warnings;        /* reasons to distrust it, as translated sentences; never NULL */
+    GStrv notes;           /* likewise, what was merely done or noticed */
     TslResult *lenders[2]; /* that own the planes of a spliced result; otherwise NULL */
 };
 

@@ -70,11 +70,11 @@ TslPriorParts tsl_law_setup_parts(const TslLawSetup *setup)
 bool tsl_law_setup_uses(const TslLawSetup *setup, TslKnob knob)
 {
     const TslPriorParts prior = tsl_law_setup_parts(setup);
-    const bool is_filter = prior.law == TSL_LAW_AR || prior.law == TSL_LAW_MA;
+    const bool is_filter = tsl_prior_has_filter(&prior);
     const bool uses[TSL_N_KNOBS] = {
-        [TSL_KNOB_CLASSES] = prior.law == TSL_LAW_CLASSES && prior.n_classes == 0,
+        [TSL_KNOB_CLASSES] = tsl_prior_has_classes(&prior) && prior.n_classes == 0,
         [TSL_KNOB_ALPHA] = prior.ties_neighbours,
-        [TSL_KNOB_SPREAD] = prior.law == TSL_LAW_CLASSES,
+        [TSL_KNOB_SPREAD] = tsl_prior_has_classes(&prior),
         [TSL_KNOB_SMOOTHNESS] = prior.follows_neighbours,
         [TSL_KNOB_EXPONENT] = prior.potential == TSL_POTENTIAL_POWER,
         [TSL_KNOB_DEGREES] = prior.potential == TSL_POTENTIAL_STUDENT,
@@ -89,7 +89,7 @@ bool tsl_law_setup_is_chain(const TslLawSetup *setup)
 {
     const TslPriorParts prior = tsl_law_setup_parts(setup);
 
-    return prior.law == TSL_LAW_CLASSES && prior.ties_neighbours;
+    return tsl_prior_has_classes(&prior) && prior.ties_neighbours;
 }
 
 TslSourceModel tsl_law_setup_source(const TslLawSetup *setup, TslKind kind)

@@ -26,14 +26,14 @@ void tsl_prior_set_filter(TslLaw law, TslKind kind, double radius, TslSourceMode
 TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
-    const double usual_alpha = prior.law != TSL_LAW_CLASSES ? 2
-                               : kind == TSL_KIND_IMAGE     ? 1.3
-                                                            : 4.5;
+    const double usual_alpha = !tsl_prior_has_classes(&prior) ? 2
+                               : kind == TSL_KIND_IMAGE       ? 1.3
+                                                              : 4.5;
     TslSourceModel source = {.power = 1, .gain = 1, .isolation = 1};
 
     if (prior.ties_neighbours)
         source.alpha = settings->alpha[0] == TSL_AUTO ? usual_alpha : settings->alpha[0];
-    if (prior.law == TSL_LAW_CLASSES) {
+    if (tsl_prior_has_classes(&prior)) {
         const size_t asked =
             settings->n_classes[0] == TSL_AUTO ? 3 : (size_t)settings->n_classes[0];
         source.n_classes = prior.n_classes > 0 ? prior.n_classes : asked;
@@ -44,7 +44,7 @@ TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind)
         }
         source.smoothness = prior.follows_neighbours ? 6 : 0;
         source.isolation = !prior.follows_neighbours ? 1 : kind == TSL_KIND_IMAGE ? 14 : 5;
-    } else if (prior.law == TSL_LAW_POTENTIAL) {
+    } else if (tsl_prior_has_potential(&prior)) {
         source.shape = tsl_potential_info(prior.potential)->first_shape;
         source.gain = 1 / tsl_density_make(prior.potential, source.shape, false).mean_square;
     } else {
@@ -238,7 +238,7 @@ static void draw_markov(const TslPriorParts *prior, const TslSourceModel *source
 void tsl_prior_draw(const TslPriorParts *prior, const TslSourceModel *source, TslGrid grid,
                     gsl_rng *random, float *values, uint8_t *labels)
 {
-    if (prior->law == TSL_LAW_CLASSES)
+    if (tsl_prior_has_classes(prior))
         draw_classes(source, grid, random, values, labels);
     else if (prior->domain == TSL_DOMAIN_FREQUENCY)
         draw_filtered(prior->law, source, grid, random, values);

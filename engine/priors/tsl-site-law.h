@@ -41,9 +41,8 @@ static inline TslLawFindings tsl_site_law_update(const TslLawStep *step,
                                                  const TslSourceMoments *moments,
                                                  TslSourceModel *source, float *variances)
 {
-    return (step->prior->law == TSL_LAW_POTENTIAL
-                ? tsl_variance_law_update
-                : tsl_filter_law_update)(step, moments, source, variances);
+    return (tsl_prior_has_potential(step->prior) ? tsl_variance_law_update : tsl_filter_law_update)(
+        step, moments, source, variances);
 }
 
 /* How much of a step on the law's Gaussians to take. They are flatter than a lopsided law's wall,

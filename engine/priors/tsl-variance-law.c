@@ -266,7 +266,7 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
 
 double tsl_site_law_step_share(const TslPriorParts *prior)
 {
-    const bool has_wall = prior->law == TSL_LAW_POTENTIAL && tsl_prior_has_means(prior) &&
+    const bool has_wall = tsl_prior_has_potential(prior) && tsl_prior_has_means(prior) &&
                           tsl_potential_info(prior->potential)->is_lopsided;
 
     return has_wall ? 0.3 : 1;

@@ -170,21 +170,21 @@ static void code_progress(TslCodec *codec, TslEstimate *estimate)
         tsl_codec_real(codec, "angle", &estimate->angle);
 }
 
-static void code_warnings(TslCodec *codec, GStrv *warnings)
+static void code_sentences(TslCodec *codec, const char *key, GStrv *sentences)
 {
     const bool reads = tsl_codec_reads(codec);
     const size_t length =
-        tsl_codec_length(codec, "warnings", reads ? 0 : g_strv_length(*warnings), G_MAXUINT);
+        tsl_codec_length(codec, key, reads ? 0 : g_strv_length(*sentences), G_MAXUINT);
 
     if (reads)
-        *warnings = g_new0(char *, length + 1);
-    tsl_codec_begin_array(codec, "warnings", length);
+        *sentences = g_new0(char *, length + 1);
+    tsl_codec_begin_array(codec, key, length);
     for (size_t i = 0; i < length; i++) {
-        const char *text = (*warnings)[i];
+        const char *text = (*sentences)[i];
 
         tsl_codec_text(codec, NULL, &text);
         if (reads)
-            (*warnings)[i] = g_strdup(text);
+            (*sentences)[i] = g_strdup(text);
     }
     tsl_codec_end_array(codec);
 }
@@ -268,7 +268,11 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
     tsl_codec_real(codec, "r_hat", &estimate->r_hat);
     tsl_codec_real(codec, "effective_size", &estimate->effective_size);
     tsl_codec_real(codec, "log_evidence", &estimate->log_evidence);
-    code_warnings(codec, &result->warnings);
+    code_sentences(codec, "warnings", &result->warnings);
+    if (tsl_codec_has(codec, "notes", true))
+        code_sentences(codec, "notes", &result->notes);
+    else
+        result->notes = g_new0(char *, 1);
 
     tsl_codec_begin_array(codec, "channels", estimate->n_channels);
     for (size_t row = 0; row < estimate->n_channels; row++)

@@ -59,12 +59,12 @@ static const Candidate candidates[N_CANDIDATES] = {
 static double count_parameters(const TslPriorParts *prior, const TslSourceModel *source)
 {
     return 3 * (double)source->n_classes + (double)source->order + prior->ties_neighbours +
-           (prior->law == TSL_LAW_CLASSES ? -1 : 2);
+           (tsl_prior_has_classes(prior) ? -1 : 2);
 }
 
 static double log_density(const TslHidden *hidden, size_t j, double scale)
 {
-    if (hidden->model->prior.law != TSL_LAW_CLASSES || !hidden->model->prior.ties_neighbours ||
+    if (!tsl_prior_has_classes(&hidden->model->prior) || !hidden->model->prior.ties_neighbours ||
         hidden->grid.kind != TSL_KIND_IMAGE)
         return tsl_noiseless_ica_log_density(hidden, j);
     return tsl_causal_potts_log_density(tsl_noiseless_ica_sources(hidden), j,

@@ -15,6 +15,7 @@
 #define TRIAL_STEPS ((size_t)10)
 #define REFINING_STEPS ((size_t)15)
 #define REFINING_CLASSES 4
+#define ALPHA_STEPS ((size_t)25)
 #define NOISE_STEPS ((size_t)40)
 #define MOST_SOURCES_MEASURED ((size_t)5)
 
@@ -105,7 +106,7 @@ static TslPlanesQuality averaged_quality(const TslMultistart *multistart)
 {
     const TslPriorParts *prior = &multistart->prior;
 
-    if (prior->law != TSL_LAW_CLASSES)
+    if (!tsl_prior_has_classes(prior))
         return TSL_PLANES_PLAIN;
     if (tsl_domain_type(prior->domain)->neighbours_overlap &&
         tsl_differences_look_noisy(multistart->sample))
@@ -135,7 +136,7 @@ static TslEntry try_recipe(const TslMultistart *multistart, const Recipe *recipe
         for (size_t i = 0; recipe->turns_at_random && i < n * n; i++)
             model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
         tsl_trial_ica(planes, model, NULL, multistart->data->cancellable);
-        if (prior->law != TSL_LAW_CLASSES)
+        if (!tsl_prior_has_classes(prior))
             refine(multistart, NULL, model);
         tsl_arrange_like(model, reference);
     }
@@ -160,21 +161,58 @@ static void try_recipes(TslMultistart *multistart, const TslModel *reference, bo
             tsl_multistart_keep_best(multistart, entries[i]);
 }
 
-/* On the sources that ICA finds, which a start of the user's own may be far from. */
-static void choose_classes(TslMultistart *multistart, const TslModel *reference, bool is_guess,
-                           TslSettings *settings, GArray *trials)
+/* A new model with the sources that ICA finds, which a start of the user's own may be far from. */
+static TslModel *find_sources(const TslMultistart *multistart, const TslModel *reference,
+                              bool is_guess)
 {
-    g_autoptr(TslModel) unmixed = tsl_model_copy(reference);
+    TslModel *unmixed = tsl_model_copy(reference);
 
-    if (is_guess && settings->start != TSL_START_AUTO) {
+    if (is_guess && multistart->settings.start != TSL_START_AUTO) {
         tsl_trial_ica(multistart->sample, unmixed, NULL, multistart->data->cancellable);
         refine(multistart, NULL, unmixed);
         tsl_arrange_like(unmixed, reference);
     }
+    return unmixed;
+}
+
+static void choose_classes(TslMultistart *multistart, const TslModel *reference, bool is_guess,
+                           TslSettings *settings, GArray *trials)
+{
+    g_autoptr(TslModel) unmixed = find_sources(multistart, reference, is_guess);
+
     tsl_choose_classes(multistart->data, unmixed, is_guess && settings->start == TSL_START_RANDOM,
                        settings, trials);
     tsl_settings_take(&multistart->settings, settings, TSL_SETTING_CLASSES);
     tsl_trace_add_choice(multistart->data->trace, reference, N_("the number of classes"));
+}
+
+/* Hard labels and mean field would inflate alpha, so they hold it. With no start to learn it in, a
+ * fit on the side does, and lends nothing else. */
+static void choose_alpha(const TslMultistart *multistart, bool is_guess, TslModel *model)
+{
+    g_autoptr(TslModel) unmixed = find_sources(multistart, model, is_guess);
+
+    memset(unmixed->sources, 0, model->n_sources * sizeof *model->sources);
+    tsl_initialise_prior(multistart->sample, TSL_PLANES_PLAIN, &multistart->prior,
+                         multistart->settings.n_classes, unmixed);
+
+    const TslEntry entry = tsl_multistart_try(multistart, unmixed, NULL, ALPHA_STEPS);
+    for (size_t j = 0; j < model->n_sources; j++)
+        model->sources[j].alpha = entry.fitted->sources[j].alpha;
+    tsl_model_free(entry.first);
+    tsl_model_free(entry.fitted);
+    tsl_trace_add_choice(multistart->data->trace, model, N_("alpha"));
+}
+
+static bool holds_open_alpha(const TslProblemShape *shape)
+{
+    bool is_open = false;
+
+    for (size_t j = 0; j < shape->n_sources; j++)
+        is_open |= shape->settings->alpha[j] == TSL_AUTO;
+    return is_open && tsl_prior_has_classes(&shape->prior) && shape->prior.ties_neighbours &&
+           (tsl_estimator_info(shape->settings)->decision == TSL_LABELS_BEST ||
+            tsl_method_for(shape)->holds_alpha);
 }
 
 static void enter_determined(TslMultistart *multistart, TslModel *reference, bool is_guess,
@@ -198,6 +236,8 @@ static void enter_determined(TslMultistart *multistart, TslModel *reference, boo
     } else {
         tsl_initialise_prior(multistart->sample, TSL_PLANES_PLAIN, prior, settings->n_classes,
                              reference);
+        if (!is_auto && holds_open_alpha(&shape))
+            choose_alpha(multistart, is_guess, reference);
         tsl_multistart_enter(multistart, reference, NULL, 0);
     }
 }

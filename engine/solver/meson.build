@@ -1,6 +1,7 @@
 engine_sources += files(
   'tsl-apply.c',
   'tsl-maps.c',
+  'tsl-notes.c',
   'tsl-solver-result.c',
   'tsl-solver.c',
   'tsl-warnings.c',

@@ -13,7 +13,7 @@
 #include "scores/tsl-scores.h"
 #include "selection/tsl-checks.h"
 #include "solver/tsl-maps.h"
-#include "solver/tsl-warnings.h"
+#include "solver/tsl-notes.h"
 
 #define MAX_SWEEPS 30
 #define SETTLED 1e-5 /* nats a site */
@@ -234,7 +234,8 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
 
     result->hidden_grid = way.hidden_grid;
     result->hop = way.hop;
-    result->warnings = tsl_list_warnings(channels, NULL, NULL);
+    result->warnings = g_new0(char *, 1);
+    result->notes = tsl_list_notes(channels, NULL);
     return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
                                                                     : g_steal_pointer(&result);
 }

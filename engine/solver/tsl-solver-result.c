@@ -7,6 +7,7 @@
 #include "inference/tsl-posterior-output.h"
 #include "scores/tsl-scores.h"
 #include "solver/tsl-maps.h"
+#include "solver/tsl-notes.h"
 #include "solver/tsl-solver-private.h"
 #include "solver/tsl-warnings.h"
 
@@ -138,13 +139,14 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     add_what_was_learnt(solver->fit, &result->settings);
     if (arrangement)
         tsl_arrange_result(arrangement, result);
-    result->warnings = tsl_list_warnings(solver->channels, resolved, result);
+    result->warnings = tsl_list_warnings(resolved, result);
+    result->notes = tsl_list_notes(solver->channels, result);
     return result;
 }
 
 GStrv tsl_solver_warnings(TslSolver *solver)
 {
-    return tsl_list_warnings(solver->channels, &solver->resolved, NULL);
+    return tsl_list_warnings(&solver->resolved, NULL);
 }
 
 size_t tsl_dataset_rank(const TslDataset *dataset)

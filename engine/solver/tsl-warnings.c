@@ -14,25 +14,6 @@
 
 #define WARN(warnings, ...) g_ptr_array_add(warnings, g_strdup_printf(__VA_ARGS__))
 
-static void warn_of_data(const TslChannels *channels, GPtrArray *warnings)
-{
-    const TslDataset *dataset = channels->dataset;
-    const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed;
-
-    for (size_t i = 0; i < dataset->n_data; i++)
-        if (!(dataset->data[i]->deviation > 0))
-            WARN(warnings, _("Channel “%s” does not vary, so it is left out."),
-                 dataset->data[i]->name);
-    if (channels->rank < channels->n_used)
-        WARN(warnings,
-             _("Some channels repeat the others: of %zu, the number that is independent is %zu."),
-             channels->n_used, channels->rank);
-    if (n_incomplete > 0)
-        WARN(warnings,
-             _("Pixels or samples with a missing value count as unobserved: %zu of them."),
-             n_incomplete);
-}
-
 static double spectral_contrast(TslLaw law, const TslSourceEstimate *a, const TslSourceEstimate *b)
 {
     double contrast = 0;
@@ -75,7 +56,7 @@ static void warn_of_spectra(const TslResult *result, GPtrArray *warnings)
     const TslPriorParts prior = result->plan->prior;
     const size_t n = estimate->n_sources;
 
-    for (size_t a = 0; prior.domain == TSL_DOMAIN_FREQUENCY && a < n; a++)
+    for (size_t a = 0; tsl_prior_has_filter(&prior) && a < n; a++)
         for (size_t b = a + 1; b < n; b++)
             if (spectral_contrast(prior.law, &estimate->sources[a], &estimate->sources[b]) *
                     (double)tsl_grid_sites(result->dataset->grid) <
@@ -90,13 +71,6 @@ static void warn_of_run(const TslResult *result, GPtrArray *warnings)
 {
     const TslEstimate *estimate = result->estimate;
 
-    for (size_t j = 0; j < estimate->n_sources; j++)
-        for (size_t k = 0; k < estimate->sources[j].n_classes; k++)
-            if (estimate->sources[j].classes[k].share *
-                    (double)tsl_grid_sites(result->hidden_grid) <
-                0.5)
-                WARN(warnings, _("Class %zu of source %zu is empty. Try a smaller K."), k + 1,
-                     j + 1);
     if (result->status == TSL_STATUS_STALLED && result->plan->prior.is_textbook)
         WARN(warnings,
              _("The run stalled, as the textbook updates do at low noise. Use Variational EM."));
@@ -111,14 +85,11 @@ static void warn_of_run(const TslResult *result, GPtrArray *warnings)
         WARN(warnings, _("The iteration limit came before convergence. Allow more iterations."));
 }
 
-GStrv tsl_list_warnings(const TslChannels *channels, const TslResolution *resolved,
-                        const TslResult *result)
+GStrv tsl_list_warnings(const TslResolution *resolved, const TslResult *result)
 {
     GPtrArray *warnings = g_ptr_array_new();
 
-    warn_of_data(channels, warnings);
-    if (resolved)
-        warn_of_request(resolved, warnings);
+    warn_of_request(resolved, warnings);
     if (result && result->status != TSL_STATUS_RUNNING) {
         warn_of_spectra(result, warnings);
         warn_of_run(result, warnings);

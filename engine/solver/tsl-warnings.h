@@ -4,7 +4,5 @@
 #include "model/tsl-result.h"
 #include "selection/tsl-resolve.h"
 
-/* Newly allocated sentences; never NULL. Of the data alone without `resolved`, and
- * of the request alone without `result`. */
-GStrv tsl_list_warnings(const TslChannels *channels, const TslResolution *resolved,
-                        const TslResult *result);
+/* Newly allocated sentences; never NULL. Of the request alone without `result`. */
+GStrv tsl_list_warnings(const TslResolution *resolved, const TslResult *result);

@@ -1,9 +1,9 @@
 engine_support_dep = declare_dependency(
   link_with: static_library('teasel-engine-support', 'tsl-plain-sweep.c', 'tsl-problems.c',
-    dependencies: engine_dep,
+    dependencies: [engine_dep, wait_dep],
   ),
   include_directories: include_directories('.'),
-  dependencies: engine_dep,
+  dependencies: [engine_dep, wait_dep],
 )
 
 foreach name : [
@@ -14,6 +14,7 @@ foreach name : [
   'kernels',
   'labels',
   'many',
+  'plan',
   'priors',
   'run',
   'scores',

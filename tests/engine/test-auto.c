@@ -109,7 +109,7 @@ static void test_empty_class(void)
     settings.n_classes[0] = 3;
     settings.estimator = TSL_ESTIMATOR_JMAP;
     g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
-    g_assert_true(tsl_test_warns(result, "is empty"));
+    g_assert_true(tsl_test_notes(result, "is empty"));
 }
 
 static void test_one_source_left_open(void)

@@ -35,15 +35,15 @@ static void test_dependent_channels(void)
     g_autoptr(TslResult) twice = solve_with_channel(1, 0, 0);
     g_autoptr(TslResult) zero_sum = solve_with_channel(-1, -1, 0);
 
-    g_assert_true(tsl_test_warns(twice, "repeat"));
-    g_assert_true(tsl_test_warns(zero_sum, "repeat"));
+    g_assert_true(tsl_test_notes(twice, "repeat"));
+    g_assert_true(tsl_test_notes(zero_sum, "repeat"));
 }
 
 static void test_constant_channel(void)
 {
     g_autoptr(TslResult) result = solve_with_channel(0, 0, 7);
 
-    g_assert_true(tsl_test_warns(result, "“extra” does not vary"));
+    g_assert_true(tsl_test_notes(result, "“extra” does not vary"));
     g_assert_cmpfloat(result->estimate->offset[2], ==, 7);
 }
 
@@ -56,7 +56,7 @@ static void test_missing_values(void)
         dataset->data[site / 10 % 2]->values[site] = site % 3 ? NAN : INFINITY;
     tsl_dataset_seal(dataset);
     g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
-    g_assert_true(tsl_test_warns(result, "400"));
+    g_assert_true(tsl_test_notes(result, "400"));
     g_assert_cmpfloat(result->estimate->amari, <, 0.02);
     /* Guessing the missing tenth would get a twentieth wrong; the neighbours do better. */
     g_assert_cmpfloat(result->sources[0].label_error, <, 0.025);

@@ -1,6 +1,7 @@
 /* The background run, as the window drives it. */
 #include "run/tsl-run.h"
 #include "tsl-problems.h"
+#include "tsl-wait.h"
 
 static const TslProblem problem = {{TSL_KIND_IMAGE, 48, 48}, 2, 2, 2, 1, 15, 1};
 
@@ -16,8 +17,7 @@ static TslSnapshot *wait_for(TslRun *run, TslRunState state)
 {
     g_autoptr(TslSnapshot) before = tsl_snapshot_ref(tsl_run_get_snapshot(run));
 
-    while (tsl_run_get_snapshot(run) == before || tsl_run_get_snapshot(run)->state != state)
-        g_main_context_iteration(NULL, TRUE);
+    WAIT_UNTIL(tsl_run_get_snapshot(run) != before && tsl_run_get_snapshot(run)->state == state);
     return tsl_run_get_snapshot(run);
 }
 

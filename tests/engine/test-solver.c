@@ -23,6 +23,8 @@ static void check_recovery(TslProblem problem, TslEstimator estimator, double am
 static void test_recovery(void)
 {
     for (TslEstimator estimator = 0; estimator <= TSL_ESTIMATOR_GIBBS; estimator++) {
+        if (estimator == TSL_ESTIMATOR_MEAN_FIELD) /* which test-priors.c has as the textbook's */
+            continue;
         check_recovery(regions, estimator, 0.015, 0.06);
         check_recovery(switching, estimator, 0.015, 0.02);
     }

@@ -1,13 +1,16 @@
 /* Going back and forth in a run, by iterations and by their parts. */
 #include <math.h>
 
+#include "methods/tsl-methods.h"
+#include "model/tsl-copy.h"
+#include "model/tsl-match.h"
 #include "run/tsl-replay.h"
 #include "run/tsl-result-cache.h"
 #include "run/tsl-timeline.h"
 #include "tsl-problems.h"
 
-#define CHANGE_AT ((size_t)14)
-#define LENGTH ((size_t)70)
+#define CHANGE_AT ((size_t)4)
+#define LENGTH ((size_t)150)
 
 static const TslProblem image = {{TSL_KIND_IMAGE, 40, 40}, 2, 2, 2, 1, 5, 1};
 
@@ -38,16 +41,28 @@ static void run_to(TslTimeline *timeline, size_t n_steps)
     }
 }
 
+/* But for the order and signs, which the end of a run settles for all that led to it. */
 static void assert_same_moment(const TslSnapshot *a, const TslSnapshot *b)
 {
     const TslEstimate *estimate = a->result->estimate;
+    g_autoptr(TslResult) arranged = tsl_result_copy(b->result);
+    g_autofree TslPlacement *arrangement =
+        tsl_match_sources(arranged->dataset, estimate, arranged->estimate, NULL);
 
-    g_assert_cmpuint(estimate->iteration, ==, b->result->estimate->iteration);
+    tsl_arrange_result(arrangement, arranged);
+    g_assert_cmpuint(estimate->iteration, ==, arranged->estimate->iteration);
     g_assert_cmpuint(a->history->len, ==, b->history->len);
     g_assert_cmpfloat(a->requested.alpha[0], ==, b->requested.alpha[0]);
     for (size_t i = 0; i < estimate->n_channels * estimate->n_sources; i++)
-        g_assert_cmpfloat(estimate->mixing[i], ==, b->result->estimate->mixing[i]);
-    tsl_test_assert_same_sources(a->result, b->result, 0);
+        g_assert_cmpfloat(estimate->mixing[i], ==, arranged->estimate->mixing[i]);
+    tsl_test_assert_same_sources(a->result, arranged, 0);
+}
+
+static size_t count_iterations(TslTimeline *timeline)
+{
+    g_autoptr(TslSnapshot) snapshot = look(timeline);
+
+    return snapshot->result->estimate->step.is_start ? 0 : snapshot->result->estimate->step.count;
 }
 
 /* One run is watched at every iteration; the other is not, and is then rewound. */
@@ -61,7 +76,8 @@ static void check_rewinding(TslProblem problem, TslSettings settings)
 
     settings.alpha[0] = settings.alpha[1] = settings.prior == TSL_PRIOR_CGM ? 0.4 : 0;
     for (;; last++) {
-        if (!has_changed && (last == CHANGE_AT || tsl_timeline_is_at_end(watched))) {
+        if (!has_changed &&
+            (count_iterations(watched) == CHANGE_AT || tsl_timeline_is_at_end(watched))) {
             has_changed = true;
             g_assert_true(tsl_timeline_configure(watched, &settings, NULL));
             g_assert_true(tsl_timeline_configure(rewound, &settings, NULL));
@@ -98,6 +114,8 @@ static void test_rewinding(void)
             problem.grid = i % 2 ? TSL_SIGNAL(1500) : image.grid;
             settings.prior = priors[i / 2];
             settings.estimator = estimator;
+            if (tsl_settings_refusal(&settings, problem.grid.kind))
+                continue;
             check_rewinding(problem, settings);
         }
     }
@@ -111,15 +129,17 @@ static void test_other_future(void)
 
     run_to(rewound, 1000);
     g_assert_true(tsl_timeline_is_at_end(rewound));
-    tsl_timeline_seek(rewound, 3);
+    size_t turn = 0; /* the estimator's third iteration */
+    for (; count_iterations(direct) < 3; turn++)
+        run_to(direct, 1);
+    tsl_timeline_seek(rewound, turn);
     catch_up(rewound);
-    run_to(direct, 3);
 
     settings.n_classes[0] = settings.n_classes[1] = 3;
     g_assert_true(tsl_timeline_configure(rewound, &settings, NULL));
     g_assert_true(tsl_timeline_configure(direct, &settings, NULL));
     g_autoptr(TslSnapshot) branch = look(rewound);
-    g_assert_cmpuint(branch->last_iteration, ==, 3);
+    g_assert_cmpuint(branch->last_iteration, ==, turn);
 
     run_to(rewound, 1000);
     run_to(direct, 1000);

@@ -12,7 +12,7 @@ static void test_deviations(void)
     TslSettings settings = tsl_test_settings(problem);
 
     for (settings.estimator = 0; settings.estimator <= TSL_ESTIMATOR_GIBBS;
-         settings.estimator += 2) {
+         settings.estimator += TSL_ESTIMATOR_GIBBS) {
         g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
         const TslSource *source = &result->sources[0];
         const float *truth = dataset->truth->sources + source->truth_index * n_sites;

@@ -225,14 +225,15 @@ static void test_stages(void)
         g_autoptr(GString) seen = g_string_new("");
         for (bool goes_on = true; goes_on;) {
             g_autoptr(TslResult) result = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
-            const char stage = "sxmd"[result->estimate->step.stage];
-            g_assert_true(stage == 's' || result->estimate->mixture.n_components > 0);
+            const char stage = "sgmdctfrlb"[result->estimate->step.stage];
+            g_assert_true((stage != 'm' && stage != 'd') ||
+                          result->estimate->mixture.n_components > 0);
             if (seen->len == 0 || seen->str[seen->len - 1] != stage)
                 g_string_append_c(seen, stage);
             if ((goes_on = result->status == TSL_STATUS_RUNNING))
                 tsl_solver_iterate(solver);
         }
-        g_assert_cmpstr(seen->str, ==, "mds");
+        g_assert_cmpstr(seen->str, ==, is_alone ? "gmds" : "cmdtrs");
     }
 }
 

@@ -110,6 +110,13 @@ bool tsl_test_warns(const TslResult *result, const char *words)
     return strstr(all, words) != NULL;
 }
 
+bool tsl_test_notes(const TslResult *result, const char *words)
+{
+    g_autofree char *all = g_strjoinv(" ", result->notes);
+
+    return strstr(all, words) != NULL;
+}
+
 void tsl_test_assert_finite(const TslResult *result)
 {
     const TslEstimate *estimate = result->estimate;

@@ -41,6 +41,7 @@ TslSettings tsl_test_settings(TslProblem problem);
 TslResult *tsl_test_solve(TslDataset *dataset, const TslSettings *settings);
 
 bool tsl_test_warns(const TslResult *result, const char *words);
+bool tsl_test_notes(const TslResult *result, const char *words);
 
 /* All but the sources at a site where a channel is missing. */
 void tsl_test_assert_finite(const TslResult *result);

@@ -2,6 +2,7 @@
  * for ThreadSanitizer, and checks what it reads in any build. */
 #include "run/tsl-run.h"
 #include "tsl-problems.h"
+#include "tsl-wait.h"
 
 #define N_RUNS 12
 #define N_COMMANDS 60
@@ -53,8 +54,7 @@ static void test_commands(void)
             command(run, random);
             if (j % 4 == 0)
                 tsl_run_step(run);
-            while (j % 4 == 0 && n_read == n_before)
-                g_main_context_iteration(NULL, TRUE);
+            WAIT_UNTIL(j % 4 != 0 || n_read != n_before);
         }
     }
 }

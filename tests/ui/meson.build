@@ -11,7 +11,7 @@ window_env.set('GSETTINGS_SCHEMA_DIR', meson.project_build_root() / 'data')
 fixture_dep = declare_dependency(
   link_with: static_library('fixture', 'tsl-fixture.c', dependencies: [ui_deps, excuse_dep]),
   include_directories: ['.', '..'],
-  dependencies: ui_dep,
+  dependencies: [ui_dep, wait_dep],
 )
 
 window_tests = {}

@@ -3,10 +3,7 @@
 #pragma once
 
 #include "shell/tsl-window.h"
-
-#define WAIT_UNTIL(condition) \
-    while (!(condition))      \
-    g_main_context_iteration(NULL, TRUE)
+#include "tsl-wait.h"
 
 /* Auto is the first entry of its list. */
 #define AFTER_AUTO 1

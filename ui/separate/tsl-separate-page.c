@@ -29,6 +29,8 @@ struct _TslSeparatePage {
     TslListenButton *listen_button;
     GtkRevealer *warning_bar;
     GtkLabel *warnings;
+    GtkRevealer *note_bar;
+    GtkLabel *notes;
     GMenu *rows_menu;
     GSimpleActionGroup *row_actions;
     TslDocument *document;
@@ -101,24 +103,24 @@ static void add_row_action(TslSeparatePage *self, const TslRowInfo *row)
     g_menu_append_item(self->rows_menu, item);
 }
 
-static void show_warnings(TslSeparatePage *self, GStrv warnings)
+static void show_sentences(GtkRevealer *bar, GtkLabel *label, GStrv sentences, guint most)
 {
-    const guint count = g_strv_length(warnings);
-    g_autofree char *all = g_strjoinv("\n", warnings);
+    const guint count = g_strv_length(sentences);
+    g_autofree char *all = g_strjoinv("\n", sentences);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    gtk_revealer_set_reveal_child(self->warning_bar, count > 0);
+    gtk_revealer_set_reveal_child(bar, count > 0);
     if (count == 0)
         return;
-    for (guint i = 0; i < MIN(count, MOST_WARNINGS); i++)
-        g_string_append_printf(text, "%s%s", i ? "\n" : "", warnings[i]);
-    if (count > MOST_WARNINGS)
+    for (guint i = 0; i < MIN(count, most); i++)
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", sentences[i]);
+    if (count > most)
         g_string_append_printf(text,
                                g_dngettext(GETTEXT_PACKAGE, "\nPoint here for %u more.",
-                                           "\nPoint here for %u more.", count - MOST_WARNINGS),
-                               count - MOST_WARNINGS);
-    gtk_label_set_text(self->warnings, text->str);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->warnings), count > MOST_WARNINGS ? all : NULL);
+                                           "\nPoint here for %u more.", count - most),
+                               count - most);
+    gtk_label_set_text(label, text->str);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(label), count > most ? all : NULL);
 }
 
 static void update_rows(TslSeparatePage *self)
@@ -148,7 +150,10 @@ static void update(TslSeparatePage *self)
     const TslTimelineState timeline = tsl_document_get_timeline(self->document);
     const bool goes_on = tsl_document_get_state(self->document) != TSL_RUN_FINISHED;
 
-    show_warnings(self, tsl_scene_result(tsl_document_get_scene(self->document))->warnings);
+    const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
+
+    show_sentences(self->warning_bar, self->warnings, result->warnings, MOST_WARNINGS);
+    show_sentences(self->note_bar, self->notes, result->notes, 1);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step", goes_on);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step-part", goes_on);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.back",
@@ -203,6 +208,8 @@ static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, run_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warnings);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, note_bar);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, notes);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, rows_menu);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, listen_button);
     gtk_widget_class_bind_template_callback(widget_class, tsl_picture_area_set_playhead);

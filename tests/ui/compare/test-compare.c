@@ -66,7 +66,7 @@ static void test_priors(TslFixture *fixture, gconstpointer example)
 
 static void test_estimators_without_a_truth(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
-    static const char *const titles[] = {"JMAP", "VB", "Gibbs", "FastICA"};
+    static const char *const titles[] = {"JMAP", "VEM", "Gibbs", "FastICA"};
     g_autoptr(GFile) file =
         tsl_fixture_write_table(fixture, "four.csv", (const char *[]){"a", "b", "c", "d"});
 

@@ -186,7 +186,8 @@ static void test_cells_fit_and_read_out(gconstpointer example)
         g_autofree char *text = tsl_compare_describe(comparison, &layout, corner);
 
         g_assert_true(tsl_layout_cell_at(&layout, corner) == cell);
-        g_assert_true(g_pattern_match_simple("*\nFastICA:  *\nCGM, VB:  *class*\nTruth:  *", text));
+        g_assert_true(
+            g_pattern_match_simple("*\nFastICA:  *\nCGM, VEM:  *class*\nTruth:  *", text));
     }
 }
 
@@ -231,10 +232,10 @@ static void test_titles(void)
 {
     assert_titles((const char *[]){"prior=igm", "alpha=2", NULL}, "[IGM][CGM]");
     assert_titles((const char *[]){"alpha=0.5", "", NULL}, "[Alpha 0.5][Alpha auto]");
-    assert_titles((const char *[]){"", "textbook=on", NULL}, "[VB][Textbook]");
+    assert_titles((const char *[]){"", "textbook=on", NULL}, "[VEM][Textbook]");
     assert_titles((const char *[]){"estimator=jmap", "", "estimator=fastica", NULL},
-                  "[JMAP][VB][FastICA]");
-    assert_titles((const char *[]){"", "", "", NULL}, "[VB][VB (2)][VB (3)]");
+                  "[JMAP][VEM][FastICA]");
+    assert_titles((const char *[]){"", "", "", NULL}, "[VEM][VEM (2)][VEM (3)]");
 }
 
 static void test_usual_line_ups_can_run(gconstpointer words)

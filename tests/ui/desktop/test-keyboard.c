@@ -15,7 +15,8 @@ static bool is_control(GtkWidget *widget)
 {
     return (GTK_IS_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) || GTK_IS_EDITABLE(widget) ||
             GTK_IS_SCALE(widget) || GTK_IS_SWITCH(widget) || GTK_IS_EXPANDER(widget) ||
-            g_str_equal(gtk_widget_get_css_name(widget), "panel-view")) &&
+            (g_str_equal(gtk_widget_get_css_name(widget), "panel-view") &&
+             !g_str_equal(gtk_widget_get_name(widget), "stages"))) &&
            !is_other_radio(widget);
 }
 

@@ -152,8 +152,7 @@ static void test_animation(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED
 static void test_other_page(TslFixture *fixture, gconstpointer page)
 {
     tsl_fixture_show_page(fixture, page);
-    while (!open_dialog(fixture, "export.view"))
-        g_main_context_iteration(NULL, TRUE);
+    WAIT_UNTIL(open_dialog(fixture, "export.view"));
     export_and_wait(fixture, NULL, "page.png");
     g_assert_cmpint(width_of_png(fixture, "page.png"), >, 1000);
 }

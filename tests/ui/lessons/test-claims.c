@@ -65,6 +65,22 @@ static double measure_angle(Trial *trial)
     return need_result(trial)->estimate->angle;
 }
 
+/* Of the last step before several starts are tried. */
+static double measure_guess_angle(Trial *trial)
+{
+    g_autoptr(TslSolver) solver =
+        tsl_solver_new((TslDataset *)need_dataset(trial), &trial->settings, NULL, NULL);
+    double angle = NAN;
+
+    for (;; tsl_solver_iterate(solver)) {
+        g_autoptr(TslEstimate) estimate = tsl_solver_estimate(solver);
+
+        if (!estimate->step.is_start || estimate->step.stage == TSL_STAGE_TRIAL)
+            return angle;
+        angle = estimate->angle;
+    }
+}
+
 static double measure_sdr(Trial *trial)
 {
     return tsl_mean_scores(need_result(trial)).sdr;
@@ -77,7 +93,7 @@ static double measure_wrong(Trial *trial)
 
 static double measure_iterations(Trial *trial)
 {
-    return (double)need_result(trial)->estimate->iteration;
+    return (double)need_result(trial)->estimate->step.count;
 }
 
 static double measure_converged(Trial *trial)
@@ -231,6 +247,7 @@ static double measure(Trial *trial, const char *name)
         {"agreement", measure_agreement},
         {"alpha", measure_alpha},
         {"angle", measure_angle},
+        {"guess-angle", measure_guess_angle},
         {"converged", measure_converged},
         {"correlation", measure_correlation},
         {"covered", measure_covered},

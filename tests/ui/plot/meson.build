@@ -1,3 +1,3 @@
-test('plots', executable('test-plots', 'test-plots.c', dependencies: plot_dep),
+test('plots', executable('test-plots', 'test-plots.c', dependencies: [plot_dep, wait_dep]),
   kwargs: test_options,
 )

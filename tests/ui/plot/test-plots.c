@@ -12,6 +12,7 @@
 #include "plot/pictures/tsl-readout.h"
 #include "plot/pictures/tsl-tile.h"
 #include "plot/scene/tsl-axes.h"
+#include "tsl-wait.h"
 
 static const TslRect screen = {0, 0, 700, 600};
 
@@ -43,8 +44,7 @@ static size_t count_inked(const TslCanvas *canvas, TslRect area)
 
 static TslSnapshot *wait_for_state(TslRun *run, TslRunState state)
 {
-    while (!tsl_run_get_snapshot(run)->result || tsl_run_get_snapshot(run)->state != state)
-        g_main_context_iteration(NULL, TRUE);
+    WAIT_UNTIL(tsl_run_get_snapshot(run)->result && tsl_run_get_snapshot(run)->state == state);
     return tsl_run_get_snapshot(run);
 }
 
@@ -357,6 +357,9 @@ static void test_sources_come_after_the_mixture(void)
     g_autoptr(TslRun) run = start(tsl_example_find("bursts", NULL));
     g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
 
+    tsl_run_step(run);
+    WAIT_UNTIL(tsl_run_get_snapshot(run)->result->estimate->iteration == 1);
+    tsl_scene_advance(scene, tsl_run_get_snapshot(run));
     g_assert_cmpint(tsl_scene_estimate(scene)->step.stage, ==, TSL_STAGE_MIXTURE);
     g_assert_null(tsl_row(TSL_ROW_SOURCES)->plane(scene, 3).values);
     assert_everything_draws(scene);

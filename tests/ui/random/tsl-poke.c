@@ -3,6 +3,8 @@
 #include <adwaita.h>
 #include <stdbool.h>
 
+#include "tsl-wait.h"
+
 static bool is_menu_item(GtkWidget *widget)
 {
     return g_str_equal(G_OBJECT_TYPE_NAME(widget), "GtkModelButton");
@@ -224,8 +226,7 @@ static bool is_there_next_frame(GtkWidget *window, gpointer target)
 
     g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(on_painted), &is_painted);
     gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-    while (!is_painted && gtk_widget_get_mapped(held))
-        g_main_context_iteration(NULL, TRUE);
+    WAIT_UNTIL(is_painted || !gtk_widget_get_mapped(held));
     g_signal_handlers_disconnect_by_data(clock, &is_painted);
 
     g_autoptr(GPtrArray) targets = list_targets(held);

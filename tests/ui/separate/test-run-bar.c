@@ -40,7 +40,8 @@ static void test_rewinding(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED
     g_assert_cmpint(tsl_document_get_settings(document)->prior, ==, first.prior);
     g_assert_cmpuint(shown(fixture)->history->len, ==, first_end);
     g_assert_cmpuint(shown(fixture)->last_iteration, ==, second_end);
-    g_assert_nonnull(tsl_find_widget(fixture->window, "Iteration * of *"));
+    g_assert_nonnull(
+        tsl_find_widget(fixture->window, "Paused · EM with forward-backward, iteration *"));
 
     tsl_fixture_activate(fixture, "run.back");
     WAIT_UNTIL(shown(fixture)->result->estimate->iteration == first_end - 2);
@@ -53,7 +54,7 @@ static void test_rewinding(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED
 static void test_parts(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     static const char *const meanings[] = {"A, the classes and the noise*",
-                                           "A label’s probability*", "Each class pulls*"};
+                                           "Each label is weighed*", "Each class pulls*"};
 
     tsl_fixture_open_example(fixture, "switching");
     tsl_fixture_run_to_the_end(fixture);

@@ -36,11 +36,11 @@ static void test_stops_steps_and_restarts(TslFixture *fixture, gconstpointer dat
     tsl_fixture_open_example(fixture, "switching");
     WAIT_UNTIL(tsl_scene_estimate(tsl_fixture_scene(fixture))->iteration > 0);
     tsl_fixture_activate(fixture, "run.toggle");
-    g_assert_nonnull(tsl_find_widget(fixture->window, "Stopped at iteration *"));
+    g_assert_nonnull(tsl_find_widget(fixture->window, "Paused · *"));
     tsl_fixture_activate(fixture, "run.restart");
-    WAIT_UNTIL(tsl_find_widget(fixture->window, "Stopped at iteration 0: finding a start*"));
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Paused · First guess: the principal axes"));
     tsl_fixture_activate(fixture, "run.step");
-    WAIT_UNTIL(tsl_find_widget(fixture->window, "Stopped at iteration 1: *"));
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Paused · First guess: FastICA, step 1"));
     g_assert_cmpuint(tsl_fixture_scene(fixture)->snapshot->history->len, ==, 2);
 }
 

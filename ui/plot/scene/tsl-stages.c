@@ -55,7 +55,7 @@ void tsl_stages_draw(TslCanvas *canvas, const GArray *stages, TslRange steps, Ts
         const double left = frame.width * fmax(tsl_range_part(steps, (double)span->first - 1), 0);
         const double right = frame.width * fmin(tsl_range_part(steps, (double)span->last), 1);
         const TslRect band = {frame.x + left, frame.y, right - left, frame.height};
-        const TslTextStyle style = {TSL_TEXT_SMALL, .max_width = band.width - 2 * INSET};
+        const TslTextStyle style = {.role = TSL_TEXT_SMALL};
 
         if (!(band.width > 0))
             continue;
@@ -66,7 +66,7 @@ void tsl_stages_draw(TslCanvas *canvas, const GArray *stages, TslRange steps, Ts
         if (left > 0)
             tsl_canvas_fill(canvas, (TslRect){band.x - 0.5, band.y, 1, band.height},
                             tsl_colour_fade(canvas->theme.ink, 0.25));
-        if (style.max_width > 2 * TSL_LINE)
+        if (tsl_canvas_measure(canvas, style, name_stage(span->stage)) <= band.width - 2 * INSET)
             tsl_canvas_text(canvas,
                             (TslPoint){band.x + INSET, band.y + fmin(TSL_LINE, band.height) / 2},
                             style, name_stage(span->stage));

@@ -1,0 +1,74 @@
+#include "solver/tsl-notes.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* Two classes coincide when their laws differ by less than this many nats, as Kullback and Leibler
+ * measure it both ways. That is means a third of a deviation apart, or deviations a quarter. */
+#define COINCIDING 0.1
+
+#define NOTE(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
+
+static void note_data(const TslChannels *channels, GPtrArray *notes)
+{
+    const TslDataset *dataset = channels->dataset;
+    const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed;
+
+    for (size_t i = 0; i < dataset->n_data; i++)
+        if (!(dataset->data[i]->deviation > 0))
+            NOTE(notes, _("Channel “%s” does not vary, so it is left out."),
+                 dataset->data[i]->name);
+    if (channels->rank < channels->n_used)
+        NOTE(notes,
+             _("Some channels repeat the others: of %zu, the number that is independent is %zu."),
+             channels->n_used, channels->rank);
+    if (n_incomplete > 0)
+        NOTE(notes, _("Pixels or samples with a missing value count as unobserved: %zu of them."),
+             n_incomplete);
+}
+
+static double divergence(const TslClass *a, const TslClass *b)
+{
+    const double first = a->variance;
+    const double second = b->variance;
+
+    return (pow(a->mean - b->mean, 2) * (1 / first + 1 / second) + first / second +
+            second / first) /
+               2 -
+           1;
+}
+
+static void note_classes(const TslResult *result, size_t j, GPtrArray *notes)
+{
+    const TslSourceEstimate *source = &result->estimate->sources[j];
+    const double least_share = 0.5 / (double)tsl_grid_sites(result->hidden_grid);
+
+    for (size_t k = 0; k < source->n_classes; k++) {
+        if (source->classes[k].share < least_share) {
+            NOTE(notes, _("Class %zu of source %zu is empty. Try a smaller K."), k + 1, j + 1);
+            continue;
+        }
+        for (size_t other = 0; other < k && !result->plan->prior.shares_labels; other++) {
+            if (source->classes[other].share >= least_share &&
+                divergence(&source->classes[other], &source->classes[k]) < COINCIDING) {
+                NOTE(notes,
+                     _("Classes %zu and %zu of source %zu coincide, so a smaller K describes it as "
+                       "well."),
+                     other + 1, k + 1, j + 1);
+                break;
+            }
+        }
+    }
+}
+
+GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result)
+{
+    GPtrArray *notes = g_ptr_array_new();
+
+    note_data(channels, notes);
+    for (size_t j = 0;
+         result && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
+        note_classes(result, j, notes);
+    g_ptr_array_add(notes, NULL);
+    return (GStrv)g_ptr_array_free(notes, FALSE);
+}
