@@ -92,7 +92,7 @@ static TslProgress advance(TslHidden *chain, size_t step)
 {
     const TslDecision decision = step < CLIMBING_STEPS ? TSL_LABELS_WEIGHED : TSL_LABELS_DRAWN;
 
-    if (step == CLIMBING_STEPS)
+    if (step == CLIMBING_STEPS && chain->method->criterion)
         scatter(chain);
     return tsl_hidden_step(chain, (TslStep){decision, true, step < BURN_IN});
 }

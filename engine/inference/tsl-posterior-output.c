@@ -166,3 +166,31 @@ void tsl_posterior_output_rescale(const TslScaling *scalings, size_t n_sources, 
         rescale(sources[j].variances, n_sites, 0, pow(scalings[j].scale, 2));
     }
 }
+
+void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const TslPlanes *spreads,
+                           const TslPlanes *marginals, TslDetail detail, TslSource *sources)
+{
+    const size_t n = model->n_sources;
+    const size_t n_outputs = detail & TSL_DETAIL_UNCERTAINTY ? 2 * n : n;
+    TslPosteriorOutput output = {n,       model->sources, n_outputs, tsl_grid_sites(means->grid),
+                                 sources, false};
+    g_autofree float *outputs =
+        g_malloc_n(n_outputs + marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
+
+    tsl_posterior_output_allocate(model, means->grid, detail, sources);
+    for (size_t first = 0; first < output.n_sites; first += TSL_SPAN_LENGTH) {
+        const size_t length = MIN(TSL_SPAN_LENGTH, output.n_sites - first);
+        int32_t sites[TSL_SPAN_LENGTH];
+        for (size_t i = 0, site = first; i < length; i++, site++) {
+            sites[i] = (int32_t)site;
+            for (size_t o = 0; o < n_outputs; o++) {
+                const float mean = tsl_plane(means, o < n ? o : o - n)[site];
+                outputs[o * TSL_SPAN_LENGTH + i] =
+                    o < n ? mean : mean * mean + tsl_plane(spreads, o - n)[site];
+            }
+            for (size_t m = 0; m < marginals->n_planes; m++)
+                outputs[(n_outputs + m) * TSL_SPAN_LENGTH + i] = tsl_plane(marginals, m)[site];
+        }
+        tsl_posterior_output_take(&output, sites, length, outputs);
+    }
+}

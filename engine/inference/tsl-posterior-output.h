@@ -28,3 +28,7 @@ void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *
 /* Puts what was read on the scale of a normalised model. */
 void tsl_posterior_output_rescale(const TslScaling *scalings, size_t n_sources, TslGrid grid,
                                   TslSource *sources);
+
+/* From planes of the sources' means and variances, and of their classes' chances. */
+void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const TslPlanes *spreads,
+                           const TslPlanes *marginals, TslDetail detail, TslSource *sources);

@@ -69,7 +69,7 @@ static void add_classes(const TslPlanes *planes, bool is_smoothed, const int *n_
 void tsl_initialise_prior(const TslPlanes *planes, TslPlanesQuality quality,
                           const TslPriorParts *prior, const int *n_classes, TslModel *model)
 {
-    if (!have_same_law(&model->prior, prior) || model->mixture) {
+    if (!have_same_law(&model->prior, prior) || model->mixture || model->sources[0].is_walk) {
         tsl_model_normalise(model, NULL);
         g_clear_pointer(&model->component_variances, g_free);
         g_clear_pointer(&model->mixture, tsl_class_sums_unref);

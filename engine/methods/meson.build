@@ -13,5 +13,8 @@ engine_sources += files(
   'tsl-non-negative.c',
   'tsl-shared-labels.c',
   'tsl-site-variances.c',
+  'tsl-switching-walk.c',
   'tsl-textbook.c',
+  'tsl-walk-labels.c',
+  'tsl-walk-smoother.c',
 )

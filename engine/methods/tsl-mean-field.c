@@ -175,31 +175,9 @@ static void field_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision, Ts
                        TslSource *sources)
 {
     const TslMeanField *state = &((const Sources *)hidden->state)->state;
-    const TslModel *model = hidden->model;
-    const size_t n = model->n_sources;
-    const size_t n_outputs = detail & TSL_DETAIL_UNCERTAINTY ? 2 * n : n;
-    TslPosteriorOutput output = {n,       model->sources, n_outputs, tsl_grid_sites(hidden->grid),
-                                 sources, false};
-    g_autofree float *outputs =
-        g_malloc_n(n_outputs + state->marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
 
-    tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
-    for (size_t first = 0; first < output.n_sites; first += TSL_SPAN_LENGTH) {
-        const size_t length = MIN(TSL_SPAN_LENGTH, output.n_sites - first);
-        int32_t sites[TSL_SPAN_LENGTH];
-        for (size_t i = 0, site = first; i < length; i++, site++) {
-            sites[i] = (int32_t)site;
-            for (size_t o = 0; o < n_outputs; o++) {
-                const float mean = tsl_plane(state->means, o < n ? o : o - n)[site];
-                outputs[o * TSL_SPAN_LENGTH + i] =
-                    o < n ? mean : mean * mean + tsl_plane(state->spreads, o - n)[site];
-            }
-            for (size_t m = 0; m < state->marginals->n_planes; m++)
-                outputs[(n_outputs + m) * TSL_SPAN_LENGTH + i] =
-                    tsl_plane(state->marginals, m)[site];
-        }
-        tsl_posterior_output_take(&output, sites, length, outputs);
-    }
+    tsl_read_kept_sources(hidden->model, state->means, state->spreads, state->marginals, detail,
+                          sources);
 }
 
 static TslMemoryEstimate field_measure(const TslProblemShape *shape)
@@ -233,8 +211,9 @@ static bool smooth_suits(const TslProblemShape *shape)
 static const char *smooth_refuse(const TslProblemShape *shape)
 {
     if (tsl_estimator_info(shape->settings)->gives_intervals)
-        return N_("In smooth regions the normaliser is a determinant that changes with every "
-                  "label, so the parameters’ posterior can be neither drawn from nor expanded.");
+        return N_(
+            "In an image’s smooth regions the normaliser is a determinant that changes with every "
+            "label, so the parameters’ posterior can be neither drawn from nor expanded.");
     if (shape->prior.is_textbook)
         return N_("In smooth regions the parameters have no conjugate priors, so there are no "
                   "textbook updates.");

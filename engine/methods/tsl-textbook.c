@@ -113,6 +113,14 @@ static void update_classes(const TslHidden *hidden, const double (*sums)[3], gsl
     }
 }
 
+void tsl_textbook_regress(const TslHidden *hidden, const double *moments, gsl_rng *random)
+{
+    g_autofree double *spread = tsl_matrix_new(hidden->model->n_sources, hidden->model->n_sources);
+
+    update_mixing(hidden, moments, random, spread);
+    update_noise(hidden, moments, random);
+}
+
 void tsl_textbook_update(const TslHidden *hidden, TslDecision decision,
                          const TslMeanFieldTotals *totals, TslMeanField *state)
 {

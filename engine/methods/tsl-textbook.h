@@ -8,4 +8,7 @@
 void tsl_textbook_update(const TslHidden *hidden, TslDecision decision,
                          const TslMeanFieldTotals *totals, TslMeanField *state);
 
+/* Only A and the noise, from the sums of (x, f) (x, f)'. They are drawn unless `random` is NULL. */
+void tsl_textbook_regress(const TslHidden *hidden, const double *moments, gsl_rng *random);
+
 TslIterationText tsl_textbook_describe(const TslStepRecord *step);

@@ -120,6 +120,7 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         described->alpha = source->alpha;
         described->smoothness = source->smoothness;
         described->isolation = source->isolation;
+        described->is_walk = source->is_walk;
         described->power = source->power;
         described->gain = source->gain;
         described->is_mirrored = source->is_mirrored;
@@ -146,6 +147,7 @@ void tsl_estimate_restore_laws(const TslEstimate *estimate, TslModel *model)
             .alpha = described->alpha,
             .smoothness = described->smoothness,
             .isolation = described->isolation,
+            .is_walk = described->is_walk,
             .power = described->power,
             .gain = described->gain,
             .location = described->location,

@@ -31,6 +31,7 @@ typedef struct {
     double alpha;      /* as set or as learnt; 0 where neighbours are independent */
     double smoothness; /* `gauss-markov`: a neighbour's pull, against 1 for the class mean's */
     double isolation;  /* and the variance of a site without such neighbours, over its class's */
+    bool is_walk;      /* or, in a signal, a class's variance is that of its steps */
     /* Without classes: the mean square in the prior's domain, and the law's squared scale over
      * that. */
     double power, gain;

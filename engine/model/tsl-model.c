@@ -305,7 +305,8 @@ void tsl_model_normalise(TslModel *model, TslScaling *scalings)
             model->prior.law == TSL_LAW_NON_NEGATIVE
                 ? (TslScaling){0, model->sources[j].power > 0 ? sqrt(model->sources[j].power) : 1}
                 : scaling_in_domain(&model->sources[j]);
-    if (tsl_prior_has_potential(&model->prior) || !tsl_prior_has_means(&model->prior))
+    if (tsl_prior_has_potential(&model->prior) || !tsl_prior_has_means(&model->prior) ||
+        model->sources[0].is_walk)
         find_scalings_from_data(model, found);
     for (size_t j = 0; j < model->n_sources; j++)
         tsl_model_rescale(model, j, found[j].shift, found[j].scale);

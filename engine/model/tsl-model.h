@@ -20,7 +20,8 @@ typedef struct {
     double weight[TSL_MAX_CLASSES]; /* a class's prior probability before the neighbours' votes */
     double share[TSL_MAX_CLASSES];  /* of the sites, at the last sweep */
     double alpha;
-    double smoothness, isolation; /* see tsl-mean-field.c */
+    double smoothness, isolation; /* see tsl-mean-field-pass.h */
+    bool is_walk; /* its variances are those of the steps; see tsl-switching-walk.c */
 
     /* Under a prior without labels. */
     double power;    /* the mean square in the prior's domain; 0 until it is known */

@@ -100,7 +100,7 @@ TslSourceModel tsl_law_setup_source(const TslLawSetup *setup, TslKind kind)
 
     for (size_t k = 0; k < source.n_classes; k++)
         source.variance[k] = pow(setup->knobs[TSL_KNOB_SPREAD], 2);
-    if (prior.follows_neighbours) {
+    if (source.smoothness > 0) {
         /* Isolation follows smoothness, which keeps a class's spread about the same. */
         source.isolation =
             1 + (source.isolation - 1) * setup->knobs[TSL_KNOB_SMOOTHNESS] / source.smoothness;

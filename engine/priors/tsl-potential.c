@@ -1,6 +1,7 @@
 #include "priors/tsl-potential.h"
 
 #include <gsl/gsl_randist.h>
+#include <gsl/gsl_sf_bessel.h>
 #include <math.h>
 
 /* What an outlier pays under a bounded potential, in nats. */
@@ -14,6 +15,9 @@
 #define FARTHEST 1e5
 #define INTEGRAL_NODES ((size_t)200)
 #define DRAWING_NODES ((size_t)4000)
+
+/* It gives the variance a mean of 2. */
+#define GAMMA_RATE 0.75
 
 #define LEAST_VARIANCE 1e-4
 #define GREATEST_VARIANCE 1e6
@@ -46,9 +50,12 @@ static double rational(double t, G_GNUC_UNUSED double shape)
     return BOUND * t * t / (1 + t * t);
 }
 
-static double laplace(double t, G_GNUC_UNUSED double shape)
+/* Of t ~ N(0, v) with v ~ Gamma(3/2, GAMMA_RATE), whose density goes as u K_1(u). */
+static double variance_gamma(double t, G_GNUC_UNUSED double shape)
 {
-    return fabs(t);
+    const double u = sqrt(2 * GAMMA_RATE) * fabs(t);
+
+    return u > 0 ? u - log(u * gsl_sf_bessel_K1_scaled(u)) : 0;
 }
 
 static double student(double t, double degrees)
@@ -62,14 +69,30 @@ static double draw_quadratic(G_GNUC_UNUSED double t, G_GNUC_UNUSED double shape,
     return 1;
 }
 
-/* 1 / v is inverse Gaussian with mean 1 / |t|: one of two roots, by Michael, Schucany and Haas. */
-static double draw_laplace(double t, G_GNUC_UNUSED double shape, gsl_rng *random)
+/* From exp(-(v + t^2 / v) / 2) / sqrt(v). Then 1 / v is inverse Gaussian with mean 1 / |t|: one of
+ * two roots, by Michael, Schucany and Haas. */
+static double draw_inverse_gaussian(double t, gsl_rng *random)
 {
     const double size = fabs(t);
     const double half_square = pow(gsl_ran_gaussian_ziggurat(random, 1), 2) / 2;
     const double root = size + half_square + sqrt(half_square * (half_square + 2 * size));
 
     return gsl_rng_uniform(random) * (root + size) <= root ? root : size * size / root;
+}
+
+/* From exp(-(a v + t^2 / v) / 2), by rejection from the law above with a lower a. What is taken off
+ * a makes the two touch near the mean, so that most draws pass. */
+static double draw_variance_gamma(double t, G_GNUC_UNUSED double shape, gsl_rng *random)
+{
+    const double a = 2 * GAMMA_RATE;
+    const double taken = a / (2 + sqrt(a) * fabs(t));
+
+    for (;;) {
+        const double v = draw_inverse_gaussian(sqrt(a - taken) * t, random) / (a - taken);
+
+        if (!(gsl_rng_uniform(random) > sqrt(taken * v) * exp((1 - taken * v) / 2)))
+            return v;
+    }
 }
 
 static double draw_student(double t, double degrees, gsl_rng *random)
@@ -85,7 +108,8 @@ const TslPotentialInfo *tsl_potential_info(TslPotential potential)
         [TSL_POTENTIAL_ENTROPY] = {.cost = entropy, .is_lopsided = true},
         [TSL_POTENTIAL_TRUNCATED] = {.cost = truncated, .is_bounded = true},
         [TSL_POTENTIAL_RATIONAL] = {.cost = rational, .is_bounded = true},
-        [TSL_POTENTIAL_LAPLACE] = {.cost = laplace, .draw_variance = draw_laplace},
+        [TSL_POTENTIAL_VARIANCE_GAMMA] = {.cost = variance_gamma,
+                                          .draw_variance = draw_variance_gamma},
         [TSL_POTENTIAL_STUDENT] = {student, draw_student, 5, 2.2, 50, .is_bounded = false},
     };
     return &infos[potential];

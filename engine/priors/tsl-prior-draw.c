@@ -42,8 +42,11 @@ TslSourceModel tsl_prior_typical(const TslSettings *settings, TslKind kind)
             source.variance[k] = prior.has_equal_classes ? 0.03 : 0.03 + 0.02 * (double)(k % 3);
             source.share[k] = source.weight[k] = 1 / (double)source.n_classes;
         }
-        source.smoothness = prior.follows_neighbours ? 6 : 0;
-        source.isolation = !prior.follows_neighbours ? 1 : kind == TSL_KIND_IMAGE ? 14 : 5;
+        source.is_walk = prior.follows_neighbours && kind == TSL_KIND_SIGNAL;
+        source.smoothness = prior.follows_neighbours && !source.is_walk ? 6 : 0;
+        source.isolation = source.smoothness > 0 ? 14 : 1;
+        for (size_t k = 0; source.is_walk && k < source.n_classes; k++)
+            source.variance[k] /= 40;
     } else if (tsl_prior_has_potential(&prior)) {
         source.shape = tsl_potential_info(prior.potential)->first_shape;
         source.gain = 1 / tsl_density_make(prior.potential, source.shape, false).mean_square;
@@ -86,11 +89,29 @@ void tsl_prior_draw_labels(const TslSourceModel *source, TslGrid grid, int n_swe
     }
 }
 
+/* Equation 17: a value follows the one before it, and starts afresh where the label changes. */
+static void draw_walk(const TslSourceModel *source, size_t length, const uint8_t *labels,
+                      gsl_rng *random, float *values)
+{
+    for (size_t site = 0; site < length; site++) {
+        const uint8_t k = labels[site];
+        const double centre =
+            site > 0 && labels[site - 1] == k ? (double)values[site - 1] : source->mean[k];
+
+        values[site] =
+            (float)(centre + gsl_ran_gaussian_ziggurat(random, sqrt(source->variance[k])));
+    }
+}
+
 void tsl_prior_draw_values(const TslSourceModel *source, TslGrid grid, const uint8_t *labels,
                            gsl_rng *random, float *values)
 {
     const size_t n_sites = tsl_grid_sites(grid);
 
+    if (source->is_walk) {
+        draw_walk(source, n_sites, labels, random, values);
+        return;
+    }
     memset(values, 0, n_sites * sizeof *values);
     for (int sweep = 0; sweep < (source->smoothness > 0 ? SMOOTHING_SWEEPS : 1); sweep++) {
         for (size_t site = 0; site < n_sites; site++) {

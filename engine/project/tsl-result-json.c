@@ -53,6 +53,8 @@ static void code_law(TslCodec *codec, TslSourceEstimate *source)
     tsl_codec_real(codec, "alpha", &source->alpha);
     tsl_codec_real(codec, "smoothness", &source->smoothness);
     tsl_codec_real(codec, "isolation", &source->isolation);
+    if (tsl_codec_has(codec, "walk", source->is_walk))
+        tsl_codec_flag(codec, "walk", &source->is_walk);
     tsl_codec_real(codec, "power", &source->power);
     tsl_codec_real(codec, "gain", &source->gain);
     tsl_codec_real(codec, "location", &source->location);
@@ -215,7 +217,8 @@ static void code_input(TslCodec *codec, TslResult *result)
     result->hidden_grid.kind = TSL_KIND_IMAGE;
 }
 
-/* A file without a method is from before results held theirs. */
+/* A file without a method is from before results held theirs, when signals too had smooth regions.
+ */
 static void code_plan(TslCodec *codec, TslResult *result)
 {
     TslPlan *plan = result->plan;
@@ -231,7 +234,9 @@ static void code_plan(TslCodec *codec, TslResult *result)
 
     const TslProblemShape shape =
         tsl_problem_shape(&plan->settings, result->dataset->grid.kind, plan->n_dims, 2);
-    plan->method = name ? tsl_method_named(name) : tsl_method_for(&shape);
+    plan->method = name                             ? tsl_method_named(name)
+                   : plan->prior.follows_neighbours ? &tsl_smooth_regions
+                                                    : tsl_method_for(&shape);
     if (!plan->method || !plan->method->suits(&shape))
         tsl_codec_fail(codec, "method");
 }

@@ -9,10 +9,9 @@
     }
 
 const TslChoice tsl_estimator_table[TSL_N_ESTIMATORS] = {
-    [TSL_ESTIMATOR_VB] =
-        {"vb", N_("Variational EM"),
-         N_("Weighs hidden values by belief propagation, with the sources integrated out"), "VEM",
-         THAT(.decision = TSL_LABELS_WEIGHED)},
+    [TSL_ESTIMATOR_VB] = {"vb", N_("Variational EM"),
+                          N_("Weighs hidden values, by belief propagation"), "VEM",
+                          THAT(.decision = TSL_LABELS_WEIGHED)},
     [TSL_ESTIMATOR_MEAN_FIELD] =
         {"mean-field", N_("Mean-field Bayes"),
          N_("The paper’s equation 28, q(f) q(z) q(θ); stalls at low noise"),

@@ -54,15 +54,16 @@ const TslChoice tsl_prior_table[TSL_N_PRIORS] = {
                   {"p(f | z) ∝ exp(−∑_r \\frac{(f_r − m_{z_r})^2}{2τ} − κ ∑_{r∼s} [z_r = z_s] "
                    "\\frac{(f_r − "
                    "f_s)^2}{2τ})",
-                   N_("A value follows its class’s mean, and its neighbours within the region")}}}},
+                   N_("In a signal, a value follows just the one before it")}}}},
     [TSL_PRIOR_ENERGY] =
         {"energy", N_("Varying energy"), N_("Each site has its own gamma-distributed variance"),
-         .prior = &(const TslPriorInfo){{.law = TSL_LAW_POTENTIAL,
-                                         .ties_neighbours = true,
-                                         .potential = TSL_POTENTIAL_LAPLACE},
-                                        {{"f_r ∼ N(0, s_r^2 v_r),   p(v) = \\frac{1}{2} e^{−v/2}",
-                                          N_("A hidden variance at each site gives Laplace’s law")},
-                                         TIED_SCALE}}},
+         .prior = &(
+             const TslPriorInfo){{.law = TSL_LAW_POTENTIAL,
+                                  .ties_neighbours = true,
+                                  .potential = TSL_POTENTIAL_VARIANCE_GAMMA},
+                                 {{"f_r ∼ N(0, s_r^2 v_r),   v ∼ Gamma(\\frac{3}{2}, \\frac{3}{4})",
+                                   N_("A hidden variance at each site gives a variance-gamma law")},
+                                  TIED_SCALE}}},
     [TSL_PRIOR_STUDENT] =
         {"student", N_("Heavy tails (Student)"), N_("Each site has its own inverse-gamma variance"),
          "Student",

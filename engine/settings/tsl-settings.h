@@ -37,7 +37,7 @@ typedef enum {
     TSL_POTENTIAL_TRUNCATED,
     TSL_POTENTIAL_RATIONAL,
     /* These are not offered as such: they are what `energy` and `student` come to. */
-    TSL_POTENTIAL_LAPLACE,
+    TSL_POTENTIAL_VARIANCE_GAMMA,
     TSL_POTENTIAL_STUDENT,
 } TslPotential;
 
