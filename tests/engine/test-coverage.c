@@ -91,11 +91,41 @@ static void test_coverage(gconstpointer estimator)
                    (TslEstimator)GPOINTER_TO_INT(estimator));
 }
 
+/* The sampler of equations 16 to 19. The sources are standardised, and so is the truth. */
+static void test_walks(void)
+{
+    TslProblem problem = {TSL_SIGNAL(1500), 3, 2, 2, 0, 20, 0};
+    TslSettings settings = tsl_test_settings(problem);
+    Tally mixing = {0, 0};
+
+    settings.prior = TSL_PRIOR_GAUSS_MARKOV;
+    settings.estimator = TSL_ESTIMATOR_GIBBS;
+    settings.n_threads = 1;
+
+    const TslPriorParts prior = tsl_prior_parts(&settings);
+    const TslSourceModel law = tsl_prior_typical(&settings, TSL_KIND_SIGNAL);
+    for (; problem.seed < N_DRAWS / 4; problem.seed++) {
+        g_autoptr(TslDataset) dataset =
+            tsl_test_draw(problem, &prior, (TslSourceModel[]){law, law});
+        g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+
+        g_assert_cmpstr(result->plan->method->name, ==, "switching-walk");
+        for (size_t i = 0; i < 2 * problem.n_channels; i++) {
+            const TslSource *source = &result->sources[i % 2];
+
+            count(&mixing, result->estimate->mixing_intervals[i],
+                  source->truth_sign * dataset->truth->mixing[i / 2 * 2 + source->truth_index]);
+        }
+    }
+    assert_covers("mixing", mixing);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/coverage/gibbs", GINT_TO_POINTER(TSL_ESTIMATOR_GIBBS), test_coverage);
     g_test_add_data_func("/coverage/laplace", GINT_TO_POINTER(TSL_ESTIMATOR_LAPLACE),
                          test_coverage);
+    g_test_add_func("/coverage/walks", test_walks);
     return g_test_run();
 }

@@ -201,6 +201,25 @@ static void test_textbook(void)
     g_assert_cmpfloat(slow->estimate->amari, >, 2 * fast->estimate->amari);
 }
 
+/* Under equations 16 to 19 a sample tells of its neighbours, so more of the noise goes. */
+static void test_noisy_walks(void)
+{
+    const TslProblem problem = {TSL_SIGNAL(8000), 2, 2, 3, 0, 12, 4};
+    TslSettings settings = settings_of(&(PriorCase){TSL_PRIOR_GAUSS_MARKOV, 0}, problem);
+    const TslPriorParts prior = tsl_prior_parts(&settings);
+    TslSourceModel laws[2];
+
+    make_laws(&settings, TSL_KIND_SIGNAL, laws);
+    g_autoptr(TslDataset) dataset = tsl_test_draw(problem, &prior, laws);
+    g_autoptr(TslResult) walks = tsl_test_solve(dataset, &settings);
+    settings.prior = TSL_PRIOR_CGM;
+    g_autoptr(TslResult) regions = tsl_test_solve(dataset, &settings);
+
+    g_assert_cmpint(walks->status, ==, TSL_STATUS_CONVERGED);
+    g_assert_cmpfloat(walks->sources[0].sdr + walks->sources[1].sdr, >,
+                      regions->sources[0].sdr + regions->sources[1].sdr + 2);
+}
+
 /* Slow waves, as in an EEG, have light tails given their neighbours. Alpha must still settle. */
 static void test_slow_waves(void)
 {
@@ -251,5 +270,6 @@ int main(int argc, char **argv)
     }
     g_test_add_func("/priors/textbook", test_textbook);
     g_test_add_func("/priors/slow-waves", test_slow_waves);
+    g_test_add_func("/priors/noisy-walks", test_noisy_walks);
     return g_test_run();
 }

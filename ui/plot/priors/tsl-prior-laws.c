@@ -150,7 +150,7 @@ void tsl_prior_sample_plot_histogram(TslCanvas *canvas, gconstpointer sample, Ts
     const double mean = gsl_stats_mean(&g_array_index(values, double, 0), 1, values->len);
     const double deviation = gsl_stats_sd(&g_array_index(values, double, 0), 1, values->len);
     /* Ties between values or between variances leave no density in closed form. */
-    const bool has_classes = source.n_classes > 0 && source.smoothness == 0;
+    const bool has_classes = source.n_classes > 0 && source.smoothness == 0 && !source.is_walk;
     const bool has_density = tsl_prior_has_potential(&prior) && source.alpha == 0;
     const double reach = source.n_classes > 0 ? 0.6 - source.mean[0] + 2 * sqrt(source.variance[0])
                                               : REACH * deviation;
