@@ -17,8 +17,8 @@
 
 static void append_value(GString *text, const char *before, TslSettingId id, double value)
 {
-    g_autofree char *spelt =
-        tsl_cli_spell_setting(tsl_setting_info(id), tsl_round_to_digits(value, 3));
+    g_autofree char *spelt = tsl_cli_spell_setting(
+        tsl_setting_info(id), value < 100 ? tsl_round_to_digits(value, 3) : round(value));
 
     g_string_append_printf(text, "%s%s", before, spelt);
 }
@@ -62,13 +62,12 @@ static void tell_runner_up(const GArray *trials)
             next = trial;
     }
     if (next)
-        fprintf(stderr, _("teasel-cli: that prior scored %.3g, and the runner-up, %s, %.3g.\n"),
-                chosen->score,
-                tsl_setting_info(TSL_SETTING_PRIOR)->choices[(size_t)next->value].name,
-                next->score);
+        fprintf(
+            stderr, _("teasel-cli: that prior scored %.1f dB, and the runner-up, %s, %.1f dB.\n"),
+            chosen->score, tsl_setting_info(TSL_SETTING_PRIOR)->choices[(size_t)next->value].name,
+            next->score);
     if (next && next->score > chosen->score)
-        fputs(_("teasel-cli: a signal of spikes is taken as it is, whatever a filter scores.\n"),
-              stderr);
+        fputs(_("teasel-cli: that is a tie, which the simpler wins.\n"), stderr);
 }
 
 static void tell_choices(const TslSettings *requested, const TslResult *result)

@@ -8,6 +8,8 @@
 #define TSL_MAX_CLASSES 8
 #define TSL_MAX_ORDER 16
 #define TSL_MAX_COMPONENTS 64
+#define TSL_LEAST_HOP 8
+#define TSL_MAX_HOP 8192
 
 /* Where the labels of all sources are enumerated together. */
 #define TSL_MAX_JOINT_SOURCES 16

@@ -2,10 +2,10 @@ engine_sources += files(
   'tsl-channels.c',
   'tsl-cube.c',
   'tsl-dataset.c',
-  'tsl-delays.c',
   'tsl-factors.c',
   'tsl-grid.c',
   'tsl-planes.c',
+  'tsl-silence.c',
   'tsl-summary.c',
   'tsl-whitening.c',
 )

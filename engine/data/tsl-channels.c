@@ -49,6 +49,14 @@ static TslPlaneView standardise(const TslChannels *channels, size_t span, float 
             complete[site] = isnan(values[site]) ? 0 : complete[site];
         has_gaps |= channel->n_missing > 0;
     }
+    for (size_t i = 0; channels->silence && i < channels->silence->len; i++) {
+        const TslStretch stretch = g_array_index(channels->silence, TslStretch, i);
+
+        for (size_t site = MAX(stretch.first, first); site < MIN(stretch.end, first + count);
+             site++)
+            complete[site - first] = 0;
+        has_gaps = true;
+    }
     for (size_t i = 0; has_gaps && i < channels->n_used; i++)
         for (size_t site = 0; site < TSL_SPAN_LENGTH; site++)
             if (complete[site] == 0)
@@ -130,9 +138,11 @@ static size_t count_rank(const TslChannels *channels)
     return rank;
 }
 
-TslChannels *tsl_channels_new(TslDataset *dataset, GCancellable *cancellable)
+static TslChannels *make_channels(TslDataset *dataset, GArray *silence, GCancellable *cancellable)
 {
     TslChannels *channels = g_new0(TslChannels, 1);
+
+    channels->silence = silence;
 
     channels->dataset = tsl_dataset_ref(dataset);
     channels->used = g_new0(size_t, dataset->n_data);
@@ -157,8 +167,20 @@ TslChannels *tsl_channels_new(TslDataset *dataset, GCancellable *cancellable)
     return channels;
 }
 
+TslChannels *tsl_channels_new(TslDataset *dataset, GCancellable *cancellable)
+{
+    return make_channels(dataset, NULL, cancellable);
+}
+
+TslChannels *tsl_channels_new_sounding(TslDataset *dataset, GCancellable *cancellable)
+{
+    return make_channels(dataset, tsl_find_silence(dataset), cancellable);
+}
+
 void tsl_channels_free(TslChannels *channels)
 {
+    g_clear_pointer(&channels->silence, g_array_unref);
+
     tsl_dataset_unref(channels->dataset);
     g_free(channels->used);
     g_free(channels->mean);

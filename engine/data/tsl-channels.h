@@ -4,6 +4,7 @@
 #include <gio/gio.h>
 
 #include "data/tsl-planes.h"
+#include "data/tsl-silence.h"
 
 typedef struct {
     TslDataset *dataset;
@@ -14,9 +15,13 @@ typedef struct {
     double *covariance; /* used x used */
     double *powers;     /* its eigenvalues, from the largest down */
     size_t rank;
+    GArray *silence; /* of TslStretch, which count as unobserved; or NULL */
+
 } TslChannels;
 
 TslChannels *tsl_channels_new(TslDataset *dataset, GCancellable *cancellable);
+/* For a fit: the same, but for their silence. */
+TslChannels *tsl_channels_new_sounding(TslDataset *dataset, GCancellable *cancellable);
 void tsl_channels_free(TslChannels *channels);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslChannels, tsl_channels_free)

@@ -4,6 +4,5 @@ engine_sources += files(
   'tsl-differences.c',
   'tsl-domain.c',
   'tsl-frequency.c',
-  'tsl-prediction.c',
   'tsl-time-frequency.c',
 )

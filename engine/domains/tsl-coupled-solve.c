@@ -25,7 +25,7 @@ static double *data_precision(const TslModel *model, double extra)
 {
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
-    g_autofree double *noise = tsl_model_invertible_noise(model);
+    g_autofree double *noise = tsl_model_noise_covariance(model);
     g_autofree double *signal = tsl_matrix_new(d, d);
     g_autofree double *weighted = tsl_matrix_new(d, n);
     double *precision = tsl_matrix_new(n, n);

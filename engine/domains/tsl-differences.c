@@ -7,7 +7,6 @@
 #include "core/tsl-parallel.h"
 #include "domains/tsl-coupled-solve.h"
 #include "domains/tsl-domain.h"
-#include "domains/tsl-prediction.h"
 
 /* A fit cannot tell a calm class from one without any steps, and then would flatten all gentle
  * slopes. So each edge is allowed this share of the source's noise. */
@@ -16,7 +15,7 @@
 /* Between one step and the next. Noise alone gives -0.5, and clean pictures 0 or more. */
 #define NOISY_CORRELATION (-0.05F)
 
-static TslPlanes *take_differences(const TslPlanes *planes)
+static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorParts *prior)
 {
     const TslGrid grid = planes->grid;
     const size_t n_axes = grid.kind == TSL_KIND_IMAGE ? 2 : 1;
@@ -66,11 +65,6 @@ bool tsl_differences_look_noisy(const TslPlanes *differences)
             return true;
     }
     return false;
-}
-
-static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED double rate, bool is_causal)
-{
-    return is_causal ? tsl_prediction_residuals(planes) : take_differences(planes);
 }
 
 /* The fit gave each edge a variance; the sources are the posterior mean under those. */

@@ -16,11 +16,11 @@ const TslDomainType *tsl_domain_type(TslDomain domain)
     return types[domain];
 }
 
-TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes, double rate)
+TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes)
 {
     const TslDomainType *type = types[prior->domain];
 
-    return type->enter ? type->enter(planes, rate, prior->is_causal) : tsl_planes_ref(planes);
+    return type->enter ? type->enter(planes, prior) : tsl_planes_ref(planes);
 }
 
 void tsl_domain_leave(TslReturn *way, TslSource *sources)

@@ -17,8 +17,7 @@ typedef struct {
 } TslReturn;
 
 typedef struct {
-    /* `is_causal` asks for a transform that keeps volume instead of one that can be undone. */
-    TslPlanes *(*enter)(const TslPlanes *planes, double rate, bool is_causal);
+    TslPlanes *(*enter)(const TslPlanes *planes, const TslPriorParts *prior);
     void (*leave)(TslReturn *way, TslSource *sources);
 
     bool is_image;           /* whatever the data's kind; it then takes only signals */
@@ -35,8 +34,14 @@ extern const TslDomainType tsl_domain_frequency;
 
 const TslDomainType *tsl_domain_type(TslDomain domain);
 
-/* A new reference to the planes in the prior's domain. `rate` is 0 when unknown. */
-TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes, double rate);
+/* A new reference to the planes in the prior's domain.  */
+TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes);
+
+/* Shorter signals have too few frames for Teasel to choose a spectrogram by itself. */
+#define TSL_LEAST_SOUND_LENGTH ((size_t)2048)
+
+/* The hop, halved until a signal of that length has frames enough. */
+size_t tsl_limit_hop(size_t hop, size_t length);
 
 /* Replaces the planes of the model's sources, which were read in its domain. */
 void tsl_domain_leave(TslReturn *way, TslSource *sources);

@@ -7,8 +7,7 @@
 #include "domains/tsl-cosine.h"
 #include "domains/tsl-domain.h"
 
-static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED double rate,
-                        G_GNUC_UNUSED bool is_causal)
+static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorParts *prior)
 {
     TslPlanes *coefficients = tsl_planes_new(planes->grid, planes->n_planes);
 

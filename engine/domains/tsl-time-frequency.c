@@ -9,11 +9,7 @@
 #include "domains/tsl-cosine.h"
 #include "domains/tsl-domain.h"
 
-/* Long enough to resolve a voice's harmonics, and short enough to follow its pitch. */
-#define HOP_SECONDS 0.032
-#define UNKNOWN_RATE_HOP 128.0
-#define LEAST_HOP 8.0
-#define LEAST_FRAMES 24.0
+#define LEAST_FRAMES ((size_t)16)
 
 typedef struct {
     size_t hop; /* half a frame */
@@ -23,11 +19,11 @@ typedef struct {
     fftwf_plan plan;
 } Fourier;
 
-static size_t choose_hop(size_t length, double rate)
+size_t tsl_limit_hop(size_t hop, size_t length)
 {
-    const double wanted = rate > 0 ? HOP_SECONDS * rate : UNKNOWN_RATE_HOP;
-
-    return (size_t)exp2(round(log2(fmax(fmin(wanted, (double)length / LEAST_FRAMES), LEAST_HOP))));
+    while (hop > MIN(length / LEAST_FRAMES, TSL_MAX_HOP))
+        hop /= 2;
+    return MAX(hop, TSL_LEAST_HOP);
 }
 
 static Fourier fourier_make(size_t hop, TslDirection direction)
@@ -84,34 +80,11 @@ static void analyse(const float *signal, size_t length, TslGrid grid, float *par
     }
 }
 
-/* Cosine transforms of blocks that do not overlap, a row for each block. */
-static TslPlanes *enter_blocks(const TslPlanes *planes, size_t hop)
+static TslPlanes *enter(const TslPlanes *planes, const TslPriorParts *prior)
 {
     const size_t length = planes->grid.width;
-    const TslGrid grid = {TSL_KIND_IMAGE, tsl_divide_up(length, hop), hop};
-    const size_t whole = length / hop * hop;
-    TslPlanes *blocks = tsl_planes_new(grid, planes->n_planes);
-    uint8_t *missing = g_new0(uint8_t, tsl_grid_sites(grid));
-
-    for (size_t p = 0; p < planes->n_planes; p++) {
-        memcpy(tsl_plane(blocks, p), tsl_plane(planes, p), length * sizeof(float));
-        if (whole > 0)
-            tsl_cosine_transform_rows((TslGrid){grid.kind, length / hop, hop},
-                                      tsl_plane(blocks, p));
-    }
-    memset(missing + whole, 1, tsl_grid_sites(grid) - whole);
-    tsl_planes_take_missing(blocks, missing);
-    return blocks;
-}
-
-static TslPlanes *enter(const TslPlanes *planes, double rate, bool is_causal)
-{
-    const size_t length = planes->grid.width;
-    const size_t hop = choose_hop(length, rate);
+    const size_t hop = tsl_limit_hop(prior->hop, length);
     const TslGrid grid = {TSL_KIND_IMAGE, 2 * (hop + 1), tsl_divide_up(length, hop) + 1};
-
-    if (is_causal)
-        return enter_blocks(planes, hop);
 
     TslPlanes *parts = tsl_planes_new(grid, planes->n_planes);
     uint8_t *missing = g_new0(uint8_t, tsl_grid_sites(grid));

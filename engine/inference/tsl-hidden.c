@@ -23,7 +23,7 @@
 bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source)
 {
     const TslPriorParts *prior = &hidden->model->prior;
-    const bool cannot_tie = tsl_prior_has_potential(prior) && !prior->is_causal &&
+    const bool cannot_tie = tsl_prior_has_potential(prior) &&
                             tsl_estimator_info(&hidden->settings)->decision == TSL_LABELS_DRAWN;
 
     return prior->ties_neighbours && hidden->settings.alpha[source] == TSL_AUTO && !cannot_tie;

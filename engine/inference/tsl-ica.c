@@ -2,6 +2,7 @@
 
 #include <gsl/gsl_cblas.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
@@ -11,6 +12,8 @@
 
 /* Not a half: midway between a rotation and its mirror image lies a singular matrix. */
 #define SHORTENING 0.45
+
+#define SADDLE_SITES ((size_t)20736)
 
 struct TslIca {
     TslPlanes *planes;
@@ -133,6 +136,57 @@ double tsl_ica_step(TslIca *ica)
     }
     orthonormalise(n, turn, ica->rotation);
     return largest;
+}
+
+/* The squared contrast of a mixture of two sources. `scratch` takes a plane. */
+static double measure_blend(const TslPlanes *sources, const size_t pair[2], const float weights[2],
+                            float *scratch)
+{
+    const size_t length = tsl_round_up(tsl_grid_sites(sources->grid), TSL_PADDING);
+    const float *first = tsl_plane(sources, pair[0]);
+    const float *second = tsl_plane(sources, pair[1]);
+    double slope = 0;
+    double contrast = 0;
+
+    for (size_t site = 0; site < length; site++)
+        scratch[site] = weights[0] * first[site] + weights[1] * second[site];
+    tsl_kernels()->squash(scratch, length, &slope, &contrast);
+    return pow(contrast / (double)MAX(sources->n_observed, 1) - GAUSSIAN_CONTRAST, 2);
+}
+
+bool tsl_ica_leave_saddles(TslIca *ica)
+{
+    const size_t n = ica->n;
+    const float half = (float)M_SQRT1_2;
+    g_autofree double *unmixing = tsl_matrix_new(n, n);
+    double contrasts[TSL_MAX_SOURCES];
+    bool has_turned = false;
+
+    tsl_matrix_multiply(TSL_AB, n, n, n, ica->rotation, ica->whitening, unmixing);
+
+    g_autoptr(TslPlanes) sample = tsl_planes_sample(ica->planes, SADDLE_SITES);
+    g_autoptr(TslPlanes) sources = tsl_planes_transform(sample, n, n, unmixing);
+    g_autoptr(TslPlanes) scratch = tsl_planes_new(sample->grid, 1);
+    for (size_t j = 0; j < n; j++)
+        contrasts[j] = measure_blend(sources, (size_t[]){j, j}, (float[]){1, 0}, scratch->values);
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < i && isfinite(contrasts[i]); j++) {
+            const size_t pair[] = {i, j};
+
+            if (isfinite(contrasts[j]) &&
+                measure_blend(sources, pair, (float[]){half, half}, scratch->values) +
+                        measure_blend(sources, pair, (float[]){half, -half}, scratch->values) >
+                    contrasts[i] + contrasts[j]) {
+                cblas_drot((int)n, ica->rotation + i * n, 1, ica->rotation + j * n, 1, M_SQRT1_2,
+                           M_SQRT1_2);
+                contrasts[i] = contrasts[j] = HUGE_VAL;
+                has_turned = true;
+            }
+        }
+    }
+    memset(ica->last_turn, 0, n * n * sizeof *ica->last_turn);
+    ica->step_length = 1;
+    return has_turned;
 }
 
 const TslPlanes *tsl_ica_planes(const TslIca *ica)

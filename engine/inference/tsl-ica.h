@@ -18,6 +18,10 @@ const TslPlanes *tsl_ica_planes(const TslIca *ica);
 /* One fixed-point step. Returns the largest angle that a row wanted to turn by, in radians. */
 double tsl_ica_step(TslIca *ica);
 
+/* The steps can rest midway between two sources. This is Tichavský, Koldovský and Oja's test: it
+ * turns each pair by 45 degrees where that is less Gaussian. Returns whether any was turned. */
+bool tsl_ica_leave_saddles(TslIca *ica);
+
 /* How far from Gaussian the sources were before the last step. */
 double tsl_ica_negentropy(const TslIca *ica);
 

@@ -9,6 +9,8 @@
 #define MAX_POINTS ((size_t)1500)
 #define N_STARTS 6
 #define ROUNDS 12
+#define STRONG_SHARE 0.05
+#define LEAST_OFF_LINE 1e-5
 
 /* A squared sine below which a point counts as on its line. The closer a point, the more it counts,
  * so that sites where several sources are active do not drag the lines. */
@@ -104,12 +106,12 @@ static double turn_lines(const Cloud *cloud, double *lines)
     return cost;
 }
 
-void tsl_cluster_lines(const TslPlanes *planes, double share, gsl_rng *random, TslModel *model)
+/* Newly allocated: lines x dims. */
+static double *find_lines(const TslPlanes *planes, double share, size_t n, gsl_rng *random)
 {
-    const size_t d = model->n_dims;
-    const size_t n = model->n_sources;
     const Cloud cloud = gather(planes, share, n);
-    g_autofree double *lines = tsl_matrix_new(n, d);
+    g_autofree double *lines = tsl_matrix_new(n, cloud.n_dims);
+    double *found = tsl_matrix_new(n, cloud.n_dims);
     double best = HUGE_VAL;
 
     for (int start = 0; start < N_STARTS; start++) {
@@ -117,9 +119,46 @@ void tsl_cluster_lines(const TslPlanes *planes, double share, gsl_rng *random, T
         seed_lines(&cloud, random, lines);
         for (int round = 0; round < ROUNDS; round++)
             cost = turn_lines(&cloud, lines);
-        for (size_t i = 0; cost < best && i < d * n; i++)
-            model->mixing[i] = lines[i % n * d + i / n] * sqrt((double)d / (double)n);
+        if (cost < best)
+            memcpy(found, lines, n * cloud.n_dims * sizeof *lines);
         best = fmin(best, cost);
     }
     g_free(cloud.points);
+    return found;
+}
+
+void tsl_cluster_lines(const TslPlanes *planes, double share, gsl_rng *random, TslModel *model)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    g_autofree double *lines = find_lines(planes, share, n, random);
+
+    for (size_t i = 0; i < d * n; i++)
+        model->mixing[i] = lines[i % n * d + i / n] * sqrt((double)d / (double)n);
+}
+
+double tsl_line_contrast(const TslPlanes *planes, size_t n_lines, gsl_rng *random)
+{
+    const size_t d = planes->n_planes;
+    g_autofree double *moments = tsl_matrix_new(d, d);
+    g_autofree double *root = tsl_matrix_new(d, d);
+    g_autofree double *point = tsl_matrix_new(d, 1);
+    double sum = 0;
+
+    tsl_planes_moments(planes, d, moments);
+    tsl_matrix_power(d, moments, -0.5, root);
+
+    g_autoptr(TslPlanes) white = tsl_planes_transform(planes, d, d, root);
+    g_autofree double *lines = find_lines(white, STRONG_SHARE, n_lines, random);
+    for (size_t site = 0; site < tsl_grid_sites(white->grid); site++) {
+        size_t nearest = 0;
+        double power = 1e-30;
+
+        for (size_t a = 0; a < d; a++)
+            power += pow(point[a] = (double)tsl_plane(white, a)[site], 2);
+
+        const double along = find_nearest(&(Cloud){.n_dims = d}, point, lines, n_lines, &nearest);
+        sum -= power * 10 * log10(fmax(1 - along * along / power, LEAST_OFF_LINE));
+    }
+    return sum / (double)(d * MAX(white->n_observed, 1));
 }

@@ -27,6 +27,7 @@ struct TslRelativeLbfgs {
     double *last_move, *last_gradient, *last_unmixing;
     double last_objective;
     int n_retreats;
+    bool is_stale; /* the last gradient */
 };
 
 TslRelativeLbfgs *tsl_relative_lbfgs_new(size_t n)
@@ -53,6 +54,12 @@ void tsl_relative_lbfgs_free(TslRelativeLbfgs *stepper)
     g_free(stepper->last_gradient);
     g_free(stepper->last_unmixing);
     g_free(stepper);
+}
+
+void tsl_relative_lbfgs_forget(TslRelativeLbfgs *stepper)
+{
+    stepper->n_pairs = 0;
+    stepper->is_stale = true;
 }
 
 static double dot(const TslRelativeLbfgs *stepper, const double *a, const double *b)
@@ -137,7 +144,10 @@ double tsl_relative_lbfgs_step(TslRelativeLbfgs *stepper, const TslRelativeSlope
         stepper->n_pairs = stepper->n_retreats == MAX_RETREATS ? 0 : stepper->n_pairs;
         stepper->n_retreats = 0;
         stepper->last_objective = slope->objective;
-        remember(stepper, slope->gradient);
+        if (!stepper->is_stale)
+            remember(stepper, slope->gradient);
+        stepper->is_stale = false;
+
         memcpy(stepper->last_gradient, slope->gradient, n * n * sizeof(double));
         memcpy(stepper->last_unmixing, unmixing, n * n * sizeof(double));
         find_move(stepper, slope, stepper->last_move);

@@ -20,3 +20,6 @@ typedef struct {
  * rise that is left to be had, as far as the preconditioner can tell. */
 double tsl_relative_lbfgs_step(TslRelativeLbfgs *stepper, const TslRelativeSlope *slope,
                                double *unmixing);
+
+/* Drops what it has learnt of the curvature, as the objective has become another. */
+void tsl_relative_lbfgs_forget(TslRelativeLbfgs *stepper);

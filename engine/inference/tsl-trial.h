@@ -8,11 +8,21 @@
 #define TSL_TRIAL_SITES ((size_t)20736)
 #define TSL_FITTING_SITES ((size_t)82944)
 
+/* Lines are cheap to find, and each source must have had its turn. */
+#define TSL_LINE_SITES (2 * TSL_FITTING_SITES)
+
+/* Many sources need some sites for each entry of the mixing matrix. */
+static inline size_t tsl_trial_sites(size_t n_sources)
+{
+    return MAX(TSL_TRIAL_SITES, 8 * n_sources * n_sources);
+}
+
 struct TslTrialData {
     const TslWhitening *whitening;
     TslPlanes *values; /* x on the data set's grid, or on a sample of it */
     GCancellable *cancellable;
-    GArray *trace; /* receives the steps toward the start; may be NULL */
+    GArray *trace;       /* receives the steps toward the start; may be NULL */
+    const double *rival; /* an unmixing matrix that was found on half of the sample; or NULL */
 };
 
 /* What a start takes its planes to be. */

@@ -8,7 +8,7 @@
 
 #define LEAST_ICA_STEPS ((size_t)30) /* that it may take; many sources need one each */
 #define SETTLED_ANGLE 0.01
-#define SITES_PER_ENTRY ((size_t)8) /* of the mixing matrix, for FastICA to find many sources */
+#define ICA_ROUNDS 3
 
 /* Of the slow end of each stage of GMM-PARAFAC, only every so many steps are shown. */
 #define FIRST_SHOWN ((size_t)5)
@@ -18,14 +18,20 @@ void tsl_trial_ica(TslPlanes *planes, TslModel *model, GArray *trace, GCancellab
 {
     g_autoptr(TslIca) ica = tsl_ica_new(planes, model, cancellable);
     TslStepRecord step = {TSL_STAGE_GUESS, .method = &tsl_fastica, .made.moves = true};
-    double angle = HUGE_VAL;
 
-    while (step.count++ < MAX(LEAST_ICA_STEPS, model->n_sources) && angle > SETTLED_ANGLE &&
-           !g_cancellable_is_cancelled(cancellable)) {
-        angle = tsl_ica_step(ica);
-        tsl_ica_get_mixing(ica, model);
-        tsl_trace_add(trace, model, step,
-                      &(TslProgress){tsl_ica_negentropy(ica), .objective_name = N_("Negentropy")});
+    for (int round = 0; round == 0 || (round < ICA_ROUNDS && tsl_ica_leave_saddles(ica)); round++) {
+        const size_t end = step.count + MAX(LEAST_ICA_STEPS, model->n_sources);
+
+        for (double angle = HUGE_VAL; angle > SETTLED_ANGLE && step.count < end;) {
+            if (g_cancellable_is_cancelled(cancellable))
+                return;
+            angle = tsl_ica_step(ica);
+            step.count++;
+            tsl_ica_get_mixing(ica, model);
+            tsl_trace_add(
+                trace, model, step,
+                &(TslProgress){tsl_ica_negentropy(ica), .objective_name = N_("Negentropy")});
+        }
     }
 }
 
@@ -37,7 +43,8 @@ TslModel *tsl_guess_axes(const TslTrialData *data, const TslSettings *settings)
 static void follow_gmm_parafac(const TslTrialData *data, const TslSettings *settings,
                                TslModel *model)
 {
-    const TslPriorParts prior = {.domain = tsl_prior_parts(settings).domain};
+    const TslPriorParts prior = {tsl_prior_parts(settings).domain, tsl_prior_parts(settings).hop,
+                                 .law = TSL_LAW_NONE};
     g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
     TslSettings own = *settings;
     TslProgress progress = {0};
@@ -72,8 +79,7 @@ TslModel *tsl_guess_directions(const TslTrialData *data, const TslSettings *sett
     if (n > model->n_dims) {
         follow_gmm_parafac(data, settings, model);
     } else {
-        g_autoptr(TslPlanes) sample =
-            tsl_trial_sample(data, &prior, MAX(TSL_TRIAL_SITES, SITES_PER_ENTRY * n * n));
+        g_autoptr(TslPlanes) sample = tsl_trial_sample(data, &prior, tsl_trial_sites(n));
         tsl_trial_ica(sample, model, data->trace, data->cancellable);
     }
     return model;

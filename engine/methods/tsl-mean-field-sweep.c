@@ -78,7 +78,7 @@ TslMeanFieldTotals *tsl_mean_field_sweep(const TslHidden *hidden, const TslMeanF
     const size_t n = model->n_sources;
     const size_t n_totals = sizeof(TslMeanFieldTotals) / sizeof(double) +
                             tsl_model_count_joint(model) * tsl_count_features(d);
-    g_autofree double *noise = tsl_model_invertible_noise(model);
+    g_autofree double *noise = tsl_model_noise_covariance(model);
     g_autofree double *noise_precision = tsl_matrix_new(d, d);
     g_autofree double *gains = tsl_matrix_new(n, d);
     g_autofree double *precision = tsl_matrix_new(n, n);

@@ -20,6 +20,10 @@
 #include "priors/tsl-site-law.h"
 
 #define CURVATURE_PERIOD 4
+#define MOST_STIFFNESS 1e6
+
+/* In nats a site. A law that has just gained more has left the earlier curvatures behind. */
+#define RESHAPING_GAIN 0.01
 
 /* Treating the sources together costs about the fourth power of the dimensions. */
 #define CHEAP_JOINT_DIMS 10
@@ -33,6 +37,7 @@ typedef struct {
     double location;       /* under a prior without */
     double log_density;
     double gain;
+    double stiffness; /* its law's curvature, over what the squares of its scores suggest */
 } Field;
 
 typedef struct {
@@ -43,6 +48,7 @@ typedef struct {
     double *curvatures;
     TslRelativeLbfgs *stepper;
     size_t n_moves;
+    bool was_reshaped;
 } Fields;
 
 static void unmix(const TslHidden *hidden)
@@ -140,6 +146,24 @@ static double fit_classes(const TslHidden *hidden, const double *sums, TslSource
     return gain;
 }
 
+/* A class that its floor or prior keeps wider than its sites has small scores, but is no less
+ * curved for that. */
+static double measure_stiffness(const double *sums, const TslSourceModel *source)
+{
+    double curvature = 0;
+    double squares = 1e-30;
+
+    for (size_t k = 0; k < source->n_classes; k++) {
+        const double *sum = sums + 3 * k;
+        const double mean = source->mean[k];
+        const double spread = fmax(sum[2] - mean * (2 * sum[1] - mean * sum[0]), 0);
+
+        curvature += sum[0] / source->variance[k];
+        squares += spread / pow(source->variance[k], 2);
+    }
+    return CLAMP(curvature / squares, 1, MOST_STIFFNESS);
+}
+
 static void update_labels(const TslHidden *hidden, size_t j, TslStep step)
 {
     const Fields *state = hidden->state;
@@ -157,6 +181,7 @@ static void update_labels(const TslHidden *hidden, size_t j, TslStep step)
     for (size_t k = 0; k < source->n_classes; k++)
         source->share[k] = totals->sums[3 * k] / hidden->n_sites;
     field->log_density = totals->log_likelihood;
+    field->stiffness = measure_stiffness(totals->sums, source);
     field->gain = step.learns ? fit_classes(hidden, totals->sums, source) : 0;
     if (step.learns && !hidden->model->prior.has_equal_classes &&
         (counts.kind == TSL_FIELD_INDEPENDENT || step.decision != TSL_LABELS_BEST))
@@ -204,6 +229,8 @@ static void update_variances(const TslHidden *hidden, size_t j, TslStep step)
     }
     field->log_density = findings.log_density;
     field->gain = findings.gain;
+    field->stiffness = 1;
+
     if (step.learns && tsl_prior_has_means(&hidden->model->prior))
         field->location +=
             tsl_site_law_step_share(&hidden->model->prior) * (double)(pull / precision);
@@ -284,12 +311,22 @@ static double move_unmixing(TslHidden *hidden, double objective)
     const TslPriorParts *prior = &hidden->model->prior;
     const size_t n = hidden->model->n_sources;
     g_autofree double *gradient = tsl_matrix_new(n, n);
+    bool is_reshaped = false;
 
     correlate(hidden, SCORES_BY_SOURCES, gradient);
     if (tsl_prior_has_classes(prior) && prior->ties_neighbours && tsl_prior_has_means(prior))
         objective += allow_for_noise(hidden, gradient);
-    if (state->n_moves++ % CURVATURE_PERIOD == 0)
+    for (size_t j = 0; j < n; j++)
+        is_reshaped |= state->fields[j].gain > RESHAPING_GAIN * hidden->n_sites;
+    if (state->n_moves++ % CURVATURE_PERIOD == 0 || is_reshaped || state->was_reshaped) {
         correlate(hidden, SQUARES_OF_THOSE, state->curvatures);
+        for (size_t i = 0; i < n * n; i++)
+            state->curvatures[i] *= state->fields[i / n].stiffness;
+    }
+    if (state->was_reshaped)
+        tsl_relative_lbfgs_forget(state->stepper);
+    state->was_reshaped = is_reshaped;
+
     /* Column j of the mixing matrix stays as it is when no source takes in any of source j. */
     for (size_t i = 0; i < n * hidden->model->n_locked; i++) {
         gradient[i % n * n + i / n] = 0;
@@ -380,16 +417,6 @@ double tsl_noiseless_ica_log_density(const TslHidden *hidden, size_t source)
 
     return state->fields[source].log_density / hidden->n_sites +
            log(cblas_dnrm2((int)n, state->unmixing + source * n, 1));
-}
-
-double tsl_noiseless_ica_shared_noise(const TslHidden *hidden)
-{
-    return allow_for_noise(hidden, NULL);
-}
-
-const TslPlanes *tsl_noiseless_ica_sources(const TslHidden *hidden)
-{
-    return ((const Fields *)hidden->state)->sources;
 }
 
 static bool fields_suit(const TslProblemShape *shape)

@@ -192,7 +192,7 @@ static double find_fit(const TslHidden *hidden, const double *moments)
     const TslModel *model = hidden->model;
     const size_t d = model->n_dims;
     const size_t size = d + model->n_sources;
-    g_autofree double *precision = tsl_model_invertible_noise(model);
+    g_autofree double *precision = tsl_model_noise_covariance(model);
     g_autofree double *residual = tsl_matrix_new(d, size);
     g_autofree double *half = tsl_matrix_new(d, size);
     g_autofree double *squares = tsl_matrix_new(d, d);

@@ -70,7 +70,7 @@ static double eliminate(const TslModel *model, const TslWalk *walk, double *bloc
 {
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
-    g_autofree double *noise = tsl_model_invertible_noise(model);
+    g_autofree double *noise = tsl_model_noise_covariance(model);
     double noise_precision[TSL_MAX_DIMS * TSL_MAX_DIMS];
     double gains[MOST * TSL_MAX_DIMS];
     double precision[MOST * MOST];

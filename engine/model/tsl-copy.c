@@ -88,6 +88,9 @@ TslEstimate *tsl_estimate_copy(const TslEstimate *estimate, const size_t *rows)
 void tsl_result_copy_record(TslResult *result, const TslResult *model)
 {
     result->status = model->status;
+    result->verdict = model->verdict;
+    result->remedy = model->remedy;
+
     g_array_set_size(result->trials, 0);
     g_array_append_vals(result->trials, model->trials->data, model->trials->len);
     g_strfreev(result->warnings);

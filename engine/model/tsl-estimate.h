@@ -23,6 +23,14 @@ typedef struct {
     TslInterval mean_interval, variance_interval;
 } TslClass;
 
+/* What the checks of an ended run found of one source. */
+typedef struct {
+    bool is_known;
+    double agreement;  /* dB: its power, over the part in which fits to halves of the data differ */
+    double dependence; /* its largest correlation with a feature of another source; or NaN */
+    size_t group;      /* from 1, among sources that are not told apart; 0 where it stands alone */
+} TslReliability;
+
 typedef struct {
     /* 0 where there are no labels: under some priors, for FastICA, and at the start of any run.
      * Classes describe the prior's domain, which is not always the source's values. */
@@ -43,8 +51,9 @@ typedef struct {
     size_t order;
     double filter[2][TSL_MAX_ORDER];
     double explained; /* share of the standardised channels' variance */
-    /* Variance of the noise that is left in this source after linear unmixing. */
+                      /* Variance of the noise that is left in this source after linear unmixing. */
     double noise;
+    TslReliability reliability;
 } TslSourceEstimate;
 
 /* A free Gaussian mixture of the channels, in their units and in the prior's domain. */
@@ -68,7 +77,8 @@ typedef struct {
     TslComponents mixture;
     /* Only in a result of `gibbs` or `laplace`; otherwise NULL and NaN. */
     TslInterval *mixing_intervals;
-    double r_hat; /* the worst over A and the class means; near 1 when Gibbs's chains agree */
+    double widening; /* of the intervals, where halves of the data called for it; else 0 */
+    double r_hat;    /* the worst over A and the class means; near 1 when Gibbs's chains agree */
     double effective_size; /* likewise, the fewest independent draws */
     double log_evidence;   /* by Laplace's approximation, in nats, of the whitened data */
     /* More is better. Values compare only while `objective_name`, a static string to pass through

@@ -142,6 +142,9 @@ void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *la
     }
 }
 
+/* A drawing is exactly flat at most sites, and the rounding at them all pulls one way. */
+#define LEAST_NOISE_IN_STEPS 3e-5
+
 double *tsl_model_noise_covariance(const TslModel *model)
 {
     const size_t d = model->n_dims;
@@ -152,15 +155,9 @@ double *tsl_model_noise_covariance(const TslModel *model)
     for (size_t i = 0; i < d * m; i++)
         weighted[i] *= model->noise[i % m];
     tsl_matrix_multiply(TSL_ABT, d, m, d, weighted, model->whitening->projection, covariance);
-    return covariance;
-}
-
-double *tsl_model_invertible_noise(const TslModel *model)
-{
-    double *covariance = tsl_model_noise_covariance(model);
-
-    for (size_t a = 0; a < model->n_dims; a++)
-        covariance[a * model->n_dims + a] += TSL_LEAST_NOISE;
+    for (size_t a = 0; a < d; a++)
+        covariance[a * d + a] +=
+            model->prior.domain == TSL_DOMAIN_DIFFERENCES ? LEAST_NOISE_IN_STEPS : TSL_LEAST_NOISE;
     return covariance;
 }
 

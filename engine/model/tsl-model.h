@@ -86,15 +86,12 @@ size_t tsl_model_count_joint(const TslModel *model);
 /* Each source's label in a joint class; the last source counts fastest. */
 void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *labels);
 
-/* Newly allocated: the covariance of the noise in x, dims x dims. */
+/* Sums in single precision resolve no smaller share of the signal. With less noise, their rounding
+ * would give a flat source an unbounded likelihood. */
+#define TSL_LEAST_NOISE 1e-6
+
+/* Newly allocated: the covariance of the noise in x, with that much added; dims x dims. */
 double *tsl_model_noise_covariance(const TslModel *model);
-
-/* Noise of less than this share of the signal is as good as none. */
-#define TSL_LEAST_NOISE 1e-7
-
-/* The same with that much added. Where A is singular, the inverse of less would drown the prior in
- * rounding. */
-double *tsl_model_invertible_noise(const TslModel *model);
 
 /* Newly allocated: the linear estimate of the sources from x, sources x dims. */
 double *tsl_model_unmixing(const TslModel *model);

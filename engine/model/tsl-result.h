@@ -5,7 +5,7 @@
 #include "data/tsl-dataset.h"
 #include "model/tsl-estimate.h"
 #include "model/tsl-plan.h"
-#include "settings/tsl-settings.h"
+#include "settings/tsl-remedy.h"
 
 typedef enum {
     TSL_STATUS_RUNNING,
@@ -13,6 +13,14 @@ typedef enum {
     TSL_STATUS_STALLED,   /* the objective stopped rising while the parameters still move */
     TSL_STATUS_LIMIT,     /* the iteration limit came first */
 } TslStatus;
+
+/* The status says how the iteration ended, and this what its sources are worth. */
+typedef enum {
+    TSL_VERDICT_UNCHECKED,
+    TSL_VERDICT_SOUND,
+    TSL_VERDICT_DOUBTFUL,    /* there is a warning */
+    TSL_VERDICT_UNSEPARATED, /* and it names every source */
+} TslVerdict;
 
 /* What a result holds. */
 typedef enum {
@@ -52,8 +60,7 @@ typedef struct {
     size_t source; /* or TSL_ALL_SOURCES */
     double value;
     TslDomain domain; /* of a candidate for the prior */
-    /* Nats that it saves on each value against white Gaussian noise, less a charge for its
-     * parameters. More is better, among candidates for one setting and source. */
+    /* The quantity that decided, among candidates for one setting and source; see docs/auto.md. */
     double score;
     bool is_chosen;
 } TslTrial;
@@ -66,6 +73,8 @@ struct TslResult {
     TslSettings settings; /* the plan's, with what the run has learnt, in the order of `sources` */
     TslEstimate *estimate;
     TslStatus status;
+    TslVerdict verdict;
+    TslRemedy remedy;
 
     TslSource *sources; /* `estimate->n_sources` of them */
     /* The data set's grid, unless `hop` is above 0. Then it has a row for each frequency, from 0 up

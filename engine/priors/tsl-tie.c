@@ -17,13 +17,13 @@ TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid)
 {
     if (grid.height == 1)
         return (TslReach){0, SIGNAL_REACH, 1};
-    if (prior->domain == TSL_DOMAIN_VALUES || prior->is_causal)
+    if (prior->domain == TSL_DOMAIN_VALUES)
         return (TslReach){1, 1, 1};
     /* Two rows are interleaved for each row of sites. A tone's two parts are pooled beforehand. */
     return (TslReach){2, 1, prior->domain == TSL_DOMAIN_TIME_FREQUENCY ? 2 : 1};
 }
 
-/* Sums `values` over each site's neighbours, or over the earlier ones among them. */
+/* Sums `values` over each site's neighbours. */
 static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float *restrict values,
                            float *restrict sums)
 {
@@ -33,14 +33,14 @@ static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float
     memset(sums, 0, tsl_grid_sites(grid) * sizeof *sums);
     for (size_t row = 0; row < grid.height; row++) {
         const size_t first = row >= reach.rows ? row - reach.rows : row % reach.row_step;
-        const size_t end = prior->is_causal ? row + 1 : MIN(row + reach.rows + 1, grid.height);
+        const size_t end = MIN(row + reach.rows + 1, grid.height);
         float *sum = sums + row * width;
         for (size_t other = first; other < end; other += reach.row_step) {
             const float *from = values + other * width;
             for (size_t shift = other == row; shift <= reach.columns; shift++) {
                 for (size_t column = shift; column < width; column++)
                     sum[column] += from[column - shift];
-                if (shift > 0 && (other < row || !prior->is_causal))
+                if (shift > 0)
                     for (size_t column = shift; column < width; column++)
                         sum[column - shift] += from[column];
             }

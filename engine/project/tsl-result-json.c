@@ -28,6 +28,12 @@ static const char *const stages[] = {[TSL_STAGE_MAIN] = "main",
                                      [TSL_STAGE_BURN_IN] = "burn-in",
                                      NULL};
 
+static const char *const verdicts[] = {[TSL_VERDICT_UNCHECKED] = "unchecked",
+                                       [TSL_VERDICT_SOUND] = "sound",
+                                       [TSL_VERDICT_DOUBTFUL] = "doubtful",
+                                       [TSL_VERDICT_UNSEPARATED] = "not-separated",
+                                       NULL};
+
 static void code_interval(TslCodec *codec, const char *key, TslInterval *interval)
 {
     tsl_codec_begin_array(codec, key, 2);
@@ -80,6 +86,17 @@ static void code_law(TslCodec *codec, TslSourceEstimate *source)
         tsl_codec_end_object(codec);
     }
     tsl_codec_end_array(codec);
+}
+
+static void code_reliability(TslCodec *codec, TslReliability *reliability, size_t n_sources)
+{
+    if (!tsl_codec_has(codec, "agreement", reliability->is_known))
+        return;
+    if (tsl_codec_reads(codec))
+        reliability->is_known = true;
+    tsl_codec_real(codec, "agreement", &reliability->agreement);
+    tsl_codec_real(codec, "dependence", &reliability->dependence);
+    tsl_codec_count(codec, "group", &reliability->group, n_sources);
 }
 
 static void code_truth(TslCodec *codec, TslSource *source, size_t n_sources)
@@ -267,6 +284,10 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
         tsl_settings_code(codec, &result->settings);
     code_plan(codec, result);
     tsl_codec_choice(codec, "status", &result->status, statuses);
+    if (tsl_codec_has(codec, "verdict", true)) {
+        tsl_codec_choice(codec, "verdict", &result->verdict, verdicts);
+        tsl_codec_choice(codec, "remedy", &result->remedy, tsl_remedy_names);
+    }
     code_progress(codec, estimate);
     if (tsl_codec_reads(codec) && !codec->fault && !estimate->step.is_start)
         recall_step(result);
@@ -289,6 +310,7 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
         if (names)
             tsl_json_add_text(codec->builder, "name", names[source]);
         code_law(codec, &estimate->sources[source]);
+        code_reliability(codec, &estimate->sources[source].reliability, estimate->n_sources);
         code_truth(codec, &result->sources[source], estimate->n_sources);
         tsl_codec_end_object(codec);
     }

@@ -1,247 +1,331 @@
 #include "selection/tsl-prior-selection.h"
 
-#include <float.h>
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
+#include <string.h>
 
-#include "core/tsl-matrix.h"
-#include "methods/tsl-first-guess.h"
-#include "methods/tsl-noiseless-ica.h"
-#include "selection/tsl-causal-potts.h"
+#include "diagnostics/tsl-dependence.h"
+#include "diagnostics/tsl-structure.h"
+#include "domains/tsl-domain.h"
+#include "inference/tsl-line-clustering.h"
+#include "selection/tsl-checks.h"
 
-#define STEPS ((size_t)10)
-#define JUDGING_CLASSES 4
+/* In dB. One split cannot tell candidates apart that are nearer. */
+#define CONTENDING 8.0
 
-/* Tails as heavy as Laplace's. A drifting signal looks far from Gaussian too, but has none. */
-#define SPIKY_KURTOSIS 3.0
+/* In nats a site. Two fits of the same law differ by about this much. */
+#define LEAST_TIE_WORTH 0.005
 
-/* Shorter signals have too few frames to tell. */
-#define LEAST_SOUND_LENGTH ((size_t)2048)
-
-/* The parameters that a law fits to pure noise, besides a row of the unmixing matrix. */
-#define CHANCE_PARAMETERS 12
-
-/* Of the largest saving: what a trace of that source lends to a direction of noise. */
-#define LEAKED_SHARE 0.01
+/* Sources times sites times splits, that take no time to speak of. */
+#define CHEAP_VALUES ((size_t)130000)
 
 typedef struct {
     TslPrior prior;
     TslDomain domain;
-    TslPrior stand_in; /* that is judged in its place */
-    bool is_usual;     /* tried even when the domain is left open */
+    bool is_usual;    /* tried even when the domain is left open */
+    bool needs_order; /* of the sites */
+    /* Where noise drowns an image's edges, its halves agree, but lean toward the noise's axes. */
+    double drowned_bias;
+
 } Candidate;
 
-enum {
-    INDEPENDENT,
-    REGIONS,
-    BURSTS,
-    RESONANCES,
-    EDGES,
-    TONE_CLASSES,
-    TONES,
-    N_CANDIDATES
+#define EDGES ((size_t)4)
+
+/* From the simplest on, which is the order in which they win a tie. */
+static const Candidate candidates[] = {
+    {TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES, true, false, 0},
+    {TSL_PRIOR_IGM, TSL_DOMAIN_VALUES, true, false, 0},
+    {TSL_PRIOR_CGM, TSL_DOMAIN_VALUES, true, true, 0},
+    {TSL_PRIOR_AR, TSL_DOMAIN_AUTO, true, true, 0.02},
+    [EDGES] = {TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES, true, true, 0.01},
+    {TSL_PRIOR_STUDENT, TSL_DOMAIN_TIME_FREQUENCY, true, true, 0},
+    {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, false, true, 0},
 };
 
-/* Classes separate edges best, as they allow for noise exactly; but a causal form suits tied
- * variances better, so those speak for the domain. */
-static const Candidate candidates[N_CANDIDATES] = {
-    [INDEPENDENT] = {TSL_PRIOR_IGM, TSL_DOMAIN_VALUES, TSL_PRIOR_IGM, true},
-    [REGIONS] = {TSL_PRIOR_CGM, TSL_DOMAIN_VALUES, TSL_PRIOR_CGM, true},
-    [BURSTS] = {TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES, TSL_PRIOR_STUDENT, true},
-    [RESONANCES] = {TSL_PRIOR_AR, TSL_DOMAIN_AUTO, TSL_PRIOR_AR, true},
-    [EDGES] = {TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES, TSL_PRIOR_STUDENT, true},
-    [TONE_CLASSES] = {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_CGM, false},
-    [TONES] = {TSL_PRIOR_STUDENT, TSL_DOMAIN_TIME_FREQUENCY, TSL_PRIOR_STUDENT, true},
-};
-
-static double count_parameters(const TslPriorParts *prior, const TslSourceModel *source)
-{
-    return 3 * (double)source->n_classes + (double)source->order + prior->ties_neighbours +
-           (tsl_prior_has_classes(prior) ? -1 : 2);
-}
-
-static double log_density(const TslHidden *hidden, size_t j, double scale)
-{
-    if (!tsl_prior_has_classes(&hidden->model->prior) || !hidden->model->prior.ties_neighbours ||
-        hidden->grid.kind != TSL_KIND_IMAGE)
-        return tsl_noiseless_ica_log_density(hidden, j);
-    return tsl_causal_potts_log_density(tsl_noiseless_ica_sources(hidden), j,
-                                        &hidden->model->sources[j]) +
-           log(scale);
-}
-
-/* A Gaussian component may be a source too, if it is stronger than one that clearly is. */
-static size_t count_apparent(const TslModel *model, const double *savings)
-{
-    const size_t m = model->whitening->n_channels;
-    const size_t n = model->n_sources;
-    g_autoptr(TslModel) normalised = tsl_model_copy(model);
-    g_autofree double *columns = tsl_matrix_new(m, n);
-    const double least = LEAKED_SHARE * fmax(gsl_stats_max(savings, 1, n), 0);
-    double weakest = HUGE_VAL;
-    size_t count = 0;
-
-    tsl_model_normalise(normalised, NULL);
-    tsl_matrix_multiply(TSL_AB, m, model->n_dims, n, model->whitening->lifting, normalised->mixing,
-                        columns);
-    for (size_t j = 0; j < n; j++)
-        if (savings[j] > least)
-            weakest = fmin(weakest, tsl_matrix_column_length(m, n, columns, j));
-    for (size_t j = 0; j < n; j++)
-        count += savings[j] > least || tsl_matrix_column_length(m, n, columns, j) > weakest;
-    return count;
-}
-
-static void weigh_evidence(const TslHidden *hidden, TslPriorScore *verdict)
-{
-    const TslModel *model = hidden->model;
-    const size_t n = model->n_sources;
-    const double charge = log(hidden->n_sites) / 2 / hidden->n_sites; /* for each parameter */
-    g_autofree double *unmixing = tsl_matrix_new(n, n);
-    g_autofree double *gram = tsl_matrix_new(n, n);
-    double squares[TSL_MAX_SOURCES]; /* of the rows */
-    double log_determinant = -HUGE_VAL;
-
-    tsl_matrix_pseudo_inverse(n, n, model->mixing, unmixing);
-    tsl_matrix_multiply(TSL_ABT, n, n, n, unmixing, unmixing, gram);
-    for (size_t j = 0; j < n; j++)
-        squares[j] = gram[j * n + j];
-    tsl_matrix_cholesky(n, gram, &log_determinant);
-#pragma omp parallel for schedule(dynamic)
-    for (size_t j = 0; j < n; j++)
-        verdict->savings[j] = log_density(hidden, j, sqrt(squares[j])) + (1 + log(2 * G_PI)) / 2;
-
-    verdict->score = (log_determinant / 2 + tsl_noiseless_ica_shared_noise(hidden)) / (double)n;
-    for (size_t j = 0; j < n; j++) {
-        verdict->score += (verdict->savings[j] - log(sqrt(squares[j])) -
-                           charge * count_parameters(&model->prior, &model->sources[j])) /
-                          (double)n;
-        verdict->kurtosis +=
-            gsl_stats_float_kurtosis(tsl_plane(tsl_noiseless_ica_sources(hidden), j), 1,
-                                     MIN(tsl_grid_sites(hidden->grid), TSL_TRIAL_SITES)) /
-            (double)n;
-        verdict->savings[j] -= charge * (double)(n + CHANCE_PARAMETERS);
-    }
-    verdict->n_apparent = count_apparent(model, verdict->savings);
-    for (size_t j = 0; j < n; j++)
-        verdict->savings[j] = -verdict->savings[j];
-    gsl_sort(verdict->savings, 1, n);
-    for (size_t j = 0; j < n; j++)
-        verdict->savings[j] = -verdict->savings[j];
-}
-
-static TslPriorScore judge(const TslTrialData *data, size_t n_sources, TslSettings settings)
-{
-    TslPriorScore verdict = {settings.prior, settings.domain, .n_sources = n_sources};
-    TslPriorParts prior = tsl_prior_parts(&settings);
-
-    /* Which component will be which source is not yet known. */
-    bool is_uniform = settings.n_listed == 0 && (size_t)settings.n_sources <= n_sources;
-    for (size_t j = 0; j < n_sources; j++)
-        is_uniform &= settings.n_classes[j] != TSL_AUTO;
-    if (!is_uniform)
-        tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES, JUDGING_CLASSES);
-    tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
-    prior.is_causal = true;
-    prior.shares_labels = false;
-
-    g_autoptr(TslPlanes) planes = tsl_trial_sample(data, &prior, TSL_TRIAL_SITES);
-    g_autoptr(TslModel) model = tsl_model_new(data->whitening, n_sources);
-    tsl_trial_ica(planes, model, NULL, data->cancellable);
-    tsl_initialise_prior(planes, TSL_PLANES_PLAIN, &prior, settings.n_classes, model);
-
-    g_autoptr(TslHidden) hidden =
-        tsl_hidden_new(&tsl_noiseless_ica, planes, model, &settings, 0, data->cancellable);
-    tsl_hidden_ascend(hidden, STEPS);
-    tsl_hidden_step(hidden, (TslStep){0});
-    weigh_evidence(hidden, &verdict);
-    return verdict;
-}
+#define N_CANDIDATES G_N_ELEMENTS(candidates)
 
 static bool is_open(const Candidate *candidate, const TslSettings *settings,
-                    const TslSettings *trial, TslGrid grid, bool is_underdetermined)
+                    const TslSettings *trial, const TslChannels *channels)
 {
+    const TslPriorParts prior = tsl_prior_parts(trial);
+    const TslDomainType *domain = tsl_domain_type(prior.domain);
+    const TslGrid grid = channels->dataset->grid;
     const bool wants_classes = settings->n_classes[0] != TSL_AUTO || settings->is_textbook;
-    /* A potential's bound misjudges values that no linear estimate tells apart. */
-    if (is_underdetermined && candidate->prior == TSL_PRIOR_STUDENT &&
-        candidate->domain == TSL_DOMAIN_VALUES)
-        return false;
-    const bool is_in_domain =
-        settings->domain == TSL_DOMAIN_AUTO
-            ? (wants_classes ? candidate->domain == TSL_DOMAIN_VALUES : candidate->is_usual) &&
-                  (candidate->domain != TSL_DOMAIN_TIME_FREQUENCY ||
-                   grid.width >= LEAST_SOUND_LENGTH)
-            : candidate->domain == settings->domain;
+    const bool is_underdetermined = settings->n_sources > (int)channels->rank;
 
-    return is_in_domain && (!wants_classes || tsl_prior_parts(trial).law == TSL_LAW_CLASSES) &&
-           !tsl_settings_refusal(trial, grid.kind);
+    /* An estimator without a prior asks only for a domain. */
+    if (tsl_prior_parts(settings).law == TSL_LAW_NONE &&
+        (prior.owns_domain || (tsl_prior_has_means(&prior) && prior.ties_neighbours)))
+        return false;
+    /* A potential's bound misjudges values that no linear estimate tells apart. */
+    if (is_underdetermined && tsl_prior_has_potential(&prior) && tsl_prior_has_means(&prior))
+        return false;
+    if ((wants_classes && !tsl_prior_has_classes(&prior)) ||
+        !tsl_check_request(channels, trial, NULL))
+        return false;
+    if (settings->domain != TSL_DOMAIN_AUTO)
+        return candidate->domain == settings->domain;
+    if (wants_classes)
+        return tsl_prior_has_means(&prior);
+    /* Lines among a signal's steps say nothing of its slow part, which holds the power. */
+    if (is_underdetermined && domain->neighbours_overlap && grid.kind == TSL_KIND_SIGNAL)
+        return false;
+    return candidate->is_usual && (!domain->is_image || grid.width >= TSL_LEAST_SOUND_LENGTH);
 }
 
-/* A filter that all sources share shortens the description, but tells nothing of the mixing matrix.
- * So a signal's spikes are taken as they are, if they save more than another domain saves beyond
- * what Gaussian filters do; sound is sparser still in time and frequency. Candidates that were not
- * tried have the score NaN, and fail each test.
- */
-static size_t pick_winner(const TslPriorScore *verdicts, const TslDataset *dataset)
+typedef struct {
+    TslReplication replication;
+    /* Means over the sources of their squared correlations with the others. */
+    double dependence, leads;
+    double bias; /* an error that its halves cannot see */
+
+    double score;
+} Entrant;
+
+typedef struct {
+    const TslTrialData *data;
+    TslTrialData sample;
+    size_t n_components;
+    size_t count;
+    double misfit;
+    Entrant entrants[N_CANDIDATES];
+} Contest;
+
+static void enter(Contest *contest, const TslSettings *settings, double bias)
 {
-    size_t best = SIZE_MAX;
+    contest->entrants[contest->count++] = (Entrant){
+        .replication = tsl_replication_make(settings, contest->n_components), .bias = bias};
+}
 
-    for (size_t i = 0; i < N_CANDIDATES; i++)
-        if (!isnan(verdicts[i].score) &&
-            (best == SIZE_MAX || verdicts[i].score > verdicts[best].score))
-            best = i;
+static void enter_candidates(Contest *contest, const TslSettings *settings)
+{
+    const TslPlanes *sample = contest->sample.values;
 
-    const double spikes = verdicts[INDEPENDENT].score;
-    if (dataset->grid.kind == TSL_KIND_SIGNAL && !dataset->is_sound && best > BURSTS &&
-        !isnan(verdicts[BURSTS].score) && verdicts[INDEPENDENT].kurtosis > SPIKY_KURTOSIS &&
-        spikes > verdicts[best].score - verdicts[RESONANCES].score)
-        return BURSTS;
+    const bool order_matters = tsl_order_matters(sample);
+    const bool is_image = sample->grid.kind == TSL_KIND_IMAGE;
+
+    const bool drowns_edges = tsl_noise_drowns_edges(sample);
+    const bool has_prior = tsl_prior_parts(settings).law != TSL_LAW_NONE;
+
+    for (size_t i = 0; i < N_CANDIDATES; i++) {
+        /* Both halves of a picture hold the same large areas, and so agree on the values better
+         * than they should. Its edges therefore come first. */
+        const size_t first = is_image && !drowns_edges ? EDGES : 0;
+        const Candidate *candidate = &candidates[i == 0 ? first : i <= first ? i - 1 : i];
+        TslSettings trial = *settings;
+
+        trial.estimator = has_prior ? trial.estimator : TSL_ESTIMATOR_VB;
+        trial.prior = candidate->prior;
+        trial.domain = candidate->domain;
+        const bool is_drowned = candidate == &candidates[EDGES] && drowns_edges;
+        const bool is_hopeless =
+            (candidate->needs_order && !order_matters) || (is_drowned && !is_image);
+
+        if ((!is_hopeless || settings->domain > TSL_DOMAIN_VALUES) &&
+            is_open(candidate, settings, &trial, contest->data->whitening->channels))
+            enter(contest, &trial, is_image && drowns_edges ? candidate->drowned_bias : 0);
+    }
+}
+
+/* The halves of a biased prior agree too, but leave the sources dependent. */
+static void measure_dependence(Contest *contest)
+{
+    const size_t n = contest->n_components;
+    g_autoptr(TslPlanes) sample = tsl_dependence_sample(contest->data->values);
+
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < contest->count; i++) {
+        for (size_t half = 0; half < 2; half++) {
+            Entrant *entrant = &contest->entrants[i];
+            g_autofree double *dependence = tsl_measure_dependence(
+                sample, n, entrant->replication.halves.unmixings + half * n * n);
+
+            for (size_t entry = 0; entry < TSL_N_DEPENDENCES * n * n; entry++) {
+                const size_t kind = entry / (n * n);
+                const double chance =
+                    kind == TSL_DEPENDENCE_CORRELATION ? TSL_CHANCE_CORRELATION : 0;
+
+                *(kind <= TSL_DEPENDENCE_SHIFT ? &entrant->leads : &entrant->dependence) +=
+                    pow(fmax(dependence[entry] - chance, 0), 2) / (double)(2 * n);
+            }
+        }
+    }
+}
+
+/* Two halves differ by four times the error of a fit to both. Dependence that no candidate removes
+ *  belongs to the sources themselves. But where they lead one another the model does not hold, and
+ * a fit that is steadier than that is no truer for it. Returns the best score. */
+static double score_entrants(Contest *contest)
+{
+    double least = HUGE_VAL;
+
+    double best = -HUGE_VAL;
+
+    contest->misfit = HUGE_VAL;
+    for (size_t i = 0; i < contest->count; i++) {
+        least = fmin(least, contest->entrants[i].dependence);
+        contest->misfit = fmin(contest->misfit, contest->entrants[i].leads);
+    }
+    for (Entrant *entrant = contest->entrants; entrant < contest->entrants + contest->count;
+         entrant++) {
+        entrant->score = -10 * log10(tsl_halves_disagreement(&entrant->replication.halves) / 4 +
+                                     entrant->dependence - least + contest->misfit + entrant->bias);
+        best = fmax(best, entrant->score);
+    }
     return best;
 }
 
-TslPriorScore tsl_select_prior(const TslTrialData *data, size_t n_sources,
-                               const TslSettings *settings, GArray *trials)
+static void replicate_those_above(Contest *contest, double score, size_t n_splits)
 {
-    const TslGrid grid = data->values->grid;
-    TslSettings named = *settings;
-    TslPriorScore verdicts[N_CANDIDATES];
+    TslReplication *replications[N_CANDIDATES];
+    size_t count = 0;
 
-    /* Estimators without a prior rely on the same thing as independent classes do. */
-    if (tsl_prior_parts(settings).law == TSL_LAW_NONE) {
-        named = tsl_settings_default();
-        named.prior = TSL_PRIOR_IGM;
-    }
-    /* Only the data are in question here, and classes take any shape faster than a potential does.
-     */
-    if (tsl_prior_parts(&named).takes_potential) {
-        named.domain = tsl_prior_parts(&named).domain;
-        named.prior = TSL_PRIOR_IGM;
-    }
-    if (named.prior != TSL_PRIOR_AUTO)
-        return judge(data, n_sources, named);
+    for (size_t i = 0; i < contest->count; i++)
+        if (contest->entrants[i].score >= score)
+            replications[count++] = &contest->entrants[i].replication;
+    tsl_replicate(&contest->sample, replications, count, n_splits);
+}
 
+/* Sources that outnumber the dimensions have no unmixing. Their columns are pinned down where the
+ * points lie along them. */
+static void score_by_lines(Contest *contest)
+{
 #pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < N_CANDIDATES; i++) {
-        TslSettings trial = *settings;
-        trial.prior = candidates[i].prior;
-        trial.domain = candidates[i].domain;
-        verdicts[i].score = NAN;
-        if (!is_open(&candidates[i], settings, &trial, grid, settings->n_sources > (int)n_sources))
-            continue;
-        trial.prior = candidates[i].stand_in;
-        verdicts[i] = judge(data, n_sources, trial);
-        verdicts[i].prior = candidates[i].prior;
-        verdicts[i].score = fmax(verdicts[i].score, -DBL_MAX);
+    for (size_t i = 0; i < contest->count; i++) {
+        const TslSettings *settings = &contest->entrants[i].replication.settings;
+        const TslPriorParts prior = tsl_prior_parts(settings);
+        g_autoptr(TslPlanes) sample = tsl_trial_sample(contest->data, &prior, TSL_LINE_SITES);
+        g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, 1);
+
+        contest->entrants[i].score = tsl_line_contrast(sample, (size_t)settings->n_sources, random);
+    }
+}
+
+static void add_trial(GArray *trials, TslSettingId id, const Entrant *entrant, double score,
+                      bool is_chosen)
+{
+    const TslSettings *settings = &entrant->replication.settings;
+    const TslTrial trial = {id,
+                            TSL_ALL_SOURCES,
+                            id == TSL_SETTING_PRIOR                     ? settings->prior
+                            : tsl_prior_parts(settings).ties_neighbours ? TSL_AUTO
+                                                                        : 0,
+                            settings->domain,
+                            score,
+                            is_chosen};
+
+    g_array_append_val(trials, trial);
+}
+
+/* Classes on the values compete as one, and the likelihood says whether their labels are tied;
+ * unless ties make the fit far less steady, as on a smooth picture. */
+static void merge_classes(Contest *contest, GArray *trials)
+{
+    const Entrant *last = contest->entrants + contest->count - 1;
+    Entrant *free = contest->entrants;
+
+    while (free < last && free->replication.settings.prior != TSL_PRIOR_IGM)
+        free++;
+
+    Entrant *tied = free + 1;
+    if (free == last || tsl_prior_parts(&tied->replication.settings).domain != TSL_DOMAIN_VALUES ||
+        tied->score < free->score - CONTENDING)
+        return;
+    tsl_replicate(&contest->sample, (TslReplication *[]){&free->replication, &tied->replication}, 2,
+                  1);
+
+    const double worth =
+        tied->replication.halves.objective - free->replication.halves.objective - LEAST_TIE_WORTH;
+    const TslSettings chosen = (worth > 0 ? tied : free)->replication.settings;
+
+    add_trial(trials, TSL_SETTING_ALPHA, free, 0, !(worth > 0));
+    add_trial(trials, TSL_SETTING_ALPHA, tied, worth, worth > 0);
+    tsl_replication_clear(&(tied->score > free->score ? free : tied)->replication);
+    *free = tied->score > free->score ? *tied : *free;
+    free->replication.settings = chosen;
+    memmove(tied, tied + 1, (size_t)(last - tied) * sizeof *tied);
+    contest->count--;
+}
+
+static void score_by_halves(Contest *contest, size_t n_splits)
+{
+    replicate_those_above(contest, -HUGE_VAL, 1);
+    measure_dependence(contest);
+    replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
+    score_entrants(contest);
+}
+
+/* Heavy tails are the safest law where the model does not hold. Elsewhere classes are, since they
+ * can also take light ones. */
+static bool takes_ties(const Contest *contest, size_t index)
+{
+    const TslPriorParts prior = tsl_prior_parts(&contest->entrants[index].replication.settings);
+
+    return !tsl_prior_has_potential(&prior) || !tsl_prior_has_means(&prior) ||
+           contest->misfit > TSL_WIDESPREAD * TSL_WIDESPREAD;
+}
+
+static size_t pick_winner(Contest *contest, GArray *trials)
+{
+    double best = -HUGE_VAL;
+    size_t winner = 0;
+
+    for (size_t i = 0; i < contest->count; i++)
+        best = fmax(best, contest->entrants[i].score);
+    merge_classes(contest, trials);
+
+    for (size_t i = contest->count; i-- > 0;)
+        if (contest->entrants[i].score >= best - (takes_ties(contest, i) ? TSL_TIE : 0))
+            winner = i;
+
+    for (size_t i = 0; i < contest->count; i++)
+        add_trial(trials, TSL_SETTING_PRIOR, &contest->entrants[i], contest->entrants[i].score,
+                  i == winner);
+    return winner;
+}
+
+TslHalves tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
+                           GArray *trials)
+{
+    const TslPriorParts asked = tsl_prior_parts(settings);
+    const bool has_prior = asked.law != TSL_LAW_NONE;
+    g_autoptr(TslPlanes) sample = tsl_planes_sample(data->values, tsl_trial_sites(n_components));
+    const size_t n_values = n_components * tsl_grid_sites(sample->grid);
+    const size_t n_splits = CLAMP(CHEAP_VALUES / n_values, 1, TSL_MAX_SPLITS);
+    const bool is_underdetermined = settings->n_sources > (int)n_components;
+    Contest contest = {data,
+                       {data->whitening, sample, data->cancellable, .trace = NULL},
+                       n_components,
+                       .count = 0};
+    size_t winner = 0;
+
+    if (has_prior ? settings->prior == TSL_PRIOR_AUTO
+                  : settings->domain == TSL_DOMAIN_AUTO && !asked.owns_domain)
+        enter_candidates(&contest, settings);
+
+    const bool chooses = contest.count > 0;
+    if (!chooses)
+        enter(&contest, settings, 0);
+    if (contest.count > 1) {
+        if (is_underdetermined)
+            score_by_lines(&contest);
+        else
+            score_by_halves(&contest, n_splits);
+        winner = pick_winner(&contest, trials);
+    }
+    TslReplication *won = &contest.entrants[winner].replication;
+    if (chooses) {
+        settings->prior = has_prior ? won->settings.prior : settings->prior;
+        settings->domain = won->settings.domain;
     }
 
-    const size_t winner = pick_winner(verdicts, data->whitening->channels->dataset);
-    for (size_t i = 0; i < N_CANDIDATES; i++) {
-        const TslTrial trial = {TSL_SETTING_PRIOR,    TSL_ALL_SOURCES,   candidates[i].prior,
-                                candidates[i].domain, verdicts[i].score, i == winner};
-        if (!isnan(trial.score))
-            g_array_append_val(trials, trial);
+    TslHalves halves = {0};
+    if (!is_underdetermined) {
+        tsl_replicate(&contest.sample, &won, 1, n_splits);
+        halves = won->halves;
+        won->halves.unmixings = NULL;
     }
-    return verdicts[winner];
+
+    for (size_t i = 0; i < contest.count; i++)
+        tsl_replication_clear(&contest.entrants[i].replication);
+    return halves;
 }

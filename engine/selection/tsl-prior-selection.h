@@ -1,25 +1,21 @@
-/* Compares priors by how briefly they describe the same sample. Each gets its own unmixing matrix
- * and a form whose density is a true one, so that the scores are likelihoods of the same data. */
+/* Chooses the prior that pins the unmixing down best: the one under which two halves of the data
+ * agree most closely. A likelihood would reward what is predictable in all the sources together,
+ * which says nothing of A. */
 #pragma once
 
-#include "methods/tsl-methods.h"
+#include "diagnostics/tsl-halves.h"
 
-typedef struct {
-    TslPrior prior;
-    TslDomain domain;
-    double score;     /* as in a TslTrial */
-    size_t n_sources; /* the components that were judged */
-    /* For each, from the most to the least: nats a site that it saves against white Gaussian noise,
-     * less what chance alone would save. */
-    double savings[TSL_MAX_SOURCES];
-    double kurtosis;   /* the mean of their excess */
-    size_t n_apparent; /* those that save anything, or are too strong to be noise */
-} TslPriorScore;
+/* In dB. A score is uncertain by about this much, so a simpler prior wins within it. */
+#define TSL_TIE 2.0
 
-/* On `n_sources` components. Tries the priors that `settings` leaves open, or else the one that
- * they name, and appends a TslTrial for each of several to `trials`. */
-TslPriorScore tsl_select_prior(const TslTrialData *data, size_t n_sources,
-                               const TslSettings *settings, GArray *trials);
+/* Sets the prior and the domain where `settings` leave them open, and appends a TslTrial for each
+ * candidate. Returns the fits to the halves, on the first `n_components` dimensions, under the
+ * prior that is then in force; none where the sources are more. */
+TslHalves tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
+                           GArray *trials);
+
+/* The hop whose spectrogram is the sparsest. */
+int tsl_choose_hop(const TslPlanes *values);
 
 /* Sets each K that `settings` leaves open, from the sources that the model's mixing matrix gives,
  * and appends a TslTrial for each that was tried. Where any column may end at any source, their

@@ -6,89 +6,79 @@
 #include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 #include "data/tsl-cube.h"
-#include "data/tsl-delays.h"
+#include "domains/tsl-domain.h"
 #include "methods/tsl-first-guess.h"
 #include "selection/tsl-checks.h"
+#include "selection/tsl-source-count.h"
 #include "selection/tsl-start.h"
 
-/* Up to this many channels, every direction is judged. */
-#define FEW_CHANNELS ((size_t)12)
-#define MOST_FOUND_SOURCES ((size_t)32)
-
-/* The most that the sampler and its like take on unasked: three classes each still fit. */
-#define MOST_FOUND_JOINT_SOURCES ((size_t)5)
-
-/* Judging only for the sake of a warning is not worth it past this many sources. */
-#define MOST_CHECKED_SOURCES ((size_t)8)
+/* More lines than this would not show apart. */
+#define MOST_DIMS_WITH_LINES ((size_t)6)
 
 typedef struct {
     TslSettings settings;
     TslResolution *made;
+    size_t n_projected;
+    TslTrialData data;
 } Draft;
-
-/* The directions that stand clear of the noise, when each channel is measured against the part of
- * it that the others do not explain. Pure noise would stay under Marchenko and Pastur's edge. */
-static size_t count_strong_directions(const TslChannels *channels)
-{
-    const size_t m = channels->n_used;
-    const double edge = pow(1 + sqrt((double)m / (double)channels->n_observed), 2);
-    g_autoptr(TslWhitening) whitening = tsl_whitening_new(channels, channels->rank);
-    g_autofree double *scaled = tsl_matrix_copy(m, m, channels->covariance);
-    g_autofree double *powers = tsl_matrix_new(m, 1);
-    g_autofree double *axes = tsl_matrix_new(m, m);
-    size_t count = 0;
-
-    for (size_t i = 0; i < m * m; i++)
-        scaled[i] /= sqrt(whitening->uniqueness_bound[i / m] * whitening->uniqueness_bound[i % m]);
-    tsl_matrix_eigen(m, scaled, powers, axes);
-    while (count < channels->rank && powers[count] > edge * edge)
-        count++;
-    return count;
-}
 
 static size_t count_known(const TslChannels *channels)
 {
     return channels->dataset->spectra ? channels->dataset->spectra->n_columns : 0;
 }
 
-static size_t count_components(const TslChannels *channels, const TslSettings *settings)
-{
-    TslSettings one_source = *settings;
-    size_t count = channels->rank;
-
-    if (settings->n_sources != TSL_AUTO)
-        return MIN((size_t)settings->n_sources, count);
-    if (count > FEW_CHANNELS)
-        count = MIN(count, MAX(MIN(count_strong_directions(channels) + 1, MOST_FOUND_SOURCES),
-                               count_known(channels)));
-    one_source.n_sources = 1;
-    return tsl_must_join_sources(&one_source, channels->dataset->grid.kind, 1)
-               ? MIN(count, MAX(MOST_FOUND_JOINT_SOURCES, count_known(channels)))
-               : count;
-}
-
-static void choose_sources(Draft *draft, size_t least)
-{
-    const TslPriorScore *score = &draft->made->score;
-    const size_t chosen = MAX(score->n_apparent > 0 ? score->n_apparent : score->n_sources, least);
-    double saved = 0;
-
-    draft->settings.n_sources = (int)chosen;
-    for (size_t n = 1; n <= score->n_sources; n++) {
-        saved += score->savings[n - 1] / (double)score->n_sources;
-        const TslTrial trial = {TSL_SETTING_SOURCES, TSL_ALL_SOURCES, (double)n,
-                                score->domain,       saved,           n == chosen};
-        g_array_append_val(draft->made->trials, trial);
-    }
-}
-
 static void project(Draft *draft, const TslChannels *channels, size_t n_sources,
                     GCancellable *cancellable)
 {
+    n_sources = MIN(n_sources, channels->rank);
+    if (draft->made->whitening && n_sources == draft->n_projected)
+        return;
+    draft->n_projected = n_sources;
     g_clear_pointer(&draft->made->values, tsl_planes_unref);
     g_clear_pointer(&draft->made->whitening, tsl_whitening_free);
     draft->made->whitening = tsl_whitening_new(channels, n_sources);
     draft->made->values = tsl_whitening_project(draft->made->whitening, cancellable);
+    draft->data =
+        (TslTrialData){draft->made->whitening, draft->made->values, cancellable, .trace = NULL};
+}
+
+static size_t count_sources(Draft *draft, const TslChannels *channels, GCancellable *cancellable)
+{
+    const size_t n_dims = MIN(channels->rank, TSL_MAX_SOURCES);
+    const TslGrid grid = channels->dataset->grid;
+    TslSettings *settings = &draft->settings;
+    size_t count = tsl_count_above_floor(channels, draft->made->trials);
+
+    if (count == 0) {
+        project(draft, channels, n_dims, cancellable);
+        count = tsl_count_components(&draft->data, n_dims, draft->made->trials);
+    }
+    if (count == n_dims && n_dims > 1 && n_dims <= MOST_DIMS_WITH_LINES &&
+        grid.kind == TSL_KIND_SIGNAL && grid.width >= TSL_LEAST_SOUND_LENGTH) {
+        if (settings->hop == TSL_AUTO)
+            settings->hop = tsl_choose_hop(draft->made->values);
+        count = tsl_count_lines(&draft->data, (size_t)settings->hop, draft->made->trials);
+    }
+    return MAX(count, count_known(channels));
+}
+
+/* As many of them as the other settings can take. A warning tells if that is fewer. */
+static int count_allowed(const TslChannels *channels, TslSettings settings, size_t count)
+{
+    for (settings.n_sources = (int)count; settings.n_sources > 0; settings.n_sources--)
+        if (tsl_check_request(channels, &settings, NULL))
+            return settings.n_sources;
+    return (int)count;
+}
+
+static bool may_take_frames(const TslSettings *settings, TslGrid grid)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+
+    return tsl_settings_applies(settings, TSL_SETTING_HOP) ||
+           (grid.kind == TSL_KIND_SIGNAL && grid.width >= TSL_LEAST_SOUND_LENGTH &&
+            settings->domain == TSL_DOMAIN_AUTO && !prior.owns_domain &&
+            (settings->prior == TSL_PRIOR_AUTO || prior.law == TSL_LAW_NONE));
 }
 
 static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *cancellable)
@@ -100,27 +90,17 @@ static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *
     if (settings->prior == TSL_PRIOR_AUTO && settings->shares_labels)
         settings->prior = TSL_PRIOR_CGM;
 
-    const bool chooses_prior =
-        settings->prior == TSL_PRIOR_AUTO && tsl_settings_applies(settings, TSL_SETTING_PRIOR);
-    const size_t n_components = count_components(channels, settings);
-    project(draft, channels, n_components, cancellable);
-    if (chooses_prior || settings->n_sources == TSL_AUTO || n_components <= MOST_CHECKED_SOURCES)
-        draft->made->score = tsl_select_prior(
-            &(TslTrialData){draft->made->whitening, draft->made->values, cancellable, NULL},
-            n_components, settings, draft->made->trials);
-    if (chooses_prior) {
-        settings->prior = draft->made->score.prior;
-        settings->domain = draft->made->score.domain;
+    if (settings->n_sources == TSL_AUTO) {
+        draft->made->n_counted = count_sources(draft, channels, cancellable);
+        settings->n_sources = count_allowed(channels, *settings, draft->made->n_counted);
     }
-    if (settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC && settings->domain == TSL_DOMAIN_AUTO &&
-        channels->dataset->is_sound)
-        settings->domain = TSL_DOMAIN_TIME_FREQUENCY;
+    project(draft, channels, (size_t)settings->n_sources, cancellable);
+    if (may_take_frames(settings, channels->dataset->grid) && settings->hop == TSL_AUTO)
+        settings->hop = tsl_choose_hop(draft->made->values);
+    draft->made->halves =
+        tsl_select_prior(&draft->data, draft->n_projected, settings, draft->made->trials);
     if (tsl_settings_applies(settings, TSL_SETTING_DOMAIN))
         settings->domain = tsl_prior_parts(settings).domain;
-    if (settings->n_sources == TSL_AUTO)
-        choose_sources(draft, count_known(channels));
-    if ((size_t)settings->n_sources < n_components)
-        project(draft, channels, (size_t)settings->n_sources, cancellable);
     if (settings->shares_labels)
         tsl_settings_set(settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
                          settings->n_classes[0] == TSL_AUTO
@@ -166,7 +146,6 @@ static void choose_prior_and_sources(Draft *draft, const TslChannels *channels,
         plan_non_negative(draft, channels, cancellable);
     else
         plan_prior(draft, channels, cancellable);
-    draft->made->has_delays = channels->dataset->is_sound && tsl_shows_delays(draft->made->values);
 }
 
 /* A change that leaves the prior as it was is no reason to choose K again. */
@@ -226,7 +205,7 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
 {
     const TslChannels *channels = resolver->channels;
     const TslGrid grid = channels->dataset->grid;
-    Draft draft = {*request, resolution};
+    Draft draft = {*request, .made = resolution};
 
     *resolution = (TslResolution){*request, .trace = tsl_trace_new(),
                                   .trials = g_array_new(FALSE, FALSE, sizeof(TslTrial))};
@@ -242,8 +221,12 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
             resolver->need, resolver->readout, resolution->values, error))
         return false;
 
-    const TslTrialData data = {resolution->whitening, resolution->values, resolver->cancellable,
-                               resolution->trace};
+    resolution->sample =
+        tsl_planes_sample(resolution->values, tsl_trial_sites((size_t)draft.settings.n_sources));
+
+    const TslTrialData data = {
+        resolution->whitening, resolution->values, resolver->cancellable, resolution->trace,
+        resolution->halves.n_splits > 0 ? tsl_halves_centre(&resolution->halves) : NULL};
     g_autoptr(TslModel) origin = find_origin(resolver, &draft, &data);
     const TslStartingPoint point =
         tsl_start_from(&data, origin, resolution->is_anew, &draft.settings, resolution->trials);
@@ -265,6 +248,8 @@ void tsl_resolution_clear(TslResolution *resolution)
 {
     g_clear_pointer(&resolution->plan, tsl_plan_unref);
     g_clear_pointer(&resolution->model, tsl_model_free);
+    g_clear_pointer(&resolution->halves.unmixings, g_free);
+    g_clear_pointer(&resolution->sample, tsl_planes_unref);
     g_clear_pointer(&resolution->trace, g_array_unref);
     g_clear_pointer(&resolution->trials, g_array_unref);
     g_clear_pointer(&resolution->values, tsl_planes_unref);

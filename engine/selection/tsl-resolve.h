@@ -16,8 +16,10 @@ typedef struct {
     GArray *trace;     /* of TslFrame */
     GArray *trials;    /* of TslTrial */
 
-    TslPriorScore score; /* on no sources where there was no call to measure one */
-    bool has_delays;
+    size_t n_counted;  /* the sources that the data hold, where they were counted; else 0 */
+    TslPlanes *sample; /* of x */
+    TslHalves halves;  /* with no splits where the sources are not simply unmixed */
+
 } TslResolution;
 
 typedef struct {

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
+#include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 #include "methods/tsl-first-guess.h"
 #include "model/tsl-arrangement.h"
@@ -17,7 +19,9 @@
 #define REFINING_CLASSES 4
 #define ALPHA_STEPS ((size_t)25)
 #define NOISE_STEPS ((size_t)40)
-#define MOST_SOURCES_MEASURED ((size_t)5)
+
+/* A share of the power that mere scatter seldom leaves unexplained. */
+#define OTHER_SOURCE 0.05
 
 typedef struct {
     const char *name;
@@ -33,8 +37,9 @@ static const Recipe recipes[] = {
     {N_("from a random rotation"), 0, 0, true},
 };
 
-/* Improves the mixing matrix one source at a time, which is quick under any prior. */
-static void refine(const TslMultistart *multistart, GArray *trace, TslModel *model)
+/* Improves the mixing matrix one source at a time, which is quick under any prior. Returns the
+ * objective. */
+static double refine(const TslMultistart *multistart, GArray *trace, TslModel *model)
 {
     g_autoptr(TslModel) trial = tsl_model_copy(model);
     TslSettings settings = multistart->settings;
@@ -50,6 +55,31 @@ static void refine(const TslMultistart *multistart, GArray *trace, TslModel *mod
     tsl_trace_add(trace, trial, tsl_hidden_record(hidden, TSL_STAGE_GUESS, progress), &progress);
     tsl_model_normalise(trial, NULL);
     memcpy(model->mixing, trial->mixing, model->n_dims * model->n_sources * sizeof(double));
+    return progress.objective;
+}
+
+/* The halves had other starts. Where they found other sources, the likelier are taken. */
+static void consult_halves(const TslMultistart *multistart, TslModel *reference)
+{
+    const TslTrialData *data = multistart->data;
+    const size_t n = reference->n_sources;
+    g_autofree double *unmixing = tsl_matrix_new(n, n);
+    g_autoptr(TslModel) own = tsl_model_copy(reference);
+    g_autoptr(TslModel) rival = tsl_model_copy(reference);
+    double unexplained[TSL_MAX_SOURCES];
+
+    tsl_unit_unmixing(reference, unmixing);
+    tsl_compare_unmixings(n, unmixing, data->rival, unexplained, NULL);
+    if (gsl_stats_max(unexplained, 1, n) < OTHER_SOURCE)
+        return;
+    tsl_matrix_pseudo_inverse(n, n, data->rival, rival->mixing);
+    if (!(refine(multistart, NULL, rival) > refine(multistart, NULL, own)))
+        return;
+    tsl_arrange_like(rival, reference);
+    tsl_model_assign(reference, rival);
+    tsl_trace_add(
+        data->trace, reference,
+        (TslStepRecord){TSL_STAGE_GUESS, .detail = N_("a likelier fit to half of the data")}, NULL);
 }
 
 /* A potential's bound is the tighter the less there is to be unsure of. Left to itself it explains
@@ -57,17 +87,10 @@ static void refine(const TslMultistart *multistart, GArray *trace, TslModel *mod
  * fit with them lends the noise, and in that case the mixing matrix too. */
 static void borrow_from_classes(const TslMultistart *multistart, bool tries_lines, TslModel *model)
 {
-    TslSettings settings = multistart->settings;
-    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(TslTrial));
+    TslSettings settings = tsl_lending_settings(&multistart->settings);
     const bool needs_mixing = model->n_sources > model->n_dims;
 
-    settings.prior =
-        needs_mixing && !tsl_prior_has_means(&multistart->prior) ? TSL_PRIOR_CGM : TSL_PRIOR_IGM;
-    settings.domain = multistart->prior.domain;
-    settings.estimator = TSL_ESTIMATOR_VB;
-    tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
-    tsl_settings_set(&settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
-                     model->n_sources <= MOST_SOURCES_MEASURED ? 3 : 2);
+    settings.prior = needs_mixing ? settings.prior : TSL_PRIOR_IGM;
 
     TslTrialData data = *multistart->data;
     data.trace = needs_mixing ? data.trace : NULL;
@@ -75,7 +98,7 @@ static void borrow_from_classes(const TslMultistart *multistart, bool tries_line
     g_auto(TslMultistart) lender = tsl_multistart_make(&data, &settings);
     g_autoptr(TslModel) classes = tsl_model_copy(model);
     if (needs_mixing) {
-        tsl_underdetermined_starts(&lender, model, tries_lines, &settings, trials);
+        tsl_underdetermined_starts(&lender, model, tries_lines, &settings, NULL);
         tsl_multistart_fit_winner(&lender);
         tsl_model_assign(model, lender.best.fitted);
     } else {
@@ -223,9 +246,11 @@ static void enter_determined(TslMultistart *multistart, TslModel *reference, boo
 
     if (is_auto && is_guess && (!tsl_prior_has_classes(prior) || tsl_leaves_classes_open(settings)))
         refine(multistart, multistart->data->trace, reference);
+    if (is_auto && is_guess && multistart->data->rival)
+        consult_halves(multistart, reference);
     if (tsl_leaves_classes_open(settings))
         choose_classes(multistart, reference, is_guess, settings, trials);
-    if (tsl_prior_has_potential(prior) && reference->n_sources <= MOST_SOURCES_MEASURED &&
+    if (tsl_prior_has_potential(prior) && reference->n_sources <= TSL_MOST_SOURCES_MEASURED &&
         !reference->whitening->noise_is_fixed)
         borrow_from_classes(multistart, false, reference);
 

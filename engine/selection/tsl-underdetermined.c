@@ -86,7 +86,7 @@ static void enter_lines(TslMultistart *multistart, const TslModel *reference)
         if (has_regions && i > 0) {
             g_autoptr(TslPlanes) smooth = tsl_planes_smooth(multistart->sample, i - 1);
             tsl_planes_unref(points);
-            points = tsl_domain_differences.enter(smooth, 0, false);
+            points = tsl_domain_differences.enter(smooth, NULL);
         }
         tsl_cluster_lines(points, strong_shares[has_regions ? MIN(i, 1) : i], random, lines);
         enter_directions(multistart, lines, reference,
@@ -154,4 +154,18 @@ void tsl_underdetermined_starts(TslMultistart *multistart, const TslModel *refer
         enter_lines(multistart, normalised);
     if (tsl_leaves_classes_open(settings))
         choose_classes(multistart, settings, trials);
+}
+
+TslSettings tsl_lending_settings(const TslSettings *settings)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+    TslSettings lending = *settings;
+
+    lending.prior = tsl_prior_has_means(&prior) ? TSL_PRIOR_IGM : TSL_PRIOR_CGM;
+    lending.domain = prior.domain;
+    lending.estimator = TSL_ESTIMATOR_VB;
+    tsl_settings_set(&lending, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, TSL_AUTO);
+    tsl_settings_set(&lending, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
+                     (size_t)settings->n_sources <= TSL_MOST_SOURCES_MEASURED ? 3 : 2);
+    return lending;
 }

@@ -7,3 +7,9 @@
  * settings too, and appends a TslTrial for each that it tried. */
 void tsl_underdetermined_starts(TslMultistart *multistart, const TslModel *reference,
                                 bool tries_lines, TslSettings *settings, GArray *trials);
+
+/* Up to this many sources, three classes each are cheap to treat together. */
+#define TSL_MOST_SOURCES_MEASURED ((size_t)5)
+
+/* For a quick fit with classes, in the same domain, that stands by a fit without. */
+TslSettings tsl_lending_settings(const TslSettings *settings);

@@ -3,6 +3,7 @@ engine_sources += files(
   'tsl-given-mixing.c',
   'tsl-prior-table.c',
   'tsl-prior.c',
+  'tsl-remedy.c',
   'tsl-setting-table.c',
   'tsl-settings.c',
 )

@@ -25,5 +25,8 @@ TslPriorParts tsl_prior_parts(const TslSettings *settings)
         prior.potential = settings->potential;
     if (settings->domain != TSL_DOMAIN_AUTO && !prior.owns_domain)
         prior.domain = settings->domain;
+    if (prior.domain == TSL_DOMAIN_TIME_FREQUENCY)
+        prior.hop = (size_t)MAX(settings->hop, 0);
+
     return prior;
 }

@@ -16,6 +16,7 @@ typedef enum {
 
 struct TslPriorParts {
     TslDomain domain;
+    size_t hop; /* between the frames of that domain, if it has any and the hop is known */
     TslLaw law;
     bool ties_neighbours; /* by alpha: their labels, or their variances */
     bool shares_labels;   /* one field serves all sources */
@@ -28,10 +29,6 @@ struct TslPriorParts {
 
     TslPotential potential;
     bool takes_potential; /* from the settings */
-
-    /* For comparing priors: the transform keeps volume and ties look only at earlier sites, so that
-     * the objective is a true density of the data. */
-    bool is_causal;
 };
 
 /* Static strings. */

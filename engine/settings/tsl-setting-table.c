@@ -79,6 +79,11 @@ static bool takes_domain(G_GNUC_UNUSED const TslSettings *settings, const TslPri
     return !prior->owns_domain;
 }
 
+static bool has_frames(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
+{
+    return prior->domain == TSL_DOMAIN_TIME_FREQUENCY;
+}
+
 static bool can_share_labels(const TslSettings *settings, const TslPriorParts *prior)
 {
     return has_model(settings, prior) &&
@@ -141,6 +146,10 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
     [TSL_SETTING_DOMAIN] = {"domain", N_("Domain"), N_("What the prior is applied to"),
                             CHOICES(domains), FIELD(domain), .allows_auto = true, .advanced = true,
                             .applies = takes_domain},
+    [TSL_SETTING_HOP] = {"hop", N_("Hop"),
+                         N_("Samples between a spectrogram’s frames, which are twice as long"),
+                         INTEGERS(TSL_LEAST_HOP, TSL_MAX_HOP), FIELD(hop), .allows_auto = true,
+                         .advanced = true, .applies = has_frames},
     [TSL_SETTING_NON_NEGATIVE] = {"non-negative", N_("Non-negative"),
                                   N_("A and the sources are amounts of light; for spectral cubes"),
                                   SWITCH, FIELD(is_non_negative), .allows_auto = true,

@@ -90,6 +90,7 @@ typedef struct {
     const char *given_mixing; /* for TSL_START_GIVEN; see tsl-given-mixing.h */
     int n_components;
     TslDomain domain;
+    int hop;
     int is_non_negative;
     int shares_labels;
     int locks_spectra;
@@ -112,6 +113,8 @@ typedef enum {
     TSL_SETTING_START,
     TSL_SETTING_COMPONENTS,
     TSL_SETTING_DOMAIN,
+    TSL_SETTING_HOP,
+
     TSL_SETTING_NON_NEGATIVE,
     TSL_SETTING_SHARED_LABELS,
     TSL_SETTING_LOCK_SPECTRA,

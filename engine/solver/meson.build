@@ -1,8 +1,9 @@
 engine_sources += files(
   'tsl-apply.c',
+  'tsl-assessment.c',
   'tsl-maps.c',
   'tsl-notes.c',
   'tsl-solver-result.c',
   'tsl-solver.c',
-  'tsl-warnings.c',
+  'tsl-verdict.c',
 )

@@ -56,14 +56,14 @@ static double *find_projection(const TslEstimate *estimate, bool is_linear, size
     for (size_t i = 0; i < m * m; i++)
         covariance[i] *= scales[i / m] * scales[i % m];
     tsl_matrix_eigen(m, covariance, powers, axes);
-    for (*n_dims = 0; *n_dims < MIN(m, n) && powers[*n_dims] > 1e-12;)
+    for (*n_dims = 1; *n_dims < MIN(m, n) && powers[*n_dims] > 1e-12;)
         ++*n_dims;
     if (*n_dims == n)
         return is_linear ? tsl_matrix_copy(n, m, estimate->unmixing) : find_sufficient(estimate);
 
     double *projection = tsl_matrix_new(*n_dims, m);
     for (size_t i = 0; i < *n_dims * m; i++)
-        projection[i] = axes[i % m * m + i / m] * scales[i % m] / sqrt(powers[i / m]);
+        projection[i] = axes[i % m * m + i / m] * scales[i % m] / sqrt(fmax(powers[i / m], 1e-12));
     return projection;
 }
 
@@ -127,8 +127,7 @@ static void infer(TslPlanes *values, TslModel *model, const TslResult *fitted, T
                   TslReturn *way, TslSource *sources)
 {
     TslSettings settings = fitted->settings;
-    g_autoptr(TslPlanes) planes =
-        tsl_domain_enter(&model->prior, values, model->whitening->channels->dataset->rate);
+    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, values);
     double objective = -HUGE_VAL;
 
     settings.estimator = TSL_ESTIMATOR_VB;
@@ -211,6 +210,8 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
     if (applier) {
         model->prior = fitted->plan->prior;
         model->prior.is_textbook = false;
+        model->prior.hop = fitted->hop;
+
         tsl_estimate_restore_laws(estimate, model);
         if (!is_uncentred)
             centre_laws(model, levels);

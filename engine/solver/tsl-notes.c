@@ -12,7 +12,8 @@
 static void note_data(const TslChannels *channels, GPtrArray *notes)
 {
     const TslDataset *dataset = channels->dataset;
-    const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed;
+    const size_t n_silent = tsl_count_silent(channels->silence);
+    const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed - n_silent;
 
     for (size_t i = 0; i < dataset->n_data; i++)
         if (!(dataset->data[i]->deviation > 0))
@@ -22,6 +23,10 @@ static void note_data(const TslChannels *channels, GPtrArray *notes)
         NOTE(notes,
              _("Some channels repeat the others: of %zu, the number that is independent is %zu."),
              channels->n_used, channels->rank);
+    if (n_silent > 0)
+        NOTE(notes,
+             _("All channels are silent for %.0f%% of the record, so A is fitted to the rest."),
+             100 * (double)n_silent / (double)dataset->grid.width);
     if (n_incomplete > 0)
         NOTE(notes, _("Pixels or samples with a missing value count as unobserved: %zu of them."),
              n_incomplete);
@@ -69,6 +74,11 @@ GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result)
     for (size_t j = 0;
          result && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
         note_classes(result, j, notes);
+    if (result && result->estimate->mixing_intervals && result->estimate->widening > 0)
+        NOTE(notes,
+             _("Halves of the data differ more than the model expects, so the intervals are "
+               "made %.1f times as wide."),
+             result->estimate->widening);
     g_ptr_array_add(notes, NULL);
     return (GStrv)g_ptr_array_free(notes, FALSE);
 }

@@ -4,6 +4,7 @@
 #include "estimators/tsl-fit.h"
 #include "model/tsl-arrangement.h"
 #include "selection/tsl-resolve.h"
+#include "solver/tsl-assessment.h"
 #include "solver/tsl-solver.h"
 
 struct TslSolver {
@@ -12,6 +13,7 @@ struct TslSolver {
     TslReadout readout;
     TslResolution resolved;
     TslFit *fit;
+    TslAssessment *assessment; /* of the ended run, once it has been read; else NULL */
     GArray *domain_points;
 
     size_t n_frames_shown; /* of the resolution's trace */

@@ -1,5 +1,6 @@
 /* What a solver's present state comes to, in a user's terms. */
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-parallel.h"
 #include "domains/tsl-domain.h"
@@ -9,7 +10,10 @@
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
 #include "solver/tsl-solver-private.h"
-#include "solver/tsl-warnings.h"
+#include "solver/tsl-verdict.h"
+
+/* Four splits of data that follow the model seldom scatter this much more than the posterior. */
+#define CHANCE_EXCESS 2.5
 
 /* Whether the user has told sources apart by their place. */
 static bool sources_differ(const TslSettings *settings, size_t n_sources)
@@ -21,16 +25,22 @@ static bool sources_differ(const TslSettings *settings, size_t n_sources)
     return false;
 }
 
+static TslModel *copy_normalised(const TslFit *fit)
+{
+    TslModel *model = tsl_model_copy(fit->mean ? fit->mean : fit->model);
+
+    if (!fit->mean)
+        tsl_model_normalise(model, NULL);
+    return model;
+}
+
 TslPlacement *tsl_solver_arrangement(const TslSolver *solver)
 {
-    const TslFit *fit = solver->fit;
 
     if (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
         return NULL;
 
-    g_autoptr(TslModel) model = tsl_model_copy(fit->mean ? fit->mean : fit->model);
-    if (!fit->mean)
-        tsl_model_normalise(model, NULL);
+    g_autoptr(TslModel) model = copy_normalised(solver->fit);
     return tsl_arrangement_conventional(
         model, sources_differ(&solver->resolved.requested, model->n_sources));
 }
@@ -84,13 +94,44 @@ static TslModel *read_sources(TslSolver *solver, TslDetail detail, TslReturn *wa
     return model;
 }
 
-static void add_intervals(const TslFit *fit, TslResult *result)
+/* The fit has not seen the silence, so the sources there are only unmixed. */
+static void unmix_silence(const TslChannels *channels, const TslEstimate *estimate,
+                          TslSource *sources)
 {
+    for (size_t i = 0; channels->silence && i < channels->silence->len; i++) {
+        const TslStretch stretch = g_array_index(channels->silence, TslStretch, i);
+
+#pragma omp parallel for
+        for (size_t j = 0; j < estimate->n_sources; j++) {
+            float *values = sources[j].values;
+
+            memset(values + stretch.first, 0, (stretch.end - stretch.first) * sizeof *values);
+            for (const size_t *row = channels->used; row < channels->used + channels->n_used;
+                 row++) {
+                const TslChannel *channel = channels->dataset->data[*row];
+                const double weight = estimate->unmixing[j * estimate->n_channels + *row];
+                const double shift = channel->origin - estimate->offset[*row];
+
+                for (size_t site = stretch.first; site < stretch.end; site++)
+                    values[site] += (float)(weight * ((double)channel->values[site] + shift));
+            }
+            for (size_t site = stretch.first; sources[j].deviations && site < stretch.end; site++)
+                sources[j].deviations[site] = (float)sqrt(estimate->sources[j].noise);
+        }
+    }
+}
+
+static void add_intervals(const TslSolver *solver, TslResult *result)
+{
+    const TslFit *fit = solver->fit;
     const TslDiagnosis diagnosis = tsl_draws_diagnose(fit->draws, fit->n_chains);
     const double redundancy =
         tsl_domain_type(fit->model->prior.domain)->redundancy[result->dataset->grid.kind];
+    const double excess = solver->assessment ? solver->assessment->excess_variance / redundancy : 0;
 
-    tsl_draws_describe(fit->draws, sqrt(redundancy), result->estimate);
+    result->estimate->widening = excess > CHANCE_EXCESS ? sqrt(excess) : 0;
+    tsl_draws_describe(fit->draws, sqrt(redundancy) * fmax(result->estimate->widening, 1),
+                       result->estimate);
     result->estimate->r_hat = diagnosis.r_hat;
     result->estimate->effective_size = diagnosis.effective_size;
     result->estimate->log_evidence = fit->log_evidence;
@@ -110,6 +151,18 @@ static void add_what_was_learnt(const TslFit *fit, TslSettings *settings)
     }
 }
 
+static void assess(TslSolver *solver, const TslPlacement *arrangement)
+{
+    g_autoptr(TslModel) model = copy_normalised(solver->fit);
+    TslSettings settings = solver->resolved.plan->settings;
+
+    add_what_was_learnt(solver->fit, &settings);
+    tsl_arrange_model(arrangement, model);
+    tsl_arrange_settings(arrangement, model->n_sources, &settings);
+    solver->assessment =
+        tsl_assess(&solver->resolved, model, &settings, solver->fit->draws, solver->cancellable);
+}
+
 TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
 {
     const TslResolution *resolved = &solver->resolved;
@@ -120,8 +173,13 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     TslReturn way = {NULL, solver->fit->grid, solver->cancellable, dataset->grid, 0};
 
     tsl_parallel_set_threads(resolved->plan->settings.n_threads);
+    if (arrangement && !solver->assessment)
+        assess(solver, arrangement);
 
     g_autoptr(TslModel) model = read_sources(solver, detail, &way, sources);
+    TslEstimate *estimate = describe(solver, model);
+
+    unmix_silence(solver->channels, estimate, sources);
 #pragma omp parallel for
     for (size_t j = 0; j < n; j++)
         tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
@@ -129,24 +187,25 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
                       tsl_prior_has_means(&model->prior), sources);
 
-    TslResult *result = tsl_result_new(dataset, resolved->plan, describe(solver, model), sources);
+    TslResult *result = tsl_result_new(dataset, resolved->plan, estimate, sources);
     result->hidden_grid = way.hidden_grid;
     result->hop = way.hop;
     result->domain_points = solver->domain_points ? g_array_ref(solver->domain_points) : NULL;
     result->status = tsl_solver_status(solver);
     g_array_append_vals(result->trials, resolved->trials->data, resolved->trials->len);
-    add_intervals(solver->fit, result);
     add_what_was_learnt(solver->fit, &result->settings);
+
+    add_intervals(solver, result);
     if (arrangement)
         tsl_arrange_result(arrangement, result);
-    result->warnings = tsl_list_warnings(resolved, result);
+    tsl_judge(resolved, solver->assessment, result);
     result->notes = tsl_list_notes(solver->channels, result);
     return result;
 }
 
 GStrv tsl_solver_warnings(TslSolver *solver)
 {
-    return tsl_list_warnings(&solver->resolved, NULL);
+    return tsl_early_warnings(&solver->resolved);
 }
 
 size_t tsl_dataset_rank(const TslDataset *dataset)

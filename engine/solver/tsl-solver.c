@@ -19,8 +19,7 @@ static void begin_fit(TslSolver *solver, const TslModel *model, bool may_adopt)
 {
     TslResolution *resolved = &solver->resolved;
     g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
-    g_autoptr(TslPlanes) planes =
-        tsl_domain_enter(&model->prior, resolved->values, solver->channels->dataset->rate);
+    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, resolved->values);
 
     g_clear_pointer(&resolved->values, tsl_planes_unref);
     g_clear_pointer(&solver->domain_points, g_array_unref);
@@ -149,6 +148,8 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
         return false;
 
     solver->report.status = TSL_STATUS_RUNNING;
+    g_clear_pointer(&solver->assessment, tsl_assessment_free);
+
     solver->n_iterations = solver->best_iteration = solver->n_falls = 0;
     solver->best_objective = -HUGE_VAL;
     solver->least_length = HUGE_VAL;
@@ -170,7 +171,7 @@ TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, 
 
     tsl_parallel_set_threads(settings->n_threads);
     g_set_object(&solver->cancellable, cancellable);
-    solver->channels = tsl_channels_new(dataset, cancellable);
+    solver->channels = tsl_channels_new_sounding(dataset, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
         !tsl_solver_configure(solver, settings, error) ||
         g_cancellable_set_error_if_cancelled(cancellable, error) ||
@@ -184,6 +185,7 @@ void tsl_solver_free(TslSolver *solver)
     g_clear_pointer(&solver->fit, tsl_fit_free);
 
     g_clear_pointer(&solver->domain_points, g_array_unref);
+    g_clear_pointer(&solver->assessment, tsl_assessment_free);
     tsl_resolution_clear(&solver->resolved);
     tsl_channels_free(solver->channels);
     g_clear_object(&solver->cancellable);
@@ -201,6 +203,8 @@ void tsl_solver_iterate(TslSolver *solver)
     const TslReport last = solver->report;
 
     solver->iteration++;
+    g_clear_pointer(&solver->assessment, tsl_assessment_free);
+
     if (tsl_solver_frame(solver)) {
         solver->n_frames_shown++;
         return;

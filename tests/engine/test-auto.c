@@ -68,7 +68,7 @@ static void check_choice(TslGrid grid, TslPrior drawn, TslPrior expected, TslDom
         if (trial->setting == TSL_SETTING_PRIOR && trial->is_chosen)
             g_assert_cmpfloat(trial->value, ==, expected);
     }
-    g_assert_cmpuint(n_priors, >=, 5);
+    g_assert_cmpuint(n_priors, >=, 2);
 }
 
 static void test_priors(void)

@@ -105,11 +105,11 @@ static void test_delays(void)
             dataset->data[1]->values[site] =
                 0.7F * sources[site - delay / 3] + sources[40000 + site];
         }
-        dataset->is_sound = true;
         tsl_dataset_seal(dataset);
-        g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &settings, NULL, NULL);
-        g_auto(GStrv) warnings = tsl_solver_warnings(solver);
-        g_assert_cmpint(warnings[0] && strstr(warnings[0], "instantaneous"), ==, delay > 0);
+        g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+        g_assert_cmpint(tsl_test_warns(result, "with delays"), ==, delay > 0);
+        g_assert_cmpint(result->verdict, ==,
+                        delay > 0 ? TSL_VERDICT_UNSEPARATED : TSL_VERDICT_SOUND);
     }
 }
 

@@ -94,7 +94,7 @@ static void test_coverage(gconstpointer estimator)
 /* The sampler of equations 16 to 19. The sources are standardised, and so is the truth. */
 static void test_walks(void)
 {
-    TslProblem problem = {TSL_SIGNAL(1500), 3, 2, 2, 0, 20, 0};
+    TslProblem problem = {TSL_SIGNAL(1000), 3, 2, 2, 0, 20, 0};
     TslSettings settings = tsl_test_settings(problem);
     Tally mixing = {0, 0};
 

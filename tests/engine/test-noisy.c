@@ -100,13 +100,15 @@ static void test_sound(void)
     const TslProblem problem = {TSL_SIGNAL(32000), 3, 2, .snr = 10};
     g_autoptr(TslDataset) dataset = make_mixture(problem, pluck_notes);
 
-    dataset->rate = 16000;
     g_autoptr(TslResult) as_signal = solve_unaided(dataset);
+    dataset->rate = 16000;
     dataset->is_sound = true;
     g_autoptr(TslResult) as_sound = solve_unaided(dataset);
-    g_assert_cmpint(as_signal->settings.domain, ==, TSL_DOMAIN_VALUES);
     g_assert_cmpint(as_sound->settings.domain, ==, TSL_DOMAIN_TIME_FREQUENCY);
-    g_assert_cmpfloat(as_sound->sources[0].sdr, >, as_signal->sources[0].sdr);
+    for (size_t j = 0; j < 2; j++)
+        for (size_t site = 0; site < problem.grid.width; site++)
+            g_assert_cmpfloat(as_signal->sources[j].values[site], ==,
+                              as_sound->sources[j].values[site]);
 }
 
 int main(int argc, char **argv)

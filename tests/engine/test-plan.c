@@ -70,6 +70,7 @@ static const char *const live_changes[TSL_N_SETTINGS][2] = {
     [TSL_SETTING_START] = {"prior cgm", "random"},
     [TSL_SETTING_COMPONENTS] = {"estimator gmm-parafac components 5 iterations 99", "7"},
     [TSL_SETTING_DOMAIN] = {"prior cgm", "differences"},
+    [TSL_SETTING_HOP] = {"prior student domain time-frequency hop 16", "32"},
     [TSL_SETTING_CLASSES] = {"prior cgm", "2"},
     [TSL_SETTING_SEED] = {"start random", "5"},
     [TSL_SETTING_ITERATIONS] = {"prior cgm", "1"},
@@ -96,8 +97,13 @@ static void test_live_change(gconstpointer data)
 {
     const TslSettingId id = GPOINTER_TO_UINT(data);
     const TslSettingInfo *info = tsl_setting_info(id);
+    TslProblem problem = regions;
+
+    problem.grid = id == TSL_SETTING_HOP ? TSL_SIGNAL(4000) : problem.grid;
+
     g_autoptr(TslDataset) dataset =
-        id == TSL_SETTING_LOCK_SPECTRA ? make_with_spectrum() : tsl_test_dataset(regions);
+
+        id == TSL_SETTING_LOCK_SPECTRA ? make_with_spectrum() : tsl_test_dataset(problem);
     const TslSettings before = change(change(tsl_test_settings(regions), "iterations 12 threads 1"),
                                       live_changes[id][0] ? live_changes[id][0] : "prior cgm");
     TslSettings after = before;

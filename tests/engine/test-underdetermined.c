@@ -233,7 +233,7 @@ static void test_stages(void)
             if ((goes_on = result->status == TSL_STATUS_RUNNING))
                 tsl_solver_iterate(solver);
         }
-        g_assert_cmpstr(seen->str, ==, is_alone ? "gmds" : "cmdtrs");
+        g_assert_cmpstr(seen->str, ==, is_alone ? "gmds" : "gmdtrs");
     }
 }
 

@@ -29,6 +29,8 @@ struct _TslSeparatePage {
     TslListenButton *listen_button;
     GtkRevealer *warning_bar;
     GtkLabel *warnings;
+    GtkButton *remedy;
+
     GtkRevealer *note_bar;
     GtkLabel *notes;
     GMenu *rows_menu;
@@ -53,6 +55,26 @@ static void on_run_action(GtkWidget *widget, const char *name, GVariant *paramet
         tsl_document_restart(document);
     else
         tsl_document_toggle(document);
+}
+
+/* Where no setting would help, the manual says what might. */
+static void on_remedy(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                      GVariant *parameter G_GNUC_UNUSED)
+{
+    TslDocument *document = TSL_SEPARATE_PAGE(widget)->document;
+    const TslResult *result = tsl_scene_result(tsl_document_get_scene(document));
+    const TslRemedy remedy = result->remedy;
+    TslSettings settings = *tsl_document_get_settings(document);
+
+    if (remedy == TSL_REMEDY_NONE) {
+        gtk_widget_activate_action(widget, "app.help", NULL);
+        return;
+    }
+    tsl_remedy_apply(remedy, result->estimate->n_sources, &settings);
+    tsl_document_set_settings(document, &settings);
+    /* The present sources are the ones in doubt, so they are no place to go on from. */
+    if (remedy != TSL_REMEDY_MORE_ITERATIONS)
+        tsl_document_restart(document);
 }
 
 static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
@@ -153,6 +175,9 @@ static void update(TslSeparatePage *self)
     const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
 
     show_sentences(self->warning_bar, self->warnings, result->warnings, MOST_WARNINGS);
+    gtk_button_set_label(self->remedy, result->remedy == TSL_REMEDY_NONE
+                                           ? _("Open the Manual")
+                                           : tsl_remedy_label(result->remedy));
     show_sentences(self->note_bar, self->notes, result->notes, 1);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step", goes_on);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step-part", goes_on);
@@ -188,6 +213,7 @@ static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
     gtk_widget_class_install_action(widget_class, "run.step-part", NULL, on_run_action);
     gtk_widget_class_install_action(widget_class, "run.back", NULL, on_run_action);
     gtk_widget_class_install_action(widget_class, "run.restart", NULL, on_run_action);
+    gtk_widget_class_install_action(widget_class, "run.remedy", NULL, on_remedy);
     gtk_widget_class_install_action(widget_class, "view.zoom-in", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_show_all);
@@ -208,6 +234,8 @@ static void tsl_separate_page_class_init(TslSeparatePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, run_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warning_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, warnings);
+    gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, remedy);
+
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, note_bar);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, notes);
     gtk_widget_class_bind_template_child(widget_class, TslSeparatePage, rows_menu);

@@ -58,8 +58,15 @@ static char *describe_run(TslRunState state, TslTimelineState timeline, const Ts
         return g_strdup(_("Cannot run with these settings"));
     if (timeline.is_seeking)
         return g_strdup_printf(_("Going to step %zu of %zu…"), timeline.iteration, timeline.last);
-    if (state == TSL_RUN_FINISHED)
-        return describe_end(result->status, result->estimate->step.count);
+    if (state == TSL_RUN_FINISHED) {
+        g_autofree char *end = describe_end(result->status, result->estimate->step.count);
+
+        if (result->verdict == TSL_VERDICT_UNSEPARATED)
+            return g_strdup_printf(_("Not separated · %s"), end);
+        return result->verdict == TSL_VERDICT_DOUBTFUL && result->status == TSL_STATUS_CONVERGED
+                   ? g_strdup_printf(_("Doubtful · %s"), end)
+                   : g_steal_pointer(&end);
+    }
 
     g_autofree char *caption = tsl_step_caption(result->estimate);
     return state == TSL_RUN_PAUSED ? g_strdup_printf(_("Paused · %s"), caption)
@@ -96,7 +103,9 @@ static const char *style_of(TslRunState state, const TslResult *result)
 {
     if (state != TSL_RUN_FINISHED)
         return NULL;
-    return result->status == TSL_STATUS_CONVERGED ? "success" : "warning";
+    if (result->verdict == TSL_VERDICT_UNSEPARATED)
+        return "error";
+    return result->status == TSL_STATUS_CONVERGED && !result->warnings[0] ? "success" : "warning";
 }
 
 void tsl_play_button_update(GtkButton *button, bool is_playing)

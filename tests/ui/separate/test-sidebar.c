@@ -34,7 +34,7 @@ static void test_auto_shows_its_choice(TslFixture *fixture, gconstpointer data G
 
 static void test_refused_choice_is_explained(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
-    tsl_fixture_open_example(fixture, "switching");
+    tsl_fixture_open_example(fixture, "shapes");
     choose(fixture, "prior", AFTER_AUTO + TSL_PRIOR_GAUSS_MARKOV);
     choose(fixture, "estimator", TSL_ESTIMATOR_GIBBS);
     g_assert_cmpint(asked(fixture)->estimator, ==, TSL_ESTIMATOR_VB);
@@ -43,7 +43,7 @@ static void test_refused_choice_is_explained(TslFixture *fixture, gconstpointer 
     g_assert_cmpuint(gtk_drop_down_get_selected(GTK_DROP_DOWN(list)), ==, TSL_ESTIMATOR_VB);
     WAIT_UNTIL(gtk_widget_get_width(list) > 0);
     gtk_toggle_button_set_active(tsl_find_widget(list, "GtkToggleButton"), TRUE);
-    WAIT_UNTIL(tsl_find_widget(list, "In smooth regions*"));
+    WAIT_UNTIL(tsl_find_widget(list, "In an image’s smooth regions*"));
     g_assert_false(gtk_widget_is_sensitive(tsl_find_widget(list, "Gibbs sampling")));
     g_assert_true(gtk_widget_is_sensitive(tsl_find_widget(list, "Joint MAP")));
 }

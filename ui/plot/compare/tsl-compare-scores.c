@@ -91,9 +91,13 @@ static const char *name_status(const TslComparedRun *run)
         return C_("run", "refused");
     if (!run->scene)
         return C_("run", "starting");
-    switch (tsl_scene_result(run->scene)->status) {
+
+    const TslResult *result = tsl_scene_result(run->scene);
+    switch (result->status) {
     case TSL_STATUS_CONVERGED:
-        return C_("run", "converged");
+        return result->verdict == TSL_VERDICT_UNSEPARATED ? C_("run", "not separated")
+               : result->warnings[0]                      ? C_("run", "doubtful")
+                                                          : C_("run", "converged");
     case TSL_STATUS_STALLED:
         return C_("run", "stalled");
     case TSL_STATUS_LIMIT:

@@ -122,6 +122,20 @@ static bool shows_behind(const TslScene *scene, TslRowId id)
     return tsl_row_is_shown(scene, id) && tsl_row_lies_behind(scene, id);
 }
 
+/* The score against the truth where that is known, and otherwise what the checks found. */
+static void note_quality(double sdr, TslReliability reliability, TslPlane *plane)
+{
+    if (isfinite(sdr) && reliability.group > 0)
+        g_snprintf(plane->note, sizeof plane->note, _("%.1f dB, group %zu"), sdr,
+                   reliability.group);
+    else if (isfinite(sdr))
+        g_snprintf(plane->note, sizeof plane->note, _("%.1f dB"), sdr);
+    else if (reliability.group > 0)
+        g_snprintf(plane->note, sizeof plane->note, _("in group %zu"), reliability.group);
+    else if (reliability.is_known)
+        g_snprintf(plane->note, sizeof plane->note, _("agrees %.0f dB"), reliability.agreement);
+}
+
 static TslPlane source_plane(const TslScene *scene, size_t index)
 {
     const TslSource source = source_at(scene, index);
@@ -133,8 +147,7 @@ static TslPlane source_plane(const TslScene *scene, size_t index)
         plane.labels = source.labels;
     if (shows_behind(scene, TSL_ROW_DEVIATIONS))
         plane.deviations = source.deviations;
-    if (isfinite(source.sdr))
-        g_snprintf(plane.note, sizeof plane.note, _("%.1f dB"), source.sdr);
+    note_quality(source.sdr, tsl_scene_estimate(scene)->sources[index].reliability, &plane);
     return plane;
 }
 

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'tsl-dependence.c',
+  'tsl-halves.c',
+  'tsl-structure.c',
+)

@@ -1,0 +1,103 @@
+#include "diagnostics/tsl-structure.h"
+
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_statistics_float.h>
+#include <math.h>
+
+/* The nearest along a signal, or along each axis of an image. */
+#define N_LAGS ((size_t)8)
+
+/* In nats a site. Rounding to integers, or a trace of a source, lends noise less than this. */
+#define NEGLIGIBLE 0.02
+
+/* Of Hyvärinen's approximation to the negentropy, by an odd and an even function. */
+#define ODD_WEIGHT (36 / (8 * 1.7320508075688772 - 9))
+#define EVEN_WEIGHT (24 / (16 * 1.7320508075688772 - 27))
+
+/* What the Bayesian information criterion charges, for each site. */
+static double charge(const TslPlanes *planes, size_t n_parameters)
+{
+    const double n_sites = (double)MAX(planes->n_observed, 2);
+
+    return (double)n_parameters * log(n_sites) / 2 / n_sites;
+}
+
+static double measure_negentropy(const TslPlanes *planes, size_t index)
+{
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+    const double count = (double)MAX(planes->n_observed, 1);
+    const float *values = tsl_plane(planes, index);
+    const double mean = gsl_stats_float_mean(values, 1, n_sites) * (double)n_sites / count;
+    const double power = (double)cblas_sdot((int)n_sites, values, 1, values, 1) / count;
+    const double deviation = sqrt(fmax(power - mean * mean, 1e-30));
+    double odd = 0;
+    double even = -M_SQRT1_2;
+    double kurtosis = -3;
+
+    for (size_t site = 0; site < n_sites; site++) {
+        const double value = ((double)values[site] - mean) / deviation;
+        const double weight = tsl_planes_observes(planes, site) / count;
+        const double bell = weight * (double)expf((float)(-value * value / 2));
+
+        odd += bell * value;
+        even += bell;
+        kurtosis += weight * value * value * value * value;
+    }
+    /* Only the kurtosis sees a source that is seldom on. */
+    return fmax(ODD_WEIGHT * odd * odd + EVEN_WEIGHT * even * even, kurtosis * kurtosis / 48);
+}
+
+double tsl_measure_non_gaussianity(const TslPlanes *planes, size_t index, size_t n_searched)
+{
+    return measure_negentropy(planes, index) /
+           (NEGLIGIBLE + charge(planes, n_searched + 2 * N_LAGS));
+}
+
+/* About the nats a site that predicting the values from their neighbours would save. */
+static double sum_correlations(TslGrid grid, const float *values)
+{
+    const size_t n_sites = tsl_grid_sites(grid);
+    const double power = (double)cblas_sdot((int)n_sites, values, 1, values, 1) + 1e-30;
+    double sum = 0;
+
+    for (size_t i = 0; i < N_LAGS; i++) {
+        const size_t lag =
+            MIN(grid.height == 1 ? i + 1 : (i / 2 + 1) * (i % 2 == 0 ? 1 : grid.width), n_sites);
+
+        sum += pow((double)cblas_sdot((int)(n_sites - lag), values, 1, values + lag, 1) / power, 2);
+    }
+    return sum / 2;
+}
+
+double tsl_measure_colour(const TslPlanes *planes, size_t index)
+{
+    return sum_correlations(planes->grid, tsl_plane(planes, index)) /
+           (NEGLIGIBLE + charge(planes, N_LAGS));
+}
+
+/* In its values, or in their sizes. */
+static bool has_order(const TslPlanes *planes, size_t index)
+{
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+    const float *values = tsl_plane(planes, index);
+    const float mean = cblas_sasum((int)n_sites, values, 1) / (float)MAX(planes->n_observed, 1);
+    g_autofree float *sizes = g_new(float, n_sites);
+
+    for (size_t site = 0; site < n_sites; site++)
+        sizes[site] = tsl_planes_observes(planes, site) ? fabsf(values[site]) - mean : 0;
+    return fmax(sum_correlations(planes->grid, values), sum_correlations(planes->grid, sizes)) >
+           charge(planes, N_LAGS);
+}
+
+bool tsl_looks_like_noise(const TslPlanes *planes, size_t index)
+{
+    return measure_negentropy(planes, index) < charge(planes, 2) && !has_order(planes, index);
+}
+
+bool tsl_order_matters(const TslPlanes *planes)
+{
+    for (size_t p = 0; p < planes->n_planes; p++)
+        if (has_order(planes, p))
+            return true;
+    return false;
+}
