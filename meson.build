@@ -16,6 +16,7 @@ add_project_arguments(
     '-Wconversion',
     '-Wformat=2',
     '-Wmissing-prototypes',
+    '-Wno-missing-field-initializers',
     '-Wshadow',
     '-Wstrict-prototypes',
     '-Wundef',

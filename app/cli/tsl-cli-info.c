@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats/json/tsl-codec.h"
+#include "formats/tsl-selection.h"
 #include "solver/tsl-solver.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli.h"
@@ -13,6 +14,12 @@ static const char *const role_names[] = {
     [TSL_ROLE_AXIS] = "axis",
     [TSL_ROLE_ALPHA] = "alpha",
     [TSL_ROLE_OTHER] = "other",
+};
+
+static const char *const doubt_names[] = {
+    [TSL_DOUBT_CLOCK] = "clock",         [TSL_DOUBT_COUNTER] = "counter",
+    [TSL_DOUBT_MARKER] = "marker",       [TSL_DOUBT_MOSTLY_EMPTY] = "mostly-empty",
+    [TSL_DOUBT_AUXILIARY] = "auxiliary", [TSL_DOUBT_BAD_BAND] = "bad-band",
 };
 
 static const char *const pixel_units[] = {[TSL_PIXEL_METRES] = "m", [TSL_PIXEL_DEGREES] = "deg"};
@@ -62,6 +69,16 @@ static void add_metadata(JsonBuilder *builder, const TslDataset *dataset)
     json_builder_end_array(builder);
 }
 
+static void add_electrode(JsonBuilder *builder, TslElectrode electrode)
+{
+    double position[] = {electrode.right, electrode.front, electrode.up};
+
+    if (position[0] != 0 || position[1] != 0 || position[2] != 0)
+        tsl_codec_reals(&(TslCodec){.builder = builder}, "position", position, 3, 1);
+    else
+        tsl_json_add_text(builder, "position", NULL);
+}
+
 static void add_channel(JsonBuilder *builder, const TslChannel *channel)
 {
     tsl_json_begin_object(builder, NULL);
@@ -69,6 +86,8 @@ static void add_channel(JsonBuilder *builder, const TslChannel *channel)
     tsl_json_add_text(builder, "unit", channel->unit);
     tsl_json_add_text(builder, "role", role_names[channel->role]);
     json_builder_add_boolean_value(json_builder_set_member_name(builder, "off"), channel->is_off);
+    tsl_json_add_text(builder, "doubt", doubt_names[channel->doubt]);
+    add_electrode(builder, channel->electrode);
     tsl_json_add_known(builder, "wavelength", channel->wavelength);
     tsl_json_add_known(builder, "own_rate", channel->own_rate);
     tsl_json_add_real(builder, "min", channel->min);
@@ -132,6 +151,8 @@ static void print_channel(const TslChannel *channel, size_t number)
     }
     if (channel->own_rate > 0)
         printf(_(" at %g Hz"), channel->own_rate);
+    if (channel->is_off && channel->doubt != TSL_DOUBT_NONE)
+        printf(" (%s)", tsl_doubt_describe(channel->doubt));
     printf("\n");
 }
 

@@ -73,22 +73,66 @@ static double find_room_in_group(const Hierarchy *hierarchy, const char *folder,
                           fmax(find_number(statistics, hierarchy->caches[1]), 0));
 }
 
-/* Every group above the process's own may have a limit too. */
+/* The folders of the process's group and of all above it, since each may have a limit. */
+static GPtrArray *list_groups(const char *root, const char *mount, const char *groups,
+                              const char *membership)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    const char *line = strstr(groups, membership);
+
+    if (!line)
+        return folders;
+    line += strlen(membership);
+
+    g_autofree char *group = g_strndup(line, strcspn(line, "\n"));
+
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        g_ptr_array_add(folders, g_build_filename(root, mount, group, NULL));
+    }
+    return folders;
+}
+
 static double find_room_in_groups(const Hierarchy *hierarchy, const char *root, const char *groups,
                                   double room)
 {
-    const char *line = strstr(groups, hierarchy->membership);
+    g_autoptr(GPtrArray) folders =
+        list_groups(root, hierarchy->mount, groups, hierarchy->membership);
 
-    if (!line)
-        return room;
-    line += strlen(hierarchy->membership);
-    g_autofree char *group = g_strndup(line, strcspn(line, "\n"));
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        g_autofree char *folder = g_build_filename(root, hierarchy->mount, group, NULL);
-        room = find_room_in_group(hierarchy, folder, room);
-    }
+    for (size_t i = 0; i < folders->len; i++)
+        room = find_room_in_group(hierarchy, folders->pdata[i], room);
     return room;
+}
+
+/* Version 2 has "QUOTA PERIOD" in one file, and version 1 a file for each. No limit is "max" in the
+ * one, and -1 in the other. */
+static double find_quota_in_group(const char *folder)
+{
+    g_autofree char *both = load(folder, "cpu.max");
+    const char *period = strchr(both, ' ');
+    const double quota =
+        period ? find_number(both, "") / find_number(period, "")
+               : load_number(folder, "cpu.cfs_quota_us") / load_number(folder, "cpu.cfs_period_us");
+
+    return quota > 0 ? quota : HUGE_VAL;
+}
+
+double tsl_processor_quota_under(const char *root)
+{
+    static const char *const places[][2] = {{"sys/fs/cgroup", "0::"},
+                                            {"sys/fs/cgroup/cpu", ":cpu,cpuacct:"},
+                                            {"sys/fs/cgroup/cpu", ":cpu:"}};
+    g_autofree char *groups = load(root, "proc/self/cgroup");
+    double quota = HUGE_VAL;
+
+    for (size_t place = 0; place < G_N_ELEMENTS(places); place++) {
+        g_autoptr(GPtrArray) folders =
+            list_groups(root, places[place][0], groups, places[place][1]);
+
+        for (size_t i = 0; i < folders->len; i++)
+            quota = fmin(quota, find_quota_in_group(folders->pdata[i]));
+    }
+    return quota;
 }
 
 static double find_room_under_limit(int resource, const char *status, const char *key)

@@ -17,5 +17,9 @@ size_t tsl_memory_available(void);
 /* The same by the /proc and /sys folders under `root`. */
 size_t tsl_memory_available_under(const char *root);
 
+/* The processors' worth of time that the control groups under `root` allow; infinite without a
+ * limit. It lives here with the rest of what those groups say. */
+double tsl_processor_quota_under(const char *root);
+
 /* Fails, with both figures, unless `needed` more bytes are there. */
 bool tsl_memory_check(double needed, TslMemoryUse use, GError **error);

@@ -1,9 +1,11 @@
 #include "core/tsl-parallel.h"
 
+#include <math.h>
 #include <omp.h>
 #include <sys/resource.h>
 
 #include "core/tsl-matrix.h"
+#include "core/tsl-memory.h"
 
 #define MAX_GROUPS 64
 
@@ -14,6 +16,16 @@ __attribute__((constructor(101))) static void limit_spinning(void)
 {
     g_setenv("GOMP_SPINCOUNT", "1000", FALSE);
     g_setenv("KMP_BLOCKTIME", "0", FALSE);
+}
+
+/* OpenMP obeys the environment and the affinity by itself, but knows nothing of control groups. */
+__attribute__((constructor(101))) static void limit_threads(void)
+{
+    const double quota = ceil(tsl_processor_quota_under("/"));
+    char count[G_ASCII_DTOSTR_BUF_SIZE];
+
+    if (quota < g_get_num_processors())
+        g_setenv("OMP_NUM_THREADS", g_ascii_dtostr(count, sizeof count, quota), FALSE);
 }
 
 void tsl_parallel_run(const TslTasks *tasks, double *totals)
@@ -40,9 +52,21 @@ void tsl_parallel_run(const TslTasks *tasks, double *totals)
             totals[i] += group_totals[group * stride + i];
 }
 
+int tsl_parallel_default_threads(void)
+{
+    /* Asked before any thread has set its own count. */
+    static gsize count;
+
+    if (g_once_init_enter(&count))
+        g_once_init_leave(&count, (gsize)MIN(MIN(omp_get_max_threads(), omp_get_thread_limit()),
+                                             omp_get_num_procs()));
+    return (int)count;
+}
+
 int tsl_parallel_set_threads(int n_threads)
 {
-    const int count = n_threads > 0 ? n_threads : omp_get_num_procs();
+    const int usual = tsl_parallel_default_threads();
+    const int count = n_threads > 0 ? n_threads : usual;
 
     omp_set_num_threads(count);
     return count;

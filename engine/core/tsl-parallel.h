@@ -20,7 +20,10 @@ typedef struct {
 /* Runs the tasks and adds their totals, in a fixed order, to `totals`. */
 void tsl_parallel_run(const TslTasks *tasks, double *totals);
 
-/* For the calling thread's later work; a count below 1 means every core. Returns the count. */
+/* One for each core, within what the environment and the control group allow. */
+int tsl_parallel_default_threads(void);
+
+/* For the calling thread's later work; a count below 1 means the default. Returns the count. */
 int tsl_parallel_set_threads(int n_threads);
 
 static inline size_t tsl_divide_up(size_t count, size_t unit)

@@ -35,6 +35,7 @@ static void provenance_clear(gpointer data)
     g_strfreev(provenance->companions);
     g_strfreev(provenance->variables);
     g_free(provenance->variable);
+    g_clear_pointer(&provenance->preview, g_array_unref);
 }
 
 void tsl_provenance_unref(TslProvenance *provenance)
@@ -92,6 +93,8 @@ static void dataset_clear(gpointer data)
     g_clear_pointer(&dataset->start, g_date_time_unref);
     g_array_unref(dataset->events);
     g_bytes_unref(dataset->edf_file);
+    for (TslPlaceRecord part = 0; part < TSL_N_PLACEMENTS; part++)
+        g_bytes_unref(dataset->placement[part]);
     g_free(dataset->wavelength_unit);
     g_free(dataset->name);
     g_free(dataset->data);
@@ -119,6 +122,11 @@ TslDataset *tsl_dataset_new_like(const TslDataset *model)
     dataset->start = model->start ? g_date_time_ref(model->start) : NULL;
     dataset->wavelength_unit = g_strdup(model->wavelength_unit);
     dataset->pixel_size = model->pixel_size;
+    for (TslPlaceRecord part = 0; part < TSL_N_PLACEMENTS; part++)
+        dataset->placement[part] =
+            model->placement[part] ? g_bytes_ref(model->placement[part]) : NULL;
+    dataset->hyperstack = model->hyperstack;
+    dataset->is_bottom_up = model->is_bottom_up;
     dataset->spectra = model->spectra ? spectra_new((const char **)model->spectra->names) : NULL;
     dataset->provenance = model->provenance ? tsl_provenance_ref(model->provenance) : NULL;
     dataset->edf_file = model->edf_file ? g_bytes_ref(model->edf_file) : NULL;
@@ -197,6 +205,7 @@ TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *
         return NULL;
     channel->translated_name = model->translated_name;
     channel->primary = model->primary;
+    channel->electrode = model->electrode;
     channel->white = model->white;
     channel->wavelength = model->wavelength;
     channel->origin = model->origin;

@@ -25,16 +25,37 @@ typedef enum {
     TSL_PRIMARY_BLUE,
 } TslPrimary;
 
+/* Why a data channel starts switched off. */
+typedef enum {
+    TSL_DOUBT_NONE,
+    TSL_DOUBT_CLOCK,
+    TSL_DOUBT_COUNTER,
+    TSL_DOUBT_MARKER,
+    TSL_DOUBT_MOSTLY_EMPTY,
+    TSL_DOUBT_AUXILIARY, /* past the number of channels that the file states */
+    TSL_DOUBT_BAD_BAND,
+} TslDoubt;
+
+/* The direction from the centre of the head: a unit vector, or zeros when unknown. */
+typedef struct {
+    double right, front, up;
+} TslElectrode;
+
 typedef struct {
     char *name; /* the same in every language, since files and projects refer to it */
     const char *translated_name; /* interned; NULL unless the name is one of Teasel's own words */
     char *unit;                  /* "" when unknown */
     TslRole role;
-    bool is_off;        /* a data channel that is not separated, but is kept in exports */
-    bool is_time;       /* the axis that gave the data set its rate */
+    bool is_off;      /* a data channel that is not separated, but is kept in exports */
+    TslDoubt doubt;   /* it stays when the channel is switched on */
+    bool is_time;     /* the axis that gave the data set its rate */
+    bool is_trigger;  /* of a recording's events; its role is TSL_ROLE_OTHER */
+    bool holds_bytes; /* whole numbers from 0 to 255 by their nature, as labels are */
+    TslElectrode electrode;
     TslPrimary primary; /* its place in a colour picture */
     double white;       /* the greatest value that a picture of whole numbers can hold, or 0 */
     double wavelength;  /* in the data set's `wavelength_unit`; 0 when unknown */
+    size_t column;      /* of the table that it came from, counted from 1; otherwise 0 */
     double own_rate;    /* 0 unless it differs from the data set's */
     size_t length;      /* of `values`: one for each site, unless it has its own rate */
     /* A site's value is origin + values[site], so that floats keep the digits of data far from
@@ -69,6 +90,34 @@ typedef struct {
     double width, height;
 } TslPixelSize;
 
+/* The records by which a file places its pixels in the world. They are kept as their format has
+ * them, so that results lie exactly where the input did. */
+typedef enum {
+    TSL_PLACEMENT_GEO_SCALE, /* GeoTIFF's six tags, in their order */
+    TSL_PLACEMENT_GEO_TIE_POINTS,
+    TSL_PLACEMENT_GEO_MATRIX,
+    TSL_PLACEMENT_GEO_KEYS,
+    TSL_PLACEMENT_GEO_DOUBLES,
+    TSL_PLACEMENT_GEO_TEXT,
+    TSL_PLACEMENT_FITS_CARDS,   /* of the world coordinates, 80 bytes each */
+    TSL_PLACEMENT_NIFTI_HEADER, /* a nifti_2_header in this machine's byte order */
+    TSL_N_PLACEMENTS,
+} TslPlaceRecord;
+
+/* Whose description of its axes a TIFF file had. */
+typedef enum {
+    TSL_HYPERSTACK_NONE,
+    TSL_HYPERSTACK_IMAGEJ,
+    TSL_HYPERSTACK_OME,
+} TslHyperstack;
+
+/* A line of a table, as it was written. */
+typedef struct {
+    size_t number; /* from 1 */
+    bool is_sample;
+    GStrv cells;
+} TslPreviewLine;
+
 /* How the input was understood, for a user to check and correct. Reference-counted. Of several
  * files, it describes the last that was read. */
 typedef struct {
@@ -81,6 +130,8 @@ typedef struct {
     size_t n_axes;      /* of an array or a table; otherwise 0 */
     bool has_channel_axis;
     size_t channel_axis;
+    bool has_first_rules; /* see TslRules */
+    GArray *preview;      /* of TslPreviewLine: a table's lines about its first sample; or NULL */
 } TslProvenance;
 
 /* What a made-up mixture was made from. */
@@ -113,6 +164,9 @@ struct TslDataset {
     GArray *events;        /* TslEvent, in the file's order; never NULL */
     char *wavelength_unit; /* NULL when unknown */
     TslPixelSize pixel_size;
+    GBytes *placement[TSL_N_PLACEMENTS]; /* each may be NULL */
+    TslHyperstack hyperstack;
+    bool is_bottom_up; /* its file has the lowest row first, so arrays are written that way */
     TslProvenance *provenance; /* NULL unless the data came from files */
     GBytes *edf_file;          /* whose ordinary signals the channels are, one for one; or NULL */
     TslDataset *unswitched;    /* what tsl_dataset_switch() began with; it lends the truth */
@@ -154,6 +208,12 @@ TslDataset *tsl_dataset_with_spectra(TslDataset *dataset, const char *const *nam
 static inline TslChannel *tsl_dataset_channel(const TslDataset *dataset, size_t index)
 {
     return g_ptr_array_index(dataset->channels, index);
+}
+
+static inline bool tsl_is_on_map(const TslDataset *dataset)
+{
+    return dataset->placement[TSL_PLACEMENT_GEO_TIE_POINTS] ||
+           dataset->placement[TSL_PLACEMENT_GEO_MATRIX];
 }
 
 /* For the screen and for figures. */

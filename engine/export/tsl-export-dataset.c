@@ -97,14 +97,16 @@ static bool write_pictures(const char *path, const TslDataset *dataset, GCancell
 }
 
 static const char *const names[TSL_N_FORMATS + 1] = {
-    [TSL_FORMAT_NPY] = "npy", [TSL_FORMAT_PNG] = "png", [TSL_FORMAT_TIFF] = "tiff",
-    [TSL_FORMAT_CSV] = "csv", [TSL_FORMAT_WAV] = "wav", [TSL_FORMAT_EDF] = "edf",
+    [TSL_FORMAT_NPY] = "npy",   [TSL_FORMAT_PNG] = "png",     [TSL_FORMAT_TIFF] = "tiff",
+    [TSL_FORMAT_CSV] = "csv",   [TSL_FORMAT_WAV] = "wav",     [TSL_FORMAT_EDF] = "edf",
+    [TSL_FORMAT_FITS] = "fits", [TSL_FORMAT_NIFTI] = "nifti",
 };
 
 static TslWriter *const writers[TSL_N_FORMATS] = {
     [TSL_FORMAT_NPY] = tsl_write_npy_dataset, [TSL_FORMAT_PNG] = write_pictures,
     [TSL_FORMAT_TIFF] = tsl_write_tiff,       [TSL_FORMAT_CSV] = tsl_write_csv_dataset,
     [TSL_FORMAT_WAV] = tsl_write_wav_dataset, [TSL_FORMAT_EDF] = tsl_write_edf,
+    [TSL_FORMAT_FITS] = tsl_write_fits,       [TSL_FORMAT_NIFTI] = tsl_write_nifti,
 };
 
 const TslOptionInfo *tsl_format_option(void)
@@ -124,8 +126,13 @@ TslFormat tsl_format_default(const TslDataset *dataset)
         return TSL_FORMAT_NPY;
     if (g_str_equal(read_as, "EDF") || g_str_equal(read_as, "BDF"))
         return TSL_FORMAT_EDF;
+    if (g_str_equal(read_as, "NIfTI"))
+        return TSL_FORMAT_NIFTI;
     if (dataset->grid.kind == TSL_KIND_SIGNAL)
         return dataset->is_sound ? TSL_FORMAT_WAV : TSL_FORMAT_CSV;
+
+    if (tsl_grid_is_stack(dataset->grid) || tsl_is_on_map(dataset))
+        return TSL_FORMAT_TIFF;
 
     /* Photographs and scans are for looking at; other images are measurements. */
     const bool is_picture = g_str_equal(read_as, "PNG") || g_str_equal(read_as, "JPEG") ||
@@ -135,19 +142,30 @@ TslFormat tsl_format_default(const TslDataset *dataset)
 
 const char *tsl_format_suffix(TslFormat format, const TslDataset *dataset)
 {
-    return format == TSL_FORMAT_EDF    ? tsl_edf_suffix(dataset)
-           : format == TSL_FORMAT_TIFF ? "tif"
-                                       : names[format];
+    return format == TSL_FORMAT_EDF     ? tsl_edf_suffix(dataset)
+           : format == TSL_FORMAT_TIFF  ? "tif"
+           : format == TSL_FORMAT_NIFTI ? "nii.gz"
+                                        : names[format];
+}
+
+static char *spell_name(TslFormat format)
+{
+    return format == TSL_FORMAT_NIFTI ? g_strdup("NIfTI") : g_ascii_strup(names[format], -1);
 }
 
 bool tsl_format_check(TslFormat format, const TslDataset *dataset, GError **error)
 {
     const bool is_image = dataset->grid.kind == TSL_KIND_IMAGE;
-    g_autofree char *name = g_ascii_strup(names[format], -1);
+    const bool needs_image = format == TSL_FORMAT_PNG || format == TSL_FORMAT_TIFF ||
+                             format == TSL_FORMAT_FITS || format == TSL_FORMAT_NIFTI;
+    g_autofree char *name = spell_name(format);
 
-    if ((format == TSL_FORMAT_PNG || format == TSL_FORMAT_TIFF) && !is_image)
+    if (needs_image && !is_image)
         g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
                     _("%s is for images, but %s holds signals."), name, dataset->name);
+    else if (format == TSL_FORMAT_PNG && tsl_grid_is_stack(dataset->grid))
+        g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
+                    _("PNG cannot hold the slices of %s; use TIFF, NIfTI or NPY."), dataset->name);
     else if ((format == TSL_FORMAT_WAV || format == TSL_FORMAT_EDF) &&
              (is_image || dataset->rate <= 0))
         g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
@@ -174,7 +192,7 @@ static bool has_room_for(TslFormat format, const TslDataset *dataset, const TslC
     case TSL_FORMAT_WAV:
     case TSL_FORMAT_EDF:
         return channel->role == TSL_ROLE_DATA || channel->is_time ||
-               (format == TSL_FORMAT_EDF && dataset->edf_file);
+               (format == TSL_FORMAT_EDF && (dataset->edf_file || tsl_edf_takes_trigger(channel)));
     default:
         return channel->role == TSL_ROLE_DATA;
     }
@@ -183,7 +201,7 @@ static bool has_room_for(TslFormat format, const TslDataset *dataset, const TslC
 char *tsl_format_describe_losses(TslFormat format, const TslDataset *dataset)
 {
     g_autoptr(GString) list = g_string_new(NULL);
-    g_autofree char *name = g_ascii_strup(names[format], -1);
+    g_autofree char *name = spell_name(format);
 
     for (size_t i = 0; i < dataset->channels->len; i++) {
         const TslChannel *channel = tsl_dataset_channel(dataset, i);

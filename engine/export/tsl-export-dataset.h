@@ -13,6 +13,8 @@ typedef enum {
     TSL_FORMAT_CSV,
     TSL_FORMAT_WAV,
     TSL_FORMAT_EDF,
+    TSL_FORMAT_FITS,
+    TSL_FORMAT_NIFTI,
     TSL_N_FORMATS,
 } TslFormat;
 

@@ -7,6 +7,7 @@
 #include "model/tsl-copy.h"
 #include "rebuild/tsl-ink.h"
 #include "rebuild/tsl-rebuild.h"
+#include "settings/tsl-prior.h"
 
 typedef struct {
     const TslResult *result;
@@ -31,6 +32,18 @@ static bool holds_floats(TslPart part)
 static bool is_time_frequency(const Job *job, TslPart part)
 {
     return job->result->hop > 0 && tsl_part_info(part)->is_hidden;
+}
+
+/* Sources that share their labels have one map between them. NPY and CSV keep a plane or a column
+ * for each source all the same, since programs index them by source. */
+static size_t count_planes(const Job *job, TslPart part)
+{
+    const size_t n_sources = job->result->estimate->n_sources;
+
+    if (holds_floats(part) || job->format == TSL_FORMAT_CSV ||
+        !tsl_prior_parts(&job->result->settings).shares_labels)
+        return n_sources;
+    return 1;
 }
 
 /* The stem of a file for all the sources. */
@@ -77,23 +90,28 @@ static bool write_dataset(const Job *job, const char *stem, TslDataset *dataset,
     return good;
 }
 
-/* The planes as channels, with the input's axes, events and pixel size. */
+/* The planes as channels, with the input's axes, triggers, events and place. */
 static TslDataset *make_part_dataset(const Job *job, TslPart part, GError **error)
 {
     const TslDataset *input = job->result->dataset;
+    const size_t n_planes = count_planes(job, part);
     g_autoptr(TslDataset) dataset = tsl_dataset_new_like(input);
 
     g_clear_pointer(&dataset->edf_file, g_bytes_unref);
     for (size_t i = 0; i < input->channels->len; i++)
-        if (tsl_dataset_channel(input, i)->role == TSL_ROLE_AXIS)
+        if (tsl_dataset_channel(input, i)->role == TSL_ROLE_AXIS ||
+            (job->format == TSL_FORMAT_EDF && tsl_edf_takes_trigger(tsl_dataset_channel(input, i))))
             tsl_dataset_share_channel(dataset, tsl_dataset_channel(input, i));
-    for (size_t i = 0; i < job->result->estimate->n_sources; i++) {
-        g_autofree char *name = name_plane(job, part, i);
+    for (size_t i = 0; i < n_planes; i++) {
+        g_autofree char *name = n_planes < job->result->estimate->n_sources
+                                    ? g_strdup(name_part(part))
+                                    : name_plane(job, part, i);
         const void *plane = get_plane(job, part, i);
         TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
 
         if (!channel)
             return NULL;
+        channel->holds_bytes = !holds_floats(part);
         for (size_t site = 0; site < channel->length; site++)
             channel->values[site] = holds_floats(part) ? ((const float *)plane)[site]
                                                        : (float)((const uint8_t *)plane)[site];
@@ -115,7 +133,8 @@ static bool write_part_npy(const Job *job, TslPart part, GError **error)
     const void *planes[TSL_MAX_SOURCES];
     const TslStack stack = {tsl_part_info(part)->element,
                             is_apart ? job->result->hidden_grid : job->result->dataset->grid,
-                            job->result->estimate->n_sources, planes};
+                            job->result->estimate->n_sources, planes,
+                            job->result->dataset->is_bottom_up};
 
     for (size_t i = 0; i < stack.n_planes; i++)
         planes[i] = get_plane(job, part, i);
@@ -129,7 +148,7 @@ static bool write_part_apart(const Job *job, TslPart part, GError **error)
     const bool is_sound = job->format == TSL_FORMAT_WAV;
     bool good = true;
 
-    for (size_t i = 0; good && i < job->result->estimate->n_sources; i++) {
+    for (size_t i = 0; good && i < count_planes(job, part); i++) {
         g_autofree char *stem = number_plane(part, i);
         g_autofree char *path = make_path(job, stem, is_sound ? "wav" : "png");
         const void *plane = get_plane(job, part, i);
@@ -210,23 +229,26 @@ bool tsl_export_mixing(const TslResult *result, const char *const *names, const 
                               error);
 }
 
-/* NPY takes what the format has no room for. */
+/* NULL for a part that the format has no room for. A result has an uncertainty only where that was
+ * asked for, so NPY then takes it. */
 static PartWriter *choose_writer(const Job *job, TslPart part)
 {
-    if (is_time_frequency(job, part))
+    PartWriter *spare =
+        part == TSL_PART_DEVIATIONS || part == TSL_PART_ENTROPIES ? write_part_npy : NULL;
+
+    if (job->format == TSL_FORMAT_NPY)
         return write_part_npy;
+    if (is_time_frequency(job, part))
+        return spare;
     switch (job->format) {
     case TSL_FORMAT_PNG:
         return write_part_apart;
-    case TSL_FORMAT_TIFF:
-    case TSL_FORMAT_CSV:
-        return write_part_together;
     case TSL_FORMAT_WAV:
-        return part == TSL_PART_VALUES ? write_part_apart : write_part_npy;
+        return part == TSL_PART_VALUES ? write_part_apart : spare;
     case TSL_FORMAT_EDF:
-        return holds_floats(part) ? write_part_together : write_part_npy;
+        return holds_floats(part) ? write_part_together : spare;
     default:
-        return write_part_npy;
+        return write_part_together;
     }
 }
 
@@ -236,11 +258,12 @@ static bool write_model(const Job *job, GError **error)
                                     TSL_PART_ENTROPIES, TSL_PART_CONTOURS,   TSL_PART_VARIANCES};
 
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        bool is_there = true;
+        PartWriter *write = choose_writer(job, parts[i]);
+        bool is_there = write != NULL;
 
         for (size_t source = 0; source < job->result->estimate->n_sources; source++)
             is_there = is_there && get_plane(job, parts[i], source);
-        if (is_there && !choose_writer(job, parts[i])(job, parts[i], error))
+        if (is_there && !write(job, parts[i], error))
             return false;
     }
     return write_mixing(job, error);

@@ -5,8 +5,8 @@
 #include "export/tsl-folder.h"
 #include "model/tsl-result.h"
 
-/* The sources and the mixing matrix are always written, and so are the deviations, labels,
- * entropies, contours and variances that the result has. */
+/* The sources and the mixing matrix are always written, and so are the deviations and entropies
+ * that the result has. Its labels, contours and variances are where the format holds them. */
 typedef struct {
     TslFormat format;
     const bool *removed;      /* for each source, or NULL; gives cleaned.* */

@@ -1,17 +1,23 @@
 #include "export/tsl-folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
 
 /* Every name that tsl_export_result() may write. */
-#define RESULT_NAMES                                                               \
-    "^((cleaned|ink|kept|residual)(\\.(npy|csv|tif|wav|png|edf|bdf)|-\\d+\\.png)|" \
-    "sources\\.(npy|csv|tif|edf|bdf)|source-\\d+\\.(png|wav)|"                     \
-    "(labels|deviations|entropies|contours|variances)"                             \
-    "(\\.(npy|csv|tif|edf|bdf)|-\\d+\\.png|-time-frequency\\.npy)|"                \
+#define SUFFIXES "npy|csv|tif|edf|bdf|fits|nii\\.gz"
+#define RESULT_NAMES                                                        \
+    "^((cleaned|ink|kept|residual)(\\.(wav|png|" SUFFIXES ")|-\\d+\\.png)|" \
+    "sources\\.(" SUFFIXES ")|source-\\d+\\.(png|wav)|"                     \
+    "(labels|deviations|entropies|contours|variances)"                      \
+    "(\\.(" SUFFIXES ")|-\\d+\\.png|-time-frequency\\.npy)|"                \
     "mixing\\.(npy|csv)|summary\\.json)\\z"
+
+#define MAX_LISTED_NAMES 24
 
 struct TslFolder {
     const char *names;
@@ -43,6 +49,33 @@ static GPtrArray *list_results(const char *names, const char *path)
     return paths;
 }
 
+static int compare_paths(const void *path, const void *other)
+{
+    return strcmp(*(const char *const *)path, *(const char *const *)other);
+}
+
+static char *join_names(GPtrArray *paths)
+{
+    GString *list = g_string_new(NULL);
+
+    g_ptr_array_sort(paths, compare_paths);
+    for (size_t i = 0; i < MIN(paths->len, MAX_LISTED_NAMES); i++) {
+        g_autofree char *name = g_filename_display_basename(paths->pdata[i]);
+
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", name);
+    }
+    if (paths->len > MAX_LISTED_NAMES)
+        g_string_append_printf(list, _(" and %u more"), paths->len - MAX_LISTED_NAMES);
+    return g_string_free(list, FALSE);
+}
+
+char *tsl_folder_name_results(const char *path)
+{
+    g_autoptr(GPtrArray) results = list_results(RESULT_NAMES, path);
+
+    return join_names(results);
+}
+
 /* Whether one of the NULL-terminated `others` is the same file, under any name. */
 static bool is_among(const char *path, const char *const *others)
 {
@@ -67,7 +100,7 @@ bool tsl_path_check_not_input(const char *path, const char *const *inputs, GErro
     return false;
 }
 
-static bool check_replaceable(const GPtrArray *results, bool replace, const char *const *inputs,
+static bool check_replaceable(GPtrArray *results, bool replace, const char *const *inputs,
                               GError **error)
 {
     for (size_t i = 0; i < results->len; i++) {
@@ -83,9 +116,12 @@ static bool check_replaceable(const GPtrArray *results, bool replace, const char
         }
     }
     if (results->len > 0 && !replace) {
-        g_autofree char *name = g_filename_display_name(g_ptr_array_index(results, 0));
+        g_autofree char *folder = g_path_get_dirname(g_ptr_array_index(results, 0));
+        g_autofree char *name = g_filename_display_name(folder);
+        g_autofree char *list = join_names(results);
+
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                    _("%s is already there; use --force to replace earlier results."), name);
+                    _("%s already holds results; --force would replace or delete %s."), name, list);
         return false;
     }
     return true;
@@ -134,14 +170,32 @@ const char *tsl_folder_stage(const TslFolder *folder)
     return folder->stage;
 }
 
+/* Of a file or a folder. Some file systems cannot, and say so with EINVAL. */
+static bool sync_to_disk(const char *path, GError **error)
+{
+    const int descriptor = g_open(path, O_RDONLY | O_CLOEXEC, 0);
+    const bool good =
+        (descriptor >= 0 && (g_fsync(descriptor) == 0 || errno == EINVAL)) || report(path, error);
+
+    if (descriptor >= 0)
+        close(descriptor);
+    return good;
+}
+
 bool tsl_folder_publish(TslFolder *folder, GError **error)
 {
     g_autoptr(GPtrArray) earlier = list_results(folder->names, folder->path);
     g_autoptr(GPtrArray) staged = list_results(folder->names, folder->stage);
 
+    const bool replaces = earlier->len > 0;
+
     /* Another run may have finished here in the meantime. */
     if (!check_replaceable(earlier, folder->replace, NULL, error))
         return false;
+    /* Otherwise a power cut could leave neither the earlier results nor these. */
+    for (size_t i = 0; replaces && i < staged->len; i++)
+        if (!sync_to_disk(g_ptr_array_index(staged, i), error))
+            return false;
     for (size_t i = 0; i < staged->len; i++) {
         g_autofree char *name = g_path_get_basename(g_ptr_array_index(staged, i));
         g_autofree char *path = g_build_filename(folder->path, name, NULL);
@@ -152,6 +206,8 @@ bool tsl_folder_publish(TslFolder *folder, GError **error)
         if (g_ptr_array_find_with_equal_func(earlier, path, g_str_equal, &replaced))
             g_ptr_array_remove_index(earlier, replaced);
     }
+    if (replaces && !sync_to_disk(folder->path, error))
+        return false;
     for (size_t i = 0; i < earlier->len; i++)
         if (g_unlink(g_ptr_array_index(earlier, i)) != 0)
             return report(g_ptr_array_index(earlier, i), error);

@@ -17,6 +17,9 @@ TslFolder *tsl_folder_open(const char *path, bool replace, const char *const *in
 TslFolder *tsl_folder_open_for(const char *names, const char *path, bool replace,
                                const char *const *inputs, GError **error);
 
+/* A new list, for a user, of the files in a folder that an export would replace or delete. */
+char *tsl_folder_name_results(const char *path);
+
 /* Removes what was not published, and the folder too if it was made for nothing. */
 void tsl_folder_free(TslFolder *folder);
 

@@ -42,18 +42,31 @@ static bool is_doubtful(const TslArray *array)
                               : fabs(log(shorter / middle)) < fabs(log(longer / middle));
 }
 
-/* Sets `axis` to NO_AXIS where the whole array is a single channel. */
-static bool find_channel_axis(const TslArray *array, TslKind kind, const TslReadOptions *options,
-                              size_t *axis, GError **error)
+/* Slices and channels are both few, so the shorter end holds the channels only where it is the
+ * shortest axis of all. */
+static bool guess_stack_channels(const TslArray *array, size_t *axis, GError **error)
 {
-    const size_t n_grid_axes = kind == TSL_KIND_IMAGE ? 2 : 1;
+    const size_t *shape = array->shape;
+
+    *axis = shape[0] < shape[3] ? 0 : 3;
+    return shape[*axis] < MIN(MIN(shape[1], shape[2]), shape[3 - *axis]) ||
+           tsl_refuse(error,
+                      _("Its axes are %zu, %zu, %zu and %zu long; say which holds the channels "
+                        "with --channel-axis."),
+                      shape[0], shape[1], shape[2], shape[3]);
+}
+
+/* Sets `axis` to NO_AXIS where the whole array is a single channel. */
+static bool find_channel_axis(const TslArray *array, size_t n_grid_axes,
+                              const TslReadOptions *options, size_t *axis, GError **error)
+{
     const size_t last = array->n_axes - 1;
 
     *axis = NO_AXIS;
     if (array->n_axes < n_grid_axes || array->n_axes > n_grid_axes + 1)
         return tsl_refuse(error,
-                          _("It is an array of dimension %zu, but signals have 1 or 2 axes and "
-                            "images have 2 or 3."),
+                          _("It is an array of dimension %zu, but signals have 1 or 2 axes, images "
+                            "2 or 3, and stacks 3 or 4."),
                           array->n_axes);
     if (array->n_axes == n_grid_axes)
         return true;
@@ -62,9 +75,11 @@ static bool find_channel_axis(const TslArray *array, TslKind kind, const TslRead
                           options->channel_axis);
     if (options->has_channel_axis)
         *axis = options->channel_axis;
+    else if (array->n_axes == 4)
+        return guess_stack_channels(array, axis, error);
     else if (!is_doubtful(array))
         *axis = array->shape[0] < array->shape[last] ? 0 : last;
-    else if (array->is_matlab && kind == TSL_KIND_IMAGE)
+    else if (array->is_matlab && n_grid_axes == 2)
         *axis = last;
     else
         return tsl_refuse(error,
@@ -99,16 +114,23 @@ static TslShape find_flattened_image(const TslArray *array, TslReadOptions *opti
     return image;
 }
 
+static size_t count_grid_axes(const TslArray *array, TslReadAs as)
+{
+    static const size_t counts[] = {
+        [TSL_READ_AS_SIGNAL] = 1, [TSL_READ_AS_IMAGE] = 2, [TSL_READ_AS_STACK] = 3};
+
+    return as == TSL_READ_AS_AUTO ? CLAMP(array->n_axes, 2, 4) - 1 : counts[as];
+}
+
 TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslInput *input,
                                  GError **error)
 {
     TslReadOptions options = *input->options;
     const TslShape image = find_flattened_image(array, &options);
     const bool is_flattened = image.height > 0;
-    const bool is_image =
-        options.as == TSL_READ_AS_AUTO ? array->n_axes > 2 : options.as == TSL_READ_AS_IMAGE;
-    TslKind kind = is_image && !is_flattened ? TSL_KIND_IMAGE : TSL_KIND_SIGNAL;
+    const size_t n_grid_axes = is_flattened ? 1 : count_grid_axes(array, options.as);
     Axis channels = {1, 0};
+    Axis slices = {1, 0};
     Axis rows = {1, 0};
     Axis columns = {1, 0};
     size_t channel_axis;
@@ -118,14 +140,17 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
         tsl_refuse(error, _("It has %zu axes already, so --shape does not apply."), array->n_axes);
         return NULL;
     }
-    if (!find_channel_axis(array, kind, &options, &channel_axis, error))
+    if (!find_channel_axis(array, n_grid_axes, &options, &channel_axis, error))
         return NULL;
     input->provenance->has_channel_axis = channel_axis != NO_AXIS;
     input->provenance->channel_axis = channel_axis;
     for (size_t index = 0; index < array->n_axes; index++) {
         if (index == channel_axis) {
             channels = get_axis(array, index);
+        } else if (array->is_matlab && n_grid_axes == 3 && index == (channel_axis < 3 ? 3 : 2)) {
+            slices = get_axis(array, index);
         } else {
+            slices = rows;
             rows = columns;
             columns = get_axis(array, index);
         }
@@ -134,12 +159,13 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
         if (!tsl_shape_check(image, columns.length, error))
             return NULL;
         const size_t stride = columns.stride;
-        kind = TSL_KIND_IMAGE;
         rows = (Axis){image.height, array->is_matlab ? stride : stride * image.width};
         columns = (Axis){image.width, array->is_matlab ? stride * image.height : stride};
     }
 
-    const TslGrid grid = {kind, rows.length, columns.length};
+    const TslKind kind = is_flattened || n_grid_axes > 1 ? TSL_KIND_IMAGE : TSL_KIND_SIGNAL;
+    const TslGrid grid =
+        tsl_grid_stack((TslGrid){kind, rows.length, columns.length}, slices.length, 1);
     if (!tsl_grid_check(grid, channels.length, error))
         return NULL;
     if (size / array->type.size < tsl_grid_sites(grid) * channels.length) {
@@ -151,6 +177,7 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
                                 .n_channels = channels.length,
                                 .channel_stride = channels.stride,
                                 .row_stride = rows.stride,
-                                .column_stride = columns.stride};
+                                .column_stride = columns.stride,
+                                .slice_stride = slices.stride};
     return tsl_samples_to_dataset(&samples, input->name, grid, input->cancellable, error);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/tsl-envi-map.h"
 #include "formats/tsl-number.h"
 #include "formats/tsl-reader.h"
 
@@ -60,11 +61,6 @@ static const char *get_text(GHashTable *header, const char *key)
     return items ? items[0] : NULL;
 }
 
-static bool refuse_key(const char *key, GError **error)
-{
-    return tsl_refuse(error, _("Its header’s “%s” is missing or wrong."), key);
-}
-
 static bool get_count(GHashTable *header, const char *key, size_t max, size_t *count,
                       GError **error)
 {
@@ -72,7 +68,7 @@ static bool get_count(GHashTable *header, const char *key, size_t max, size_t *c
     guint64 number = 0;
 
     if (!text || !g_ascii_string_to_unsigned(text, 10, 0, max, &number, NULL))
-        return refuse_key(key, error);
+        return tsl_refuse_key(key, error);
     *count = number;
     return true;
 }
@@ -80,16 +76,9 @@ static bool get_count(GHashTable *header, const char *key, size_t max, size_t *c
 static bool get_no_data(GHashTable *header, TslSampleType *type, GError **error)
 {
     const char *text = get_text(header, "data ignore value");
-    char *end = NULL;
 
-    if (!text)
-        return true;
-    type->has_no_data = true;
-    type->no_data = g_ascii_strtod(text, &end);
-    /* The header holds a rounded decimal, and the file the float nearest to it. */
-    if (type->class == TSL_SAMPLE_FLOAT && type->size == sizeof(float))
-        type->no_data = (double)(float)type->no_data;
-    return *end == '\0' || refuse_key("data ignore value", error);
+    return !text || tsl_sample_type_set_no_data(type, text) ||
+           tsl_refuse_key("data ignore value", error);
 }
 
 static bool get_type(GHashTable *header, TslSampleType *type, GError **error)
@@ -110,7 +99,7 @@ static bool get_type(GHashTable *header, TslSampleType *type, GError **error)
         return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
     *type = types[code];
     if (type->size == 0)
-        return refuse_key("data type", error);
+        return tsl_refuse_key("data type", error);
     if (type->size > 1 && !get_count(header, "byte order", 1, &is_big_endian, error))
         return false;
     type->swapped = is_big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN);
@@ -144,7 +133,7 @@ bool tsl_envi_header_layout(GHashTable *header, TslGrid *grid, TslSamples *sampl
         samples->channel_stride = tsl_grid_sites(*grid);
         samples->row_stride = grid->width;
     } else {
-        return refuse_key("interleave", error);
+        return tsl_refuse_key("interleave", error);
     }
     return true;
 }
@@ -159,8 +148,8 @@ static bool get_band_numbers(GHashTable *header, const char *key, size_t n_bands
         return true;
     for (size_t i = 0; i < n_bands; i++)
         if (!items[i] || !tsl_parse_double(items[i], &numbers[i]))
-            return refuse_key(key, error);
-    return !items[n_bands] || *items[n_bands] == '\0' || refuse_key(key, error);
+            return tsl_refuse_key(key, error);
+    return !items[n_bands] || *items[n_bands] == '\0' || tsl_refuse_key(key, error);
 }
 
 static char *get_wavelength_unit(GHashTable *header)
@@ -211,11 +200,13 @@ bool tsl_envi_header_describe(GHashTable *header, TslDataset *dataset, GError **
         return false;
 
     dataset->pixel_size = get_pixel_size(header);
+    tsl_envi_place(header, dataset);
     dataset->wavelength_unit = get_wavelength_unit(header);
     for (size_t i = 0; i < n_bands; i++) {
         TslChannel *channel = tsl_dataset_channel(dataset, i);
 
         channel->is_off = is_good[i] == 0;
+        channel->doubt = channel->is_off ? TSL_DOUBT_BAD_BAND : TSL_DOUBT_NONE;
         if (wavelengths[i] != 0)
             tsl_name_wavelength(dataset, channel, wavelengths[i]);
         if (is_named && *names[i])

@@ -32,12 +32,20 @@ static bool is_grey_as_colour(const TslDataset *dataset)
     return true;
 }
 
+static char *find_stem(const char *name)
+{
+    char *stem =
+        g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
+    char *dot = strrchr(stem, '.');
+
+    if (dot && dot > stem)
+        *dot = '\0';
+    return stem;
+}
+
 void tsl_join_prepare(TslDataset *part)
 {
-    const char *dot = strrchr(part->name, '.');
-    g_autofree char *stem = dot && dot > part->name
-                                ? g_strndup(part->name, (size_t)(dot - part->name))
-                                : g_strdup(part->name);
+    g_autofree char *stem = find_stem(part->name);
 
     if (is_grey_as_colour(part)) {
         g_ptr_array_remove_range(part->channels, 1, 2);
@@ -57,8 +65,7 @@ void tsl_join_prepare(TslDataset *part)
 
 static bool check_match(const TslDataset *whole, const TslDataset *part, GError **error)
 {
-    if (whole->grid.kind != part->grid.kind || whole->grid.height != part->grid.height ||
-        whole->grid.width != part->grid.width) {
+    if (!tsl_grid_equal(whole->grid, part->grid)) {
         g_autofree char *size = tsl_grid_describe(part->grid);
         g_autofree char *whole_size = tsl_grid_describe(whole->grid);
         return tsl_refuse(error, _("It has %s, but %s has %s; files opened together must match."),
@@ -78,6 +85,10 @@ bool tsl_join(TslDataset *whole, TslDataset *part, GError **error)
         g_prefix_error(error, "%s: ", part->name);
         return false;
     }
+    bool is_placed = false;
+
+    for (TslPlaceRecord record = 0; record < TSL_N_PLACEMENTS; record++)
+        is_placed |= whole->placement[record] != NULL;
     /* A data set has one unit for all its wavelengths. */
     if (whole->wavelength_unit && g_strcmp0(whole->wavelength_unit, part->wavelength_unit) != 0)
         for (size_t i = 0; i < part->channels->len; i++)
@@ -89,6 +100,8 @@ bool tsl_join(TslDataset *whole, TslDataset *part, GError **error)
     whole->is_sound = whole->is_sound && part->is_sound;
     if (whole->pixel_size.unit == TSL_PIXEL_UNKNOWN)
         whole->pixel_size = part->pixel_size;
+    for (TslPlaceRecord record = 0; !is_placed && record < TSL_N_PLACEMENTS; record++)
+        whole->placement[record] = g_steal_pointer(&part->placement[record]);
     if (!whole->wavelength_unit)
         whole->wavelength_unit = g_steal_pointer(&part->wavelength_unit);
     return true;

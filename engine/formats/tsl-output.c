@@ -12,6 +12,8 @@
 /* Bytes written between two looks at the cancellable. */
 #define CHUNK_SIZE ((size_t)1 << 22)
 
+#define RUN_LENGTH ((size_t)4096)
+
 struct TslOutput {
     char *path;
     char *hidden_path; /* NULL when there is nothing to remove */
@@ -130,19 +132,55 @@ GPtrArray *tsl_output_channels(const TslDataset *dataset)
     return channels;
 }
 
-size_t tsl_output_float_size(const GPtrArray *channels)
+TslElement tsl_output_element(const GPtrArray *channels)
 {
-    for (size_t i = 0; i < channels->len; i++)
-        if (((const TslChannel *)channels->pdata[i])->origin != 0)
-            return sizeof(double);
-    return sizeof(float);
+    bool holds_bytes = true;
+
+    for (size_t i = 0; i < channels->len; i++) {
+        const TslChannel *channel = channels->pdata[i];
+
+        if (channel->origin != 0)
+            return TSL_ELEMENT_DOUBLE;
+        holds_bytes &= channel->holds_bytes;
+    }
+    return holds_bytes ? TSL_ELEMENT_UINT8 : TSL_ELEMENT_FLOAT;
 }
 
-void tsl_output_fill(const TslChannel *channel, size_t first, size_t count, size_t float_size,
+size_t tsl_element_size(TslElement element)
+{
+    return element == TSL_ELEMENT_UINT8   ? 1
+           : element == TSL_ELEMENT_FLOAT ? sizeof(float)
+                                          : sizeof(double);
+}
+
+void tsl_output_fill(const TslChannel *channel, size_t first, size_t count, TslElement element,
                      void *row)
 {
-    if (float_size == sizeof(float))
+    if (element == TSL_ELEMENT_FLOAT)
         memcpy(row, channel->values + first, count * sizeof(float));
-    for (size_t i = 0; float_size == sizeof(double) && i < count; i++)
+    for (size_t i = 0; element == TSL_ELEMENT_DOUBLE && i < count; i++)
         ((double *)row)[i] = channel->origin + (double)channel->values[first + i];
+    for (size_t i = 0; element == TSL_ELEMENT_UINT8 && i < count; i++)
+        ((uint8_t *)row)[i] = (uint8_t)channel->values[first + i];
+}
+
+void tsl_output_runs(const GPtrArray *channels, TslGrid grid, bool is_bottom_up, TslRunFunc *take,
+                     void *data)
+{
+    const TslElement element = tsl_output_element(channels);
+    double run[RUN_LENGTH];
+
+    for (size_t i = 0; i < channels->len; i++) {
+        for (size_t row = 0; row < grid.height; row++) {
+            const size_t first = (is_bottom_up ? tsl_grid_flip_row(grid, row) : row) * grid.width;
+
+            for (size_t column = 0; column < grid.width; column += RUN_LENGTH) {
+                const size_t count = MIN(RUN_LENGTH, grid.width - column);
+
+                tsl_output_fill(channels->pdata[i], first + column, count, element, run);
+                if (!take(data, run, count * tsl_element_size(element)))
+                    return;
+            }
+        }
+    }
 }

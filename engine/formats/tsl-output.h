@@ -5,6 +5,7 @@
 #include <gio/gio.h>
 
 #include "data/tsl-dataset.h"
+#include "data/tsl-element.h"
 
 typedef struct TslOutput TslOutput;
 
@@ -28,11 +29,19 @@ bool tsl_output_commit(TslOutput *output, GError **error);
 /* The data channels, on or off, borrowed. */
 GPtrArray *tsl_output_channels(const TslDataset *dataset);
 
-/* Bytes in a float that keeps the digits of them all: 4, or 8 where one has an origin. */
-size_t tsl_output_float_size(const GPtrArray *channels);
+/* What keeps the digits of them all: bytes for labels, doubles where one has an origin. */
+TslElement tsl_output_element(const GPtrArray *channels);
+size_t tsl_element_size(TslElement element);
 
-/* Fills `row` with `count` of a channel's values from site `first`, as floats of that size. */
-void tsl_output_fill(const TslChannel *channel, size_t first, size_t count, size_t float_size,
+/* Fills `row` with `count` of a channel's values from site `first`. */
+void tsl_output_fill(const TslChannel *channel, size_t first, size_t count, TslElement element,
                      void *row);
+
+/* Takes `size` bytes of values, which it may change. Returns false to stop. */
+typedef bool TslRunFunc(void *data, void *values, size_t size);
+
+/* Passes on the values of `channels`, one after another, a short run at a time. */
+void tsl_output_runs(const GPtrArray *channels, TslGrid grid, bool is_bottom_up, TslRunFunc *take,
+                     void *data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslOutput, tsl_output_free)

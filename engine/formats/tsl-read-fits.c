@@ -9,6 +9,13 @@
 #include "formats/tsl-samples.h"
 
 #define MAX_AXES 9
+#define CARD_SIZE 80
+
+/* The keywords that place the first two axes on the sky, in any of their alternative systems. */
+#define SKY_KEYWORDS                                                                           \
+    "^((C(TYPE|UNIT|RVAL|RPIX|DELT|ROTA)[12]|(PC|CD)[12]_[12]|P[VS][12]_\\d+|RADESYS|EQUINOX|" \
+    "LONPOLE|LATPOLE|WCSNAME)[A-Z]?|PC00[12]00[12]|[AB]P?_(ORDER|\\d+_\\d+)|RADECSYS|EPOCH|"   \
+    "(DATE|MJD)-(OBS|AVG)|MJDREF|TIMESYS|OBSGEO-[XYZ]|(DSUN|HGL[NT]|CRL[NT])_OBS|RSUN_REF) *="
 
 typedef struct {
     TslGrid grid;
@@ -76,14 +83,29 @@ static TslPixelSize get_pixel_size(fitsfile *file)
 
     /* A rotation leaves the length of each column of the matrix as it was. */
     for (int axis = 1; axis <= 2; axis++) {
-        const double pc = hypot(get_number(file, "PC1_", axis, axis == 1),
-                                get_number(file, "PC2_", axis, axis == 2));
+        const double pc =
+            hypot(get_number(file, "CDELT", 1, 0) * get_number(file, "PC1_", axis, axis == 1),
+                  get_number(file, "CDELT", 2, 0) * get_number(file, "PC2_", axis, axis == 2));
         const double cd =
             hypot(get_number(file, "CD1_", axis, 0), get_number(file, "CD2_", axis, 0));
 
-        sides[axis - 1] = degrees * (cd > 0 ? cd : pc * fabs(get_number(file, "CDELT", axis, 0)));
+        sides[axis - 1] = degrees * (cd > 0 ? cd : pc);
     }
     return tsl_pixel_size(TSL_PIXEL_DEGREES, sides[0], sides[1]);
+}
+
+/* NULL where there are none. */
+static GBytes *copy_sky_cards(fitsfile *file)
+{
+    g_autoptr(GRegex) regex = g_regex_new(SKY_KEYWORDS, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) cards = g_string_new(NULL);
+    char card[FLEN_CARD];
+    int status = 0;
+
+    for (int number = 1; fits_read_record(file, number, card, &status) == 0; number++)
+        if (g_regex_match(regex, card, 0, NULL))
+            g_string_append_printf(cards, "%-*s", CARD_SIZE, card);
+    return cards->len > 0 ? g_bytes_new(cards->str, cards->len) : NULL;
 }
 
 static void describe(fitsfile *file, const Cube *cube, TslDataset *dataset)
@@ -96,6 +118,7 @@ static void describe(fitsfile *file, const Cube *cube, TslDataset *dataset)
     const bool is_spectral = step != 0 && (g_str_equal(type, "WAVE") || g_str_equal(type, "AWAV"));
 
     dataset->pixel_size = get_pixel_size(file);
+    dataset->placement[TSL_PLACEMENT_FITS_CARDS] = copy_sky_cards(file);
     if (is_spectral)
         dataset->wavelength_unit = g_strdup(*unit ? unit : "m");
     for (size_t i = 0; i < dataset->channels->len; i++) {
@@ -175,7 +198,6 @@ static bool measure_cube(fitsfile *file, size_t file_size, Cube *cube, GError **
                                tsl_grid_sites(cube->grid) * sizeof(double), error);
 }
 
-/* The file's first row is the picture's lowest. */
 static bool read_plane(fitsfile *file, TslGrid grid, size_t plane, double *values, GError **error)
 {
     double blank = (double)NAN;
@@ -184,16 +206,7 @@ static bool read_plane(fitsfile *file, TslGrid grid, size_t plane, double *value
 
     fits_read_img(file, TDOUBLE, (LONGLONG)(plane * tsl_grid_sites(grid)) + 1,
                   (LONGLONG)tsl_grid_sites(grid), &blank, values, &has_blanks, &status);
-    for (size_t row = 0; row < grid.height / 2; row++) {
-        double *upper = values + row * grid.width;
-        double *lower = values + (grid.height - 1 - row) * grid.width;
 
-        for (size_t column = 0; column < grid.width; column++) {
-            const double kept = upper[column];
-            upper[column] = lower[column];
-            lower[column] = kept;
-        }
-    }
     return check_status(status, error);
 }
 
@@ -211,9 +224,11 @@ TslDataset *tsl_read_fits(const TslInput *input, GError **error)
     g_autofree double *values =
         tsl_buffer_try_new(tsl_grid_sites(cube.grid), sizeof *values, error);
     g_autoptr(TslDataset) dataset = tsl_dataset_new(input->name, cube.grid);
-    const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, cube.grid, 1);
+    TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, cube.grid, 1);
+
     if (!values)
         return NULL;
+    samples.is_bottom_up = cube.grid.kind == TSL_KIND_IMAGE;
     for (size_t plane = 0; plane < cube.n_planes; plane++)
         if (!read_plane(file, cube.grid, plane, values, error) ||
             !tsl_samples_append(&samples, dataset, input->cancellable, error))

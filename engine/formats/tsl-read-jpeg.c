@@ -1,4 +1,4 @@
-/* JPEG, as grey, RGB or CMYK. */
+/* JPEG, upright, as grey, RGB or amounts of the four inks. */
 #include <setjmp.h>
 #include <stdio.h>
 
@@ -7,8 +7,12 @@
 #include <jerror.h>
 
 #include "core/tsl-buffer.h"
+#include "formats/tsl-orientation.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
+#include "formats/tsl-units.h"
+
+#define EXIF_MARKER (JPEG_APP0 + 1)
 
 /* libjpeg leaves by longjmp, so everything to be freed lives here, in the caller's frame. */
 typedef struct {
@@ -35,9 +39,12 @@ static void on_error(j_common_ptr jpeg)
 /* After most warnings, truncation among them, libjpeg goes on with made-up pixels. */
 static void on_message(j_common_ptr jpeg, int level)
 {
+    const Decoder *decoder = jpeg->client_data;
     const int code = jpeg->err->msg_code;
+    /* Spare bytes among the headers are padding; among the pixels they show damage. */
+    const bool is_padding = code == JWRN_EXTRANEOUS_DATA && decoder->grid.height == 0;
 
-    if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
+    if (level < 0 && !is_padding && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
         on_error(jpeg);
 }
 
@@ -56,6 +63,7 @@ static bool decode(Decoder *decoder)
     jpeg_create_decompress(jpeg);
     jpeg->progress = &decoder->progress;
     jpeg_mem_src(jpeg, decoder->input->bytes, decoder->input->size);
+    jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     decoder->grid = (TslGrid){TSL_KIND_IMAGE, jpeg->image_height, jpeg->image_width};
     const size_t n_channels = (size_t)jpeg->num_components;
@@ -91,6 +99,22 @@ static TslPixelSize get_pixel_size(const struct jpeg_decompress_struct *jpeg)
     return tsl_pixel_size(TSL_PIXEL_METRES, metres / jpeg->X_density, metres / jpeg->Y_density);
 }
 
+/* Adobe's programs store each ink as the light that it leaves, and mark the file as theirs. */
+static bool interpret(const struct jpeg_decompress_struct *jpeg, TslDataset *dataset,
+                      GError **error)
+{
+    unsigned orientation = 0;
+
+    for (size_t i = 0;
+         jpeg->out_color_space == JCS_CMYK && jpeg->saw_Adobe_marker && i < dataset->channels->len;
+         i++)
+        tsl_channel_invert(tsl_dataset_channel(dataset, i));
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && orientation == 0;
+         marker = marker->next)
+        orientation = tsl_exif_orientation(marker->data, marker->data_length);
+    return tsl_turn_upright(dataset, orientation, error);
+}
+
 TslDataset *tsl_read_jpeg(const TslInput *input, GError **error)
 {
     Decoder decoder = {.input = input, .error = error, .progress.progress_monitor = on_progress};
@@ -111,6 +135,8 @@ TslDataset *tsl_read_jpeg(const TslInput *input, GError **error)
     if (dataset) {
         tsl_name_colours(dataset, 0, dataset->channels->len);
         dataset->pixel_size = get_pixel_size(&decoder.jpeg);
+        if (!tsl_reads_as_first_release(input) && !interpret(&decoder.jpeg, dataset, error))
+            g_clear_pointer(&dataset, tsl_dataset_unref);
     }
     jpeg_destroy_decompress(&decoder.jpeg);
     g_free(decoder.pixels);

@@ -64,20 +64,27 @@ static bool parse_shape(const char *text, TslArray *array)
     return *text == ')';
 }
 
-TslDataset *tsl_read_npy(const TslInput *input, GError **error)
+bool tsl_npy_parse(const TslInput *input, TslArray *array, size_t *size, GError **error)
 {
     size_t data_offset = 0;
     g_autofree char *header = read_header(input, &data_offset);
     const char *order = header ? find_value(header, "fortran_order") : "";
-    TslArray array = {.data = input->bytes + data_offset,
-                      .column_major = g_str_has_prefix(order, "True")};
 
-    if (!header || !(array.column_major || g_str_has_prefix(order, "False")) ||
-        !parse_shape(find_value(header, "shape"), &array)) {
-        tsl_refuse_damaged(error, NULL);
-        return NULL;
-    }
-    if (!parse_type(find_value(header, "descr"), &array.type, error))
-        return NULL;
-    return tsl_array_to_dataset(&array, input->size - data_offset, input, error);
+    *array = (TslArray){.data = input->bytes + data_offset,
+                        .column_major = g_str_has_prefix(order, "True")};
+    *size = input->size - data_offset;
+    if (!header || !(array->column_major || g_str_has_prefix(order, "False")) ||
+        !parse_shape(find_value(header, "shape"), array))
+        return tsl_refuse_damaged(error, NULL);
+    return parse_type(find_value(header, "descr"), &array->type, error);
+}
+
+TslDataset *tsl_read_npy(const TslInput *input, GError **error)
+{
+    TslArray array;
+    size_t size = 0;
+
+    return tsl_npy_parse(input, &array, &size, error)
+               ? tsl_array_to_dataset(&array, size, input, error)
+               : NULL;
 }

@@ -5,10 +5,18 @@
 #include "formats/tsl-option.h"
 
 typedef enum {
-    TSL_READ_AS_AUTO, /* two axes are signals, three are images */
+    TSL_READ_AS_AUTO, /* two axes are signals, three are images, four are a stack */
     TSL_READ_AS_SIGNAL,
     TSL_READ_AS_IMAGE,
+    TSL_READ_AS_STACK,
 } TslReadAs;
+
+/* Release 0.1 took some files for other values than they mean. Its projects need those values, so
+ * each rule that has since changed what a file gives asks tsl_reads_as_first_release(). */
+typedef enum {
+    TSL_RULES_CURRENT,
+    TSL_RULES_FIRST,
+} TslRules;
 
 typedef enum {
     TSL_DECIMAL_AUTO,
@@ -31,6 +39,11 @@ typedef struct {
     TslDecimalMark decimal;
     char separator; /* of a table's cells: ' ' for runs of blanks, '\n' for none, 0 to detect */
     const char *encoding; /* of a table, as iconv names it; NULL for UTF-8 */
+    bool has_skip_rows;
+    size_t skip_rows;  /* lines at the top of a table that hold no samples */
+    const char *roles; /* of a table's columns, as "1=axis,4=off"; or NULL */
+    double rate;       /* samples a second; 0 to leave it to the file */
+    TslRules rules;
     const char *channels; /* these two are as tsl_select_channels() takes them */
     const char *exclude;
 } TslReadOptions;
@@ -43,10 +56,31 @@ typedef enum {
     TSL_READ_OPTION_SEPARATOR,
     TSL_READ_OPTION_DECIMAL,
     TSL_READ_OPTION_ENCODING,
+    TSL_READ_OPTION_SKIP_ROWS,
+    TSL_READ_OPTION_ROLES,
+    TSL_READ_OPTION_RATE,
+    TSL_READ_OPTION_RULES,
     TSL_READ_OPTION_CHANNELS,
     TSL_READ_OPTION_EXCLUDE,
     TSL_N_READ_OPTIONS,
 } TslReadOption;
+
+/* What --roles can make of a column. */
+typedef enum {
+    TSL_COLUMN_AUTO,
+    TSL_COLUMN_DATA,
+    TSL_COLUMN_OFF,
+    TSL_COLUMN_AXIS,
+} TslColumnRole;
+
+/* `roles` may be NULL. Columns count from 1, and the last word on one holds. */
+TslColumnRole tsl_column_role(const char *roles, size_t column);
+
+/* A new list like `roles`, which may be NULL, with this role for `column`. */
+char *tsl_column_role_set(const char *roles, size_t column, TslColumnRole role);
+
+/* The highest column that `roles` mentions, or 0. */
+size_t tsl_column_role_last(const char *roles);
 
 const TslOptionInfo *tsl_read_option_info(TslReadOption option);
 

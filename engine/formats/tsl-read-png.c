@@ -1,8 +1,9 @@
-/* PNG, as stored: palettes are expanded, but there is no gamma and no rescaling. */
+/* PNG, upright: palettes are expanded, but there is no gamma and no rescaling. */
 #include <png.h>
 #include <string.h>
 
 #include "core/tsl-buffer.h"
+#include "formats/tsl-orientation.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
@@ -88,6 +89,45 @@ static bool try_decode(Decoder *decoder)
     return decode(decoder);
 }
 
+/* A colour key makes one grey or colour transparent, which an opacity says too. */
+static bool add_keyed_opacity(const Decoder *decoder, TslDataset *dataset)
+{
+    const size_t n_colours = dataset->channels->len;
+    png_color_16p key = NULL;
+
+    if (n_colours % 2 == 0 || !png_get_tRNS(decoder->png, decoder->info, NULL, NULL, &key) || !key)
+        return true;
+
+    const float keys[] = {n_colours == 1 ? key->gray : key->red, key->green, key->blue};
+    TslChannel *opacity = tsl_dataset_add_channel(dataset, "", "", TSL_ROLE_ALPHA, decoder->error);
+
+    if (!opacity)
+        return false;
+    tsl_name_alpha(dataset, n_colours);
+    opacity->white = tsl_dataset_channel(dataset, 0)->white;
+    for (size_t i = 0; i < MIN(n_colours, G_N_ELEMENTS(keys)); i++)
+        for (size_t site = 0; site < opacity->length; site++)
+            if (tsl_dataset_channel(dataset, i)->values[site] != keys[i])
+                opacity->values[site] = (float)opacity->white;
+    return true;
+}
+
+/* PNG leaves out the six bytes that an Exif block starts with. */
+static unsigned find_orientation(const Decoder *decoder)
+{
+    png_uint_32 size = 0;
+    png_bytep exif = NULL;
+
+    if (!png_get_eXIf_1(decoder->png, decoder->info, &size, &exif))
+        return 0;
+
+    g_autoptr(GByteArray) block = g_byte_array_new();
+
+    g_byte_array_append(g_byte_array_append(block, (const uint8_t *)"Exif\0", sizeof "Exif\0"),
+                        exif, size);
+    return tsl_exif_orientation(block->data, block->len);
+}
+
 static TslDataset *make_dataset(const Decoder *decoder)
 {
     const size_t n_channels = png_get_channels(decoder->png, decoder->info);
@@ -109,6 +149,10 @@ static TslDataset *make_dataset(const Decoder *decoder)
     dataset->pixel_size = tsl_pixel_size(
         TSL_PIXEL_METRES, 1.0 / png_get_x_pixels_per_meter(decoder->png, decoder->info),
         1.0 / png_get_y_pixels_per_meter(decoder->png, decoder->info));
+    if (!tsl_reads_as_first_release(decoder->input) &&
+        !(add_keyed_opacity(decoder, dataset) &&
+          tsl_turn_upright(dataset, find_orientation(decoder), decoder->error)))
+        g_clear_pointer(&dataset, tsl_dataset_unref);
     return dataset;
 }
 

@@ -1,35 +1,54 @@
-/* WAV and FLAC, with full scale 1. */
+/* Whatever libsndfile decodes, with full scale 1. */
 #include <glib/gi18n-lib.h>
 #include <sndfile.h>
 
 #include "core/tsl-buffer.h"
+#include "formats/tsl-foreign.h"
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
+#include "formats/tsl-sound-check.h"
 
 #define FRAMES_PER_READ 65536
 
-/* A recorder that cannot seek back leaves a length of about 2^31 or 2^32 in the header. */
-#define LEAST_PLACEHOLDER_LENGTH 0x7fff0000U
+/* An MP3 file need not state its length, and the estimate may be a frame or two too long. */
+#define MPEG_SLACK 2304
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SNDFILE, sf_close)
 
-/* libsndfile reads what there is of a short WAV file, and says so only in its log. */
-static bool is_cut_short(SNDFILE *file)
+static bool is_mpeg(const SF_INFO *info)
 {
-    static const char pattern[] =
-        "^data : (\\d+) \\(should be \\d+\\)|does not match value from 'ds64'";
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    char log[16384] = "";
-
-    sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-    if (!g_regex_match(regex, log, 0, &match))
-        return false;
-    g_autofree char *claimed = g_match_info_fetch(match, 1);
-    return !claimed || g_ascii_strtoull(claimed, NULL, 10) < LEAST_PLACEHOLDER_LENGTH;
+    return (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
 }
 
-static bool read_frames(SNDFILE *file, const SF_INFO *info, size_t sample_size, void *frames,
+/* The byte-order mark of UTF-16 would pass for the start of an MPEG frame. */
+bool tsl_is_sound(const TslInput *input)
+{
+    if (!tsl_is_foreign(input))
+        return false;
+
+    g_autoptr(SNDFILE) file = sf_open(input->path, SFM_READ, &(SF_INFO){0});
+
+    return file != NULL;
+}
+
+static const char *name_format(const SF_INFO *info, const char *fallback)
+{
+    switch (info->format & SF_FORMAT_TYPEMASK) {
+    case SF_FORMAT_FLAC:
+        return "FLAC";
+    case SF_FORMAT_OGG:
+        return "Ogg";
+    case SF_FORMAT_MPEG:
+        return "MP3";
+    case SF_FORMAT_AIFF:
+        return "AIFF";
+    default:
+        return fallback;
+    }
+}
+
+/* Corrects an estimated number of frames. */
+static bool read_frames(SNDFILE *file, SF_INFO *info, size_t sample_size, void *frames,
                         GCancellable *cancellable, GError **error)
 {
     for (sf_count_t done = 0; done < info->frames; done += FRAMES_PER_READ) {
@@ -41,17 +60,19 @@ static bool read_frames(SNDFILE *file, const SF_INFO *info, size_t sample_size, 
         const sf_count_t got = sample_size == sizeof(double)
                                    ? sf_readf_double(file, (double *)frames + first, wanted)
                                    : sf_readf_float(file, (float *)frames + first, wanted);
-        if (got != wanted || sf_error(file) != SF_ERR_NO_ERROR)
+        if (is_mpeg(info) && got < wanted && info->frames - done - got <= MPEG_SLACK)
+            info->frames = done + got;
+        else if (got != wanted || sf_error(file) != SF_ERR_NO_ERROR)
             return tsl_refuse_damaged(error, NULL);
     }
     return true;
 }
 
-static bool check_header(SNDFILE *file, const SF_INFO *info, GError **error)
+static bool check_header(const TslInput *input, SNDFILE *file, const SF_INFO *info, GError **error)
 {
     if (!file)
         return tsl_refuse_damaged(error, sf_strerror(NULL));
-    if (is_cut_short(file))
+    if (tsl_sound_is_cut_short(input))
         return tsl_refuse_damaged(error, NULL);
     if (info->frames == SF_COUNT_MAX)
         return tsl_refuse(error, _("Its header gives no length; save it again from an editor."));
@@ -62,10 +83,10 @@ TslDataset *tsl_read_sound(const TslInput *input, GError **error)
 {
     SF_INFO info = {0};
     g_autoptr(SNDFILE) file = sf_open(input->path, SFM_READ, &info);
-    const TslGrid grid = {TSL_KIND_SIGNAL, 1, (size_t)info.frames};
+    TslGrid grid = {TSL_KIND_SIGNAL, 1, (size_t)info.frames};
     const size_t n_channels = (size_t)info.channels;
 
-    if (!check_header(file, &info, error) || !tsl_grid_check(grid, n_channels, error))
+    if (!check_header(input, file, &info, error) || !tsl_grid_check(grid, n_channels, error))
         return NULL;
 
     const int encoding = info.format & SF_FORMAT_SUBMASK;
@@ -78,6 +99,9 @@ TslDataset *tsl_read_sound(const TslInput *input, GError **error)
     g_autofree void *frames = tsl_buffer_try_new(grid.width * n_channels, type.size, error);
     if (!frames || !read_frames(file, &info, type.size, frames, input->cancellable, error))
         return NULL;
+
+    grid.width = (size_t)info.frames;
+    input->provenance->format = name_format(&info, input->provenance->format);
 
     const TslSamples samples = tsl_samples_interleaved(frames, type, grid, n_channels);
     TslDataset *dataset =

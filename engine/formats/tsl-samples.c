@@ -14,6 +14,10 @@
 /* Values that a thread takes on at a time. */
 #define TASK_SIZE ((size_t)1 << 19)
 
+/* Headers round marks such as the least float to a few digits, and no measurement lies near one. */
+#define LEAST_ROUNDED_MARK 1e30
+#define MARK_TOLERANCE 1e-2
+
 /* Part of a row of one channel. */
 typedef struct {
     size_t task;
@@ -45,6 +49,21 @@ bool tsl_sample_type_is_known(TslSampleType type)
     const size_t odd_size = type.class == TSL_SAMPLE_FLOAT ? sizeof(long double) : 1;
 
     return type.size == 2 || type.size == 4 || type.size == 8 || type.size == odd_size;
+}
+
+bool tsl_sample_type_set_no_data(TslSampleType *type, const char *text)
+{
+    char *end = NULL;
+
+    type->has_no_data = true;
+    type->no_data = g_ascii_strtod(text, &end);
+    /* The header holds a decimal, and the file the float nearest to it. */
+    if (type->class == TSL_SAMPLE_FLOAT && type->size == sizeof(float) &&
+        fabs(type->no_data) < LEAST_ROUNDED_MARK)
+        type->no_data = (double)(float)type->no_data;
+    /* The least double, rounded, may lie past the end of the doubles. */
+    type->no_data = CLAMP(type->no_data, -DBL_MAX, DBL_MAX);
+    return end > text && end[strspn(end, " \t\r\n")] == '\0';
 }
 
 TslSamples tsl_samples_interleaved(const void *data, TslSampleType type, TslGrid grid,
@@ -156,15 +175,40 @@ static void decode(const Run *run, TslSampleType type, double origin, double *va
         native.first = reversed;
         native.step = type.size;
     }
+    const bool is_scaled = type.gain != 0;
+    const double shift = is_scaled ? 0 : origin;
+    const double slack =
+        fabs(type.no_data) < LEAST_ROUNDED_MARK ? 0 : MARK_TOLERANCE * fabs(type.no_data);
+
     if (type.class == TSL_SAMPLE_UNSIGNED)
-        decode_unsigned(&native, type.size, origin, values);
+        decode_unsigned(&native, type.size, shift, values);
     else if (type.class == TSL_SAMPLE_SIGNED)
-        decode_signed(&native, type.size, origin, values);
+        decode_signed(&native, type.size, shift, values);
     else
-        decode_float(&native, type.size, origin, values);
+        decode_float(&native, type.size, shift, values);
     for (size_t i = 0; type.has_no_data && i < run->length; i++)
-        if (values[i] == type.no_data - origin)
+        if (fabs(values[i] - (type.no_data - shift)) <= slack)
             values[i] = (double)NAN;
+    for (size_t i = 0; is_scaled && i < run->length; i++)
+        values[i] = values[i] * type.gain + type.offset - origin;
+}
+
+double tsl_sample_value(const void *stored, TslSampleType type)
+{
+    double value = 0;
+
+    decode(&(Run){.length = 1, .first = stored}, type, 0, &value);
+    return value;
+}
+
+static size_t locate_row(const TslSamples *samples, TslGrid grid, size_t row)
+{
+    const size_t height = grid.slices.height;
+    const size_t stored = samples->is_bottom_up ? tsl_grid_flip_row(grid, row) : row;
+
+    if (samples->slice_stride == 0 || height == 0)
+        return stored * samples->row_stride;
+    return stored / height * samples->slice_stride + stored % height * samples->row_stride;
 }
 
 static void visit_task(const void *data, size_t task, G_GNUC_UNUSED void *scratch,
@@ -178,8 +222,8 @@ static void visit_task(const void *data, size_t task, G_GNUC_UNUSED void *scratc
 
     for (; run.site < end; run.site += run.length) {
         const size_t column = run.site % pass->grid.width;
-        const size_t index =
-            run.site / pass->grid.width * samples->row_stride + column * samples->column_stride;
+        const size_t index = locate_row(samples, pass->grid, run.site / pass->grid.width) +
+                             column * samples->column_stride;
 
         run.length = MIN(MIN(RUN_LENGTH, pass->grid.width - column), end - run.site);
         for (run.channel = 0; run.channel < samples->n_channels; run.channel++) {
@@ -223,7 +267,7 @@ static void store_run(const Pass *pass, const Run *run)
     double values[RUN_LENGTH];
 
     if (type.class == TSL_SAMPLE_FLOAT && type.size == sizeof(float) && !type.swapped &&
-        !type.has_no_data && run->step == sizeof(float)) {
+        !type.has_no_data && type.gain == 0 && run->step == sizeof(float)) {
         memcpy(floats, run->first, run->length * sizeof(float));
         return;
     }
@@ -276,7 +320,8 @@ static bool choose_origins(Pass pass, GCancellable *cancellable, GError **error)
 
 static double find_white(const TslSamples *samples)
 {
-    if (samples->type.class != TSL_SAMPLE_UNSIGNED || samples->type.size > sizeof(uint16_t))
+    if (samples->type.class != TSL_SAMPLE_UNSIGNED || samples->type.size > sizeof(uint16_t) ||
+        samples->type.gain != 0)
         return 0;
     return ldexp(1, samples->bits ? (int)samples->bits : 8 * (int)samples->type.size) - 1;
 }
@@ -295,7 +340,9 @@ bool tsl_samples_append(const TslSamples *samples, TslDataset *dataset, GCancell
                        .channels = (TslChannel **)dataset->channels->pdata + first};
     for (size_t i = 0; i < samples->n_channels; i++)
         pass.channels[i]->white = find_white(samples);
-    return (samples->type.size <= widest_exact || choose_origins(pass, cancellable, error)) &&
+    dataset->is_bottom_up |= samples->is_bottom_up;
+    return ((samples->type.size <= widest_exact && samples->type.gain == 0) ||
+            choose_origins(pass, cancellable, error)) &&
            run_pass(&pass, cancellable, error);
 }
 

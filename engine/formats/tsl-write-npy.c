@@ -4,26 +4,19 @@
 #define MAGIC "\x93NUMPY\x01\x00"
 #define MAGIC_SIZE (sizeof MAGIC - 1)
 #define HEADER_ALIGNMENT 64
-#define VALUES_PER_WRITE 4096
-
-static const struct {
-    char letter;
-    size_t size;
-} elements[] = {
-    [TSL_ELEMENT_UINT8] = {'u', sizeof(uint8_t)},
-    [TSL_ELEMENT_FLOAT] = {'f', sizeof(float)},
-    [TSL_ELEMENT_DOUBLE] = {'f', sizeof(double)},
-};
 
 static void write_header(TslOutput *output, const TslStack *stack)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
     g_string_printf(text, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%zu, ",
-                    G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>', elements[stack->element].letter,
-                    elements[stack->element].size, stack->n_planes);
+                    G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>',
+                    stack->element == TSL_ELEMENT_UINT8 ? 'u' : 'f',
+                    tsl_element_size(stack->element), stack->n_planes);
+    if (tsl_grid_is_stack(stack->grid))
+        g_string_append_printf(text, "%zu, ", tsl_grid_count_slices(stack->grid));
     if (stack->grid.kind == TSL_KIND_IMAGE)
-        g_string_append_printf(text, "%zu, ", stack->grid.height);
+        g_string_append_printf(text, "%zu, ", tsl_grid_slice(stack->grid).height);
     g_string_append_printf(text, "%zu), }", stack->grid.width);
     while ((MAGIC_SIZE + sizeof(uint16_t) + text->len + 1) % HEADER_ALIGNMENT != 0)
         g_string_append_c(text, ' ');
@@ -39,14 +32,25 @@ bool tsl_write_npy(const char *path, const TslStack *stack, GCancellable *cancel
                    GError **error)
 {
     g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
-    const size_t plane_size = tsl_grid_sites(stack->grid) * elements[stack->element].size;
+    const TslGrid grid = stack->grid;
+    const size_t row_size = grid.width * tsl_element_size(stack->element);
 
     if (!output)
         return false;
     write_header(output, stack);
     for (size_t i = 0; i < stack->n_planes; i++)
-        tsl_output_write(output, stack->planes[i], plane_size);
+        for (size_t row = 0; row < grid.height; row++)
+            tsl_output_write(output,
+                             (const uint8_t *)stack->planes[i] +
+                                 (stack->is_bottom_up ? tsl_grid_flip_row(grid, row) : row) *
+                                     row_size,
+                             row_size);
     return tsl_output_commit(output, error);
+}
+
+static bool write_run(void *output, void *values, size_t size)
+{
+    return tsl_output_write(output, values, size);
 }
 
 bool tsl_write_npy_dataset(const char *path, const TslDataset *dataset, GCancellable *cancellable,
@@ -54,22 +58,10 @@ bool tsl_write_npy_dataset(const char *path, const TslDataset *dataset, GCancell
 {
     g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
     g_autoptr(GPtrArray) channels = tsl_output_channels(dataset);
-    const size_t size = tsl_output_float_size(channels);
-    const size_t n_sites = tsl_grid_sites(dataset->grid);
-    double run[VALUES_PER_WRITE];
 
     if (!output)
         return false;
-    write_header(output, &(TslStack){size == sizeof(float) ? TSL_ELEMENT_FLOAT : TSL_ELEMENT_DOUBLE,
-                                     dataset->grid, .n_planes = channels->len});
-    for (size_t i = 0; i < channels->len; i++) {
-        for (size_t site = 0; site < n_sites && tsl_output_is_good(output);
-             site += VALUES_PER_WRITE) {
-            const size_t count = MIN(VALUES_PER_WRITE, n_sites - site);
-
-            tsl_output_fill(channels->pdata[i], site, count, size, run);
-            tsl_output_write(output, run, count * size);
-        }
-    }
+    write_header(output, &(TslStack){tsl_output_element(channels), dataset->grid, channels->len});
+    tsl_output_runs(channels, dataset->grid, dataset->is_bottom_up, write_run, output);
     return tsl_output_commit(output, error);
 }

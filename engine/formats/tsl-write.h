@@ -16,6 +16,7 @@ typedef struct {
     TslGrid grid;
     size_t n_planes;
     const void *const *planes;
+    bool is_bottom_up; /* the lowest row of each slice is to come first */
 } TslStack;
 
 /* Writes a sealed data set's data channels, on or off, with what else the format has room for. */
@@ -29,7 +30,10 @@ TslWriter tsl_write_csv_dataset;
  * Any other becomes EDF+, or BDF+ where tsl_edf_suffix() says so. */
 TslWriter tsl_write_edf;
 
-/* These two hold floats, or doubles where a channel has an origin. TIFF has a page for each. */
+/* These hold floats, doubles where a channel has an origin, or bytes where all are labels. Each
+ * keeps the placement that it has room for. NIfTI is gzipped. */
+TslWriter tsl_write_fits;
+TslWriter tsl_write_nifti;
 TslWriter tsl_write_npy_dataset;
 TslWriter tsl_write_tiff;
 
@@ -38,6 +42,12 @@ TslWriter tsl_write_wav_dataset;
 
 /* "edf", or "bdf" for data that came from BDF. */
 const char *tsl_edf_suffix(const TslDataset *dataset);
+
+/* Whether a new EDF file takes this channel along with the data. */
+static inline bool tsl_edf_takes_trigger(const TslChannel *channel)
+{
+    return channel->is_trigger && channel->own_rate == 0 && channel->n_missing == 0;
+}
 
 /* Fails where EDF cannot hold signals of this rate and length, or they have missing values. */
 bool tsl_edf_check(const TslDataset *dataset, GError **error);
@@ -75,7 +85,7 @@ static inline bool tsl_write_png_labels(const char *path, TslGrid grid, const ui
 bool tsl_write_png_channels(const char *path, const TslDataset *dataset, size_t first, size_t count,
                             GCancellable *cancellable, GError **error);
 
-/* Shaped planes x height x width for images, and planes x samples for signals. */
+/* Shaped planes x height x width, with a stack's slices before the height; or planes x samples. */
 bool tsl_write_npy(const char *path, const TslStack *stack, GCancellable *cancellable,
                    GError **error);
 

@@ -7,8 +7,8 @@
 #include "project/tsl-recipe-json.h"
 
 #define RECIPE_NAME "mixture" TSL_RECIPE_SUFFIX
-#define NAMES                                                             \
-    "^((mixture|true-sources)(\\.(npy|csv|tif|wav|png|edf)|-\\d+\\.png)|" \
+#define NAMES                                                                           \
+    "^((mixture|true-sources)(\\.(npy|csv|tif|wav|png|edf|fits|nii\\.gz)|-\\d+\\.png)|" \
     "true-mixing\\.csv|true-labels\\.npy|mixture\\" TSL_RECIPE_SUFFIX ")\\z"
 
 typedef struct {

@@ -1,9 +1,13 @@
 /* A saved model on other data. */
 #include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-matrix.h"
 #include "formats/tsl-number.h"
 #include "formats/tsl-selection.h"
+#include "model/tsl-copy.h"
 #include "prepare/tsl-whole.h"
 #include "project/tsl-saved-work.h"
 
@@ -11,6 +15,36 @@
 static bool has_names(GStrv paths, const char *first_name)
 {
     return (!paths || !paths[1]) && !tsl_parse_double(first_name, &(double){0});
+}
+
+/* Names that come from files bind nothing, unless one of the model's turns up in another's place.
+ */
+static bool is_out_of_order(const TslSavedWork *saved, const TslDataset *dataset)
+{
+    const size_t count = MIN(saved->result->estimate->n_channels, dataset->n_data);
+
+    for (size_t i = 0; i < count; i++) {
+        const char *name = dataset->data[i]->name;
+
+        for (size_t row = 0; g_ascii_strcasecmp(name, saved->outlines[i].name) != 0 && row < count;
+             row++)
+            if (g_ascii_strcasecmp(name, saved->outlines[row].name) == 0)
+                return true;
+    }
+    return false;
+}
+
+static bool matches_by_name(const TslProject *project, const TslDataset *dataset)
+{
+    GStrv fitted = project->request.paths;
+    GStrv given = dataset->provenance ? dataset->provenance->paths : NULL;
+
+    if (dataset->n_data == 0)
+        return false;
+    if (fitted && fitted[1] && given && given[1])
+        return is_out_of_order(project->saved, dataset);
+    return has_names(fitted, project->saved->outlines[0].name) &&
+           has_names(given, dataset->data[0]->name);
 }
 
 /* Switches on just the channels that the model names. */
@@ -46,16 +80,18 @@ static TslDataset *match_by_name(const TslSavedWork *saved, TslDataset *dataset,
     return tsl_dataset_switch(dataset, is_off);
 }
 
-/* Where there are too many channels, the project's own selection may pick the right ones. */
+/* Where there are too many channels, the project's own selection may pick the right ones. Where
+ * there are too few, one may have gone flat and been taken for a marker. */
 static TslDataset *match_by_order(const TslProject *project, TslDataset *dataset, size_t *rows,
                                   GError **error)
 {
     const size_t n_channels = project->saved->result->estimate->n_channels;
+    const TslReadOptions *reading = &project->request.reading;
     g_autoptr(TslDataset) matched =
-        dataset->n_data == n_channels
-            ? tsl_dataset_ref(dataset)
-            : tsl_select_channels(dataset, project->request.reading.channels,
-                                  project->request.reading.exclude, NULL);
+        dataset->n_data == n_channels ? tsl_dataset_ref(dataset)
+        : dataset->n_data < n_channels && !reading->channels
+            ? tsl_dataset_switch(dataset, (bool[TSL_MAX_CHANNELS]){false})
+            : tsl_select_channels(dataset, reading->channels, reading->exclude, NULL);
 
     for (size_t row = 0; row < n_channels; row++)
         rows[row] = row;
@@ -92,6 +128,42 @@ static bool check_alike(const TslSavedWork *saved, const TslDataset *dataset, co
     return true;
 }
 
+/* A channel that has died says nothing of the sources, and nothing must be taken out of it. So the
+ * sources are read from the others alone, each weighed by its noise or else by its size. */
+static TslEstimate *leave_out_dead(const TslSavedWork *saved, const TslDataset *dataset,
+                                   const size_t *rows)
+{
+    TslEstimate *estimate = tsl_estimate_copy(saved->result->estimate, rows);
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    g_autofree double *scales = tsl_matrix_new(m, 1);
+    g_autofree double *scaled = tsl_matrix_new(m, n);
+    bool has_died = false;
+
+    for (size_t row = 0; row < m; row++) {
+        const double deviation = saved->outlines[rows[row]].deviation;
+
+        if (dataset->data[row]->deviation > 0) {
+            scales[row] = estimate->noise[row] > 0 ? 1 / sqrt(estimate->noise[row])
+                          : deviation > 0          ? 1 / deviation
+                                                   : 0;
+        } else if (deviation > 0) {
+            has_died = true;
+            memset(estimate->mixing + row * n, 0, n * sizeof(double));
+            estimate->noise[row] = 0;
+            estimate->offset[row] = isnan(dataset->data[row]->mean) ? 0 : dataset->data[row]->mean;
+        }
+    }
+    if (!has_died)
+        return estimate;
+    for (size_t i = 0; i < m * n; i++)
+        scaled[i] = estimate->mixing[i] * scales[i / n];
+    tsl_matrix_pseudo_inverse(m, n, scaled, estimate->unmixing);
+    for (size_t i = 0; i < n * m; i++)
+        estimate->unmixing[i] *= scales[i % m];
+    return estimate;
+}
+
 TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, TslDetail detail,
                              GCancellable *cancellable, GError **error)
 {
@@ -100,13 +172,16 @@ TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, Tsl
 
     g_return_val_if_fail(saved, NULL);
 
-    const bool by_name =
-        dataset->n_data > 0 && has_names(project->request.paths, saved->outlines[0].name) &&
-        has_names(dataset->provenance ? dataset->provenance->paths : NULL, dataset->data[0]->name);
-    g_autoptr(TslDataset) matched = by_name ? match_by_name(saved, dataset, rows, error)
-                                            : match_by_order(project, dataset, rows, error);
+    g_autoptr(TslDataset) matched = matches_by_name(project, dataset)
+                                        ? match_by_name(saved, dataset, rows, error)
+                                        : match_by_order(project, dataset, rows, error);
     if (!matched || !check_alike(saved, matched, rows, error))
         return NULL;
-    return tsl_apply_prepared(saved->result, rows, matched, &project->request.preparation, detail,
+
+    g_autoptr(TslEstimate) estimate = leave_out_dead(saved, matched, rows);
+    TslResult fitted = *saved->result;
+
+    fitted.estimate = estimate;
+    return tsl_apply_prepared(&fitted, NULL, matched, &project->request.preparation, detail,
                               cancellable, error);
 }

@@ -9,6 +9,8 @@
 #include "project/tsl-saved-work.h"
 #include "project/tsl-settings-json.h"
 
+#define READING_EDITION 2
+
 static void code_files(TslCodec *codec, GArray *files, const char *project_path)
 {
     static const char *const roles[] = {
@@ -84,6 +86,17 @@ static void code_options(TslCodec *codec, TslReadOptions *reading, TslPreparatio
     end_options(codec, n_found);
 }
 
+/* Release 0.1 did not note its rules of reading, and its results hold for the values they gave. */
+static void code_rules(TslCodec *codec, TslReadOptions *reading, const GArray *files)
+{
+    size_t edition = READING_EDITION;
+
+    if (tsl_codec_has(codec, "reading_edition", true))
+        tsl_codec_count(codec, "reading_edition", &edition, G_MAXINT);
+    else if (files->len > 0 && g_array_index(files, TslFileRecord, 0).role == TSL_FILE_INPUT)
+        reading->rules = TSL_RULES_FIRST;
+}
+
 static void code_request(TslCodec *codec, TslProject *project, GArray *files, const char *path)
 {
     code_files(codec, files, path);
@@ -96,6 +109,7 @@ static void code_request(TslCodec *codec, TslProject *project, GArray *files, co
         tsl_codec_end_object(codec);
     }
     code_options(codec, &project->request.reading, &project->request.preparation);
+    code_rules(codec, &project->request.reading, files);
     tsl_settings_code(codec, &project->request.settings);
     tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
 }

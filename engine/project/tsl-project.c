@@ -64,8 +64,7 @@ static bool is_same_data(const TslDataset *dataset, const TslSavedWork *saved)
 {
     const TslGrid grid = saved->result->dataset->grid;
     bool is_same = dataset->n_data == saved->result->estimate->n_channels &&
-                   dataset->grid.kind == grid.kind && dataset->grid.height == grid.height &&
-                   dataset->grid.width == grid.width;
+                   tsl_grid_equal(dataset->grid, grid);
 
     for (size_t row = 0; is_same && row < dataset->n_data; row++)
         is_same = is_same_channel(dataset->data[row], &saved->outlines[row]);

@@ -13,6 +13,7 @@ static const char *const format_labels[TSL_N_FORMATS] = {
     [TSL_FORMAT_NPY] = N_("_NumPy Arrays…"), [TSL_FORMAT_PNG] = N_("PNG P_ictures…"),
     [TSL_FORMAT_TIFF] = N_("Float _TIFF…"),  [TSL_FORMAT_CSV] = N_("CSV T_ables…"),
     [TSL_FORMAT_WAV] = N_("_WAV Sound…"),    [TSL_FORMAT_EDF] = N_("EDF Rec_ording…"),
+    [TSL_FORMAT_FITS] = N_("FITS Cube…"),    [TSL_FORMAT_NIFTI] = N_("NIfTI Volume…"),
 };
 
 struct _TslExportMenu {

@@ -4,7 +4,9 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "core/tsl-buffer.h"
 #include "document/tsl-outcome.h"
+#include "model/tsl-copy.h"
 
 /* A worker gets a copy of its own. */
 typedef struct {
@@ -37,15 +39,30 @@ static void job_free(gpointer data)
     g_free(job);
 }
 
+/* The window's results have an uncertainty unasked, which would go beside sounds as huge arrays. */
+static void drop_uncertainty(TslProject *project)
+{
+    g_autoptr(TslResult) whole = project->result;
+
+    project->result = tsl_result_copy(whole);
+    for (size_t i = 0; i < whole->estimate->n_sources; i++) {
+        g_clear_pointer(&project->result->sources[i].deviations, tsl_buffer_free);
+        g_clear_pointer(&project->result->sources[i].entropies, tsl_buffer_free);
+    }
+}
+
 static bool write_folder(const Job *job, GCancellable *cancellable, GError **error)
 {
-    const TslProject *project = job->outcome->project;
+    TslProject *project = job->outcome->project;
     g_auto(GStrv) inputs = tsl_project_list_files(project, job->outcome->whole);
     g_autoptr(TslFolder) folder =
         tsl_folder_open(job->folder, job->replaces, (const char **)inputs, error);
 
-    return folder && tsl_outcome_cover(job->outcome, TSL_DETAIL_UNCERTAINTY, cancellable, error) &&
-           tsl_export_with_choices(project->result, project->choices, job->format,
+    if (!folder || !tsl_outcome_cover(job->outcome, TSL_DETAIL_UNCERTAINTY, cancellable, error))
+        return false;
+    if (job->format == TSL_FORMAT_WAV)
+        drop_uncertainty(project);
+    return tsl_export_with_choices(project->result, project->choices, job->format,
                                    job->with_residual, folder, cancellable, error);
 }
 
@@ -78,8 +95,10 @@ static void on_written(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoi
         return; /* `self` may be gone */
     tsl_activity_end(self->activity);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_EXISTS) && !job->replaces) {
+        g_autofree char *files = tsl_folder_name_results(job->folder);
         g_autofree char *body = g_strdup_printf(
-            _("“%s” already holds results. All of them go once the new ones are complete."), name);
+            _("“%s” already holds results. These go once the new ones are complete: %s."), name,
+            files);
 
         tsl_offer(tsl_ask(self->toasts, _("Replace Earlier Results?"), body), "replace",
                   _("_Replace"), ADW_RESPONSE_DESTRUCTIVE, G_CALLBACK(replace), self);

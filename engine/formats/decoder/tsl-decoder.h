@@ -1,5 +1,5 @@
-/* FITS and MAT files are read by a program of their own, teasel-decode. A damaged file can crash
- * cfitsio or HDF5, and loading the two would add a third to the start of every run.
+/* FITS, MAT and NPZ files are read by a program of their own, teasel-decode. A damaged file can
+ * crash cfitsio or HDF5, and loading the libraries would add a third to the start of every run.
  *
  *     teasel-decode FORMAT PATH OPTION...    with the text of every TslReadOption, in order
  *

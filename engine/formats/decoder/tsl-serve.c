@@ -1,4 +1,4 @@
-/* Only teasel-decode links this file, and with it cfitsio and matio. */
+/* Only teasel-decode links this file, and with it cfitsio, matio and libarchive. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum {
     OPTIONS
 };
 
-static TslReader *find_reader(G_GNUC_UNUSED const char *format)
+static TslReader *find_reader(const char *format)
 {
 #ifdef TSL_HAVE_FITS
     if (g_str_equal(format, "FITS"))
@@ -22,7 +22,7 @@ static TslReader *find_reader(G_GNUC_UNUSED const char *format)
     if (g_str_equal(format, "MAT"))
         return tsl_read_mat;
 #endif
-    return NULL;
+    return g_str_equal(format, "NPZ") ? tsl_read_npz : NULL;
 }
 
 static TslDataset *decode(char **argv, TslProvenance *provenance, GError **error)
@@ -53,6 +53,7 @@ int tsl_decoder_serve(int argc, char **argv)
     if (argc != OPTIONS + TSL_N_READ_OPTIONS || !find_reader(argv[FORMAT]))
         return EXIT_FAILURE;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    provenance->format = argv[FORMAT];
 
     g_autoptr(TslDataset) dataset = decode(argv, provenance, &error);
     g_autoptr(GVariant) report = tsl_report_new(dataset, error, provenance);

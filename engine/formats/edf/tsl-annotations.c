@@ -102,6 +102,9 @@ GPtrArray *tsl_annotations_write(const TslDataset *dataset, size_t n_records, do
     const double delay = dataset->start ? g_date_time_get_microsecond(dataset->start) * 1e-6 : 0;
     GPtrArray *records = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     const GArray *events = dataset->events;
+    /* Rounding the duration moves the rate a little, and events must stay at their samples. */
+    const double stretch =
+        duration * (double)n_records * dataset->rate / (double)dataset->grid.width;
     size_t next = 0;
 
     for (size_t record = 0; record < n_records; record++) {
@@ -109,8 +112,12 @@ GPtrArray *tsl_annotations_write(const TslDataset *dataset, size_t n_records, do
 
         append_list(text, &(TslEvent){.onset = (double)record * duration}, delay);
         /* An event may stand in any record, and an even spread needs the least room. */
-        for (; next * n_records < (record + 1) * events->len; next++)
-            append_list(text, &g_array_index(events, TslEvent, next), delay);
+        for (; next * n_records < (record + 1) * events->len; next++) {
+            TslEvent event = g_array_index(events, TslEvent, next);
+
+            event.onset *= stretch;
+            append_list(text, &event, delay);
+        }
         g_ptr_array_add(records, g_string_free_to_bytes(text));
     }
     return records;

@@ -84,6 +84,29 @@ static void set_whole(uint8_t *header, size_t n_signals, TslEdfField field, size
     tsl_edf_set(header, n_signals, field, signal, text);
 }
 
+double tsl_edf_record_duration(const TslDataset *dataset, size_t record_length)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+    format_number((double)record_length / dataset->rate, round, text);
+    return g_ascii_strtod(text, NULL);
+}
+
+bool tsl_edf_keep_codes(uint8_t *header, size_t n_signals, size_t signal, const TslChannel *channel)
+{
+    const long limit = header[0] == '0' ? 1L << 15 : 1L << 23;
+
+    for (size_t site = 0; site < channel->length; site++) {
+        const double code = channel->origin + (double)channel->values[site];
+
+        if (code != floor(code) || code < (double)-limit || code >= (double)limit)
+            return false;
+    }
+    set_whole(header, n_signals, TSL_EDF_PHYSICAL_MIN, signal, -limit);
+    set_whole(header, n_signals, TSL_EDF_PHYSICAL_MAX, signal, limit - 1);
+    return true;
+}
+
 /* X marks what is unknown. Months are in English whatever the locale. */
 static void set_start(uint8_t *header, GDateTime *start)
 {

@@ -8,6 +8,13 @@
  * duration fits its field. 0 where there is no such number. */
 size_t tsl_edf_choose_record_length(const TslDataset *dataset);
 
+/* The seconds that such a record lasts, as the header's field rounds them. */
+double tsl_edf_record_duration(const TslDataset *dataset, size_t record_length);
+
+/* Makes a signal's values its digital ones. Fails unless `channel` holds whole numbers that fit. */
+bool tsl_edf_keep_codes(uint8_t *header, size_t n_signals, size_t signal,
+                        const TslChannel *channel);
+
 /* A header of EDF+ or BDF+ for `channels`, then a signal of `annotations_size` bytes at least. The
  * channels' ranges are left for tsl_edf_fit_range(). */
 GByteArray *tsl_edf_make_header(const TslDataset *dataset, const GPtrArray *channels,

@@ -34,11 +34,23 @@ char *tsl_edf_get(const TslEdf *edf, TslEdfField field, size_t signal)
         g_convert(start, (gssize)widths[field], "UTF-8", "ISO-8859-1", NULL, NULL, NULL));
 }
 
+/* With the standard's own spellings of the signs in units. */
+static char *spell_in_ascii(const char *text)
+{
+    static const char *const signs[][2] = {{"\u00b5", "u"},   {"\u03bc", "u"}, {"\u03a9", "Ohm"},
+                                           {"\u2126", "Ohm"}, {"°", "deg"},    {"²", "^2"}};
+    g_autoptr(GString) spelt = g_string_new(text);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        g_string_replace(spelt, signs[i][0], signs[i][1], 0);
+    return g_str_to_ascii(spelt->str, "C");
+}
+
 void tsl_edf_set(uint8_t *header, size_t n_signals, TslEdfField field, size_t signal,
                  const char *text)
 {
     uint8_t *start = header + locate(n_signals, field, signal);
-    g_autofree char *ascii = g_str_to_ascii(text, "C");
+    g_autofree char *ascii = spell_in_ascii(text);
     const size_t length = strlen(ascii);
 
     for (size_t i = 0; i < widths[field]; i++)
@@ -96,7 +108,7 @@ static bool parse_signal(TslEdf *edf, size_t index, GError **error)
     edf->record_size += signal->n_samples * edf->sample_size;
     if (signal->n_samples == 0)
         return tsl_refuse(error, _("Its header gives signal “%s” no number of samples."), label);
-    if (!signal->is_annotations && !isfinite(tsl_edf_gain(signal)))
+    if (!signal->is_annotations && !tsl_edf_is_blank(signal) && !isfinite(tsl_edf_gain(signal)))
         return tsl_refuse(error, _("Its header gives signal “%s” no usable range of values."),
                           label);
     return true;

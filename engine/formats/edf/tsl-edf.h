@@ -75,6 +75,13 @@ static inline const uint8_t *tsl_edf_record(const TslEdf *edf, size_t record)
     return edf->bytes + edf->header_size + record * edf->record_size;
 }
 
+/* Recorders fill spare inputs with a signal whose range is empty. */
+static inline bool tsl_edf_is_blank(const TslEdfSignal *signal)
+{
+    return signal->digital_min == signal->digital_max &&
+           signal->physical_min == signal->physical_max;
+}
+
 /* Physical units for each digital step. */
 static inline double tsl_edf_gain(const TslEdfSignal *signal)
 {

@@ -10,8 +10,6 @@
 #include "formats/tsl-reader.h"
 #include "formats/tsl-samples.h"
 
-#define STATUS_LABELS "^(status|trig(ger)?s?|markers?|events?|sti ?\\d+|dig .*)$"
-
 /* Two-digit years run from this one. */
 #define FIRST_YEAR 1985
 
@@ -19,7 +17,7 @@ static bool is_status(const TslEdf *edf, size_t index)
 {
     g_autofree char *label = tsl_edf_get(edf, TSL_EDF_LABEL, index);
 
-    return g_regex_match_simple(STATUS_LABELS, label, G_REGEX_CASELESS, 0);
+    return tsl_is_trigger_name(label);
 }
 
 /* The samples in a record at the rate that holds most of the values; 0 without any signal. */
@@ -35,7 +33,7 @@ static size_t find_main_length(const TslEdf *edf)
         for (size_t j = 0; j < edf->n_signals; j++)
             if (!edf->signals[j].is_annotations && edf->signals[j].n_samples == length)
                 total += length;
-        if (total > best_total && !is_status(edf, i)) {
+        if (total > best_total && !is_status(edf, i) && !tsl_edf_is_blank(&edf->signals[i])) {
             best = length;
             best_total = total;
         }
@@ -69,12 +67,18 @@ static bool append_signal(const TslEdf *edf, size_t index, TslDataset *dataset,
                           GCancellable *cancellable, GError **error)
 {
     const TslEdfSignal *signal = &edf->signals[index];
+    TslEdfSignal calibrated = *signal;
     const TslGrid grid = {TSL_KIND_SIGNAL, 1, edf->n_records * signal->n_samples};
     g_autofree double *values = tsl_buffer_try_new(grid.width, sizeof *values, error);
 
     if (!values)
         return false;
-    decode_signal(edf, signal, values);
+    /* BioSemi's status is 24 flags, whatever physical range the header gives it. */
+    if (edf->sample_size == 3 && is_status(edf, index)) {
+        calibrated.physical_min = signal->digital_min;
+        calibrated.physical_max = signal->digital_max;
+    }
+    decode_signal(edf, &calibrated, values);
 
     const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, grid, 1);
     g_autoptr(TslDataset) single = tsl_samples_to_dataset(&samples, "", grid, cancellable, error);
@@ -90,7 +94,8 @@ static bool append_signal(const TslEdf *edf, size_t index, TslDataset *dataset,
     channel->unit = tsl_edf_get(edf, TSL_EDF_UNIT, index);
     if (grid.width != dataset->grid.width)
         channel->own_rate = get_rate(edf, signal->n_samples);
-    if (channel->own_rate > 0 || is_status(edf, index))
+    tsl_mark_trigger(channel);
+    if (channel->own_rate > 0 || tsl_edf_is_blank(signal))
         channel->role = TSL_ROLE_OTHER;
     return true;
 }
@@ -99,9 +104,11 @@ static bool append_signal(const TslEdf *edf, size_t index, TslDataset *dataset,
 static GDateTime *read_start(const TslEdf *edf, double delay)
 {
     g_autofree char *text = tsl_edf_get(edf, TSL_EDF_START, 0);
+    g_autofree char *recording = tsl_edf_get(edf, TSL_EDF_RECORDING, 0);
     size_t n[6];
 
-    if (!tsl_option_scan("(\\d+)\\D+(\\d+)\\D+(\\d\\d) ?(\\d+)\\D+(\\d+)\\D+(\\d+)", text, 6, n))
+    if (g_regex_match_simple("^Startdate X( |$)", recording, 0, 0) ||
+        !tsl_option_scan("(\\d+)\\D+(\\d+)\\D+(\\d\\d) ?(\\d+)\\D+(\\d+)\\D+(\\d+)", text, 6, n))
         return NULL;
 
     const int year = FIRST_YEAR + ((int)n[2] + 100 - FIRST_YEAR % 100) % 100;

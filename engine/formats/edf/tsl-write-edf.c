@@ -53,6 +53,16 @@ bool tsl_edf_check(const TslDataset *dataset, GError **error)
     return true;
 }
 
+static GPtrArray *list_signals(const TslDataset *dataset)
+{
+    GPtrArray *channels = tsl_output_channels(dataset);
+
+    for (size_t i = 0; i < dataset->channels->len; i++)
+        if (tsl_edf_takes_trigger(tsl_dataset_channel(dataset, i)))
+            g_ptr_array_add(channels, tsl_dataset_channel(dataset, i));
+    return channels;
+}
+
 static bool refuse_range(const TslChannel *channel, GError **error)
 {
     return tsl_refuse(
@@ -97,12 +107,12 @@ static bool plan_revision(Plan *plan, const TslDataset *dataset, GError **error)
 
 static bool plan_new_file(Plan *plan, const TslDataset *dataset, GError **error)
 {
-    g_autoptr(GPtrArray) channels = tsl_output_channels(dataset);
+    g_autoptr(GPtrArray) channels = list_signals(dataset);
     const size_t length = tsl_edf_choose_record_length(dataset);
     size_t annotations_size = 0;
 
     plan->annotations = tsl_annotations_write(dataset, dataset->grid.width / length,
-                                              (double)length / dataset->rate);
+                                              tsl_edf_record_duration(dataset, length));
     for (size_t i = 0; i < plan->annotations->len; i++)
         annotations_size = MAX(annotations_size, g_bytes_get_size(plan->annotations->pdata[i]));
     plan->header = tsl_edf_make_header(dataset, channels, length, annotations_size);
@@ -110,6 +120,9 @@ static bool plan_new_file(Plan *plan, const TslDataset *dataset, GError **error)
     for (size_t i = 0; i < channels->len; i++) {
         const TslChannel *channel = plan->channels[i] = channels->pdata[i];
 
+        if (channel->is_trigger &&
+            tsl_edf_keep_codes(plan->header->data, channels->len + 1, i, channel))
+            continue;
         if (!tsl_edf_fit_range(plan->header->data, channels->len + 1, i, channel->min,
                                channel->max))
             return refuse_range(channel, error);
@@ -123,7 +136,7 @@ static bool check_precision(const Plan *plan, const TslEdf *edf, GError **error)
     for (size_t i = 0; !plan->original && i < edf->n_signals; i++) {
         const TslChannel *channel = plan->channels[i];
 
-        if (channel && channel->max > channel->min &&
+        if (channel && !channel->is_trigger && channel->max > channel->min &&
             channel->max - channel->min < LEAST_STEPS * tsl_edf_gain(&edf->signals[i]))
             return refuse_range(channel, error);
     }

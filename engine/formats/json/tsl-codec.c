@@ -219,13 +219,32 @@ void tsl_codec_choice(TslCodec *codec, const char *key, unsigned *index, const c
         *index = found;
 }
 
-void tsl_codec_grid(TslCodec *codec, TslGrid *grid, double *rate)
+/* "shape" has the slices before the height, and "volume" says how they are arranged. */
+static void code_stack(TslCodec *codec, TslGrid *grid)
 {
-    static const char *const kinds[] = {
-        [TSL_KIND_SIGNAL] = "signal", [TSL_KIND_IMAGE] = "image", NULL};
-    double known_rate = *rate > 0 ? *rate : (double)NAN;
+    size_t n_slices = tsl_grid_count_slices(*grid);
+    TslGrid slice = tsl_grid_slice(*grid);
+    TslSlices slices = grid->slices;
 
-    tsl_codec_choice(codec, "kind", &grid->kind, kinds);
+    tsl_codec_begin_array(codec, "shape", 3);
+    tsl_codec_count(codec, NULL, &n_slices, TSL_MAX_VALUES);
+    tsl_codec_count(codec, NULL, &slice.height, TSL_MAX_VALUES);
+    tsl_codec_count(codec, NULL, &slice.width, TSL_MAX_VALUES);
+    tsl_codec_end_array(codec);
+    tsl_codec_begin_object(codec, "volume");
+    tsl_codec_count(codec, "depth", &slices.depth, n_slices);
+    tsl_codec_real(codec, "spacing", &slices.spacing);
+    tsl_codec_real(codec, "interval", &slices.interval);
+    tsl_codec_end_object(codec);
+    slices.height = slice.height;
+    if (slices.depth == 0 || n_slices % slices.depth != 0)
+        tsl_codec_fail(codec, "volume");
+    else if (tsl_codec_reads(codec))
+        *grid = (TslGrid){TSL_KIND_IMAGE, n_slices * slice.height, slice.width, slices};
+}
+
+static void code_shape(TslCodec *codec, TslGrid *grid)
+{
     tsl_codec_begin_array(codec, "shape", grid->kind == TSL_KIND_IMAGE ? 2 : 1);
     if (grid->kind == TSL_KIND_IMAGE)
         tsl_codec_count(codec, NULL, &grid->height, TSL_MAX_VALUES);
@@ -233,6 +252,17 @@ void tsl_codec_grid(TslCodec *codec, TslGrid *grid, double *rate)
         grid->height = 1;
     tsl_codec_count(codec, NULL, &grid->width, TSL_MAX_VALUES);
     tsl_codec_end_array(codec);
+}
+
+void tsl_codec_grid(TslCodec *codec, TslGrid *grid, double *rate)
+{
+    static const char *const kinds[] = {
+        [TSL_KIND_SIGNAL] = "signal", [TSL_KIND_IMAGE] = "image", NULL};
+    double known_rate = *rate > 0 ? *rate : (double)NAN;
+
+    tsl_codec_choice(codec, "kind", &grid->kind, kinds);
+    (tsl_codec_has(codec, "volume", tsl_grid_is_stack(*grid)) ? code_stack : code_shape)(codec,
+                                                                                         grid);
     tsl_codec_real(codec, "rate", &known_rate);
     if (tsl_codec_reads(codec))
         *rate = known_rate > 0 ? known_rate : 0;

@@ -51,7 +51,7 @@ void tsl_codec_optional_text(TslCodec *codec, const char *key, const char **text
 /* An index into the NULL-terminated `names`, spelt as the name. */
 void tsl_codec_choice(TslCodec *codec, const char *key, unsigned *index, const char *const *names);
 
-/* The members "kind", "shape" and "rate". */
+/* The members "kind", "shape" and "rate", and a stack's "volume". */
 void tsl_codec_grid(TslCodec *codec, TslGrid *grid, double *rate);
 
 /* For a reader: the value itself, or NULL after a fault. */

@@ -1,11 +1,15 @@
 #include "formats/table/tsl-axis.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "formats/tsl-number.h"
+#include "formats/tsl-units.h"
 
-/* Seconds since 1970 passed this in 2001; finer clocks count higher still. */
-#define LEAST_TIMESTAMP 1e9
+#define DAY 86400.0
+
+/* Of a clock's steps, one in this many may go back. */
+#define STEPS_PER_SETTING 100
 
 /* Noise seldom keeps to one direction for this many steps. */
 #define CONVINCING_STEPS 8
@@ -58,6 +62,54 @@ static double find_even_step(const TslSeries *series)
     return step;
 }
 
+double tsl_series_step(const TslSeries *series)
+{
+    const Steps steps = count_steps(series);
+    TslSeries run = {.values = series->values};
+    double span = 0;
+    double n_steps = 0;
+
+    if (steps.down == 0 || steps.down * STEPS_PER_SETTING > steps.up)
+        return find_even_step(series);
+    for (size_t end = 1; end <= series->length; end++) {
+        if (end < series->length && !(series->values[end] < series->values[end - 1]))
+            continue;
+        run.length = (size_t)(series->values + end - run.values);
+
+        const double step = find_even_step(&run);
+
+        if (step == 0 && run.length > 1)
+            return 0;
+        span += step * (double)(run.length - 1);
+        n_steps += (double)(run.length - 1);
+        run.values += run.length;
+    }
+    return span / n_steps;
+}
+
+void tsl_pass_midnights(double *seconds, size_t length)
+{
+    double previous = NAN;
+    double shift = 0;
+
+    for (size_t i = 0; i < length; i++) {
+        if (previous < DAY && previous - seconds[i] > DAY / 2)
+            shift += DAY;
+        previous = isnan(seconds[i]) ? previous : seconds[i];
+        seconds[i] += shift;
+    }
+}
+
+bool tsl_series_is_loose_clock(const TslSeries *series)
+{
+    const Steps steps = count_steps(series);
+
+    if (steps.up < CONVINCING_STEPS || steps.down > steps.up / 10)
+        return false;
+    return matches("time|clock|zeit", series->name) ||
+           (series->leads && tsl_series_step(series) > 0);
+}
+
 bool tsl_series_is_axis(const TslSeries *series)
 {
     const Steps steps = count_steps(series);
@@ -71,7 +123,7 @@ bool tsl_series_is_axis(const TslSeries *series)
         matches("^(t|n|nm|id|sample|frame|wave(length|number)?|freq(uency)?)$", series->name))
         return true;
     /* Clocks that are set now and then step back, but seldom. */
-    if (series->values[0] > LEAST_TIMESTAMP && steps.up >= CONVINCING_STEPS &&
+    if (series->values[0] > TSL_LEAST_TIMESTAMP && steps.up >= CONVINCING_STEPS &&
         steps.down <= steps.up / 10 &&
         (is_one_way || matches("time", series->name) || steps.down <= steps.count / 100))
         return true;
@@ -87,28 +139,33 @@ bool tsl_series_is_axis(const TslSeries *series)
 /* 0 where the series is not known to hold times. */
 static double find_seconds_per_unit(const TslSeries *series, double step)
 {
-    static const struct {
-        const char *pattern;
-        double seconds;
-    } units[] = {
-        {"(^|[ _])(s|secs?|seconds?)$", 1},        {"(^|[ _])(ms|msec|milliseconds?)$", 1e-3},
-        {"(^|[ _])([uµμ]s|microseconds?)$", 1e-6}, {"(^|[ _])(ns|nanoseconds?)$", 1e-9},
-        {"(^|[ _])(min|minutes?)$", 60},
-    };
+    const char *label = *series->unit ? series->unit : series->name;
+    const char *word = label + strlen(label);
 
     if (series->is_clock)
         return 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (matches(units[i].pattern, *series->unit ? series->unit : series->name))
-            return units[i].seconds;
+    while (word > label && word[-1] != ' ' && word[-1] != '_')
+        word--;
+    if (tsl_seconds_in(word) > 0)
+        return tsl_seconds_in(word);
+    /* A time of this century since 1970 shows its unit by its size. */
+    for (int n_digits = 0; *series->unit == '\0' && n_digits <= 9; n_digits += 3) {
+        const double seconds = series->values[0] / pow(10, n_digits);
+
+        if (seconds > TSL_LEAST_TIMESTAMP && seconds < 4 * TSL_LEAST_TIMESTAMP &&
+            (!series->is_named || matches("time", series->name)))
+            return pow(10, -n_digits);
+    }
     /* With no unit given, only fractional steps are likely to be seconds. */
-    const bool may_be_time = !series->is_named || matches("^(t|" TIME_NAMES ")$", series->name);
+    const bool may_be_time =
+        !series->is_named ||
+        matches("^(t|x_value|" TIME_NAMES "|.*time ?stamps?|times)$", series->name);
     return *series->unit == '\0' && may_be_time && step < 1 ? 1 : 0;
 }
 
 double tsl_series_rate(const TslSeries *series)
 {
-    const double step = find_even_step(series);
+    const double step = tsl_series_step(series);
     const double seconds = step * find_seconds_per_unit(series, step);
 
     if (!isnormal(seconds) || seconds < 0)

@@ -3,6 +3,9 @@
 
 #include "data/tsl-dataset.h"
 
+/* Seconds since 1970 passed this in 2001; finer clocks count higher still. */
+#define TSL_LEAST_TIMESTAMP 1e9
+
 /* A column, or a row where the channels lie in rows, with all its digits. */
 typedef struct {
     const char *name;
@@ -15,6 +18,15 @@ typedef struct {
 } TslSeries;
 
 bool tsl_series_is_axis(const TslSeries *series);
+
+/* What release 0.1 took for data: a clock under any name, or one that was set back. */
+bool tsl_series_is_loose_clock(const TslSeries *series);
+
+/* From one value to the next, where that is even but for a clock's rare steps back; else 0. */
+double tsl_series_step(const TslSeries *series);
+
+/* Adds a day to the times of day after each midnight. */
+void tsl_pass_midnights(double *seconds, size_t length);
 
 /* Samples a second, for an axis of evenly spaced times; otherwise 0. */
 double tsl_series_rate(const TslSeries *series);

@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "core/tsl-buffer.h"
-#include "formats/tsl-reader.h"
+#include "core/tsl-limits.h"
+#include "formats/table/tsl-stray-rows.h"
 
 #define MAX_QUOTED_CHARACTERS 40
 #define SURE_RUN_LENGTH 3
+#define LEAST_LONG_RUN 8
 
 /* How many cells of each kind. */
 typedef struct {
@@ -146,23 +148,45 @@ static bool is_only_dashes(const TslSheet *sheet, const TslRow *row)
     return true;
 }
 
-/* Titles hold stray numbers, so trust only a row as full as the last, or several in a run. */
+static bool is_row_of_names(const TslBody *body, const TslRow *row)
+{
+    const Tally tally = tally_row(body->sheet, row, body);
+
+    return row->n_cells >= body->width && tally.of[TSL_CELL_TEXT] >= 2 &&
+           count_values(&tally) + tally.of[TSL_CELL_MISSING] == 0 &&
+           !g_str_equal(tsl_sheet_cell(body->sheet, row, 0)->text,
+                        tsl_sheet_cell(body->sheet, row, 1)->text);
+}
+
+/* Titles hold stray numbers, so trust only a row as full as the last, or several in a run. A lone
+ * such row that has the names still to come holds settings. */
 static size_t find_sure_row(const TslBody *body, size_t last)
 {
     const Tally full = tally_row(body->sheet, tsl_sheet_row(body->sheet, last), body);
+    size_t found = last;
+    size_t n_since = 0;
     size_t run = 0;
 
     for (size_t index = 0; index < last; index++) {
         const TslRow *row = tsl_sheet_row(body->sheet, index);
         const Tally tally = tally_row(body->sheet, row, body);
+        const bool is_labelled = tsl_body_has_values(body, 0) &&
+                                 tsl_sheet_cell(body->sheet, row, 0)->kind == TSL_CELL_TEXT;
         const size_t n_values =
-            row->n_cells >= body->width && looks_like_data(body, row) ? count_values(&tally) : 0;
+            row->n_cells >= body->width && !is_labelled && looks_like_data(body, row)
+                ? count_values(&tally)
+                : 0;
 
         run = n_values >= 2 ? run + 1 : 0;
-        if (n_values >= MAX(count_values(&full), 1) || run == SURE_RUN_LENGTH)
-            return index;
+        n_since += found < last && n_values > 0;
+        if (n_since > 0 || run == SURE_RUN_LENGTH)
+            return MIN(found, index);
+        if (n_values >= MAX(count_values(&full), 1))
+            found = index;
+        else if (is_row_of_names(body, row) && last - index > LEAST_LONG_RUN)
+            found = last;
     }
-    return last;
+    return found;
 }
 
 static size_t find_first_row(const TslBody *body, size_t last)
@@ -214,20 +238,54 @@ bool tsl_body_refuse_cell(const TslBody *body, const TslRow *row, size_t column,
                       row->line, start, column + 1);
 }
 
-static bool check_row(const TslBody *body, const TslRow *row, GError **error)
+/* Its cells, less any empty ones at its end that lie past `width`. */
+static size_t count_used(const TslSheet *sheet, const TslRow *row, size_t width)
 {
     size_t n_used = row->n_cells;
 
-    while (n_used > body->width &&
-           tsl_sheet_cell(body->sheet, row, n_used - 1)->kind == TSL_CELL_EMPTY)
+    while (n_used > width && tsl_sheet_cell(sheet, row, n_used - 1)->kind == TSL_CELL_EMPTY)
         n_used--;
+    return n_used;
+}
+
+/* Some rows go on with a remark or a marker. A number there needs a name above it, or it may as
+ * well be a decimal comma that has shifted the row. */
+static void take_trailing_columns(TslBody *body)
+{
+    const size_t n_named =
+        body->first_row > 0
+            ? count_used(body->sheet, tsl_sheet_row(body->sheet, body->first_row - 1), 0)
+            : 0;
+
+    body->usual_width = body->width;
+    for (size_t row = 0; row < body->n_rows && (body->usual_width > 1 || n_named > 1); row++) {
+        const size_t n_used = count_used(body->sheet, body->rows[row], body->usual_width);
+
+        for (size_t column = body->usual_width; column < MIN(n_used, TSL_MAX_CHANNELS); column++) {
+            const TslCell *cell = tsl_body_cell(body, row, column);
+
+            if (column >= n_named && (tsl_cell_has_value(cell) || g_ascii_isdigit(*cell->text)))
+                break;
+            if (column == body->width) {
+                body->kinds = g_renew(TslCellKind, body->kinds, ++body->width);
+                body->kinds[column] = TSL_CELL_NUMBER;
+            }
+            if (cell->kind == TSL_CELL_TEXT || cell->kind == TSL_CELL_TIME)
+                body->kinds[column] = TSL_CELL_TEXT;
+        }
+    }
+}
+
+static bool check_row(const TslBody *body, const TslRow *row, GError **error)
+{
+    const size_t n_used = count_used(body->sheet, row, body->usual_width);
     if (row->is_malformed)
         return tsl_refuse(error, _("Line %zu has a stray quote; remove it."), row->line);
-    if (n_used != body->width && !is_void(body->sheet, row))
+    if ((n_used < body->usual_width || n_used > body->width) && !is_void(body->sheet, row))
         return tsl_refuse(error,
                           _("Line %zu does not have the %zu cells of the other rows, but %zu; "
                             "correct or remove it."),
-                          row->line, body->width, n_used);
+                          row->line, body->usual_width, n_used);
     for (size_t column = 0; column < body->width; column++) {
         const TslCell *cell = tsl_sheet_cell(body->sheet, row, column);
         const bool is_filled = cell->kind == TSL_CELL_TEXT || tsl_cell_has_value(cell);
@@ -238,7 +296,7 @@ static bool check_row(const TslBody *body, const TslRow *row, GError **error)
     return true;
 }
 
-static bool collect_rows(TslBody *body, GError **error)
+static void collect_rows(TslBody *body, bool is_start_given)
 {
     const TslSheet *sheet = body->sheet;
     size_t end = sheet->n_rows;
@@ -246,13 +304,14 @@ static bool collect_rows(TslBody *body, GError **error)
     while (end > 0 && !looks_like_data(body, tsl_sheet_row(sheet, end - 1)))
         end--;
     if (end == 0)
-        return true;
+        return;
 
     body->first_row = find_first_row(body, end - 1);
     const TslRow *first = tsl_sheet_row(sheet, body->first_row);
     const bool is_headed =
         body->first_row > 0 && !is_void(sheet, first - 1) && first[-1].n_cells >= body->width;
-    if (!is_headed && body->first_row + 1 < end && is_numbered_header(body, first, first + 1))
+    if (!is_headed && !is_start_given && body->first_row + 1 < end &&
+        is_numbered_header(body, first, first + 1))
         body->first_row++;
 
     for (size_t index = body->first_row; index < end; index++) {
@@ -261,21 +320,35 @@ static bool collect_rows(TslBody *body, GError **error)
         /* In a single column, a blank line is how an empty cell is saved. */
         if (row->is_comment || (row->n_cells == 0 && !row->is_malformed && body->width > 1))
             continue;
-        if (!check_row(body, row, error))
-            return false;
         body->rows[body->n_rows++] = row;
     }
+}
+
+static bool settle_rows(TslBody *body, const TslInput *input, GError **error)
+{
+    collect_rows(body, input->options->has_skip_rows);
+    if (body->n_rows == 0)
+        return true;
+    take_trailing_columns(body);
+    if (!tsl_reads_as_first_release(input) && !input->options->has_skip_rows)
+        tsl_body_drop_top(body);
+    for (size_t row = 0; row < body->n_rows; row++)
+        if (!check_row(body, body->rows[row], error))
+            return false;
+    if (!tsl_reads_as_first_release(input))
+        tsl_body_drop_remarks(body);
     return true;
 }
 
-TslBody *tsl_body_find(const TslSheet *sheet, GError **error)
+TslBody *tsl_body_find(const TslSheet *sheet, const TslInput *input, GError **error)
 {
     g_autoptr(TslBody) body = g_new0(TslBody, 1);
 
     body->sheet = sheet;
+    body->remarks = g_array_new(FALSE, FALSE, sizeof(TslRemark));
     body->rows = tsl_buffer_try_new(sheet->n_rows, sizeof *body->rows, error);
     if (!body->rows || !find_width(body, error) ||
-        (body->width > 0 && (!find_kinds(body, error) || !collect_rows(body, error))))
+        (body->width > 0 && (!find_kinds(body, error) || !settle_rows(body, input, error))))
         return NULL;
     if (body->n_rows == 0) {
         tsl_refuse(error, _("It is text, but holds no rows of plain numbers."));
@@ -286,6 +359,7 @@ TslBody *tsl_body_find(const TslSheet *sheet, GError **error)
 
 void tsl_body_free(TslBody *body)
 {
+    g_array_unref(body->remarks);
     g_free(body->kinds);
     g_free(body->rows);
     g_free(body);

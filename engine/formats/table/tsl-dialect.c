@@ -36,7 +36,7 @@ static const char *take_sample(const char *text, size_t *length)
 /* The right separator leaves the most text inside values, in rows of several cells. */
 static size_t score_separator(const char *text, size_t length, char separator)
 {
-    g_autoptr(TslSheet) sheet = tsl_sheet_new(text, length, separator, NULL, NULL);
+    g_autoptr(TslSheet) sheet = tsl_sheet_new(text, length, separator, 0, NULL, NULL);
     size_t score = 0;
     size_t n_split = 0;
     size_t n_whole = 0;
@@ -149,9 +149,12 @@ static bool check_commas_separate(const TslSheet *sheet, GError **error)
 TslSheet *tsl_dialect_read(const char *text, size_t length, const TslInput *input, GError **error)
 {
     const TslReadOptions *options = input->options;
-    const char chosen = options->separator ? options->separator : choose_separator(text, length);
+    const char *rest = tsl_skip_lines(text, options->skip_rows);
+    const char chosen = options->separator ? options->separator
+                                           : choose_separator(rest, length - (size_t)(rest - text));
     const char separator = chosen == '\n' ? '\0' : chosen;
-    g_autoptr(TslSheet) sheet = tsl_sheet_new(text, length, separator, input->cancellable, error);
+    g_autoptr(TslSheet) sheet =
+        tsl_sheet_new(text, length, separator, options->skip_rows, input->cancellable, error);
     char decimal_mark;
 
     if (!sheet ||

@@ -3,12 +3,19 @@
 #include "core/tsl-limits.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <string.h>
 
+#include "formats/tsl-number.h"
 #include "formats/tsl-reader.h"
+#include "formats/tsl-units.h"
 
-/* Of a title that gives the rate, in bytes. */
-#define RATE_TITLE "sampl(?:e|ing)[ _]?(?:rate|frequency)\\W+(\\d+(?:\\.\\d+)?) ?(k?)Hz"
+/* A number that a title states, and its unit; or no unit, where nothing runs on from the number. */
+#define STATED(units) \
+    "\\W+?(\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?)(?: ?(" units ")\\b|(?=\\s*$|\\s*[;}\"]|, ))"
+#define RATE_TITLE "sampl(?:e|ing)[ _]?(?:rate|frequency)(?:\\W+Hz)?" STATED("k?Hz")
+#define INTERVAL_NAMES "sampl(?:e|ing)[ _]?(?:interval|period)|(?:x ?)?increment"
+#define INTERVAL_TITLE "^\\W*(?:" INTERVAL_NAMES ")" STATED("[mun]?s(?:ec)?")
 #define CHANNELS_TITLE "number of channels\\W+(\\d+)"
 
 #define MAX_TITLE_LENGTH 4096
@@ -45,10 +52,45 @@ static bool most_cells_are(const TslBody *body, const TslRow *row, bool (*test)(
     return 2 * count >= body->width - first;
 }
 
+/* R names the rows in a first column, and puts nothing over that. */
+static bool leaves_out_row_names(const TslBody *body, const TslRow *row)
+{
+    const char *first = tsl_sheet_cell(body->sheet, row, 0)->text;
+
+    if (row->is_comment || row->n_cells + 1 != body->width || body->width < 3 ||
+        g_regex_match_simple("^(t|n|id|time.*|index|sample.*|date.*|name|label)$", first,
+                             G_REGEX_CASELESS, 0))
+        return false;
+    for (size_t i = 0; body->kinds[0] != TSL_CELL_TEXT && i < body->n_rows; i++)
+        if (tsl_body_cell(body, i, 0)->value != (double)(i + 1))
+            return false;
+    return true;
+}
+
+const char *tsl_heading_text(const TslBody *body, const TslRow *row, size_t column)
+{
+    size_t n_filled = 0;
+    const char *nth_filled = "";
+
+    if (!row)
+        return "";
+    if (leaves_out_row_names(body, row))
+        return column == 0 ? "" : tsl_sheet_cell(body->sheet, row, column - 1)->text;
+    /* Names may be lined up over wide numbers by spare separators. */
+    for (size_t i = 0; row->n_cells > body->width && i < row->n_cells; i++)
+        if (is_filled(tsl_sheet_cell(body->sheet, row, i)->text) && n_filled++ == column)
+            nth_filled = tsl_sheet_cell(body->sheet, row, i)->text;
+    return n_filled == body->width && row->is_comment
+               ? nth_filled + strspn(nth_filled, "#")
+               : tsl_sheet_cell(body->sheet, row, column)->text;
+}
+
 static bool is_heading(const TslBody *body, const TslRow *row)
 {
     /* Between blanks, any sentence has many cells. */
-    if (!row || row->is_malformed || (body->sheet->separator == ' ' && row->n_cells != body->width))
+    if (!row || row->is_malformed ||
+        (body->sheet->separator == ' ' && row->n_cells != body->width &&
+         !leaves_out_row_names(body, row)))
         return false;
     return most_cells_are(body, row, is_filled);
 }
@@ -68,7 +110,7 @@ static const TslRow *step_up(const TslSheet *sheet, size_t *index)
     return NULL;
 }
 
-/* The number that `pattern` finds in a title, times 1000 where its second group matches; or 0. */
+/* The number that `pattern` finds in a title, in hertz or seconds by its second group; or 0. */
 static double find_in_titles(const TslBody *body, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
@@ -83,18 +125,57 @@ static double find_in_titles(const TslBody *body, const char *pattern)
                                    tsl_sheet_cell(body->sheet, row, column)->text);
         if (g_regex_match(regex, line->str, 0, &match)) {
             g_autofree char *number = g_match_info_fetch(match, 1);
-            g_autofree char *prefix = g_match_info_fetch(match, 2);
-            return g_ascii_strtod(number, NULL) * (prefix && *prefix ? 1000 : 1);
+            g_autofree char *unit = g_match_info_fetch(match, 2);
+            const double scale =
+                unit && g_ascii_tolower(*unit) == 'k' ? 1000 : tsl_seconds_in(unit);
+
+            return g_ascii_strtod(number, NULL) * (scale > 0 ? scale : 1);
         }
     }
     return 0;
 }
 
+/* Oscilloscopes state the interval in a title, or under its name beside the channels' names. */
+static double find_rate(const TslBody *body, const TslRow *upper, const TslRow *lower)
+{
+    double rate = find_in_titles(body, RATE_TITLE);
+    double interval = find_in_titles(body, INTERVAL_TITLE);
+
+    for (size_t column = body->width;
+         upper && column < MIN(upper->n_cells, body->width + TSL_MAX_CHANNELS); column++)
+        if (g_regex_match_simple("^(" INTERVAL_NAMES ")$",
+                                 tsl_sheet_cell(body->sheet, upper, column)->text, G_REGEX_CASELESS,
+                                 0))
+            interval = tsl_sheet_cell(body->sheet, lower, column)->value;
+    if (rate == 0 && interval > 0)
+        rate = tsl_round_to_digits(1 / interval, 9);
+    return isnormal(rate) ? rate : 0;
+}
+
+/* Samples that were skipped are no heading. */
+static size_t pass_skipped_samples(const TslBody *body, size_t n_skipped)
+{
+    size_t index = body->first_row;
+
+    for (; index > 0; index--) {
+        const TslRow *row = tsl_sheet_row(body->sheet, index - 1);
+        size_t n_values = 0;
+
+        for (size_t column = 0; column < body->width; column++)
+            n_values += tsl_cell_has_value(tsl_sheet_cell(body->sheet, row, column));
+        if (row->line > n_skipped || 2 * n_values < body->width)
+            break;
+    }
+    return index;
+}
+
 /* With decimal commas left unquoted, "a,b" heads rows such as "1,5,2,25". */
 static bool check_names_suffice(const TslBody *body, const TslRow *names, GError **error)
 {
-    if (!names || names->is_comment || body->sheet->separator != ',' ||
-        names->n_cells >= body->width || 2 * names->n_cells < body->width)
+    if (!names || names->is_comment ||
+        (body->kinds[0] == TSL_CELL_TEXT && leaves_out_row_names(body, names)) ||
+        body->sheet->separator != ',' || names->n_cells >= body->width ||
+        2 * names->n_cells < body->width)
         return true;
     for (size_t row = 0; row < body->n_rows; row++)
         for (size_t column = 0; column < body->width; column++)
@@ -111,18 +192,19 @@ static bool is_number(const char *text)
     return tsl_text_is_number(text, '.') || tsl_text_is_number(text, ',');
 }
 
-bool tsl_heading_find(const TslBody *body, TslHeading *heading, GError **error)
+bool tsl_heading_find(const TslBody *body, size_t n_skipped, TslHeading *heading, GError **error)
 {
-    size_t index = body->first_row;
+    size_t index = pass_skipped_samples(body, n_skipped);
     const TslRow *lower = step_up(body->sheet, &index);
     const TslRow *upper = step_up(body->sheet, &index);
     const double n_channels = find_in_titles(body, CHANNELS_TITLE);
 
-    *heading = (TslHeading){.rate = find_in_titles(body, RATE_TITLE),
+    *heading = (TslHeading){.names = body->numbered,
+                            .rate = find_rate(body, upper, lower),
                             .n_channels = (size_t)MIN(n_channels, TSL_MAX_CHANNELS)};
     if (!check_names_suffice(body, lower, error))
         return false;
-    if (!is_heading(body, lower))
+    if (!is_heading(body, lower) || (body->numbered && lower->n_cells < body->width))
         return true;
     heading->names = lower;
     if (!is_heading(body, upper))

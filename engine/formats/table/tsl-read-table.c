@@ -7,7 +7,11 @@
 #include "core/tsl-buffer.h"
 #include "formats/table/tsl-axis.h"
 #include "formats/table/tsl-dialect.h"
+#include "formats/table/tsl-doubts.h"
 #include "formats/table/tsl-heading.h"
+#include "formats/table/tsl-local-time.h"
+#include "formats/table/tsl-preview.h"
+#include "formats/table/tsl-raster.h"
 #include "formats/table/tsl-text.h"
 #include "formats/tsl-array.h"
 #include "formats/tsl-number.h"
@@ -81,7 +85,7 @@ static const char *get_label(const Table *table, size_t channel, size_t which)
 
     if (table->channels_in_rows)
         return which < table->n_labels ? tsl_body_cell(table->body, channel, which)->text : "";
-    return row ? tsl_sheet_cell(table->body->sheet, row, channel)->text : "";
+    return tsl_heading_text(table->body, row, channel);
 }
 
 static void name_channel(const Table *table, size_t index, TslChannel *channel)
@@ -123,7 +127,47 @@ static void switch_off_auxiliaries(TslDataset *dataset, size_t n_stated)
         TslChannel *channel = tsl_dataset_channel(dataset, i);
 
         channel->is_off = channel->role == TSL_ROLE_DATA && ++n_data > n_stated;
+        channel->doubt = channel->is_off ? TSL_DOUBT_AUXILIARY : TSL_DOUBT_NONE;
     }
+}
+
+/* The user's word comes last. */
+static bool switch_columns(const Table *table, TslDataset *dataset, GError **error)
+{
+    const TslReadOptions *options = table->input->options;
+
+    switch_off_auxiliaries(dataset, table->heading.n_channels);
+    if (!tsl_reads_as_first_release(table->input) && options->shape.height == 0)
+        tsl_switch_off_doubtful(dataset);
+    if (tsl_column_role_last(options->roles) >
+        (table->channels_in_rows ? table->body->n_rows : table->body->width))
+        return tsl_refuse(error, _("It has no column %zu for --roles."),
+                          tsl_column_role_last(options->roles));
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, i);
+        const TslColumnRole role = tsl_column_role(options->roles, channel->column);
+
+        if (role != TSL_COLUMN_AUTO && channel->role == TSL_ROLE_OTHER)
+            return tsl_refuse(error,
+                              _("Its column %zu holds no numbers, so --roles cannot change it."),
+                              channel->column);
+        if (role != TSL_COLUMN_AUTO) {
+            channel->is_off = role == TSL_COLUMN_OFF;
+            channel->doubt = TSL_DOUBT_NONE;
+        }
+    }
+    return true;
+}
+
+static void add_remarks(const Table *table, TslDataset *dataset)
+{
+    const double rate =
+        table->input->options->rate > 0 ? table->input->options->rate : dataset->rate;
+    const GArray *remarks = table->body->remarks;
+
+    for (size_t i = 0; rate > 0 && !table->channels_in_rows && i < remarks->len; i++)
+        tsl_add_event(dataset, (double)g_array_index(remarks, TslRemark, i).site / rate, 0,
+                      g_array_index(remarks, TslRemark, i).text);
 }
 
 /* Floats would round an axis and lose text, and exports should give both back as they were. */
@@ -151,12 +195,24 @@ static bool keep_texts(const Table *table, size_t index, TslChannel *channel, GE
     return true;
 }
 
+static bool is_axis(const Table *table, const TslSeries *series, size_t column)
+{
+    const TslColumnRole role = tsl_column_role(table->input->options->roles, column);
+
+    if (role != TSL_COLUMN_AUTO)
+        return role == TSL_COLUMN_AXIS;
+    return tsl_series_is_axis(series) ||
+           (!tsl_reads_as_first_release(table->input) && tsl_series_is_loose_clock(series));
+}
+
 /* Appends one channel. `values` is room for its sites. */
 static bool append_series(const Table *table, size_t index, bool leads, double *values,
                           TslDataset *dataset, GError **error)
 {
     const size_t length = dataset->grid.width;
-    const bool is_text = !table->channels_in_rows && table->body->kinds[index] == TSL_CELL_TEXT;
+    const bool has_words = !table->channels_in_rows && table->body->kinds[index] == TSL_CELL_TEXT;
+    const bool is_local_time = has_words && tsl_parse_local_times(table->body, index, values);
+    const bool is_text = has_words && !is_local_time;
     const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, dataset->grid, 1);
     size_t n_values = 0;
     size_t n_times = 0;
@@ -164,10 +220,13 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
     for (size_t site = 0; site < length; site++) {
         const TslCell *cell = get_cell(table, index, site);
 
-        values[site] = is_text ? (double)NAN : cell->value;
-        n_values += !is_text && tsl_cell_has_value(cell);
-        n_times += cell->kind == TSL_CELL_TIME;
+        if (!is_local_time)
+            values[site] = is_text ? (double)NAN : cell->value;
+        n_values += isnan(values[site]) ? 0 : 1;
+        n_times += is_local_time || cell->kind == TSL_CELL_TIME;
     }
+    if (2 * n_times > n_values && !is_text)
+        tsl_pass_midnights(values, length);
     const bool is_named = *get_label(table, index, 0) != '\0';
     if (n_values == 0 && !is_text && !is_named)
         return true;
@@ -176,6 +235,8 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
 
     TslChannel *channel = g_ptr_array_index(dataset->channels, dataset->channels->len - 1);
     name_channel(table, index, channel);
+    channel->column = index + 1;
+
     const TslSeries series = {.name = channel->name,
                               .unit = channel->unit,
                               .is_named = is_named,
@@ -185,7 +246,7 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
                               .length = length};
     if (n_values < MIN(length, 2)) {
         channel->role = TSL_ROLE_OTHER;
-    } else if (tsl_series_is_axis(&series)) {
+    } else if (is_axis(table, &series, channel->column)) {
         channel->role = TSL_ROLE_AXIS;
         if (dataset->rate == 0) {
             dataset->rate = tsl_series_rate(&series);
@@ -222,7 +283,9 @@ static TslDataset *make_signals(const Table *table, GError **error)
     if (dataset->rate == 0)
         dataset->rate = table->heading.rate;
     name_the_unnamed(dataset);
-    switch_off_auxiliaries(dataset, table->heading.n_channels);
+    add_remarks(table, dataset);
+    if (!switch_columns(table, dataset, error))
+        return NULL;
 
     const TslShape image = table->input->options->shape;
     if (image.height > 0) {
@@ -265,12 +328,20 @@ static TslSheet *read_sheet(const TslInput *input, GError **error)
 TslDataset *tsl_read_table(const TslInput *input, GError **error)
 {
     g_autoptr(TslSheet) sheet = read_sheet(input, error);
-    g_autoptr(TslBody) body = sheet ? tsl_body_find(sheet, error) : NULL;
+    g_autoptr(TslBody) body = sheet ? tsl_body_find(sheet, input, error) : NULL;
+    const TslReadOptions *options = input->options;
     Table table = {.input = input, .body = body};
+    g_auto(TslRaster) raster = {0};
 
+    if (sheet)
+        tsl_note_preview(input, sheet, body);
     if (!body || !check_no_quantities(body, error) ||
-        !tsl_heading_find(body, &table.heading, error))
+        !tsl_heading_find(body, options->skip_rows, &table.heading, error))
         return NULL;
+    if (options->as == TSL_READ_AS_AUTO && options->shape.height == 0 &&
+        !options->has_channel_axis && !options->roles && options->rate == 0 &&
+        !tsl_reads_as_first_release(input) && tsl_raster_find(body, &table.heading, &raster))
+        return tsl_raster_read(&raster, body, &table.heading, input, error);
     while (table.n_labels < body->width && body->kinds[table.n_labels] == TSL_CELL_TEXT)
         table.n_labels++;
 

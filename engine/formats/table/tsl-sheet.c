@@ -28,6 +28,7 @@ typedef struct {
     struct csv_parser parser;
     TslRow row;
     bool row_is_open; /* a quoted cell runs on into the next line */
+    size_t n_skipped;
 } Splitter;
 
 typedef struct {
@@ -93,31 +94,58 @@ static bool is_comment(const char *line)
  * Returns false where one may have swallowed other lines. */
 static bool split_line(Splitter *splitter, char *line, size_t number)
 {
+    char *text_start = splitter->free_text;
     size_t skipped = 0;
 
     if (splitter->sheet->separator == ' ')
         g_strdelimit(line, "\t", ' ');
     if (!splitter->row_is_open) {
-        splitter->row = (TslRow){
-            .first_cell = splitter->sheet->n_cells, .line = number, .is_comment = is_comment(line)};
+        splitter->row = (TslRow){.first_cell = splitter->sheet->n_cells,
+                                 .line = number,
+                                 .is_comment = is_comment(line) || number <= splitter->n_skipped};
         splitter->row_is_open = true;
         skipped = strspn(line, splitter->row.is_comment ? "#%" : "");
     }
     const size_t length = strlen(line) - skipped;
     if (csv_parse(&splitter->parser, line + skipped, length, on_cell, on_row_end, splitter) ==
-        length)
+            length &&
+        !(splitter->row_is_open && number <= splitter->n_skipped))
         return true;
     if (splitter->row.line != number)
         return false;
     splitter->row.is_malformed = true;
+    /* A comment may be anything, such as JSON, and may state the rate. */
+    if (splitter->row.is_comment) {
+        splitter->sheet->n_cells = splitter->row.first_cell;
+        splitter->row.n_cells = 0;
+        splitter->free_text = text_start;
+        on_cell(line + skipped, length, splitter);
+    }
     on_row_end('\n', splitter);
     csv_free(&splitter->parser);
     start_parser(splitter);
     return true;
 }
 
-/* Copies one line, ended by LF, and returns the next. Python's csv module on Windows often
- * writes CR CR LF. */
+/* The start of the next line. Python's csv module on Windows often writes CR CR LF. */
+static const char *pass_line_end(const char *stop, const char *end)
+{
+    for (const char *next = stop; next < MIN(end, stop + 3) && strchr("\r\n", *next); next++)
+        if (*next == '\n')
+            return next + 1;
+    return MIN(stop + 1, end);
+}
+
+const char *tsl_skip_lines(const char *text, size_t count)
+{
+    const char *end = count > 0 ? text + strlen(text) : text;
+
+    for (; count > 0 && text < end; count--)
+        text = pass_line_end(text + strcspn(text, "\r\n"), end);
+    return text;
+}
+
+/* Copies one line, ended by LF, and returns the next. */
 static const char *take_line(const char *text, const char *end, char *line)
 {
     const char *stop = text;
@@ -126,11 +154,7 @@ static const char *take_line(const char *text, const char *end, char *line)
         stop++;
     memcpy(line, text, (size_t)(stop - text));
     memcpy(line + (stop - text), "\n", sizeof "\n");
-
-    for (const char *next = stop; next < MIN(end, stop + 3) && strchr("\r\n", *next); next++)
-        if (*next == '\n')
-            return next + 1;
-    return MIN(stop + 1, end);
+    return pass_line_end(stop, end);
 }
 
 static Bounds measure(const char *text, size_t length, char separator)
@@ -152,8 +176,8 @@ static Bounds measure(const char *text, size_t length, char separator)
     return bounds;
 }
 
-TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancellable *cancellable,
-                        GError **error)
+TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, size_t n_skipped,
+                        GCancellable *cancellable, GError **error)
 {
     const Bounds bounds = measure(text, length, separator);
     g_autoptr(TslSheet) sheet = g_new0(TslSheet, 1);
@@ -167,7 +191,7 @@ TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancel
         return NULL;
 
     const char *end = text + length;
-    Splitter splitter = {.sheet = sheet, .free_text = sheet->texts};
+    Splitter splitter = {.sheet = sheet, .free_text = sheet->texts, .n_skipped = n_skipped};
     bool good = true;
     start_parser(&splitter);
     for (size_t number = 1; good && text < end; number++) {

@@ -9,8 +9,8 @@ typedef struct {
     size_t first_cell;
     size_t n_cells;    /* 0 for a blank line */
     size_t line;       /* from 1 */
-    bool is_comment;   /* starts with # or %, which the cells leave out */
-    bool is_malformed; /* has a stray quote; its cells stop there */
+    bool is_comment;   /* is skipped, or starts with # or %, which the cells leave out */
+    bool is_malformed; /* has a stray quote; its cells stop there, but a comment is left whole */
 } TslRow;
 
 typedef struct {
@@ -21,9 +21,10 @@ typedef struct {
     size_t n_cells, n_rows;
 } TslSheet;
 
-/* A `separator` of ' ' is any run of blanks, and 0 leaves each line whole. */
-TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, GCancellable *cancellable,
-                        GError **error);
+/* A `separator` of ' ' is any run of blanks, and 0 leaves each line whole. The first `n_skipped`
+ * lines count as comments. */
+TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, size_t n_skipped,
+                        GCancellable *cancellable, GError **error);
 void tsl_sheet_free(TslSheet *sheet);
 
 bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *cancellable,
@@ -33,6 +34,9 @@ static inline const TslRow *tsl_sheet_row(const TslSheet *sheet, size_t index)
 {
     return &sheet->rows[index];
 }
+
+/* What follows so many lines of a NUL-terminated text. */
+const char *tsl_skip_lines(const char *text, size_t count);
 
 /* Past the end of the row, an empty cell. */
 const TslCell *tsl_sheet_cell(const TslSheet *sheet, const TslRow *row, size_t column);

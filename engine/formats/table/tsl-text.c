@@ -30,9 +30,8 @@ static bool convert(const TslInput *input, char *text, size_t room, size_t *leng
     }
     return (n_read == input->size && g_utf8_validate_len(text, *length, NULL)) ||
            tsl_refuse(error,
-                      _("It is not PNG, JPEG, TIFF, WAV, FLAC, NPY, MAT, FITS, EDF, ENVI or %s "
-                        "text; if it is a table, save it as CSV in UTF-8, or give its --encoding, "
-                        "such as cp1252 or utf-16."),
+                      _("It is not %s text; save it as CSV in UTF-8, or give its --encoding, such "
+                        "as cp1252 or utf-16."),
                       encoding);
 }
 

@@ -1,4 +1,4 @@
-#include "formats/tsl-tiff-block.h"
+#include "formats/tiff/tsl-tiff-block.h"
 
 #include <string.h>
 

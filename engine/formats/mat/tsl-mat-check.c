@@ -1,4 +1,4 @@
-#include "formats/tsl-mat-check.h"
+#include "formats/mat/tsl-mat-check.h"
 
 #include <matio.h>
 #include <string.h>
@@ -106,6 +106,8 @@ static bool is_whole_compressed(const Span *packed, GCancellable *cancellable)
 
 bool tsl_mat_check(const TslInput *input, GError **error)
 {
+    if (tsl_is_mat_4(input))
+        return tsl_mat_4_is_whole(input) || tsl_refuse_damaged(error, NULL);
     if (input->size <= HEADER_SIZE)
         return tsl_refuse_damaged(error, NULL);
 

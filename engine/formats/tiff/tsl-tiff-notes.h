@@ -6,6 +6,9 @@
 
 #include "data/tsl-dataset.h"
 
+/* The value of a line key=value in the present page's description, as a new string; or NULL. */
+char *tsl_tiff_find_note(TIFF *tiff, const char *key);
+
 /* The present page's channels are those from `first` on. */
 void tsl_tiff_read_notes(TIFF *tiff, TslDataset *dataset, size_t first);
 
