@@ -37,11 +37,12 @@ bool tsl_grid_equal(TslGrid grid, TslGrid other)
 
 /* The Potts energy is the area of the boundaries, and a voxel's face toward the next slice is
  * smaller than its other faces by the spacing. */
-double tsl_grid_slice_tie(TslGrid grid)
+TslTies tsl_grid_ties(TslGrid grid)
 {
-    if (grid.slices.depth < 2)
-        return 0;
-    return grid.slices.spacing > 0 ? 1 / MAX(grid.slices.spacing, CLOSEST_SLICES) : 1;
+    const double spacing = grid.slices.spacing > 0 ? MAX(grid.slices.spacing, CLOSEST_SLICES) : 1;
+    const double face = grid.slices.depth > 1 ? 1 / spacing : 0;
+
+    return (TslTies){2 / (2 + face), 2 * face / (2 + face)};
 }
 
 char *tsl_grid_describe(TslGrid grid)

@@ -78,9 +78,14 @@ TslGrid tsl_grid_resize(TslGrid grid, size_t slice_height, size_t width);
 /* Whether they have the same kind, size and number of slices. */
 bool tsl_grid_equal(TslGrid grid, TslGrid other);
 
-/* How firmly a volume's labels are tied across slices, where 1 is the tie within a slice; 0 for any
- * other grid. */
-double tsl_grid_slice_tie(TslGrid grid);
+/* What multiplies alpha between neighbours within a slice, and across slices. A voxel's six ties
+ * add up to a pixel's four, so that one alpha smooths a volume about as much as an image. */
+typedef struct {
+    double within, across;
+} TslTies;
+
+/* 1 and 0 for any grid but a volume. */
+TslTies tsl_grid_ties(TslGrid grid);
 
 /* "256 × 128 pixels", "40 slices of 256 × 128 pixels" or "2500 samples", translated. */
 char *tsl_grid_describe(TslGrid grid);

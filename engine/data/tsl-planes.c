@@ -8,12 +8,14 @@
 
 #define IMAGE_TILE_SIDE ((size_t)48)
 #define SIGNAL_TILE_LENGTH ((size_t)4096)
+#define SAMPLE_DEPTH ((size_t)6)
 
 TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes)
 {
     TslPlanes *planes = g_atomic_rc_box_new0(TslPlanes);
 
-    planes->grid = planes->tile = grid;
+    planes->grid = grid;
+    planes->tile = tsl_grid_slice(grid);
     planes->n_planes = n_planes;
     planes->n_observed = tsl_grid_sites(grid);
     /* An odd multiple, so that the planes do not compete for the same cache sets. */
@@ -138,29 +140,66 @@ static size_t sampled_position(size_t at, size_t size, size_t length, size_t til
     return at + (length - size) * (2 * (at / tile) + 1) / (2 * n_tiles);
 }
 
+/* Of a stack: runs of neighbouring slices, so that a volume's sample is a volume too. */
+static TslGrid choose_sample_grid(TslGrid whole, size_t max_sites)
+{
+    const TslGrid slice = tsl_grid_slice(whole);
+    const size_t n_slices = tsl_grid_count_slices(whole);
+    const size_t n_fitting =
+        max_sites / MIN(tsl_grid_sites(slice), IMAGE_TILE_SIDE * IMAGE_TILE_SIDE);
+    const size_t depth = MAX(MIN(MIN(tsl_grid_depth(whole), SAMPLE_DEPTH), n_fitting), 1);
+    const size_t n_volumes = MAX(
+        MIN(n_fitting / depth, n_slices / tsl_grid_depth(whole) * (tsl_grid_depth(whole) / depth)),
+        1);
+    const size_t n_pixels = max_sites / (depth * n_volumes);
+    const size_t height =
+        MIN(slice.height, MAX((size_t)sqrt((double)n_pixels), n_pixels / slice.width));
+    TslGrid grid = tsl_grid_stack(
+        (TslGrid){whole.kind, height, MIN(slice.width, n_pixels / height)}, depth, n_volumes);
+
+    grid.slices.spacing = depth > 1 ? whole.slices.spacing : 0;
+    return grid;
+}
+
+/* The first site of the whole in the slice that a sample's slice is taken from. */
+static size_t find_sampled_slice(TslGrid sample, TslGrid whole, size_t slice)
+{
+    const size_t depth = tsl_grid_depth(sample);
+    const size_t runs_in_volume = tsl_grid_depth(whole) / depth;
+    const size_t n_runs = tsl_grid_count_slices(whole) / tsl_grid_depth(whole) * runs_in_volume;
+    const size_t run =
+        sampled_position(slice / depth, tsl_grid_count_slices(sample) / depth, n_runs, 1);
+    const size_t first = run / runs_in_volume * tsl_grid_depth(whole) +
+                         sampled_position(run % runs_in_volume * depth, runs_in_volume * depth,
+                                          tsl_grid_depth(whole), depth);
+
+    return (first + slice % depth) * tsl_grid_sites(tsl_grid_slice(whole));
+}
+
 TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
 {
-    const TslGrid whole = planes->grid;
-
-    if (tsl_grid_sites(whole) <= max_sites)
+    if (tsl_grid_sites(planes->grid) <= max_sites)
         return tsl_planes_ref(planes);
 
+    const TslGrid whole = tsl_grid_slice(planes->grid);
+    const TslGrid grid = choose_sample_grid(planes->grid, max_sites);
+    const TslGrid slice = tsl_grid_slice(grid);
     const size_t tile = whole.height > 1 ? IMAGE_TILE_SIDE : SIGNAL_TILE_LENGTH;
-    const size_t side = (size_t)sqrt((double)max_sites);
-    TslGrid grid = {whole.kind, MIN(whole.height, MAX(side, max_sites / whole.width)), 0};
-    grid.width = MIN(whole.width, max_sites / grid.height);
-
     TslPlanes *sample = tsl_planes_new(grid, planes->n_planes);
     uint8_t *missing = planes->missing ? g_new0(uint8_t, tsl_grid_sites(grid)) : NULL;
-    sample->tile.height = grid.height < whole.height ? tile : grid.height;
-    sample->tile.width = grid.width < whole.width ? tile : grid.width;
+
+    sample->tile.height = slice.height < whole.height ? tile : slice.height;
+    sample->tile.width = slice.width < whole.width ? tile : slice.width;
     for (size_t row = 0; row < grid.height; row++) {
+        const size_t start =
+            find_sampled_slice(grid, planes->grid, row / slice.height) +
+            sampled_position(row % slice.height, slice.height, whole.height, tile) * whole.width;
+
         for (size_t column = 0; column < grid.width; column += tile) {
             const size_t to = row * grid.width + column;
-            const size_t from =
-                sampled_position(row, grid.height, whole.height, tile) * whole.width +
-                sampled_position(column, grid.width, whole.width, tile);
+            const size_t from = start + sampled_position(column, grid.width, whole.width, tile);
             const size_t count = MIN(tile, grid.width - column);
+
             for (size_t p = 0; p < planes->n_planes; p++)
                 memcpy(tsl_plane(sample, p) + to, tsl_plane(planes, p) + from,
                        count * sizeof(float));
@@ -191,6 +230,7 @@ static void average_runs(const float *from, size_t length, size_t run, size_t ra
 TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
 {
     const TslGrid grid = planes->grid;
+    const TslGrid slice = tsl_grid_slice(grid);
     TslPlanes *smooth = tsl_planes_new(grid, planes->n_planes);
 
 #pragma omp parallel for schedule(dynamic)
@@ -199,7 +239,9 @@ TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
         for (size_t row = 0; row < grid.height; row++)
             average_runs(tsl_plane(planes, p) + row * grid.width, grid.width, 1, radius,
                          along_rows + row * grid.width);
-        average_runs(along_rows, grid.height, grid.width, radius, tsl_plane(smooth, p));
+        for (size_t first = 0; first < tsl_grid_sites(grid); first += tsl_grid_sites(slice))
+            average_runs(along_rows + first, slice.height, grid.width, radius,
+                         tsl_plane(smooth, p) + first);
     }
     tsl_planes_take_missing(smooth, g_memdup2(planes->missing, tsl_grid_sites(grid)));
     return smooth;

@@ -12,7 +12,7 @@ typedef struct {
     float *values;    /* zero at a missing site and in the padding */
     uint8_t *missing; /* for each site; NULL when none is */
     size_t n_observed;
-    TslGrid tile; /* in a sample, what lies between its seams; otherwise the grid */
+    TslGrid tile; /* in a sample, what lies between its seams; otherwise one slice */
 } TslPlanes;
 
 /* Zeros, with no site missing. */
@@ -34,20 +34,35 @@ static inline bool tsl_planes_observes(const TslPlanes *planes, size_t site)
     return !planes->missing || !planes->missing[site];
 }
 
-/* Lists the sites beside, above and below a site, and returns how many there are. */
+/* Lists the sites beside, above and below a site in its slice, and returns how many there are. */
 static inline size_t tsl_grid_neighbours(TslGrid grid, size_t site, size_t *neighbours)
 {
     const size_t column = site % MAX(grid.width, 1);
+    const size_t row = site / MAX(grid.width, 1);
     size_t count = 0;
 
     if (column > 0)
         neighbours[count++] = site - 1;
     if (column + 1 < grid.width)
         neighbours[count++] = site + 1;
-    if (site >= grid.width)
+    if (!tsl_grid_starts_slice(grid, row))
         neighbours[count++] = site - grid.width;
-    if (site + grid.width < tsl_grid_sites(grid))
+    if (!tsl_grid_starts_slice(grid, row + 1))
         neighbours[count++] = site + grid.width;
+    return count;
+}
+
+/* The same for the sites before and behind it in a volume, of which there are two at most. */
+static inline size_t tsl_grid_neighbours_across(TslGrid grid, size_t site, size_t *neighbours)
+{
+    const size_t step = MAX(tsl_grid_sites(tsl_grid_slice(grid)), 1);
+    const size_t level = site / step % tsl_grid_depth(grid);
+    size_t count = 0;
+
+    if (level > 0)
+        neighbours[count++] = site - step;
+    if (level + 1 < tsl_grid_depth(grid))
+        neighbours[count++] = site + step;
     return count;
 }
 
@@ -78,5 +93,5 @@ void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const 
  * when they are that small. */
 TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites);
 
-/* The mean of the sites up to `radius` away along each axis. */
+/* The mean of the sites up to `radius` away along each axis of a slice. */
 TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius);

@@ -11,7 +11,7 @@
 typedef struct {
     float *values;
     int32_t *sites;
-    uint32_t *sent;
+    uint32_t *sent, *sent_across;
     float *heads, *tails;
 } Colour;
 
@@ -23,6 +23,10 @@ struct TslLabelField {
     /* An image's rows are padded to an odd length. Its pixels then alternate in colour right
      * through, and a slot's neighbours are the same distance away everywhere. */
     size_t row_length;
+    /* A stack's slices are padded to an odd number of rows for the same reason, and a slice of
+     * padding lies between one volume and the next. */
+    size_t slice_rows, volume_slices;
+    TslTies ties;
     size_t n_slots; /* of each colour */
     size_t margin;  /* silent slots before and after, for the neighbours of the outermost */
     size_t stride;
@@ -47,19 +51,35 @@ static size_t span_length(const TslLabelField *field, size_t span)
     return MIN(TSL_SPAN_LENGTH, field->n_slots - span * TSL_SPAN_LENGTH);
 }
 
+/* The first site of a row of the padded grid, or TSL_NO_SITE. */
+static int32_t find_row_start(const TslLabelField *field, size_t padded_row)
+{
+    const TslGrid slice = tsl_grid_slice(field->grid);
+    const size_t depth = tsl_grid_depth(field->grid);
+    const size_t padded_slice = padded_row / field->slice_rows;
+    const size_t level = padded_slice % field->volume_slices;
+    const size_t row = (padded_slice / field->volume_slices * depth + level) * slice.height +
+                       padded_row % field->slice_rows;
+    const bool is_inside =
+        padded_row % field->slice_rows < slice.height && level < depth && row < field->grid.height;
+
+    return is_inside ? (int32_t)(row * slice.width) : TSL_NO_SITE;
+}
+
 static void number_pixels(const TslLabelField *field, size_t colour, size_t first, size_t length,
                           int32_t *sites)
 {
     size_t row = (2 * first + colour) / field->row_length;
     size_t column = (2 * first + colour) % field->row_length;
+    int32_t start = find_row_start(field, row);
 
     for (size_t i = 0; i < length; i++, column += 2) {
         if (column >= field->row_length) {
             column -= field->row_length;
-            row++;
+            start = find_row_start(field, ++row);
         }
-        const bool is_inside = row < field->grid.height && column < field->grid.width;
-        sites[i] = is_inside ? (int32_t)(row * field->grid.width + column) : TSL_NO_SITE;
+        sites[i] = start != TSL_NO_SITE && column < field->grid.width ? start + (int32_t)column
+                                                                      : TSL_NO_SITE;
     }
 }
 
@@ -122,6 +142,25 @@ void tsl_label_field_load(TslLabelField *field, const TslPlanes *planes, size_t 
         pack_span(field, planes, first, i % field->n_colours, i / field->n_colours);
 }
 
+static void lay_out_pixels(TslLabelField *field)
+{
+    const TslGrid grid = field->grid;
+    const size_t depth = tsl_grid_depth(grid);
+
+    field->ties = tsl_grid_ties(grid);
+    field->row_length = (grid.width + 1) | 1;
+    field->slice_rows = tsl_grid_is_stack(grid) ? (grid.slices.height + 1) | 1 : grid.height;
+    field->volume_slices = depth + (field->ties.across > 0);
+
+    const size_t n_slices =
+        (tsl_grid_count_slices(grid) / depth - 1) * field->volume_slices + depth;
+    const size_t slice_length = field->slice_rows * field->row_length;
+
+    field->n_slots = tsl_divide_up(n_slices * slice_length, 2);
+    field->margin = tsl_round_up((field->ties.across > 0 ? slice_length : field->row_length) / 2 + 1,
+                                 TSL_PADDING);
+}
+
 static void lay_out(TslLabelField *field)
 {
     const size_t n_sites = tsl_grid_sites(field->grid);
@@ -132,9 +171,7 @@ static void lay_out(TslLabelField *field)
         field->n_slots = n_sites;
         break;
     case TSL_FIELD_POTTS:
-        field->row_length = (field->grid.width + 1) | 1;
-        field->n_slots = tsl_divide_up(field->grid.height * field->row_length, 2);
-        field->margin = tsl_round_up(field->row_length / 2 + 1, TSL_PADDING);
+        lay_out_pixels(field);
         break;
     case TSL_FIELD_CHAIN:
         field->n_slots = tsl_divide_up(n_sites, 2 * TSL_SPAN_LENGTH) * TSL_SPAN_LENGTH;
@@ -175,6 +212,7 @@ void tsl_label_field_free(TslLabelField *field)
         tsl_buffer_free(field->colours[colour].values);
         tsl_buffer_free(field->colours[colour].sites);
         tsl_buffer_free(field->colours[colour].sent);
+        tsl_buffer_free(field->colours[colour].sent_across);
         tsl_buffer_free(field->colours[colour].heads);
         tsl_buffer_free(field->colours[colour].tails);
     }
@@ -201,6 +239,9 @@ static void ensure_messages(TslLabelField *field, const TslClassTable *table)
     for (Colour *colour = field->colours; colour < field->colours + field->n_colours; colour++) {
         if (field->kind == TSL_FIELD_POTTS && !colour->sent)
             colour->sent = tsl_buffer_new(table->n_marginals * field->stride, sizeof(uint32_t));
+        if (field->ties.across > 0 && !colour->sent_across)
+            colour->sent_across =
+                tsl_buffer_new(table->n_marginals * field->stride, sizeof(uint32_t));
         if (field->kind == TSL_FIELD_CHAIN && !colour->heads) {
             colour->heads = new_boundary(table->n_joint * field->boundary_stride);
             colour->tails = new_boundary(table->n_joint * field->boundary_stride);
@@ -237,6 +278,16 @@ static TslSpan describe_span(const TslLabelField *field, size_t colour, size_t i
         span.tails = own->tails + segment;
         span.next_heads = other->heads + segment + colour;
         span.previous_tails = other->tails + segment + colour - 1;
+    }
+    if (field->ties.across > 0) {
+        const uint32_t *next = other->sent_across + field->margin + first + colour;
+        const size_t half_slice = field->slice_rows * field->row_length / 2;
+
+        span.sent_across = own->sent_across + field->margin + first;
+        span.received[4] = next - 1 - half_slice;
+        span.received[5] = next + half_slice;
+        span.ties[0] = (float)field->ties.within;
+        span.ties[1] = (float)field->ties.across;
     }
     return span;
 }

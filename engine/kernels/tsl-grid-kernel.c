@@ -1,4 +1,4 @@
-/* Labels of an image, one colour of the checkerboard at a time, and independent labels.
+/* Labels of an image or a volume, one colour of the checkerboard at a time, and independent labels.
  *
  * A neighbour that gives class k the probability p multiplies that class's prior by
  * 1 + (e^alpha - 1) p. When it sends its belief without this site's own message, that is belief
@@ -6,7 +6,12 @@
 #include "kernels/tsl-class-tile.h"
 #include "kernels/tsl-kernel-table.h"
 
-#define DIRECTIONS ((size_t)4)
+/* Directions to the neighbours. One word holds the messages for those within a slice. */
+#define IN_SLICE ((size_t)4)
+#define IN_VOLUME ((size_t)6)
+
+/* e^alpha - 1 of each source: within a slice, and across slices. */
+typedef float Couplings[TSL_MAX_JOINT_SOURCES][2];
 
 typedef struct {
     Floats log_likelihood;
@@ -21,26 +26,28 @@ typedef struct {
  * plane's offset plus the slot. */
 static inline Floats receive(const TslSpan *span, size_t at, size_t direction)
 {
-    return to_floats((load_ints(span->received[direction] + at) >> (int)(8 * (direction ^ 1))) &
-                     0xff);
+    return to_floats(
+        (load_ints(span->received[direction] + at) >> (int)(8 * ((direction ^ 1) % IN_SLICE))) &
+        0xff);
 }
 
 /* Each marginal's probability before the site's own values are seen. */
-static void predict(const Tile *tile, Row *restrict priors)
+UNROLLED void predict(const Tile *tile, size_t n_directions, Couplings couplings,
+                      Row *restrict priors)
 {
     const TslClassTable *table = tile->table;
     const TslSpan span = *tile->span;
 
     for (size_t j = 0, first = 0; j < table->n_sources; first += table->n_classes[j++]) {
-        const float coupling = table->coupling[j] / 255;
+        const float coupling[] = {couplings[j][0] / 255, couplings[j][1] / 255};
         Row total = {{0}};
 
         for (size_t m = first; m < first + table->n_classes[j]; m++) {
             for (size_t u = 0; u < TILE; u++) {
                 Floats prior = splat(table->weights[m]);
-                for (size_t d = 0; d < DIRECTIONS && span.sent; d++)
-                    prior *=
-                        1 + coupling * receive(&span, m * span.stride + tile->slot + u * LANES, d);
+                for (size_t d = 0; d < n_directions && span.sent; d++)
+                    prior *= 1 + coupling[d / IN_SLICE] *
+                                     receive(&span, m * span.stride + tile->slot + u * LANES, d);
                 total[u] += priors[m][u] = prior;
             }
         }
@@ -71,19 +78,22 @@ static void expand_priors(const TslClassTable *table, Row *restrict priors,
 
 /* Sends one source's messages from vector `u`, and gathers what learning alpha needs. `beliefs` are
  * the marginals before any decision. */
-static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors, Row *beliefs,
-                 LaneTotals *restrict totals)
+UNROLLED void send(const Tile *tile, size_t n_directions, const float *couplings, size_t u,
+                   size_t j, size_t first, Row *priors, Row *beliefs, LaneTotals *restrict totals)
 {
     const size_t n_classes = tile->table->n_classes[j];
-    const float coupling = tile->table->coupling[j];
+    const float coupling[] = {couplings[0] / 255, couplings[1] / 255};
     const bool is_weighed = tile->sweep->decision == TSL_LABELS_WEIGHED;
     const TslSpan span = *tile->span;
     const size_t slot = tile_slot(tile, u);
     const Ints present = load_ints(span.sites + slot) != TSL_NO_SITE;
     const Floats observed = tile->features[0][u];
     Row *marginals = tile->marginals;
-    Floats messages[TSL_MAX_CLASSES][DIRECTIONS];
-    Floats scales[DIRECTIONS] = {{0}};
+    /* What a vote counts toward the agreements, and toward the slope in alpha. */
+    const float ties[] = {n_directions > IN_SLICE ? span.ties[0] : 1, span.ties[1]};
+    const float levers[] = {ties[0], ties[1] * (1 + couplings[1]) / (1 + couplings[0])};
+    Floats messages[TSL_MAX_CLASSES][IN_VOLUME];
+    Floats scales[IN_VOLUME] = {{0}};
     Floats slope = {0};
     Floats agreements = {0};
 
@@ -91,12 +101,12 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
         const Floats marginal = marginals[m][u];
         Floats votes = {0};
         Floats sensitivity = {0};
-        for (size_t d = 0; d < DIRECTIONS; d++) {
+        for (size_t d = 0; d < n_directions; d++) {
             const Floats vote = receive(&span, m * span.stride + slot, d);
-            const Floats undo = reciprocal(1 + coupling / 255 * vote);
+            const Floats undo = reciprocal(1 + coupling[d / IN_SLICE] * vote);
             scales[d] += messages[k][d] = is_weighed ? marginal * undo : marginal;
-            votes += vote;
-            sensitivity += vote * undo;
+            votes += ties[d / IN_SLICE] * vote;
+            sensitivity += levers[d / IN_SLICE] * vote * undo;
         }
         const Floats surprise = beliefs[m][u] - priors[m][u];
         slope += surprise * sensitivity;
@@ -105,18 +115,22 @@ static void send(const Tile *tile, size_t u, size_t j, size_t first, Row *priors
             larger(surprise * surprise, surprise * (beliefs[m][u] + priors[m][u] - 1));
         totals->predicted[m] += priors[m][u] * observed;
     }
-    slope *= (1 + coupling) / 255;
+    slope *= (1 + couplings[0]) / 255;
     totals->agreements[j] += keep(present, agreements / 255);
     totals->alpha_slope[j] += slope;
     totals->alpha_information[j] += slope * slope;
 
-    for (size_t d = 0; d < DIRECTIONS; d++)
+    for (size_t d = 0; d < n_directions; d++)
         scales[d] = keep(present, 255 * reciprocal(scales[d]));
     for (size_t k = 0; k < n_classes; k++) {
-        Words words = {0};
-        for (size_t d = 0; d < DIRECTIONS; d++)
-            words |= (Words)to_ints(messages[k][d] * scales[d] + 0.5F) << (8 * d);
-        memcpy(span.sent + (first + k) * span.stride + slot, &words, sizeof words);
+        Words words[2] = {{0}};
+
+        for (size_t d = 0; d < n_directions; d++)
+            words[d / IN_SLICE] |= (Words)to_ints(messages[k][d] * scales[d] + 0.5F)
+                                   << (8 * (d % IN_SLICE));
+        memcpy(span.sent + (first + k) * span.stride + slot, &words[0], sizeof words[0]);
+        if (n_directions > IN_SLICE)
+            memcpy(span.sent_across + (first + k) * span.stride + slot, &words[1], sizeof words[1]);
     }
 }
 
@@ -133,6 +147,11 @@ static void prefetch(const Tile *tile)
             __builtin_prefetch(span->received[3] + m * span->stride + slot);
             __builtin_prefetch(span->sent + m * span->stride + slot, 1);
         }
+        for (size_t m = 0; span->sent_across && m < tile->table->n_marginals; m++) {
+            __builtin_prefetch(span->received[4] + m * span->stride + slot);
+            __builtin_prefetch(span->received[5] + m * span->stride + slot);
+            __builtin_prefetch(span->sent_across + m * span->stride + slot, 1);
+        }
     }
 }
 
@@ -143,7 +162,8 @@ static void decide(const Tile *tile)
     tile_marginalise(tile);
 }
 
-static void update_tile(const Tile *tile, LaneTotals *totals)
+UNROLLED void update_tile(const Tile *tile, size_t n_directions, Couplings couplings,
+                          LaneTotals *totals)
 {
     const TslClassTable *table = tile->table;
     const TslDecision decision = tile->sweep->decision;
@@ -157,7 +177,7 @@ static void update_tile(const Tile *tile, LaneTotals *totals)
     tile_load(tile);
     prefetch(tile);
     if (tile->span->sent || tile->slot == 0) {
-        predict(tile, priors);
+        predict(tile, n_directions, couplings, priors);
         expand_priors(table, priors, log_priors);
     }
     tile_weigh(tile, log_priors, peak, total);
@@ -181,7 +201,7 @@ static void update_tile(const Tile *tile, LaneTotals *totals)
     if (tile->span->sent && !tile->sweep->read_only)
         for (size_t j = 0, first = 0; j < table->n_sources; first += table->n_classes[j++])
             for (size_t u = 0; u < TILE; u++)
-                send(tile, u, j, first, priors, beliefs, totals);
+                send(tile, n_directions, couplings[j], u, j, first, priors, beliefs, totals);
 }
 
 void TSL_KERNEL(sweep_grid)(const TslSweep *sweep, const TslSpan *span, void *scratch,
@@ -189,9 +209,19 @@ void TSL_KERNEL(sweep_grid)(const TslSweep *sweep, const TslSpan *span, void *sc
 {
     Tile tile = tile_begin(sweep, span, LANES, scratch);
     LaneTotals lanes = {0};
+    Couplings couplings = {{0}};
+
+    for (size_t j = 0; j < sweep->table->n_sources; j++) {
+        couplings[j][0] = sweep->table->coupling[j];
+        for (size_t axis = 0; span->sent_across && axis < 2; axis++)
+            couplings[j][axis] = powf(1 + sweep->table->coupling[j], span->ties[axis]) - 1;
+    }
 
     for (; tile.slot < span->length; tile.slot += TILE * LANES) {
-        update_tile(&tile, &lanes);
+        if (span->sent_across)
+            update_tile(&tile, IN_VOLUME, couplings, &lanes);
+        else
+            update_tile(&tile, IN_SLICE, couplings, &lanes);
         if (totals)
             tile_accumulate(&tile);
     }

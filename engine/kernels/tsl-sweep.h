@@ -68,7 +68,11 @@ typedef struct {
      * 255, as told to the neighbour in direction d; d ^ 1 is the opposite direction. `received[d]`
      * points at what the neighbours in direction d sent. All NULL for independent labels. */
     uint32_t *sent;
-    const uint32_t *received[4];
+    const uint32_t *received[6];
+    /* A volume: the same for directions 4 and 5, which cross the slices, in bytes 0 and 1; NULL
+     * for any other grid. Alpha counts `ties` times: within a slice, and across slices. */
+    uint32_t *sent_across;
+    float ties[2];
 
     /* A signal: one plane for each joint class, one entry for each segment. A head is the evidence
      * from a segment's first site onward, and a tail is the belief at its last site. */
