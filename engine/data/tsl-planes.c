@@ -211,18 +211,24 @@ TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
     return sample;
 }
 
-/* Averages each of `length` runs of `run` values with the runs up to `radius` before and after. */
-static void average_runs(const float *from, size_t length, size_t run, size_t radius, float *to)
+/* Averages each of `length` runs of `run` values with the runs up to `radius` before and after, in
+ * each block of so many runs on the grid. */
+static void average_runs(TslGrid grid, const float *from, size_t length, size_t run, size_t radius,
+                         float *to)
 {
-    for (size_t at = 0; at < length; at++) {
-        const size_t first = at - MIN(at, radius);
-        const size_t end = MIN(at + radius + 1, length);
-        const float weight = 1 / (float)(end - first);
-        for (size_t i = 0; i < run; i++) {
-            float sum = 0;
-            for (size_t other = first; other < end; other++)
-                sum += from[other * run + i];
-            to[at * run + i] = weight * sum;
+    for (const float *end_of_all = from + tsl_grid_sites(grid); from < end_of_all;
+         from += length * run, to += length * run) {
+        for (size_t at = 0; at < length; at++) {
+            const size_t first = at - MIN(at, radius);
+            const size_t end = MIN(at + radius + 1, length);
+            const float weight = 1 / (float)(end - first);
+
+            for (size_t i = 0; i < run; i++) {
+                float sum = 0;
+                for (size_t other = first; other < end; other++)
+                    sum += from[other * run + i];
+                to[at * run + i] = weight * sum;
+            }
         }
     }
 }
@@ -231,17 +237,22 @@ TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
 {
     const TslGrid grid = planes->grid;
     const TslGrid slice = tsl_grid_slice(grid);
+    const TslTies ties = tsl_grid_ties(grid);
+    const size_t radius_across = (size_t)((double)radius * ties.across / ties.within);
     TslPlanes *smooth = tsl_planes_new(grid, planes->n_planes);
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t p = 0; p < planes->n_planes; p++) {
         g_autofree float *along_rows = g_new(float, tsl_grid_sites(grid));
-        for (size_t row = 0; row < grid.height; row++)
-            average_runs(tsl_plane(planes, p) + row * grid.width, grid.width, 1, radius,
-                         along_rows + row * grid.width);
-        for (size_t first = 0; first < tsl_grid_sites(grid); first += tsl_grid_sites(slice))
-            average_runs(along_rows + first, slice.height, grid.width, radius,
-                         tsl_plane(smooth, p) + first);
+        const float *values = tsl_plane(planes, p);
+
+        if (radius_across > 0) {
+            average_runs(grid, values, tsl_grid_depth(grid), tsl_grid_sites(slice), radius_across,
+                         tsl_plane(smooth, p));
+            values = tsl_plane(smooth, p);
+        }
+        average_runs(grid, values, grid.width, 1, radius, along_rows);
+        average_runs(grid, along_rows, slice.height, grid.width, radius, tsl_plane(smooth, p));
     }
     tsl_planes_take_missing(smooth, g_memdup2(planes->missing, tsl_grid_sites(grid)));
     return smooth;

@@ -33,8 +33,11 @@ static void transform_lines(size_t length, size_t stride, size_t count, size_t d
 void tsl_cosine_transform(TslGrid grid, TslDirection direction, float *values)
 {
     transform_lines(grid.width, 1, grid.height, grid.width, direction, values);
-    if (grid.height > 1)
-        transform_lines(grid.height, grid.width, grid.width, 1, direction, values);
+    const TslGrid slice = tsl_grid_slice(grid);
+
+    for (size_t row = 0; slice.height > 1 && row < grid.height; row += slice.height)
+        transform_lines(slice.height, grid.width, grid.width, 1, direction,
+                        values + row * grid.width);
 }
 
 void tsl_cosine_transform_rows(TslGrid grid, float *values)

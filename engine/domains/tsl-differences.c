@@ -20,8 +20,11 @@ static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorPar
     const TslGrid grid = planes->grid;
     const size_t n_axes = grid.kind == TSL_KIND_IMAGE ? 2 : 1;
     const size_t n_rows = n_axes * grid.height;
-    TslPlanes *differences =
-        tsl_planes_new((TslGrid){grid.kind, n_rows, grid.width}, planes->n_planes);
+    const size_t height = tsl_grid_slice(grid).height;
+    /* A stack's edges are tied within each slice, and not across them. */
+    TslPlanes *differences = tsl_planes_new(
+        tsl_grid_stack((TslGrid){grid.kind, n_axes * height, grid.width}, 1, grid.height / height),
+        planes->n_planes);
     uint8_t *missing = g_malloc_n(n_rows, grid.width);
 
 #pragma omp parallel for
@@ -29,7 +32,9 @@ static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorPar
         const bool is_downward = row % n_axes == 1;
         const size_t first = row / n_axes * grid.width;
         const size_t step = is_downward ? grid.width : 1;
-        const size_t count = !is_downward ? grid.width - 1 : row + 1 < n_rows ? grid.width : 0;
+        const size_t count = !is_downward                    ? grid.width - 1
+                             : row / 2 % height + 1 < height ? grid.width
+                                                             : 0;
         for (size_t p = 0; p < planes->n_planes; p++) {
             const float *from = tsl_plane(planes, p) + first;
             for (size_t column = 0; column < count; column++)
@@ -39,7 +44,7 @@ static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorPar
         for (size_t column = 0; column < grid.width; column++)
             missing[row * grid.width + column] =
                 column >= count ||
-                (is_downward ? (row / 2 + 1) % planes->tile.height
+                (is_downward ? (row / 2 % height + 1) % planes->tile.height
                              : (column + 1) % planes->tile.width) == 0 ||
                 !tsl_planes_observes(planes, first + column) ||
                 !tsl_planes_observes(planes, first + column + step);
@@ -91,7 +96,8 @@ static void leave(TslReturn *way, TslSource *sources)
             for (size_t column = 0; column + 1 < grid.width; column++)
                 tsl_plane(rightward, j)[row * grid.width + column] =
                     strength / (variances[column] + unseen);
-            for (size_t column = 0; row + 1 < grid.height && column < grid.width; column++)
+            for (size_t column = 0; !tsl_grid_starts_slice(grid, row + 1) && column < grid.width;
+                 column++)
                 tsl_plane(downward, j)[row * grid.width + column] =
                     strength / (variances[grid.width + column] + unseen);
         }

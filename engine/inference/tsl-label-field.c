@@ -7,6 +7,10 @@
 
 #define MAX_COLOURS ((size_t)2)
 
+/* A voxel lies on three times as many short loops as a pixel. Its own message comes back round them
+ * and passes for support, so a learnt alpha would climb until the labels freeze where they are. */
+#define VOLUME_ALPHA_LIMIT 1.2
+
 /* The slots of one colour. */
 typedef struct {
     float *values;
@@ -157,8 +161,8 @@ static void lay_out_pixels(TslLabelField *field)
     const size_t slice_length = field->slice_rows * field->row_length;
 
     field->n_slots = tsl_divide_up(n_slices * slice_length, 2);
-    field->margin = tsl_round_up((field->ties.across > 0 ? slice_length : field->row_length) / 2 + 1,
-                                 TSL_PADDING);
+    field->margin = tsl_round_up(
+        (field->ties.across > 0 ? slice_length : field->row_length) / 2 + 1, TSL_PADDING);
 }
 
 static void lay_out(TslLabelField *field)
@@ -328,5 +332,7 @@ TslSweepTotals *tsl_label_field_sweep(TslLabelField *field, const TslPass *pass)
                                      totals ? n_totals : 0, pass->cancellable},
                          (double *)totals);
     }
+    if (totals && field->ties.across > 0)
+        totals->alpha_limit = VOLUME_ALPHA_LIMIT;
     return totals;
 }

@@ -50,8 +50,9 @@ static void locate(Sites *sites)
     Ints columns = {0};
     Ints rows = {0};
     Ints is_missing = {0};
+    const size_t height = span->slice_height ? span->slice_height : span->n_sites / span->width;
 
-    for (size_t lane = 0, row = sites->at / span->width, column = sites->at % span->width;
+    for (size_t lane = 0, row = sites->at / span->width % height, column = sites->at % span->width;
          lane < LANES; lane++) {
         const size_t site = sites->at + lane;
 
@@ -62,7 +63,7 @@ static void locate(Sites *sites)
             is_missing[lane] = span->missing[site];
         if (++column == span->width) {
             column = 0;
-            row++;
+            row = row + 1 < height ? row + 1 : 0;
         }
     }
     sites->is_due = (((rows + columns) & 1) == (int32_t)span->colour) &
@@ -71,7 +72,7 @@ static void locate(Sites *sites)
     sites->has_neighbour[0] = columns > 0;
     sites->has_neighbour[1] = columns < width - 1;
     sites->has_neighbour[2] = rows > 0;
-    sites->has_neighbour[3] = sites->numbers < (int32_t)span->n_sites - width;
+    sites->has_neighbour[3] = rows < (int32_t)height - 1;
 }
 
 /* Zero where there is no neighbour in that direction. */

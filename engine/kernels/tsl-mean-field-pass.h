@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     size_t first, length; /* of the span */
     size_t width, n_sites, stride;
-    size_t colour; /* of the checkerboard; only those sites change */
+    size_t slice_height; /* in a stack, whose slices are not tied here; otherwise 0 */
+    size_t colour;       /* of the checkerboard; only those sites change */
     const float *values;
     const uint8_t *missing; /* may be NULL */
     float *means, *spreads, *marginals;

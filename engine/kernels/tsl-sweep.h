@@ -97,7 +97,8 @@ typedef struct {
     double alpha_information[TSL_MAX_JOINT_SOURCES];
     double predicted[TSL_MAX_MARGINALS];
     double weight_information[TSL_MAX_MARGINALS];
-    double sums[]; /* joint classes x features */
+    double alpha_limit; /* above which that slope misleads; 0 for none. Set by the field. */
+    double sums[];      /* joint classes x features */
 } TslSweepTotals;
 
 static inline size_t tsl_count_features(size_t n_dims)

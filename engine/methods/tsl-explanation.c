@@ -46,11 +46,17 @@ static Shares count_votes(const TslResult *result, size_t source, size_t site)
 {
     const TslSourceEstimate *law = &result->estimate->sources[source];
     const TslGrid grid = result->hidden_grid;
-    const double coupling = expm1(law->alpha);
+    const TslPriorParts prior = tsl_prior_parts(&result->settings);
+    const bool is_by_slice = prior.follows_neighbours || prior.domain != TSL_DOMAIN_VALUES ||
+                             result->settings.is_textbook;
+    const TslTies ties = tsl_grid_ties(is_by_slice ? tsl_grid_slice(grid) : grid);
+    double coupling = expm1(law->alpha);
     const Shares own = belief_at(result, source, site);
     const bool has_next = grid.kind == TSL_KIND_SIGNAL && site + 1 < grid.width;
-    size_t neighbours[TSL_MAX_NEIGHBOURS];
-    const size_t n_neighbours = tsl_grid_neighbours(grid, site, neighbours);
+    size_t neighbours[TSL_MAX_NEIGHBOURS + 2];
+    const size_t n_within = tsl_grid_neighbours(grid, site, neighbours);
+    const size_t n_neighbours =
+        n_within + tsl_grid_neighbours_across(grid, site, neighbours + n_within);
     Shares vote = {{0}};
 
     /* In a chain, the transitions out of a class are normalised. */
@@ -61,6 +67,7 @@ static Shares count_votes(const TslResult *result, size_t source, size_t site)
         /* Only beliefs are kept, and each holds the other's message. */
         const Shares other = belief_at(result, source, neighbours[d]);
         Shares message = other;
+        coupling = expm1(law->alpha * (d < n_within ? ties.within : ties.across));
         for (int round = 0; round < MESSAGE_ROUNDS; round++)
             message = leave_out(other, leave_out(own, message, coupling, law->n_classes), coupling,
                                 law->n_classes);

@@ -47,6 +47,7 @@ static void sweep_task(const void *data, size_t index, void *scratch, double *to
         .first = index * TSL_SPAN_LENGTH,
         .length = tsl_span_length(grid, index),
         .width = grid.width,
+        .slice_height = grid.slices.height,
         .n_sites = tsl_grid_sites(grid),
         .stride = state->planes->stride,
         .colour = sweep->colour,

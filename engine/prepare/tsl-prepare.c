@@ -46,7 +46,7 @@ static bool check_steps(const TslDataset *dataset, const TslPreparation *prepara
 static bool find_window(const TslDataset *dataset, const TslPreparation *preparation,
                         TslCrop *window, GError **error)
 {
-    const TslGrid grid = dataset->grid;
+    const TslGrid grid = tsl_grid_slice(dataset->grid);
     const double rate = dataset->rate > 0 ? dataset->rate : 1;
 
     *window =
@@ -85,12 +85,16 @@ static bool convert_frequency(const TslDataset *dataset, double hertz, double *c
 static TslDataset *read_mask(const char *path, const TslDataset *dataset, GCancellable *cancellable,
                              GError **error)
 {
-    const TslReadOptions options = {.as = TSL_READ_AS_IMAGE};
+    /* One picture masks every slice of a stack, and a stack each its own. */
+    const TslReadOptions options = {
+        .as = tsl_grid_is_stack(dataset->grid) ? TSL_READ_AS_AUTO : TSL_READ_AS_IMAGE,
+        .rules = dataset->provenance && dataset->provenance->has_first_rules ? TSL_RULES_FIRST
+                                                                             : TSL_RULES_CURRENT};
     g_autoptr(TslDataset) mask =
         tsl_read((const char *[]){path, NULL}, &options, cancellable, error);
 
-    if (!mask ||
-        (mask->grid.height == dataset->grid.height && mask->grid.width == dataset->grid.width))
+    if (!mask || tsl_grid_equal(mask->grid, dataset->grid) ||
+        tsl_grid_equal(mask->grid, tsl_grid_slice(dataset->grid)))
         return g_steal_pointer(&mask);
 
     g_autofree char *mask_size = tsl_grid_describe(mask->grid);
@@ -116,8 +120,17 @@ static bool is_hidden(const TslDataset *mask, size_t site)
     return !is_lit;
 }
 
+static bool check_shows_any(const TslDataset *mask, GError **error)
+{
+    for (size_t site = 0; site < tsl_grid_sites(mask->grid); site++)
+        if (!is_hidden(mask, site))
+            return true;
+    g_set_error(error, TSL_ERROR, TSL_ERROR_DATA, _("The mask %s hides every pixel."), mask->name);
+    return false;
+}
+
 /* The whole signal is filtered, so that the window's ends are not the filter's. */
-static bool append_prepared(const Plan *plan, const TslChannel *input, size_t row_length,
+static bool append_prepared(const Plan *plan, const TslChannel *input, TslGrid slice,
                             TslDataset *copy, GCancellable *cancellable, GError **error)
 {
     const bool is_filtered = plan->filter.high_pass > 0 || plan->filter.notch > 0;
@@ -138,11 +151,16 @@ static bool append_prepared(const Plan *plan, const TslChannel *input, size_t ro
     float *next = channel->values;
     if (uses_filtered && plan->filter.high_pass > 0)
         channel->origin = 0;
-    for (size_t row = plan->window.top; row < plan->window.top + plan->window.height; row++) {
-        const size_t first = row * row_length + plan->window.left;
+    for (size_t row = 0; row < copy->grid.height; row++) {
+        const size_t first = (row / plan->window.height * slice.height + plan->window.top +
+                              row % plan->window.height) *
+                                 slice.width +
+                             plan->window.left;
 
         for (size_t site = first; site < first + plan->window.width; site++)
-            *next++ = plan->mask && is_hidden(plan->mask, site) ? NAN : values[site];
+            *next++ = plan->mask && is_hidden(plan->mask, site % tsl_grid_sites(plan->mask->grid))
+                          ? NAN
+                          : values[site];
     }
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
@@ -164,18 +182,18 @@ TslDataset *tsl_prepare(TslDataset *dataset, const TslPreparation *preparation,
 
     g_autoptr(TslDataset) mask =
         preparation->mask ? read_mask(preparation->mask, dataset, cancellable, error) : NULL;
-    if (preparation->mask && !mask)
+    if (preparation->mask && !(mask && check_shows_any(mask, error)))
         return NULL;
     plan.mask = mask;
 
     g_autoptr(TslDataset) copy = tsl_dataset_new_like(dataset);
-    copy->grid = (TslGrid){dataset->grid.kind, plan.window.height, plan.window.width};
+    copy->grid = tsl_grid_resize(dataset->grid, plan.window.height, plan.window.width);
     g_array_set_size(copy->events, 0);
     g_clear_pointer(&copy->start, g_date_time_unref);
     g_clear_pointer(&copy->edf_file, g_bytes_unref);
     for (size_t i = 0; i < dataset->n_data; i++)
-        if (!append_prepared(&plan, dataset->data[i], dataset->grid.width, copy, cancellable,
-                             error))
+        if (!append_prepared(&plan, dataset->data[i], tsl_grid_slice(dataset->grid), copy,
+                             cancellable, error))
             return NULL;
     tsl_dataset_seal(copy);
     return g_steal_pointer(&copy);

@@ -6,6 +6,7 @@
 
 #include "core/tsl-limits.h"
 #include "formats/tsl-reader.h"
+#include "formats/tsl-units.h"
 #include "settings/tsl-given-mixing.h"
 
 #define WAVELENGTH_NAMES "^(wave[ _]?(length|number)?s?|lambda|λ|wl|nm|[uµμ]m)$"
@@ -75,21 +76,11 @@ static Table sort_columns(const TslDataset *dataset, bool may_have_unnamed_axis)
     return table;
 }
 
-/* 0 where the unit is not a known length. */
-static double find_nanometres(const char *unit)
-{
-    if (g_regex_match_simple("^(nm|nanomet(er|re)s?)$", unit, G_REGEX_CASELESS, 0))
-        return 1;
-    return g_regex_match_simple("^([uµμ]m|micromet(er|re)s?|microns?)$", unit, G_REGEX_CASELESS, 0)
-               ? 1000
-               : 0;
-}
-
 static Place find_by_wavelength(const Table *table, double wavelength, const char *unit)
 {
     const TslChannel *axis = table->wavelengths;
-    const double from = find_nanometres(unit ? unit : "");
-    const double to = find_nanometres(*axis->unit ? axis->unit : axis->name);
+    const double from = tsl_metres_in(unit);
+    const double to = tsl_metres_in(*axis->unit ? axis->unit : axis->name);
     const double sought = from > 0 && to > 0 ? wavelength * from / to : wavelength;
 
     for (size_t row = 0; row < table->n_rows; row++)

@@ -160,14 +160,15 @@ static void gather_bands(const TslSourceMoments *moments, size_t axis, const dou
                          Bands *bands)
 {
     const TslGrid grid = moments->planes->grid;
-    const size_t length = axis == 0 ? grid.width : grid.height;
+    const size_t height = tsl_grid_slice(grid).height;
+    const size_t length = axis == 0 ? grid.width : height;
     const size_t other_length = tsl_grid_sites(grid) / length;
     g_autofree double *powers = tsl_matrix_new(length, 1);
 
     for (size_t row = 0, site = 0; row < grid.height; row++)
         for (size_t column = 0; column < grid.width; column++, site++)
-            powers[axis == 0 ? column : row] +=
-                square_at(moments, site) / spectrum[axis == 0 ? row : column];
+            powers[axis == 0 ? column : row % height] +=
+                square_at(moments, site) / spectrum[axis == 0 ? row % height : column];
     bands->n_bands = MIN(length, MAX_BANDS);
     bands->n_sites = (double)tsl_grid_sites(grid);
     for (size_t b = 0; b < bands->n_bands; b++) {
@@ -203,7 +204,7 @@ static size_t choose_order(TslLaw law, const Bands *bands)
 static double learn(const TslLawStep *step, const TslSourceMoments *moments, double *spectra[2],
                     TslSourceModel *source)
 {
-    const TslGrid grid = moments->planes->grid;
+    const TslGrid grid = tsl_grid_slice(moments->planes->grid);
     const TslLaw law = step->prior->law;
     g_autofree Bands *bands = g_new(Bands, 1);
     double gain = 0;
@@ -226,6 +227,7 @@ TslLawFindings tsl_filter_law_update(const TslLawStep *step, const TslSourceMome
     const TslGrid grid = moments->planes->grid;
     const double n_sites = (double)tsl_grid_sites(grid);
     const bool learns = step->learns || source->power == 0;
+    const size_t height = tsl_grid_slice(grid).height;
     g_autofree double *across = tsl_matrix_new(grid.width, 1);
     g_autofree double *down = tsl_matrix_new(grid.height, 1);
     TslLawFindings findings = {0, 0};
@@ -234,9 +236,11 @@ TslLawFindings tsl_filter_law_update(const TslLawStep *step, const TslSourceMome
     double logarithm = 0;
 
     tsl_filter_spectrum(step->prior->law, source->order, source->filter[0], grid.width, across);
-    tsl_filter_spectrum(step->prior->law, source->order, source->filter[1], grid.height, down);
+    tsl_filter_spectrum(step->prior->law, source->order, source->filter[1], height, down);
     if (learns)
         findings.gain = learn(step, moments, (double *[]){across, down}, source);
+    for (size_t row = height; row < grid.height; row++)
+        down[row] = down[row - height];
     for (size_t row = 0, site = 0; row < grid.height; row++) {
         for (size_t column = 0; column < grid.width; column++, site++) {
             power += square_at(moments, site) / n_sites;

@@ -91,7 +91,8 @@ static double learn_potts(TslSourceModel *source, const TslLabelCounts *counts, 
         const double slope = totals->alpha_slope[counts->source];
         const double step = slope / (totals->alpha_information[counts->source] + 1);
         const double alpha = source->alpha + CLAMP(step, -LONGEST_STEP, LONGEST_STEP);
-        const double allowed = CLAMP(alpha, 0, most);
+        const double allowed =
+            CLAMP(alpha, 0, totals->alpha_limit > 0 ? totals->alpha_limit : most);
         gain += fabs((allowed - source->alpha) * slope) / 2;
         source->alpha = allowed;
     }

@@ -31,9 +31,11 @@ static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float
     const size_t width = grid.width;
 
     memset(sums, 0, tsl_grid_sites(grid) * sizeof *sums);
-    for (size_t row = 0; row < grid.height; row++) {
-        const size_t first = row >= reach.rows ? row - reach.rows : row % reach.row_step;
-        const size_t end = MIN(row + reach.rows + 1, grid.height);
+    for (size_t row = 0, height = tsl_grid_slice(grid).height; row < grid.height; row++) {
+        const size_t top = row - row % height;
+        const size_t first =
+            row >= top + reach.rows ? row - reach.rows : top + row % reach.row_step;
+        const size_t end = MIN(row + reach.rows + 1, top + height);
         float *sum = sums + row * width;
         for (size_t other = first; other < end; other += reach.row_step) {
             const float *from = values + other * width;

@@ -5,6 +5,7 @@ ui_sources += files(
   'tsl-option-row.c',
   'tsl-option-words.c',
   'tsl-scree-view.c',
+  'tsl-table-preview.c',
 )
 ui_templates += files(
   'tsl-data-panel.ui',

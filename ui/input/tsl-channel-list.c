@@ -72,6 +72,8 @@ static char *describe(const TslDataset *dataset, const TslChannel *channel, size
         g_string_append(text, channel->is_time ? _("time") : _(roles[channel->role]));
         return g_string_free(text, FALSE);
     }
+    if (channel->doubt != TSL_DOUBT_NONE)
+        g_string_append_printf(text, "%s · ", tsl_doubt_describe(channel->doubt));
     if (channel->n_missing > 0)
         g_string_append_printf(
             text,

@@ -5,13 +5,14 @@
 #include "common/tsl-widgets.h"
 #include "input/tsl-channel-list.h"
 #include "input/tsl-describe.h"
+#include "input/tsl-table-preview.h"
 
 struct _TslDataPanel {
     AdwWindow parent_instance;
     GtkWidget *apply_button;
     GtkLabel *problem;
     GtkLabel *reading_facts, *data_facts;
-    AdwPreferencesGroup *reading_group, *channel_group, *fitting_group;
+    AdwPreferencesGroup *reading_group, *channel_group, *fitting_group, *table_group;
     GtkScrolledWindow *channel_list;
 
     TslProject *project; /* as it was when the panel opened */
@@ -149,6 +150,7 @@ static void tsl_data_panel_class_init(TslDataPanelClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslDataPanel, reading_group);
     gtk_widget_class_bind_template_child(widget_class, TslDataPanel, channel_group);
     gtk_widget_class_bind_template_child(widget_class, TslDataPanel, fitting_group);
+    gtk_widget_class_bind_template_child(widget_class, TslDataPanel, table_group);
     gtk_widget_class_bind_template_child(widget_class, TslDataPanel, channel_list);
     gtk_widget_class_bind_template_callback(widget_class, on_apply);
 }
@@ -168,6 +170,13 @@ TslDataPanel *tsl_data_panel_new(GtkWindow *parent, TslInputs *inputs, const Tsl
     self->project->request.settings = *settings;
     gtk_label_set_text(self->reading_facts, reading);
     add_reading_rows(self, inputs);
+    if (inputs->provenance->preview && self->reading[TSL_READ_OPTION_ROLES]) {
+        adw_preferences_group_add(self->table_group,
+                                  tsl_table_preview_new(inputs,
+                                                        self->reading[TSL_READ_OPTION_SKIP_ROWS],
+                                                        self->reading[TSL_READ_OPTION_ROLES]));
+        gtk_widget_show(GTK_WIDGET(self->table_group));
+    }
     if (!inputs->whole)
         return self;
 

@@ -54,7 +54,9 @@ char *tsl_describe_reading(const TslInputs *inputs)
     const TslProvenance *provenance = inputs->provenance;
     GString *text = g_string_new(provenance->format ? _(provenance->format) : _("Made-up mixture"));
 
-    if (inputs->whole)
+    if (inputs->whole && tsl_grid_is_stack(inputs->whole->grid))
+        g_string_append(text, _(", read as a stack"));
+    else if (inputs->whole)
         g_string_append(text, inputs->whole->grid.kind == TSL_KIND_IMAGE ? _(", read as images")
                                                                          : _(", read as signals"));
     if (provenance->variable)

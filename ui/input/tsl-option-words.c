@@ -11,6 +11,9 @@ const char *tsl_option_get_placeholder(const TslOptionInfo *info)
         {"variable", N_("Automatic")},
         {"shape", N_("Such as 95x120")},
         {"encoding", N_("Such as cp1252")},
+        {"skip-rows", N_("Automatic")},
+        {"roles", N_("Automatic")},
+        {"rate", N_("Automatic")},
         {"channels", N_("All")},
         {"exclude", N_("Such as 1,5-8")},
         {"crop", N_("Such as 400x300+0+0")},
@@ -33,6 +36,7 @@ const char *tsl_option_get_choice_label(const TslOptionInfo *info, size_t index)
         const char *option, *choice, *label;
     } labels[] = {
         {"as", "signal", N_("Signals")},           {"as", "image", N_("Images")},
+        {"as", "stack", N_("A stack of slices")},  {"rules", "0.1", N_("Those of release 0.1")},
         {"decimal", "point", N_("Point: 1.5")},    {"decimal", "comma", N_("Comma: 1,5")},
         {"separator", "comma", N_("Commas")},      {"separator", "semicolon", N_("Semicolons")},
         {"separator", "tab", N_("Tabs")},          {"separator", "space", N_("Spaces")},

@@ -200,7 +200,8 @@ TslLayout tsl_compare_layout_make(const TslComparison *comparison, TslRect area)
 {
     const Contents contents = find_contents(comparison);
     TslLayout layout = {
-        .grid = comparison->dataset->grid,
+        .grid = tsl_grid_slice(comparison->dataset->grid),
+        .slice = tsl_view_slice(&comparison->view, comparison->dataset->grid),
         .cells = g_array_new(FALSE, FALSE, sizeof(TslTile)),
         .page = {area.x, area.y, area.width, area.height - TSL_COMPARE_LEGEND_HEIGHT},
     };

@@ -5,6 +5,7 @@
 #include "plot/canvas/tsl-power.h"
 #include "plot/charts/tsl-columns.h"
 #include "plot/pictures/tsl-lane.h"
+#include "plot/pictures/tsl-layout.h"
 #include "plot/pictures/tsl-tile.h"
 #include "plot/scene/tsl-rows.h"
 
@@ -33,17 +34,18 @@ static void draw_power(TslCanvas *canvas, const TslDataset *dataset, const TslPl
     tsl_canvas_stroke(canvas, colour, 1.2);
 }
 
-static void draw_picture(TslCanvas *canvas, const TslPlane *plane, TslRect room)
+static void draw_picture(TslCanvas *canvas, const TslPlane *plane, size_t slice, TslRect room)
 {
-    const TslRect all = {0, 0, (double)plane->grid.width, (double)plane->grid.height};
+    const TslRect all = {0, 0, (double)plane->grid.width,
+                         (double)tsl_grid_slice(plane->grid).height};
     const double scale = fmin(room.width / all.width, room.height / all.height);
     const TslPoint centre = tsl_rect_centre(room);
 
-    tsl_tile_draw(canvas, plane, all,
-                  (TslRect){round(centre.x - scale * all.width / 2),
-                            round(centre.y - scale * all.height / 2), round(scale * all.width),
-                            round(scale * all.height)},
-                  1);
+    tsl_tile_draw_slice(canvas, plane, slice, all,
+                        (TslRect){round(centre.x - scale * all.width / 2),
+                                  round(centre.y - scale * all.height / 2),
+                                  round(scale * all.width), round(scale * all.height)},
+                        1);
 }
 
 void tsl_card_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
@@ -60,7 +62,8 @@ void tsl_card_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
     TslRect weights = {area.x + half + GAP, power.y, half, power.height};
 
     if (plane.grid.kind == TSL_KIND_IMAGE) {
-        draw_picture(canvas, &plane, (TslRect){area.x, area.y, half, area.height});
+        draw_picture(canvas, &plane, tsl_view_slice(&scene->view, plane.grid),
+                     (TslRect){area.x, area.y, half, area.height});
         power = weights;
         weights.y = area.y;
     } else {

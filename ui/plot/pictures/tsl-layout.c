@@ -262,6 +262,18 @@ static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *
     }
 }
 
+size_t tsl_view_slice(const TslView *view, TslGrid grid)
+{
+    const ptrdiff_t count = (ptrdiff_t)tsl_grid_count_slices(grid);
+
+    return (size_t)CLAMP(count / 2 + view->slice, 0, count - 1);
+}
+
+void tsl_view_set_slice(TslView *view, TslGrid grid, size_t slice)
+{
+    view->slice = (int)slice - (int)(tsl_grid_count_slices(grid) / 2);
+}
+
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
 {
     const Groups groups = find_groups(scene);
@@ -271,7 +283,8 @@ TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
     const TslRect room = {area.x + margin.x, area.y + margin.y, area.width - 2 * margin.x,
                           area.height - 2 * margin.y};
     TslLayout layout = {
-        .grid = tsl_scene_dataset(scene)->grid,
+        .grid = tsl_grid_slice(tsl_scene_dataset(scene)->grid),
+        .slice = tsl_view_slice(&scene->view, tsl_scene_dataset(scene)->grid),
         .cells = g_array_new(FALSE, FALSE, sizeof(TslTile)),
         .page = area,
     };

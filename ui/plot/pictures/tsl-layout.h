@@ -22,7 +22,8 @@ typedef struct {
 } TslRowHeading;
 
 typedef struct {
-    TslGrid grid;
+    TslGrid grid;  /* of a stack, one slice */
+    size_t slice;  /* the one that is shown */
     GArray *cells; /* of TslTile, all of one width */
     TslRowHeading headings[TSL_N_ROWS];
     size_t n_headings;
@@ -30,6 +31,10 @@ typedef struct {
     TslRect page;    /* the part of the area that scrolls; a signal's time axis lies under it */
     double overflow; /* how far the page can scroll */
 } TslLayout;
+
+/* The slice of `grid` that is in view, from 0. */
+size_t tsl_view_slice(const TslView *view, TslGrid grid);
+void tsl_view_set_slice(TslView *view, TslGrid grid, size_t slice);
 
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area);
 void tsl_layout_clear(TslLayout *layout);

@@ -6,6 +6,7 @@
 #include "plot/charts/tsl-plots.h"
 #include "plot/pictures/tsl-lane.h"
 #include "plot/pictures/tsl-pin.h"
+#include "plot/pictures/tsl-readout.h"
 #include "plot/pictures/tsl-tile.h"
 #include "plot/scene/tsl-axes.h"
 #include "plot/scene/tsl-colour-bar.h"
@@ -33,7 +34,7 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     tsl_canvas_fill(canvas, (TslRect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},
                     tsl_colour_fade(canvas->theme.ink, 0.07));
     if (plane->values || plane->labels)
-        tsl_tile_draw(canvas, plane, layout->window, rect, 1);
+        tsl_tile_draw_slice(canvas, plane, layout->slice, layout->window, rect, 1);
     else
         tsl_canvas_notice(canvas, rect, _("Not found yet"));
 
@@ -81,15 +82,28 @@ void tsl_pictures_draw_cell(TslCanvas *canvas, const TslLayout *layout, const Ts
         draw_lane_cell(canvas, layout, cell, plane, colour);
 }
 
+/* A figure has no slider to say which slice it shows. */
+static char *make_title(const TslScene *scene, TslRowId row)
+{
+    const TslGrid grid = tsl_scene_dataset(scene)->grid;
+
+    if (!scene->view.is_printed || !tsl_grid_is_stack(grid))
+        return g_strdup(tsl_row_title(scene, row));
+
+    g_autofree char *slice = tsl_describe_slice(grid, tsl_view_slice(&scene->view, grid));
+
+    return g_strdup_printf("%s · %s", tsl_row_title(scene, row), slice);
+}
+
 static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowHeading *heading)
 {
     const bool is_signal = tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL;
     const double indent = is_signal ? TSL_LANE_TITLE_WIDTH : 0;
     const TslRect rect = heading->rect;
     const TslPoint at = {rect.x - indent, tsl_rect_centre(rect).y};
+    g_autofree char *title = make_title(scene, heading->row);
     const double used = tsl_canvas_text(
-        canvas, at, (TslTextStyle){TSL_TEXT_HEADING, .max_width = rect.width + indent},
-        tsl_row_title(scene, heading->row));
+        canvas, at, (TslTextStyle){TSL_TEXT_HEADING, .max_width = rect.width + indent}, title);
     const double left = fmax(at.x + used + 10, rect.x);
     TslRect room = {left, rect.y, rect.x + rect.width - left, rect.height};
     const TslPlane first =

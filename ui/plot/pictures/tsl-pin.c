@@ -51,10 +51,12 @@ static size_t step_within(size_t place, int step, size_t count)
 TslPin tsl_pin_move(const TslScene *scene, int right, int down)
 {
     const TslResult *result = tsl_scene_result(scene);
-    const TslGrid grid = result->hidden_grid;
+    const TslGrid grid = tsl_grid_slice(result->hidden_grid);
     TslPin pin = scene->view.pin;
+    const size_t in_slice = pin.site % tsl_grid_sites(grid);
 
-    pin.site = step_within(pin.site / grid.width, result->hop > 0 ? -down : down, grid.height) *
+    pin.site = pin.site - in_slice +
+               step_within(in_slice / grid.width, result->hop > 0 ? -down : down, grid.height) *
                    grid.width +
                step_within(pin.site % grid.width, right, grid.width);
     return pin;
@@ -77,9 +79,10 @@ void tsl_pin_draw(TslCanvas *canvas, const TslScene *scene, const TslLayout *lay
     const TslResult *result = tsl_scene_result(scene);
     const size_t column = scene->view.pin.site % result->hidden_grid.width;
     const size_t row = scene->view.pin.site / result->hidden_grid.width;
-    const TslPoint place = {(double)(column * MAX(result->hop, 1)) + 0.5,
-                            result->hop > 0 ? 1 - (double)row / (double)result->hop
-                                            : (double)row + 0.5};
+    const TslPoint place = {
+        (double)(column * MAX(result->hop, 1)) + 0.5,
+        result->hop > 0 ? 1 - (double)row / (double)result->hop
+                        : (double)row - (double)(layout->slice * layout->grid.height) + 0.5};
 
     for (size_t i = 0; has_label(scene, scene->view.pin) && i < layout->cells->len; i++) {
         const TslTile *cell = &g_array_index(layout->cells, TslTile, i);

@@ -8,12 +8,26 @@
 
 #define MOST_PLANES 8
 
+char *tsl_describe_slice(TslGrid grid, size_t slice)
+{
+    const size_t depth = tsl_grid_depth(grid);
+    const size_t n_times = tsl_grid_count_slices(grid) / depth;
+
+    if (n_times == 1)
+        return g_strdup_printf(_("Slice %zu of %zu"), slice + 1, depth);
+    if (depth == 1)
+        return g_strdup_printf(_("Time %zu of %zu"), slice + 1, n_times);
+    return g_strdup_printf(_("Slice %zu of %zu, time %zu of %zu"), slice % depth + 1, depth,
+                           slice / depth + 1, n_times);
+}
+
 static void append_place(GString *text, const TslDataset *dataset, size_t site)
 {
     const size_t width = dataset->grid.width;
 
     if (dataset->grid.kind == TSL_KIND_IMAGE)
-        g_string_append_printf(text, _("Pixel x = %zu, y = %zu"), site % width, site / width);
+        g_string_append_printf(text, _("Pixel x = %zu, y = %zu"), site % width,
+                               site / width % tsl_grid_slice(dataset->grid).height);
     else if (dataset->rate > 0)
         g_string_append_printf(text, _("Sample %zu, at %.7g s"), site,
                                (double)site / dataset->rate);
@@ -67,7 +81,7 @@ size_t tsl_readout_site(const TslLayout *layout, const TslTile *cell, TslPoint p
     const TslGrid grid = layout->grid;
     const TslPoint place = tsl_layout_to_grid(layout, cell, pointer);
 
-    return MIN((size_t)place.y, grid.height - 1) * grid.width +
+    return (layout->slice * grid.height + MIN((size_t)place.y, grid.height - 1)) * grid.width +
            MIN((size_t)place.x, grid.width - 1);
 }
 

@@ -3,6 +3,9 @@
 
 #include "plot/pictures/tsl-layout.h"
 
+/* A new string: "Slice 3 of 12", "Time 2 of 5", or both. */
+char *tsl_describe_slice(TslGrid grid, size_t slice);
+
 /* Lines of plain text: the place, then each row that is shown. Of a long row it gives the planes
  * around the one that is pointed at. NULL where the pointer is over no cell. */
 char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPoint pointer);

@@ -195,9 +195,15 @@ static cairo_surface_t *average_blocks(const TslCanvas *canvas, const TslPlane *
     return image;
 }
 
-/* Whole blocks are averaged here, which leaves Cairo to reduce by less than two. */
 void tsl_tile_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
                    double opacity)
+{
+    tsl_tile_draw_slice(canvas, plane, 0, window, area, opacity);
+}
+
+/* Whole blocks are averaged here, which leaves Cairo to reduce by less than two. */
+void tsl_tile_draw_slice(TslCanvas *canvas, const TslPlane *plane, size_t slice, TslRect window,
+                         TslRect area, double opacity)
 {
     if (area.width < 1 || area.height < 1)
         return;
@@ -205,9 +211,12 @@ void tsl_tile_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, Tsl
     cairo_t *cr = canvas->cr;
     const double scale = tsl_canvas_scale(canvas);
     const Span across = span_for(window.x, window.width, area.width * scale, plane->grid.width);
-    const Span down = span_for(window.y, window.height, area.height * scale, plane->grid.height);
+    const size_t height = tsl_grid_slice(plane->grid).height;
+    const size_t top = MIN(slice, tsl_grid_count_slices(plane->grid) - 1) * height;
+    const Span down = span_for(window.y, window.height, area.height * scale, height);
     const bool enlarged = area.width * scale >= window.width;
-    g_autoptr(cairo_surface_t) image = average_blocks(canvas, plane, across, down);
+    g_autoptr(cairo_surface_t) image = average_blocks(
+        canvas, plane, across, (Span){top + down.first, top + down.end, down.block, down.n_blocks});
 
     tsl_canvas_push_clip(canvas, area);
     cairo_translate(cr, area.x, area.y);

@@ -6,3 +6,7 @@
 /* Fills `area` with the part `window` of the plane, which is measured in sites. */
 void tsl_tile_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
                    double opacity);
+
+/* The same for a window on one slice of a stack. */
+void tsl_tile_draw_slice(TslCanvas *canvas, const TslPlane *plane, size_t slice, TslRect window,
+                         TslRect area, double opacity);

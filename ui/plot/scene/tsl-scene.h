@@ -47,6 +47,7 @@ typedef struct {
     double zoom;                      /* 1 shows all of the data */
     TslPoint centre;                  /* the middle of what is shown, from 0 to 1 along each axis */
     double scroll;                    /* logical pixels from the top of the picture area */
+    int slice;                        /* of a stack, counted from the middle one */
     uint32_t shown_rows, hidden_rows; /* a bit for each row that the user has decided on */
     bool is_side_by_side;             /* each row stands as a column */
     bool is_printed; /* in a figure, which has room for only some of many channels */
