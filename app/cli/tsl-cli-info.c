@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "data/tsl-doubt.h"
 #include "formats/json/tsl-codec.h"
-#include "formats/tsl-selection.h"
+
 #include "solver/tsl-solver.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli.h"

@@ -126,10 +126,6 @@ bool tsl_cli_output_open(TslCliOutput *output, const TslProject *project, const 
     g_auto(GStrv) files = tsl_project_list_files(project, dataset);
     const char *const *inputs = (const char **)files;
 
-    g_autofree char *doubts = tsl_describe_doubts(dataset);
-
-    if (doubts)
-        tsl_cli_warn(doubts);
     if (!output->format_name)
         output->format = tsl_format_default(dataset);
     if (!tsl_format_check((TslFormat)output->format, dataset, error))

@@ -8,7 +8,10 @@
 
 #define IMAGE_TILE_SIDE ((size_t)48)
 #define SIGNAL_TILE_LENGTH ((size_t)4096)
-#define SAMPLE_DEPTH ((size_t)6)
+
+/* Steps of these shares along two axes fall evenly over a rectangle. */
+#define DOWN_STEP 0.7548776662
+#define ACROSS_STEP 0.5698402910
 
 TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes)
 {
@@ -132,48 +135,29 @@ TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n
 }
 
 /* Where position `at` of a sample lies on an axis of `length`, when the sample's `size` positions
- * are evenly spread tiles. */
-static size_t sampled_position(size_t at, size_t size, size_t length, size_t tile)
+ * are evenly spread tiles. Each lies in the middle of its room, moved round by `shift` rooms. */
+static size_t sampled_position(size_t at, size_t size, size_t length, size_t tile, double shift)
 {
     const size_t n_tiles = tsl_divide_up(size, tile);
+    const size_t n_before = at / tile;
 
-    return at + (length - size) * (2 * (at / tile) + 1) / (2 * n_tiles);
+    return at + (size_t)((double)(length - size) * ((double)n_before + fmod(0.5 + shift, 1)) /
+                         (double)n_tiles);
 }
 
-/* Of a stack: runs of neighbouring slices, so that a volume's sample is a volume too. */
+/* A stack gives a piece of each of several slices, which are no neighbours. */
 static TslGrid choose_sample_grid(TslGrid whole, size_t max_sites)
 {
     const TslGrid slice = tsl_grid_slice(whole);
-    const size_t n_slices = tsl_grid_count_slices(whole);
     const size_t n_fitting =
         max_sites / MIN(tsl_grid_sites(slice), IMAGE_TILE_SIDE * IMAGE_TILE_SIDE);
-    const size_t depth = MAX(MIN(MIN(tsl_grid_depth(whole), SAMPLE_DEPTH), n_fitting), 1);
-    const size_t n_volumes = MAX(
-        MIN(n_fitting / depth, n_slices / tsl_grid_depth(whole) * (tsl_grid_depth(whole) / depth)),
-        1);
-    const size_t n_pixels = max_sites / (depth * n_volumes);
+    const size_t n_slices = CLAMP(n_fitting, 1, tsl_grid_count_slices(whole));
+    const size_t n_pixels = max_sites / n_slices;
     const size_t height =
         MIN(slice.height, MAX((size_t)sqrt((double)n_pixels), n_pixels / slice.width));
-    TslGrid grid = tsl_grid_stack(
-        (TslGrid){whole.kind, height, MIN(slice.width, n_pixels / height)}, depth, n_volumes);
 
-    grid.slices.spacing = depth > 1 ? whole.slices.spacing : 0;
-    return grid;
-}
-
-/* The first site of the whole in the slice that a sample's slice is taken from. */
-static size_t find_sampled_slice(TslGrid sample, TslGrid whole, size_t slice)
-{
-    const size_t depth = tsl_grid_depth(sample);
-    const size_t runs_in_volume = tsl_grid_depth(whole) / depth;
-    const size_t n_runs = tsl_grid_count_slices(whole) / tsl_grid_depth(whole) * runs_in_volume;
-    const size_t run =
-        sampled_position(slice / depth, tsl_grid_count_slices(sample) / depth, n_runs, 1);
-    const size_t first = run / runs_in_volume * tsl_grid_depth(whole) +
-                         sampled_position(run % runs_in_volume * depth, runs_in_volume * depth,
-                                          tsl_grid_depth(whole), depth);
-
-    return (first + slice % depth) * tsl_grid_sites(tsl_grid_slice(whole));
+    return tsl_grid_stack((TslGrid){whole.kind, height, MIN(slice.width, n_pixels / height)}, 1,
+                          n_slices);
 }
 
 TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
@@ -191,13 +175,18 @@ TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
     sample->tile.height = slice.height < whole.height ? tile : slice.height;
     sample->tile.width = slice.width < whole.width ? tile : slice.width;
     for (size_t row = 0; row < grid.height; row++) {
-        const size_t start =
-            find_sampled_slice(grid, planes->grid, row / slice.height) +
-            sampled_position(row % slice.height, slice.height, whole.height, tile) * whole.width;
+        const size_t piece = row / slice.height;
+        const size_t start = sampled_position(piece, tsl_grid_count_slices(grid),
+                                              tsl_grid_count_slices(planes->grid), 1, 0) *
+                                 tsl_grid_sites(whole) +
+                             sampled_position(row % slice.height, slice.height, whole.height, tile,
+                                              (double)piece * DOWN_STEP) *
+                                 whole.width;
 
         for (size_t column = 0; column < grid.width; column += tile) {
             const size_t to = row * grid.width + column;
-            const size_t from = start + sampled_position(column, grid.width, whole.width, tile);
+            const size_t from = start + sampled_position(column, grid.width, whole.width, tile,
+                                                         (double)piece * ACROSS_STEP);
             const size_t count = MIN(tile, grid.width - column);
 
             for (size_t p = 0; p < planes->n_planes; p++)
@@ -237,21 +226,13 @@ TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
 {
     const TslGrid grid = planes->grid;
     const TslGrid slice = tsl_grid_slice(grid);
-    const TslTies ties = tsl_grid_ties(grid);
-    const size_t radius_across = (size_t)((double)radius * ties.across / ties.within);
     TslPlanes *smooth = tsl_planes_new(grid, planes->n_planes);
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t p = 0; p < planes->n_planes; p++) {
         g_autofree float *along_rows = g_new(float, tsl_grid_sites(grid));
-        const float *values = tsl_plane(planes, p);
 
-        if (radius_across > 0) {
-            average_runs(grid, values, tsl_grid_depth(grid), tsl_grid_sites(slice), radius_across,
-                         tsl_plane(smooth, p));
-            values = tsl_plane(smooth, p);
-        }
-        average_runs(grid, values, grid.width, 1, radius, along_rows);
+        average_runs(grid, tsl_plane(planes, p), grid.width, 1, radius, along_rows);
         average_runs(grid, along_rows, slice.height, grid.width, radius, tsl_plane(smooth, p));
     }
     tsl_planes_take_missing(smooth, g_memdup2(planes->missing, tsl_grid_sites(grid)));

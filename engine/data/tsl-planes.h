@@ -93,5 +93,5 @@ void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const 
  * when they are that small. */
 TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites);
 
-/* The mean of the sites up to `radius` away along each axis; across slices, in pixel widths. */
+/* The mean of the sites up to `radius` away along each axis of a slice. */
 TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius);

@@ -15,11 +15,5 @@ char *tsl_list_pick(const char *list, const char *const *names, size_t count, bo
 TslDataset *tsl_select_channels(TslDataset *dataset, const char *channels, const char *exclude,
                                 GError **error);
 
-/* A word or two for why a channel started off, translated. */
-const char *tsl_doubt_describe(TslDoubt doubt);
-
-/* A new sentence that names the columns which Teasel itself switched off, or NULL. */
-char *tsl_describe_doubts(const TslDataset *dataset);
-
 /* The channels that are on, as a new list for tsl_select_channels(). */
 char *tsl_format_selection(const TslDataset *dataset);

@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "data/tsl-doubt.h"
+
 /* Two classes coincide when their laws differ by less than this many nats, as Kullback and Leibler
  * measure it both ways. That is means a third of a deviation apart, or deviations a quarter. */
 #define COINCIDING 0.1
@@ -14,6 +16,10 @@ static void note_data(const TslChannels *channels, GPtrArray *notes)
     const TslDataset *dataset = channels->dataset;
     const size_t n_silent = tsl_count_silent(channels->silence);
     const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed - n_silent;
+    char *doubts = tsl_describe_doubts(dataset);
+
+    if (doubts)
+        g_ptr_array_add(notes, doubts);
 
     for (size_t i = 0; i < dataset->n_data; i++)
         if (!(dataset->data[i]->deviation > 0))

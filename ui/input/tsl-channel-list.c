@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/tsl-widgets.h"
+#include "data/tsl-doubt.h"
 #include "formats/tsl-selection.h"
 
 struct _TslChannelList {
