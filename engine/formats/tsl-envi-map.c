@@ -66,34 +66,47 @@ static uint16_t find_code(GStrv map, bool is_geographic)
     return 0;
 }
 
+/* A header that ends in the number of keys, then the keys in rising order. */
+typedef struct {
+    uint16_t rows[5][4];
+} Keys;
+
+static void add_key(Keys *keys, uint16_t id, uint16_t tag, uint16_t count, uint16_t value)
+{
+    memcpy(keys->rows[++keys->rows[0][3]], (uint16_t[]){id, tag, count, value},
+           sizeof keys->rows[0]);
+}
+
 /* A system without a code goes as its text, in the way that GDAL and ArcGIS agree on. */
 static void set_system(GStrv map, GStrv system, TslDataset *dataset)
 {
     const bool is_geographic =
         g_ascii_strncasecmp(map[PROJECTION], "Geographic", strlen("Geographic")) == 0;
     const uint16_t code = find_code(map, is_geographic);
-    uint16_t keys[][4] = {
-        {1, 1, 0, 3},
-        {TSL_GEO_KEY_MODEL, 0, 1,
-         is_geographic ? TSL_GEO_MODEL_GEOGRAPHIC : TSL_GEO_MODEL_PROJECTED},
-        {TSL_GEO_KEY_RASTER, 0, 1, TSL_GEO_RASTER_AREA},
-        {is_geographic ? TSL_GEO_KEY_GEOGRAPHIC : TSL_GEO_KEY_PROJECTED, 0, 1, code},
-    };
+    g_autofree char *text = system ? g_strjoinv(",", system) : g_strdup("");
+    g_autofree char *citation = g_strconcat("ESRI PE String = ", text, "|", NULL);
+    const size_t length = strlen(citation);
+    const bool is_cited = code == 0 && *text != '\0' && length <= UINT16_MAX;
+    const bool is_in_metres = dataset->pixel_size.unit == TSL_PIXEL_METRES;
+    Keys keys = {{{1, 1, 0, 0}}};
 
-    if (code == 0) {
-        g_autofree char *text = system ? g_strjoinv(",", system) : g_strdup("");
-        g_autofree char *citation = g_strconcat("ESRI PE String = ", text, "|", NULL);
-        const size_t length = strlen(citation);
-
-        if (*text == '\0' || length > UINT16_MAX)
-            return;
-        keys[1][3] = TSL_GEO_USER_DEFINED;
-        memcpy(keys[3],
-               (uint16_t[]){TSL_GEO_KEY_PROJECTED_CITATION, TSL_GEO_TEXT_TAG, (uint16_t)length, 0},
-               sizeof keys[3]);
+    if (code == 0 && !is_cited && !is_geographic && !is_in_metres)
+        return;
+    add_key(&keys, TSL_GEO_KEY_MODEL, 0, 1,
+            is_cited        ? TSL_GEO_USER_DEFINED
+            : is_geographic ? TSL_GEO_MODEL_GEOGRAPHIC
+                            : TSL_GEO_MODEL_PROJECTED);
+    add_key(&keys, TSL_GEO_KEY_RASTER, 0, 1, TSL_GEO_RASTER_AREA);
+    if (code != 0)
+        add_key(&keys, is_geographic ? TSL_GEO_KEY_GEOGRAPHIC : TSL_GEO_KEY_PROJECTED, 0, 1, code);
+    if (is_cited) {
+        add_key(&keys, TSL_GEO_KEY_PROJECTED_CITATION, TSL_GEO_TEXT_TAG, (uint16_t)length, 0);
         dataset->placement[TSL_PLACEMENT_GEO_TEXT] = g_bytes_new(citation, length + 1);
     }
-    dataset->placement[TSL_PLACEMENT_GEO_KEYS] = g_bytes_new(keys, sizeof keys);
+    if (is_in_metres)
+        add_key(&keys, TSL_GEO_KEY_LINEAR_UNIT, 0, 1, TSL_GEO_METRE);
+    dataset->placement[TSL_PLACEMENT_GEO_KEYS] =
+        g_bytes_new(keys.rows, (1U + keys.rows[0][3]) * sizeof keys.rows[0]);
 }
 
 void tsl_envi_place(GHashTable *header, TslDataset *dataset)

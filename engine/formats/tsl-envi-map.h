@@ -3,5 +3,5 @@
 
 #include "data/tsl-dataset.h"
 
-/* Leaves the data set unplaced where the header has no usable map. */
+/* For a data set whose pixel size is set. Leaves it unplaced where the header has no usable map. */
 void tsl_envi_place(GHashTable *header, TslDataset *dataset);

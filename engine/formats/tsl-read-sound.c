@@ -28,7 +28,7 @@ bool tsl_is_sound(const TslInput *input)
 
     g_autoptr(SNDFILE) file = sf_open(input->path, SFM_READ, &(SF_INFO){0});
 
-    return file != NULL;
+    return file || tsl_sound_is_cut_short(input);
 }
 
 static const char *name_format(const SF_INFO *info, const char *fallback)

@@ -3,8 +3,8 @@ run_cli = static_library('run-cli', 'tsl-run-cli.c',
   dependencies: scratch_dep,
 )
 
-foreach name : ['cli', 'mix']
-  test(name, executable('test-' + name, 'test-@0@.c'.format(name), link_with: run_cli, dependencies: scratch_dep),
+foreach name : ['cli', 'inputs', 'mix']
+  test(name, executable('test-' + name, 'test-@0@.c'.format(name), link_with: run_cli, dependencies: [scratch_dep, format_deps]),
     depends: teasel_cli,
     suite: 'cli',
     kwargs: test_options,

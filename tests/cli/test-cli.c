@@ -232,8 +232,12 @@ static void test_uncertainty(void)
     tsl_assert_folder(tsl_scratch_path("out"), "contours.npy " NPY_RESULTS);
     tsl_expect("separate left.wav right.wav -o out --force --prior student --domain time-frequency",
                0, "out");
-    tsl_assert_folder(tsl_scratch_path("out"), "mixing.csv source-1.wav source-2.wav summary.json "
-                                               "variances-time-frequency.npy");
+    tsl_assert_folder(tsl_scratch_path("out"), "mixing.csv source-1.wav source-2.wav summary.json");
+    tsl_expect("separate left.wav right.wav -o out --force --prior student --domain time-frequency "
+               "--format npy",
+               0, "out");
+    tsl_assert_folder(tsl_scratch_path("out"),
+                      "mixing.npy sources.npy summary.json variances-time-frequency.npy");
 }
 
 static void test_fit_on_a_copy(void)

@@ -23,6 +23,7 @@ foreach name : [
   'timeline',
   'uncertainty',
   'underdetermined',
+  'volume',
 ]
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),
     suite: 'engine',

@@ -5,14 +5,20 @@ scratch_dep = declare_dependency(
 )
 
 format_tests = [
-  'edf', 'envi', 'export', 'kill', 'npy', 'number', 'options', 'pictures', 'real', 'sound',
-  'table', 'tiff', 'write',
+  'containers',
+  'edf', 'envi', 'export', 'instruments',
+  'kill',
+  'nifti', 'npy', 'number', 'options', 'photographs',
+  'pictures', 'real',
+  'recordings', 'sound',
+  'table', 'tiff',
+  'tiff-meaning', 'write',
 ]
 if fits_dep.found()
   format_tests += 'fits'
 endif
 if mat_dep.found()
-  format_tests += 'mat'
+  format_tests += ['eeglab', 'mat']
 endif
 
 foreach name : format_tests

@@ -192,7 +192,8 @@ static void test_new_file(void)
         g_assert_cmpstr(back->data[0]->unit, ==, "uV");
         g_assert_cmpfloat_with_epsilon(tsl_value_at(back, 0, 4), -10, 0.001);
         assert_events_and_start(back);
-        tsl_assert_contains(losses, "Pulse, Status");
+        tsl_assert_contains(losses, "channels: Pulse.");
+        g_assert_cmpstr(tsl_channel_at(back, 2)->name, ==, "Status");
     }
 }
 

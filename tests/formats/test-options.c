@@ -10,7 +10,8 @@ static const char *write_table(void)
 static void test_parse_and_format(void)
 {
     static const char *const texts[TSL_N_READ_OPTIONS] = {
-        "image", "0", "EEG.data", "95x100", "tab", "comma", "cp1252", "1-3,Cz", "O1"};
+        "image",        "0",     "EEG.data", "95x100", "tab", "comma", "cp1252", "0",
+        "1=axis,4=off", "250.5", "0.1",      "1-3,Cz", "O1"};
     TslReadOptions options = {0};
 
     for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++) {
@@ -28,6 +29,8 @@ static void test_parse_and_format(void)
     }
     g_assert_false(tsl_read_options_parse(&options, TSL_READ_OPTION_SHAPE, "0x4", NULL));
     g_assert_false(tsl_read_options_parse(&options, TSL_READ_OPTION_SHAPE, "4x99999999999", NULL));
+    g_assert_false(tsl_read_options_parse(&options, TSL_READ_OPTION_RATE, "0", NULL));
+    g_assert_false(tsl_read_options_parse(&options, TSL_READ_OPTION_ROLES, "1=axis,2=time", NULL));
 }
 
 static void test_unheeded(void)

@@ -153,7 +153,7 @@ static void test_not_pictures(void)
 {
     tsl_assert_refused(tsl_scratch_path("absent.png"), NULL, "No such file");
     tsl_assert_refused(tsl_scratch_write("empty.png", "", 0), NULL, "empty");
-    tsl_assert_refused(tsl_scratch_write("other.png", "GIF89a\0\1", 8), NULL, "not PNG");
+    tsl_assert_refused(tsl_scratch_write("other.png", "GIF89a\0\1", 8), NULL, "Its format is GIF");
     tsl_assert_refused(g_get_user_cache_dir(), NULL, "folder");
 }
 

@@ -48,11 +48,15 @@ static void add_tests(const TslFuzzTarget *target)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    add_tests(&tsl_fuzz_brainvision);
     add_tests(&tsl_fuzz_edf);
     add_tests(&tsl_fuzz_envi);
+    add_tests(&tsl_fuzz_framing);
+    add_tests(&tsl_fuzz_nifti);
     add_tests(&tsl_fuzz_npy);
     add_tests(&tsl_fuzz_project);
     add_tests(&tsl_fuzz_table);
     add_tests(&tsl_fuzz_tiff);
+    add_tests(&tsl_fuzz_wfdb);
     return g_test_run();
 }

@@ -24,6 +24,11 @@ static void add_seeds(GPtrArray *seeds)
         "\n  1 9 3 8 5 6\r  4 2 7 1 0 3\r",
         "\nwavelength (nm),400,410,420,430\nleaf,3,1,4,1\nsoil,5,9,2,6\n",
         "\n1\n\n3\n2\n",
+        "\n,,6,7,8,9\n0,0,1,2,3,4\n1,0,1,2,3,4\n2,0,1,2,3,4\n0,1,1,2,3,4\n1,1,1,2,3,4\n2,1,1,2,3,"
+        "4\n0,2,1,2,3,4\n1,2,1,2,3,4\n2,2,1,2,3,4\n",
+        "\nt,a,note\n0,0\n1,2\n2,7\n2,,blink\n3,1\n4,1,x\n5,8\n6,3\n7,9\n8,2\n",
+        "\nwhen;a\n31.12.2020 23:59;1\n1/2/21 1:00:00,5 PM;5\n03-Jan-2021;2\n",
+        "skip-rows=1 roles=1=data,2=axis\n\"title\nX,a,Increment\nSequence,V,2e-6\n1,5\n2,3\n3,9\n",
         "as=image\n1,5,3\n9,2,6\n4,8,7\n",
         "shape=2x2 channel-axis=1\n5,2\n3,9\n8,1\n4,7\n",
         "encoding=cp1252 separator=semicolon decimal=comma\n\xb5;b\n1,5;2\n0;3\n7;1\n",

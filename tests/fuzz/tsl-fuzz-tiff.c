@@ -17,6 +17,8 @@ static bool feed(const uint8_t *bytes, size_t size)
     g_autoptr(TslDataset) dataset =
         tsl_fuzz_read(tsl_read_tiff, tsl_fuzz_write("input.tif", bytes, size), bytes, size, NULL);
 
+    if (dataset)
+        tsl_fuzz_export(dataset, TSL_FORMAT_TIFF);
     return dataset != NULL;
 }
 
@@ -65,6 +67,29 @@ static void write_page(TIFF *tiff, const Layout *layout)
     g_assert_true(TIFFWriteDirectory(tiff));
 }
 
+/* A map, and a stack in each of the two descriptions, as Teasel writes them. */
+static void add_described_seeds(GPtrArray *seeds)
+{
+    static const uint16_t keys[] = {1, 1, 0, 1, 1024, 0, 1, 2};
+    static const double numbers[16] = {1, 2, 3, 4, 5, 6};
+    static const float values[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+
+    for (TslHyperstack kind = TSL_HYPERSTACK_NONE; kind <= TSL_HYPERSTACK_OME; kind++) {
+        const TslGrid grid =
+            tsl_grid_stack((TslGrid){TSL_KIND_IMAGE, 1, 2}, kind == TSL_HYPERSTACK_NONE ? 1 : 2, 1);
+        g_autoptr(TslDataset) dataset = tsl_make_dataset(grid, 2, values);
+        g_autoptr(GFile) file = g_file_new_for_path(tsl_scratch_path("seed.tif"));
+
+        dataset->hyperstack = kind;
+        dataset->pixel_size = tsl_pixel_size(TSL_PIXEL_METRES, 1e-6, 1e-6);
+        dataset->placement[TSL_PLACEMENT_GEO_KEYS] = g_bytes_new(keys, sizeof keys);
+        dataset->placement[TSL_PLACEMENT_GEO_MATRIX] = g_bytes_new(numbers, sizeof numbers);
+        g_assert_true(
+            tsl_export_dataset(dataset, TSL_FORMAT_TIFF, g_file_peek_path(file), NULL, NULL));
+        g_ptr_array_add(seeds, g_file_load_bytes(file, NULL, NULL, NULL));
+    }
+}
+
 static void add_seeds(GPtrArray *seeds)
 {
     enum {
@@ -94,6 +119,7 @@ static void add_seeds(GPtrArray *seeds)
         g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
         g_ptr_array_add(seeds, g_bytes_new_take(bytes, size));
     }
+    add_described_seeds(seeds);
 }
 
 const TslFuzzTarget tsl_fuzz_tiff = {"tiff", feed, add_seeds};

@@ -13,12 +13,16 @@ typedef struct {
     void (*add_seeds)(GPtrArray *seeds);
 } TslFuzzTarget;
 
+extern const TslFuzzTarget tsl_fuzz_brainvision;
 extern const TslFuzzTarget tsl_fuzz_edf;
 extern const TslFuzzTarget tsl_fuzz_envi;
+extern const TslFuzzTarget tsl_fuzz_framing;
+extern const TslFuzzTarget tsl_fuzz_nifti;
 extern const TslFuzzTarget tsl_fuzz_npy;
 extern const TslFuzzTarget tsl_fuzz_project;
 extern const TslFuzzTarget tsl_fuzz_table;
 extern const TslFuzzTarget tsl_fuzz_tiff;
+extern const TslFuzzTarget tsl_fuzz_wfdb;
 
 /* Of GBytes. */
 GPtrArray *tsl_fuzz_seeds(const TslFuzzTarget *target);

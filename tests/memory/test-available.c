@@ -39,6 +39,20 @@ static void test_groups(void)
     g_assert_cmpuint(ask(), ==, 0);
 }
 
+static void test_processor_quota(void)
+{
+    g_assert_cmpfloat(tsl_processor_quota_under(tsl_scratch_path("")), >, 1e9);
+    put("proc/self/cgroup", "3:cpu,cpuacct:/old\n0::/user/app\n");
+    put("sys/fs/cgroup/user/app/cpu.max", "max 100000\n");
+    put("sys/fs/cgroup/cpu/old/cpu.cfs_quota_us", "-1\n");
+    put("sys/fs/cgroup/cpu/old/cpu.cfs_period_us", "1000\n");
+    g_assert_cmpfloat(tsl_processor_quota_under(tsl_scratch_path("")), >, 1e9);
+    put("sys/fs/cgroup/user/cpu.max", "250000 100000\n");
+    g_assert_cmpfloat(tsl_processor_quota_under(tsl_scratch_path("")), ==, 2.5);
+    put("sys/fs/cgroup/cpu/old/cpu.cfs_quota_us", "500\n");
+    g_assert_cmpfloat(tsl_processor_quota_under(tsl_scratch_path("")), ==, 0.5);
+}
+
 /* In a container, the group's own folder is the top one. */
 static void test_older_groups(void)
 {
@@ -93,6 +107,7 @@ int main(int argc, char **argv)
     g_test_add_func("/available/machine", test_machine);
     g_test_add_func("/available/groups", test_groups);
     g_test_add_func("/available/older-groups", test_older_groups);
+    g_test_add_func("/available/processor-quota", test_processor_quota);
     g_test_add_func("/available/pictures", test_pictures);
     g_test_add_func("/available/table", test_table);
     return g_test_run();

@@ -105,8 +105,9 @@ GtkWidget *tsl_table_preview_new(const TslInputs *inputs, TslOptionRow *skip_row
                            provenance->channel_axis == 1;
     GtkWidget *viewport = g_object_new(GTK_TYPE_VIEWPORT, "child", grid, "hscroll-policy",
                                        GTK_SCROLL_NATURAL, "scroll-to-focus", TRUE, NULL);
-    GtkWidget *window = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport,
-                                     "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+    GtkWidget *window =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "vscrollbar-policy",
+                     GTK_POLICY_NEVER, "overlay-scrolling", FALSE, NULL);
 
     for (size_t i = 0; has_roles && i < inputs->whole->channels->len; i++) {
         const TslChannel *channel = tsl_dataset_channel(inputs->whole, i);

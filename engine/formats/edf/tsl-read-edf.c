@@ -100,14 +100,14 @@ static bool append_signal(const TslEdf *edf, size_t index, TslDataset *dataset,
     return true;
 }
 
-/* NULL where the time was blanked out. */
+/* NULL where the time was blanked out, or hidden as EDF+ says: by an X and the earliest date. */
 static GDateTime *read_start(const TslEdf *edf, double delay)
 {
     g_autofree char *text = tsl_edf_get(edf, TSL_EDF_START, 0);
     g_autofree char *recording = tsl_edf_get(edf, TSL_EDF_RECORDING, 0);
     size_t n[6];
 
-    if (g_regex_match_simple("^Startdate X( |$)", recording, 0, 0) ||
+    if ((g_str_has_prefix(recording, "Startdate X") && g_str_has_prefix(text, "01.01.85")) ||
         !tsl_option_scan("(\\d+)\\D+(\\d+)\\D+(\\d\\d) ?(\\d+)\\D+(\\d+)\\D+(\\d+)", text, 6, n))
         return NULL;
 

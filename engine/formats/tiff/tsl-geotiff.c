@@ -77,8 +77,7 @@ static TslPixelSize find_pixel_size(GBytes *const *placement)
     const unsigned model = find_key(keys, TSL_GEO_KEY_MODEL, 0);
 
     if (model != TSL_GEO_MODEL_GEOGRAPHIC &&
-        (model != TSL_GEO_MODEL_PROJECTED ||
-         find_key(keys, TSL_GEO_KEY_LINEAR_UNIT, 0) != TSL_GEO_METRE))
+        find_key(keys, TSL_GEO_KEY_LINEAR_UNIT, 0) != TSL_GEO_METRE)
         return (TslPixelSize){0};
     return tsl_pixel_size(
         model == TSL_GEO_MODEL_GEOGRAPHIC ? TSL_PIXEL_DEGREES : TSL_PIXEL_METRES,

@@ -1,5 +1,6 @@
 /* The Data panel and the scree plot. */
 #include "input/tsl-data-panel.h"
+#include "plot/pictures/tsl-readout.h"
 #include "sources/tsl-review-page.h"
 #include "tsl-fixture.h"
 
@@ -28,7 +29,8 @@ static const TslInputs *apply(const TslFixture *fixture)
 
 static GtkCheckButton *check_of(const char *channel)
 {
-    return GTK_CHECK_BUTTON(gtk_widget_get_ancestor(find_in_panel(channel), GTK_TYPE_CHECK_BUTTON));
+    return GTK_CHECK_BUTTON(gtk_widget_get_ancestor(
+        tsl_find_widget(find_in_panel("TslChannelList"), channel), GTK_TYPE_CHECK_BUTTON));
 }
 
 static void test_switches_channels(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -44,6 +46,52 @@ static void test_switches_channels(TslFixture *fixture, gconstpointer data G_GNU
     g_assert_cmpstr(gtk_editable_get_text(find_in_panel("channels")), ==, "1,3-4");
     g_assert_cmpstr(apply(fixture)->whole->data[1]->name, ==, "c");
     g_assert_nonnull(tsl_find_widget(fixture->window, "*3 channels*1 more is switched off"));
+}
+
+static void test_first_rows(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GFile) file = tsl_fixture_write_table(fixture, "leads.csv", plain_names);
+    const size_t length =
+        tsl_document_get_inputs(tsl_fixture_open_file(fixture, file))->whole->grid.width;
+
+    open_panel(fixture);
+    g_assert_true(gtk_check_button_get_active(find_in_panel("line-2")));
+    gtk_check_button_set_active(find_in_panel("line-4"), TRUE);
+    gtk_drop_down_set_selected(find_in_panel("role-2"), 1);
+    gtk_editable_set_text(find_in_panel("rate"), "40");
+
+    const TslDataset *whole = apply(fixture)->whole;
+
+    g_assert_cmpuint(whole->grid.width, ==, length - 2);
+    g_assert_cmpfloat(whole->rate, ==, 40);
+    for (size_t i = 0; i < whole->channels->len; i++)
+        g_assert_true(tsl_dataset_channel(whole, i)->is_off == (i == 1));
+    g_assert_cmpstr(whole->data[whole->n_data - 1]->name, ==, "d");
+}
+
+static void test_slice_slider(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    const TslGrid grid = tsl_grid_stack((TslGrid){TSL_KIND_IMAGE, 20, 30}, 5, 1);
+    g_autoptr(GFile) file = tsl_fixture_file(fixture, "stack.tif");
+    g_autoptr(TslDataset) stack = tsl_dataset_new("stack", grid);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    tsl_dataset_add_channels(stack, 2, NULL);
+    for (size_t i = 0; i < 2 * tsl_grid_sites(grid); i++)
+        tsl_dataset_channel(stack, i % 2)->values[i / 2] = (float)g_rand_double(random);
+    tsl_dataset_seal(stack);
+    g_assert_true(tsl_export_dataset(stack, TSL_FORMAT_TIFF, g_file_peek_path(file), NULL, NULL));
+    tsl_fixture_open_file(fixture, file);
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "Slice 3 of 5"));
+    gtk_range_set_value(tsl_find_widget(fixture->window, "slice"), 4);
+    g_assert_nonnull(tsl_find_widget(fixture->window, "Slice 5 of 5"));
+
+    g_auto(TslLayout) layout =
+        tsl_layout_make(tsl_fixture_scene(fixture), (TslRect){0, 0, 600, 400});
+    const TslTile *tile = &g_array_index(layout.cells, TslTile, 0);
+
+    g_assert_cmpfloat(layout.window.height, ==, 20);
+    g_assert_cmpuint(tsl_readout_site(&layout, tile, tsl_rect_centre(tile->rect)) / 600, ==, 4);
 }
 
 static void test_bad_text_changes_nothing(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -155,6 +203,8 @@ int main(int argc, char **argv)
 {
     tsl_fixture_init(&argc, &argv);
     tsl_fixture_add("/data/channels", test_switches_channels, NULL);
+    tsl_fixture_add("/data/first-rows", test_first_rows, NULL);
+    tsl_fixture_add("/data/slice-slider", test_slice_slider, NULL);
     tsl_fixture_add("/data/bad-text", test_bad_text_changes_nothing, NULL);
     tsl_fixture_add("/data/crop", test_crops_to_the_view, NULL);
     tsl_fixture_add("/data/filtered-review", test_reviews_through_filters, NULL);
