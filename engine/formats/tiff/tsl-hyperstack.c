@@ -107,7 +107,8 @@ static void read_imagej(TIFF *tiff, size_t n_samples, TslTiffAxes *axes)
                           .interval = find_positive(tiff, "finterval") *
                                       tsl_seconds_in(time_unit ? time_unit : "s")};
     /* ImageJ calls the pages of any file slices, so by themselves they declare nothing. */
-    if (axes->n_channels == 1 && n_samples == 1 && MIN(axes->depth, axes->n_volumes) == 1) {
+    if (find_positive(tiff, "channels") == 0 && n_samples == 1 &&
+        MIN(axes->depth, axes->n_volumes) == 1) {
         axes->n_channels = MAX(find_count(tiff, "images"), axes->depth * axes->n_volumes);
         axes->depth = axes->n_volumes = 1;
     }
