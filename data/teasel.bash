@@ -14,7 +14,7 @@ _teasel_values() {
             sub(/.*=/, "", argument)
             n = split(argument, words, "|")
             for (i = 1; i <= n; i++)
-                if (words[i] ~ /^[a-z][-a-z0-9]*$/ || words[i] ~ /^(FILE|DIR)$/)
+                if (words[i] ~ /^[a-z0-9][-.a-z0-9]*$/ || words[i] ~ /^(FILE|DIR)$/)
                     print words[i]
             sub(/ \(default: .*/, "")
             if (match($0, /: [-a-z0-9]+(, [-a-z0-9]+)+$/)) {

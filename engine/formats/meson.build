@@ -6,7 +6,7 @@ format_deps = [
   dependency('libjpeg', include_type: 'system'),
   dependency('libpng', include_type: 'system'),
   dependency('libtiff-4', version: '>= 4.5', include_type: 'system'),
-  dependency('sndfile', include_type: 'system'),
+  dependency('sndfile', version: '>= 1.1', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
 ]
 

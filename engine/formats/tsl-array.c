@@ -42,6 +42,13 @@ static bool is_doubtful(const TslArray *array)
                               : fabs(log(shorter / middle)) < fabs(log(longer / middle));
 }
 
+static bool check_channel_axis(const TslArray *array, size_t axis, GError **error)
+{
+    return axis < array->n_axes ||
+           tsl_refuse(error, _("Its axes are 0 to %zu, so --channel-axis cannot be %zu."),
+                      array->n_axes - 1, axis);
+}
+
 /* Slices and channels are both few, so the shorter end holds the channels only where it is the
  * shortest axis of all. */
 static bool guess_stack_channels(const TslArray *array, size_t *axis, GError **error)
@@ -65,14 +72,13 @@ static bool find_channel_axis(const TslArray *array, size_t n_grid_axes,
     *axis = NO_AXIS;
     if (array->n_axes < n_grid_axes || array->n_axes > n_grid_axes + 1)
         return tsl_refuse(error,
-                          _("It is an array of dimension %zu, but signals have 1 or 2 axes, images "
+                          _("It is an array of dimension %zu, but signals have 1 to 3 axes, images "
                             "2 or 3, and stacks 3 or 4."),
                           array->n_axes);
     if (array->n_axes == n_grid_axes)
         return true;
-    if (options->has_channel_axis && options->channel_axis > last)
-        return tsl_refuse(error, _("Its axes are 0 to %zu, so --channel-axis cannot be %zu."), last,
-                          options->channel_axis);
+    if (options->has_channel_axis && !check_channel_axis(array, options->channel_axis, error))
+        return false;
     if (options->has_channel_axis)
         *axis = options->channel_axis;
     else if (array->n_axes == 4)
@@ -122,6 +128,45 @@ static size_t count_grid_axes(const TslArray *array, TslReadAs as)
     return as == TSL_READ_AS_AUTO ? CLAMP(array->n_axes, 2, 4) - 1 : counts[as];
 }
 
+static TslDataset *read_samples(const TslArray *array, size_t size, TslGrid grid,
+                                const TslSamples *samples, const TslInput *input, GError **error)
+{
+    if (!tsl_grid_check(grid, samples->n_channels, error))
+        return NULL;
+    if (size / array->type.size < tsl_grid_sites(grid) * samples->n_channels) {
+        tsl_refuse_damaged(error, NULL);
+        return NULL;
+    }
+    return tsl_samples_to_dataset(samples, input->name, grid, input->cancellable, error);
+}
+
+/* MATLAB's programs keep channels x times x epochs, and Python's epochs x channels x times. */
+static TslDataset *read_epochs(const TslArray *array, size_t size, const TslInput *input,
+                               GError **error)
+{
+    const size_t axis =
+        input->options->has_channel_axis ? input->options->channel_axis : !array->is_matlab;
+
+    if (!check_channel_axis(array, axis, error))
+        return NULL;
+
+    const Axis channels = get_axis(array, axis);
+    const Axis others[] = {get_axis(array, axis == 0), get_axis(array, axis == 2 ? 1 : 2)};
+    const Axis epochs = others[array->is_matlab];
+    const Axis times = others[!array->is_matlab];
+    const TslSamples samples = {array->data,     array->type,   channels.length,
+                                channels.stride, epochs.stride, times.stride};
+    TslDataset *dataset =
+        read_samples(array, size, (TslGrid){TSL_KIND_IMAGE, epochs.length, times.length}, &samples,
+                     input, error);
+
+    input->provenance->has_channel_axis = true;
+    input->provenance->channel_axis = axis;
+    if (dataset)
+        dataset->grid = (TslGrid){TSL_KIND_SIGNAL, 1, epochs.length * times.length};
+    return dataset;
+}
+
 TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslInput *input,
                                  GError **error)
 {
@@ -140,6 +185,8 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
         tsl_refuse(error, _("It has %zu axes already, so --shape does not apply."), array->n_axes);
         return NULL;
     }
+    if (options.as == TSL_READ_AS_SIGNAL && array->n_axes == 3)
+        return read_epochs(array, size, input, error);
     if (!find_channel_axis(array, n_grid_axes, &options, &channel_axis, error))
         return NULL;
     input->provenance->has_channel_axis = channel_axis != NO_AXIS;
@@ -166,12 +213,6 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
     const TslKind kind = is_flattened || n_grid_axes > 1 ? TSL_KIND_IMAGE : TSL_KIND_SIGNAL;
     const TslGrid grid =
         tsl_grid_stack((TslGrid){kind, rows.length, columns.length}, slices.length, 1);
-    if (!tsl_grid_check(grid, channels.length, error))
-        return NULL;
-    if (size / array->type.size < tsl_grid_sites(grid) * channels.length) {
-        tsl_refuse_damaged(error, NULL);
-        return NULL;
-    }
     const TslSamples samples = {.data = array->data,
                                 .type = array->type,
                                 .n_channels = channels.length,
@@ -179,5 +220,6 @@ TslDataset *tsl_array_to_dataset(const TslArray *array, size_t size, const TslIn
                                 .row_stride = rows.stride,
                                 .column_stride = columns.stride,
                                 .slice_stride = slices.stride};
-    return tsl_samples_to_dataset(&samples, input->name, grid, input->cancellable, error);
+
+    return read_samples(array, size, grid, &samples, input, error);
 }

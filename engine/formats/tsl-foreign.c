@@ -97,7 +97,11 @@ static bool is_wide_text(const TslInput *input)
 
 bool tsl_is_foreign(const TslInput *input)
 {
-    return !input->options->encoding && !tsl_starts_as_text(input) && !is_wide_text(input) &&
+    const Foreign *format = identify(input);
+    /* Some start with a long header of text. */
+    const bool is_binary = !tsl_starts_as_text(input) || (format && format->length > 4);
+
+    return !input->options->encoding && is_binary && !is_wide_text(input) &&
            !g_utf8_validate_len((const char *)input->bytes, input->size, NULL);
 }
 

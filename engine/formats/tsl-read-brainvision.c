@@ -27,24 +27,19 @@ enum {
     DATE
 };
 
-static bool starts_with(const TslInput *input, const char *pattern)
+bool tsl_is_brainvision(const TslInput *input)
 {
     g_autofree char *line = g_strndup((const char *)input->bytes, MIN(input->size, 80));
 
-    return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
-}
-
-bool tsl_is_brainvision(const TslInput *input)
-{
-    return starts_with(input, "Brain ?Vision .*Header File");
+    return g_regex_match_simple("Brain ?Vision .*Header File", line, G_REGEX_RAW, 0);
 }
 
 bool tsl_is_brainvision_part(const TslInput *input)
 {
     g_autofree char *header = tsl_path_with_suffix(input->path, ".vhdr");
 
-    return (!tsl_starts_as_text(input) || g_str_has_suffix(input->path, ".eeg") ||
-            starts_with(input, "Brain ?Vision .*Marker File")) &&
+    return (g_regex_match_simple("\\.(eeg|seg|vmrk)$", input->path, G_REGEX_RAW, 0) ||
+            (g_str_has_suffix(input->path, ".dat") && !tsl_starts_as_text(input))) &&
            g_file_test(header, G_FILE_TEST_IS_REGULAR);
 }
 

@@ -144,6 +144,24 @@ static void test_version_4(void)
     tsl_assert_refused(tsl_scratch_write("cut.mat", bytes, 90), NULL, "cut short");
 }
 
+static void test_bare_epochs(void)
+{
+    const char *path = write_variables("a.mat", MAT_FT_MAT5, 1,
+                                       (matvar_t *[]){make_samples(3, (size_t[]){2, 3, 2})});
+    g_autoptr(TslDataset) run = tsl_must_read(path, &(TslReadOptions){TSL_READ_AS_SIGNAL});
+    g_autoptr(TslDataset) pages = tsl_make_dataset((TslGrid){TSL_KIND_IMAGE, 2, 3}, 2, samples);
+
+    tsl_assert_size(run, 2, 1, 6);
+    g_assert_cmpfloat(tsl_value_at(run, 1, 4), ==, 50);
+    g_assert_true(tsl_export_dataset(pages, TSL_FORMAT_NPY, tsl_scratch_path("a.npy"), NULL, NULL));
+
+    g_autoptr(TslDataset) array =
+        tsl_must_read(tsl_scratch_path("a.npy"), &(TslReadOptions){TSL_READ_AS_SIGNAL});
+
+    tsl_assert_size(array, 2, 1, 6);
+    g_assert_cmpfloat(tsl_value_at(array, 1, 4), ==, samples[10]);
+}
+
 /* Rows, columns, slices, then the channels. */
 static void test_stack(void)
 {
@@ -164,6 +182,7 @@ int main(int argc, char **argv)
     g_test_add_func("/eeglab/pair", test_pair);
     g_test_add_func("/eeglab/own-rate", test_own_rate);
     g_test_add_func("/eeglab/version-4", test_version_4);
+    g_test_add_func("/eeglab/bare-epochs", test_bare_epochs);
     g_test_add_func("/eeglab/stack", test_stack);
     return g_test_run();
 }

@@ -4,6 +4,7 @@ ui_sources += files(
   'tsl-picture-area.c',
   'tsl-run-bar.c',
   'tsl-setting-row.c',
+  'tsl-slice-bar.c',
   'tsl-value-control.c',
 )
 ui_templates += files(

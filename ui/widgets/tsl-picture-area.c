@@ -9,6 +9,7 @@
 #include "plot/pictures/tsl-pin.h"
 #include "plot/pictures/tsl-readout.h"
 #include "plot/scene/tsl-scene-panel.h"
+#include "widgets/tsl-slice-bar.h"
 
 /* What one click of the wheel does. */
 #define WHEEL_ZOOM 1.25
@@ -30,9 +31,7 @@ struct _TslPictureArea {
     GtkWidget *scrollbar;
     GtkAdjustment *scroll;
     GtkLabel *readout;
-    GtkWidget *slice_bar;
-    GtkLabel *slice_label;
-    GtkAdjustment *slice;
+    TslSliceBar *slice_bar;
     TslDocument *document;
     const TslPictureSource *source;
     gpointer owner;
@@ -108,42 +107,6 @@ static void update_readout(TslPictureArea *self)
     gtk_widget_set_valign(readout, self->pointer.y < middle.y ? GTK_ALIGN_END : GTK_ALIGN_START);
 }
 
-static TslGrid get_grid(TslPictureArea *self)
-{
-    return tsl_scene_dataset(tsl_document_get_scene(self->document))->grid;
-}
-
-/* A pinned site moves along, so that it stays in view. */
-static void on_slice_moved(TslPictureArea *self)
-{
-    const TslGrid grid = get_grid(self);
-    const size_t slice = (size_t)lround(gtk_adjustment_get_value(self->slice));
-    const size_t n_pixels = tsl_grid_sites(tsl_grid_slice(grid));
-    TslView view = get_view(self);
-
-    if (slice == tsl_view_slice(&view, grid))
-        return;
-    tsl_view_set_slice(&view, grid, slice);
-    view.pin.site = slice * n_pixels + view.pin.site % n_pixels;
-    tsl_document_set_view(self->document, &view);
-}
-
-static void update_slice_bar(TslPictureArea *self)
-{
-    const TslGrid grid = get_grid(self);
-    const TslView view = get_view(self);
-    const size_t last = tsl_grid_count_slices(grid) - 1;
-    g_autofree char *text = tsl_describe_slice(grid, tsl_view_slice(&view, grid));
-    g_autofree char *longest = tsl_describe_slice(grid, last);
-
-    gtk_widget_set_visible(self->slice_bar, tsl_grid_is_stack(grid));
-    gtk_label_set_width_chars(self->slice_label, (int)g_utf8_strlen(longest, -1));
-    gtk_label_set_text(self->slice_label, text);
-    gtk_adjustment_configure(self->slice, (double)tsl_view_slice(&view, grid), 0, (double)last, 1,
-                             (double)(grid.slices.depth <= last ? MAX(grid.slices.depth, 1) : 10),
-                             0);
-}
-
 static void on_drawn(TslPictureArea *self)
 {
     g_auto(TslLayout) layout = make_layout(self);
@@ -152,7 +115,7 @@ static void on_drawn(TslPictureArea *self)
     gtk_widget_set_visible(self->scrollbar, layout.overflow > 0);
     gtk_adjustment_configure(self->scroll, gtk_adjustment_get_value(self->scroll), 0,
                              page + layout.overflow, WHEEL_DISTANCE, page, page);
-    update_slice_bar(self);
+    tsl_slice_bar_update(self->slice_bar);
     update_readout(self);
 }
 
@@ -370,6 +333,7 @@ static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
     add_keys(widget_class);
 
     g_type_ensure(TSL_TYPE_SCENE_VIEW);
+    g_type_ensure(TSL_TYPE_SLICE_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-picture-area"));
     gtk_widget_class_bind_template_child(widget_class, TslPictureArea, pictures);
     gtk_widget_class_bind_template_child(widget_class, TslPictureArea, marks);
@@ -377,9 +341,7 @@ static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslPictureArea, scroll);
     gtk_widget_class_bind_template_child(widget_class, TslPictureArea, readout);
     gtk_widget_class_bind_template_child(widget_class, TslPictureArea, slice_bar);
-    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, slice_label);
-    gtk_widget_class_bind_template_child(widget_class, TslPictureArea, slice);
-    gtk_widget_class_bind_template_callback(widget_class, on_slice_moved);
+
     gtk_widget_class_bind_template_callback(widget_class, on_drawn);
     gtk_widget_class_bind_template_callback(widget_class, on_scrolled);
     gtk_widget_class_bind_template_callback(widget_class, on_motion);
@@ -430,8 +392,7 @@ void tsl_picture_area_bind_source(TslPictureArea *self, TslDocument *document,
     tsl_scene_view_bind_maker(TSL_SCENE_VIEW(self->pictures), document, source->make_panel, owner);
     g_signal_connect_object(document, "view-changed", G_CALLBACK(tsl_scene_view_refresh),
                             self->pictures, G_CONNECT_SWAPPED);
-    g_signal_connect_object(document, "view-changed", G_CALLBACK(update_slice_bar), self,
-                            G_CONNECT_SWAPPED);
+    tsl_slice_bar_bind(self->slice_bar, document);
 }
 
 void tsl_picture_area_set_playhead(TslPictureArea *self, double place)

@@ -62,14 +62,15 @@ static double find_even_step(const TslSeries *series)
     return step;
 }
 
-double tsl_series_step(const TslSeries *series)
+/* From one value to the next, where that is even but for a clock's rare steps back; else 0. */
+static double find_step(const TslSeries *series)
 {
     const Steps steps = count_steps(series);
     TslSeries run = {.values = series->values};
     double span = 0;
     double n_steps = 0;
 
-    if (steps.down == 0 || steps.down * STEPS_PER_SETTING > steps.up)
+    if (series->has_first_rules || steps.down == 0 || steps.down * STEPS_PER_SETTING > steps.up)
         return find_even_step(series);
     for (size_t end = 1; end <= series->length; end++) {
         if (end < series->length && !(series->values[end] < series->values[end - 1]))
@@ -100,14 +101,12 @@ void tsl_pass_midnights(double *seconds, size_t length)
     }
 }
 
-bool tsl_series_is_loose_clock(const TslSeries *series)
+/* A clock under any name, or one that was set back. */
+static bool is_loose_clock(const TslSeries *series, Steps steps)
 {
-    const Steps steps = count_steps(series);
-
-    if (steps.up < CONVINCING_STEPS || steps.down > steps.up / 10)
+    if (series->has_first_rules || steps.up < CONVINCING_STEPS || steps.down > steps.up / 10)
         return false;
-    return matches("time|clock|zeit", series->name) ||
-           (series->leads && tsl_series_step(series) > 0);
+    return matches("time|clock|zeit", series->name) || (series->leads && find_step(series) > 0);
 }
 
 bool tsl_series_is_axis(const TslSeries *series)
@@ -116,7 +115,7 @@ bool tsl_series_is_axis(const TslSeries *series)
     const size_t n_moves = steps.up + steps.down;
     const bool is_one_way = n_moves > 0 && MIN(steps.up, steps.down) == 0;
 
-    if (series->is_clock ||
+    if (series->is_clock || is_loose_clock(series, steps) ||
         matches("^(" TIME_NAMES "|date(time)?|(sample[ _]?)?index)$", series->name))
         return true;
     if (is_one_way &&
@@ -149,7 +148,8 @@ static double find_seconds_per_unit(const TslSeries *series, double step)
     if (tsl_seconds_in(word) > 0)
         return tsl_seconds_in(word);
     /* A time of this century since 1970 shows its unit by its size. */
-    for (int n_digits = 0; *series->unit == '\0' && n_digits <= 9; n_digits += 3) {
+    for (int n_digits = 0; !series->has_first_rules && *series->unit == '\0' && n_digits <= 9;
+         n_digits += 3) {
         const double seconds = series->values[0] / pow(10, n_digits);
 
         if (seconds > TSL_LEAST_TIMESTAMP && seconds < 4 * TSL_LEAST_TIMESTAMP &&
@@ -158,14 +158,14 @@ static double find_seconds_per_unit(const TslSeries *series, double step)
     }
     /* With no unit given, only fractional steps are likely to be seconds. */
     const bool may_be_time =
-        !series->is_named ||
-        matches("^(t|x_value|" TIME_NAMES "|.*time ?stamps?|times)$", series->name);
+        !series->is_named || matches("^(t|" TIME_NAMES ")$", series->name) ||
+        (!series->has_first_rules && matches("^(x_value|.*time ?stamps?|times)$", series->name));
     return *series->unit == '\0' && may_be_time && step < 1 ? 1 : 0;
 }
 
 double tsl_series_rate(const TslSeries *series)
 {
-    const double step = tsl_series_step(series);
+    const double step = find_step(series);
     const double seconds = step * find_seconds_per_unit(series, step);
 
     if (!isnormal(seconds) || seconds < 0)

@@ -10,20 +10,15 @@
 typedef struct {
     const char *name;
     const char *unit;
-    bool is_named; /* by the file */
-    bool is_clock; /* its cells were times or dates, now seconds */
-    bool leads;    /* no data come before it, and there are other columns */
+    bool is_named;        /* by the file */
+    bool is_clock;        /* its cells were times or dates, now seconds */
+    bool leads;           /* no data come before it, and there are other columns */
+    bool has_first_rules; /* see TslRules */
     const double *values;
     size_t length;
 } TslSeries;
 
 bool tsl_series_is_axis(const TslSeries *series);
-
-/* What release 0.1 took for data: a clock under any name, or one that was set back. */
-bool tsl_series_is_loose_clock(const TslSeries *series);
-
-/* From one value to the next, where that is even but for a clock's rare steps back; else 0. */
-double tsl_series_step(const TslSeries *series);
 
 /* Adds a day to the times of day after each midnight. */
 void tsl_pass_midnights(double *seconds, size_t length);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/tsl-buffer.h"
-#include "core/tsl-limits.h"
+
 #include "formats/table/tsl-stray-rows.h"
 
 #define MAX_QUOTED_CHARACTERS 40
@@ -238,47 +238,9 @@ bool tsl_body_refuse_cell(const TslBody *body, const TslRow *row, size_t column,
                       row->line, start, column + 1);
 }
 
-/* Its cells, less any empty ones at its end that lie past `width`. */
-static size_t count_used(const TslSheet *sheet, const TslRow *row, size_t width)
-{
-    size_t n_used = row->n_cells;
-
-    while (n_used > width && tsl_sheet_cell(sheet, row, n_used - 1)->kind == TSL_CELL_EMPTY)
-        n_used--;
-    return n_used;
-}
-
-/* Some rows go on with a remark or a marker. A number there needs a name above it, or it may as
- * well be a decimal comma that has shifted the row. */
-static void take_trailing_columns(TslBody *body)
-{
-    const size_t n_named =
-        body->first_row > 0
-            ? count_used(body->sheet, tsl_sheet_row(body->sheet, body->first_row - 1), 0)
-            : 0;
-
-    body->usual_width = body->width;
-    for (size_t row = 0; row < body->n_rows && (body->usual_width > 1 || n_named > 1); row++) {
-        const size_t n_used = count_used(body->sheet, body->rows[row], body->usual_width);
-
-        for (size_t column = body->usual_width; column < MIN(n_used, TSL_MAX_CHANNELS); column++) {
-            const TslCell *cell = tsl_body_cell(body, row, column);
-
-            if (column >= n_named && (tsl_cell_has_value(cell) || g_ascii_isdigit(*cell->text)))
-                break;
-            if (column == body->width) {
-                body->kinds = g_renew(TslCellKind, body->kinds, ++body->width);
-                body->kinds[column] = TSL_CELL_NUMBER;
-            }
-            if (cell->kind == TSL_CELL_TEXT || cell->kind == TSL_CELL_TIME)
-                body->kinds[column] = TSL_CELL_TEXT;
-        }
-    }
-}
-
 static bool check_row(const TslBody *body, const TslRow *row, GError **error)
 {
-    const size_t n_used = count_used(body->sheet, row, body->usual_width);
+    const size_t n_used = tsl_sheet_count_used(body->sheet, row, body->usual_width);
     if (row->is_malformed)
         return tsl_refuse(error, _("Line %zu has a stray quote; remove it."), row->line);
     if ((n_used < body->usual_width || n_used > body->width) && !is_void(body->sheet, row))
@@ -329,7 +291,7 @@ static bool settle_rows(TslBody *body, const TslInput *input, GError **error)
     collect_rows(body, input->options->has_skip_rows);
     if (body->n_rows == 0)
         return true;
-    take_trailing_columns(body);
+    tsl_body_take_trailing_columns(body);
     if (!tsl_reads_as_first_release(input) && !input->options->has_skip_rows)
         tsl_body_drop_top(body);
     for (size_t row = 0; row < body->n_rows; row++)

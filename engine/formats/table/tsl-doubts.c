@@ -1,5 +1,6 @@
 #include "formats/table/tsl-doubts.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 /* A shorter column shows no habits. */
@@ -106,7 +107,8 @@ static TslDoubt judge(const TslChannel *channel, const Habits *habits, Company c
     return habits->is_ramp ? TSL_DOUBT_CLOCK : TSL_DOUBT_NONE;
 }
 
-void tsl_switch_off_doubtful(TslDataset *dataset)
+/* But never all. */
+static void switch_off_doubtful(TslDataset *dataset)
 {
     g_autoptr(GPtrArray) channels = g_ptr_array_new();
     g_autofree Habits *habits = g_new(Habits, dataset->channels->len);
@@ -144,4 +146,44 @@ void tsl_switch_off_doubtful(TslDataset *dataset)
         channel->doubt = is_idle_switch ? TSL_DOUBT_MARKER : doubts[i];
         channel->is_off = channel->doubt != TSL_DOUBT_NONE;
     }
+}
+
+/* Recorders that state their number of channels put auxiliary sensors after those. */
+static void switch_off_auxiliaries(TslDataset *dataset, size_t n_stated)
+{
+    size_t n_data = 0;
+
+    for (size_t i = 0; n_stated > 0 && i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, i);
+
+        channel->is_off = channel->role == TSL_ROLE_DATA && ++n_data > n_stated;
+        channel->doubt = channel->is_off ? TSL_DOUBT_AUXILIARY : TSL_DOUBT_NONE;
+    }
+}
+
+bool tsl_switch_columns(TslDataset *dataset, size_t n_stated, size_t n_columns,
+                        const TslInput *input, GError **error)
+{
+    const TslReadOptions *options = input->options;
+
+    switch_off_auxiliaries(dataset, n_stated);
+    if (!tsl_reads_as_first_release(input) && options->shape.height == 0)
+        switch_off_doubtful(dataset);
+    if (tsl_column_role_last(options->roles) > n_columns)
+        return tsl_refuse(error, _("It has no column %zu for --roles."),
+                          tsl_column_role_last(options->roles));
+    for (size_t i = 0; i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, i);
+        const TslColumnRole role = tsl_column_role(options->roles, channel->column);
+
+        if (role != TSL_COLUMN_AUTO && channel->role == TSL_ROLE_OTHER)
+            return tsl_refuse(error,
+                              _("Its column %zu holds no numbers, so --roles cannot change it."),
+                              channel->column);
+        if (role != TSL_COLUMN_AUTO) {
+            channel->is_off = role == TSL_COLUMN_OFF;
+            channel->doubt = TSL_DOUBT_NONE;
+        }
+    }
+    return true;
 }

@@ -1,7 +1,9 @@
 /* Columns of numbers that are no measurements, or that would empty the others. */
 #pragma once
 
-#include "data/tsl-dataset.h"
+#include "formats/tsl-reader.h"
 
-/* Switches those off, with the reason, in a table that is not yet sealed; but never all. */
-void tsl_switch_off_doubtful(TslDataset *dataset);
+/* Switches those off, with the reason, in a table that is not yet sealed; then does as --roles
+ * says. `n_stated` is the number of channels that a title gives, or 0. */
+bool tsl_switch_columns(TslDataset *dataset, size_t n_stated, size_t n_columns,
+                        const TslInput *input, GError **error);

@@ -14,6 +14,7 @@
 #define STATED(units) \
     "\\W+?(\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?)(?: ?(" units ")\\b|(?=\\s*$|\\s*[;}\"]|, ))"
 #define RATE_TITLE "sampl(?:e|ing)[ _]?(?:rate|frequency)(?:\\W+Hz)?" STATED("k?Hz")
+#define FIRST_RATE_TITLE "sampl(?:e|ing)[ _]?(?:rate|frequency)\\W+(\\d+(?:\\.\\d+)?) ?(k?Hz)"
 #define INTERVAL_NAMES "sampl(?:e|ing)[ _]?(?:interval|period)|(?:x ?)?increment"
 #define INTERVAL_TITLE "^\\W*(?:" INTERVAL_NAMES ")" STATED("[mun]?s(?:ec)?")
 #define CHANNELS_TITLE "number of channels\\W+(\\d+)"
@@ -192,15 +193,18 @@ static bool is_number(const char *text)
     return tsl_text_is_number(text, '.') || tsl_text_is_number(text, ',');
 }
 
-bool tsl_heading_find(const TslBody *body, size_t n_skipped, TslHeading *heading, GError **error)
+bool tsl_heading_find(const TslBody *body, const TslInput *input, TslHeading *heading,
+                      GError **error)
 {
-    size_t index = pass_skipped_samples(body, n_skipped);
+    size_t index = pass_skipped_samples(body, input->options->skip_rows);
     const TslRow *lower = step_up(body->sheet, &index);
     const TslRow *upper = step_up(body->sheet, &index);
     const double n_channels = find_in_titles(body, CHANNELS_TITLE);
 
     *heading = (TslHeading){.names = body->numbered,
-                            .rate = find_rate(body, upper, lower),
+                            .rate = tsl_reads_as_first_release(input)
+                                        ? find_in_titles(body, FIRST_RATE_TITLE)
+                                        : find_rate(body, upper, lower),
                             .n_channels = (size_t)MIN(n_channels, TSL_MAX_CHANNELS)};
     if (!check_names_suffice(body, lower, error))
         return false;

@@ -12,7 +12,8 @@ typedef struct {
 } TslHeading;
 
 /* Fails where the names show that commas inside numbers were taken for separators. */
-bool tsl_heading_find(const TslBody *body, size_t n_skipped, TslHeading *heading, GError **error);
+bool tsl_heading_find(const TslBody *body, const TslInput *input, TslHeading *heading,
+                      GError **error);
 
 /* The text in `row`, which may be NULL, that stands over a column; or "". */
 const char *tsl_heading_text(const TslBody *body, const TslRow *row, size_t column);

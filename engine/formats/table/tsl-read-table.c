@@ -19,6 +19,8 @@
 /* Up to this many named columns are channels even where there are fewer rows. */
 #define MAX_CHANNELS_OF_SHORT_TABLE 32
 
+#define CLOCK_TOLERANCE 0.02
+
 typedef struct {
     const TslInput *input;
     const TslBody *body;
@@ -118,47 +120,6 @@ static void name_the_unnamed(TslDataset *dataset)
     }
 }
 
-/* Recorders that state their number of channels put auxiliary sensors after those. */
-static void switch_off_auxiliaries(TslDataset *dataset, size_t n_stated)
-{
-    size_t n_data = 0;
-
-    for (size_t i = 0; n_stated > 0 && i < dataset->channels->len; i++) {
-        TslChannel *channel = tsl_dataset_channel(dataset, i);
-
-        channel->is_off = channel->role == TSL_ROLE_DATA && ++n_data > n_stated;
-        channel->doubt = channel->is_off ? TSL_DOUBT_AUXILIARY : TSL_DOUBT_NONE;
-    }
-}
-
-/* The user's word comes last. */
-static bool switch_columns(const Table *table, TslDataset *dataset, GError **error)
-{
-    const TslReadOptions *options = table->input->options;
-
-    switch_off_auxiliaries(dataset, table->heading.n_channels);
-    if (!tsl_reads_as_first_release(table->input) && options->shape.height == 0)
-        tsl_switch_off_doubtful(dataset);
-    if (tsl_column_role_last(options->roles) >
-        (table->channels_in_rows ? table->body->n_rows : table->body->width))
-        return tsl_refuse(error, _("It has no column %zu for --roles."),
-                          tsl_column_role_last(options->roles));
-    for (size_t i = 0; i < dataset->channels->len; i++) {
-        TslChannel *channel = tsl_dataset_channel(dataset, i);
-        const TslColumnRole role = tsl_column_role(options->roles, channel->column);
-
-        if (role != TSL_COLUMN_AUTO && channel->role == TSL_ROLE_OTHER)
-            return tsl_refuse(error,
-                              _("Its column %zu holds no numbers, so --roles cannot change it."),
-                              channel->column);
-        if (role != TSL_COLUMN_AUTO) {
-            channel->is_off = role == TSL_COLUMN_OFF;
-            channel->doubt = TSL_DOUBT_NONE;
-        }
-    }
-    return true;
-}
-
 static void add_remarks(const Table *table, TslDataset *dataset)
 {
     const double rate =
@@ -199,10 +160,7 @@ static bool is_axis(const Table *table, const TslSeries *series, size_t column)
 {
     const TslColumnRole role = tsl_column_role(table->input->options->roles, column);
 
-    if (role != TSL_COLUMN_AUTO)
-        return role == TSL_COLUMN_AXIS;
-    return tsl_series_is_axis(series) ||
-           (!tsl_reads_as_first_release(table->input) && tsl_series_is_loose_clock(series));
+    return role == TSL_COLUMN_AUTO ? tsl_series_is_axis(series) : role == TSL_COLUMN_AXIS;
 }
 
 /* Appends one channel. `values` is room for its sites. */
@@ -211,7 +169,9 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
 {
     const size_t length = dataset->grid.width;
     const bool has_words = !table->channels_in_rows && table->body->kinds[index] == TSL_CELL_TEXT;
-    const bool is_local_time = has_words && tsl_parse_local_times(table->body, index, values);
+    const bool has_first_rules = tsl_reads_as_first_release(table->input);
+    const bool is_local_time =
+        has_words && !has_first_rules && tsl_parse_local_times(table->body, index, values);
     const bool is_text = has_words && !is_local_time;
     const TslSamples samples = tsl_samples_interleaved(values, TSL_SAMPLE_DOUBLE, dataset->grid, 1);
     size_t n_values = 0;
@@ -225,7 +185,7 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
         n_values += isnan(values[site]) ? 0 : 1;
         n_times += is_local_time || cell->kind == TSL_CELL_TIME;
     }
-    if (2 * n_times > n_values && !is_text)
+    if (2 * n_times > n_values && !is_text && !has_first_rules)
         tsl_pass_midnights(values, length);
     const bool is_named = *get_label(table, index, 0) != '\0';
     if (n_values == 0 && !is_text && !is_named)
@@ -242,6 +202,7 @@ static bool append_series(const Table *table, size_t index, bool leads, double *
                               .is_named = is_named,
                               .is_clock = 2 * n_times > n_values,
                               .leads = leads,
+                              .has_first_rules = has_first_rules,
                               .values = values,
                               .length = length};
     if (n_values < MIN(length, 2)) {
@@ -280,11 +241,13 @@ static TslDataset *make_signals(const Table *table, GError **error)
         if (channels->len > 0)
             leads &= ((TslChannel *)channels->pdata[channels->len - 1])->role != TSL_ROLE_DATA;
     }
-    if (dataset->rate == 0)
+    /* A computer's clock beside a recorder's own rate is the rougher of the two. */
+    if (dataset->rate == 0 || (!tsl_reads_as_first_release(table->input) &&
+                               fabs(table->heading.rate / dataset->rate - 1) < CLOCK_TOLERANCE))
         dataset->rate = table->heading.rate;
     name_the_unnamed(dataset);
     add_remarks(table, dataset);
-    if (!switch_columns(table, dataset, error))
+    if (!tsl_switch_columns(dataset, table->heading.n_channels, n_channels, table->input, error))
         return NULL;
 
     const TslShape image = table->input->options->shape;
@@ -336,7 +299,7 @@ TslDataset *tsl_read_table(const TslInput *input, GError **error)
     if (sheet)
         tsl_note_preview(input, sheet, body);
     if (!body || !check_no_quantities(body, error) ||
-        !tsl_heading_find(body, options->skip_rows, &table.heading, error))
+        !tsl_heading_find(body, input, &table.heading, error))
         return NULL;
     if (options->as == TSL_READ_AS_AUTO && options->shape.height == 0 &&
         !options->has_channel_axis && !options->roles && options->rate == 0 &&

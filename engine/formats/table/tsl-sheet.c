@@ -244,3 +244,12 @@ const TslCell *tsl_sheet_cell(const TslSheet *sheet, const TslRow *row, size_t c
 
     return column < row->n_cells ? &sheet->cells[row->first_cell + column] : &empty;
 }
+
+size_t tsl_sheet_count_used(const TslSheet *sheet, const TslRow *row, size_t width)
+{
+    size_t n_used = row->n_cells;
+
+    while (n_used > width && tsl_sheet_cell(sheet, row, n_used - 1)->kind == TSL_CELL_EMPTY)
+        n_used--;
+    return n_used;
+}

@@ -35,6 +35,9 @@ static inline const TslRow *tsl_sheet_row(const TslSheet *sheet, size_t index)
     return &sheet->rows[index];
 }
 
+/* A row's cells, less any empty ones at its end that lie past `width`. */
+size_t tsl_sheet_count_used(const TslSheet *sheet, const TslRow *row, size_t width);
+
 /* What follows so many lines of a NUL-terminated text. */
 const char *tsl_skip_lines(const char *text, size_t count);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-limits.h"
 #include "formats/table/tsl-axis.h"
 
 /* Fewer rows do not show what is usual. */
@@ -135,4 +136,32 @@ void tsl_body_drop_remarks(TslBody *body)
             body->rows[n_kept++] = body->rows[row];
     }
     body->n_rows = n_kept;
+}
+
+/* A number needs a name above it, or it may as
+ * well be a decimal comma that has shifted the row. */
+void tsl_body_take_trailing_columns(TslBody *body)
+{
+    const size_t n_named =
+        body->first_row > 0
+            ? tsl_sheet_count_used(body->sheet, tsl_sheet_row(body->sheet, body->first_row - 1), 0)
+            : 0;
+
+    body->usual_width = body->width;
+    for (size_t row = 0; row < body->n_rows && (body->usual_width > 1 || n_named > 1); row++) {
+        const size_t n_used = tsl_sheet_count_used(body->sheet, body->rows[row], body->usual_width);
+
+        for (size_t column = body->usual_width; column < MIN(n_used, TSL_MAX_CHANNELS); column++) {
+            const TslCell *cell = tsl_body_cell(body, row, column);
+
+            if (column >= n_named && (tsl_cell_has_value(cell) || g_ascii_isdigit(*cell->text)))
+                break;
+            if (column == body->width) {
+                body->kinds = g_renew(TslCellKind, body->kinds, ++body->width);
+                body->kinds[column] = TSL_CELL_NUMBER;
+            }
+            if (cell->kind == TSL_CELL_TEXT || cell->kind == TSL_CELL_TIME)
+                body->kinds[column] = TSL_CELL_TEXT;
+        }
+    }
 }
