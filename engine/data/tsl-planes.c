@@ -230,7 +230,7 @@ TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius)
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t p = 0; p < planes->n_planes; p++) {
-        g_autofree float *along_rows = g_new(float, tsl_grid_sites(grid));
+        g_autofree float *along_rows = g_new0(float, tsl_grid_sites(grid));
 
         average_runs(grid, tsl_plane(planes, p), grid.width, 1, radius, along_rows);
         average_runs(grid, along_rows, slice.height, grid.width, radius, tsl_plane(smooth, p));

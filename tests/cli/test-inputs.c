@@ -124,7 +124,7 @@ static void test_slice_by_slice(void)
 
 static void save_channels(const TslDataset *dataset, const char *const *names)
 {
-    for (size_t i = 0; i < dataset->n_data; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(mixing); i++) {
         g_autoptr(TslDataset) single = tsl_make_dataset(dataset->grid, 1, dataset->data[i]->values);
 
         save(single, TSL_FORMAT_TIFF, names[i]);

@@ -89,7 +89,7 @@ static void test_npz(void)
         tsl_must_read(write_zip((const char *[]){"fs.npy", "data.npy", NULL}), NULL);
 
     tsl_assert_same_values(back->data[1], data->data[1]);
-    g_assert_cmpfloat(back->rate, ==, 8);
+    g_assert_cmpfloat(back->rate, ==, tsl_value_at(rate, 0, 0));
     assert_half_refused("a.npz");
     tsl_assert_refused(write_zip((const char *[]){"data.npy", "other.npy", NULL}), NULL,
                        "--variable: data, other");
@@ -97,7 +97,7 @@ static void test_npz(void)
     g_autoptr(TslDataset) chosen =
         tsl_must_read(tsl_scratch_path("a.npz"), &(TslReadOptions){.variable = "other"});
 
-    tsl_assert_size(chosen, 1, 1, 5);
+    tsl_assert_same_values(chosen->data[0], other->data[0]);
     tsl_scratch_write("a.csv", "1,2\n", -1);
     tsl_assert_refused(write_zip((const char *[]){"a.csv", NULL}), NULL, "ZIP archive");
 }

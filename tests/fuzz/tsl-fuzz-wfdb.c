@@ -14,8 +14,7 @@ static bool feed(const uint8_t *bytes, size_t size)
 static void add_seeds(GPtrArray *seeds)
 {
     static const char *const headers[] = {
-        "a 2 360/10(0) 5 13:05:0.5 25/4/1989\na.hea 212 200 11 1 0 0 0 II\na.hea 212 10(7)/uV 11 "
-        "1\n",
+        "a 2 360/10(0) 5 13:05:0.5 25/4/1989\na.hea 212 200 11 1 0 0 0 II\na.hea 212 9(7)/uV\n",
         "# note\na 1\na.hea 24+3\n",
         "a 1 1e3\na.hea 61x1:0 -2.5\n",
         "a 1 8 4\na.hea 80\n",

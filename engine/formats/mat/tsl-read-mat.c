@@ -12,9 +12,11 @@ static void ignore_message(G_GNUC_UNUSED int level, G_GNUC_UNUSED const char *me
 
 double tsl_mat_count(const matvar_t *variable)
 {
-    double count = variable && variable->dims ? 1 : 0;
+    double count = 1;
 
-    for (int axis = 0; count > 0 && axis < variable->rank; axis++)
+    if (!variable || !variable->dims)
+        return 0;
+    for (int axis = 0; axis < variable->rank; axis++)
         count *= (double)variable->dims[axis];
     return count;
 }

@@ -1,4 +1,4 @@
-#include "formats/tsl-envi-map.h"
+#include "formats/envi/tsl-envi-map.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,10 @@
-#include "formats/tsl-envi-header.h"
+#include "formats/envi/tsl-envi-header.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
 
-#include "formats/tsl-envi-map.h"
+#include "formats/envi/tsl-envi-map.h"
 #include "formats/tsl-number.h"
 #include "formats/tsl-reader.h"
 

@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "formats/tsl-envi-header.h"
+#include "formats/envi/tsl-envi-header.h"
 #include "formats/tsl-reader.h"
 
 static const char *const header_suffixes[] = {".hdr", ".HDR", NULL};
