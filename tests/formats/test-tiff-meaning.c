@@ -215,6 +215,44 @@ static void test_ome(void)
                        NULL, "describes 6 pages but has 4");
 }
 
+static void test_tifffile(void)
+{
+    g_autoptr(TslDataset) stack = tsl_must_read(
+        write_pages(6, PHOTOMETRIC_MINISBLACK, "{\"shape\": [2, 3, 2, 3], \"axes\": \"CZYX\"}"),
+        NULL);
+    g_autoptr(TslDataset) plain =
+        tsl_must_read(write_pages(6, PHOTOMETRIC_MINISBLACK, "{\"shape\": [6, 2, 3]}"), NULL);
+
+    tsl_assert_size(stack, 2, 6, 3);
+    assert_page(stack, 1, 1, 4);
+    tsl_assert_size(plain, 6, 2, 3);
+}
+
+/* The first pixel is transparent, and GDAL's mask hides the second. */
+static void test_map_masks(void)
+{
+    TIFF *tiff = TIFFOpen(path(), "w");
+
+    start_page(tiff, PHOTOMETRIC_MINISBLACK, NULL);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
+    TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 2);
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, (uint16_t[]){EXTRASAMPLE_UNASSALPHA});
+    tsl_tiff_set_private(tiff, 33922, TIFF_DOUBLE, (double[6]){0}, 6 * sizeof(double));
+    TIFFWriteRawStrip(tiff, 0, (uint8_t[]){5, 0, 6, 255, 7, 255}, 6);
+    TIFFWriteDirectory(tiff);
+    start_page(tiff, PHOTOMETRIC_MASK, NULL);
+    TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    TIFFWriteRawStrip(tiff, 0, (uint8_t[]){0xa0}, 1);
+    TIFFClose(tiff);
+
+    g_autoptr(TslDataset) map = tsl_must_read(path(), NULL);
+
+    g_assert_cmpuint(map->data[0]->n_missing, ==, 2);
+    g_assert_cmpfloat(map->data[0]->mean, ==, 7);
+}
+
 static void test_lsm(void)
 {
     const struct {
@@ -263,6 +301,8 @@ int main(int argc, char **argv)
     g_test_add_func("/tiff-meaning/imagej-stack", test_imagej_stack);
     g_test_add_func("/tiff-meaning/imagej-one-directory", test_imagej_one_directory);
     g_test_add_func("/tiff-meaning/ome", test_ome);
+    g_test_add_func("/tiff-meaning/tifffile", test_tifffile);
+    g_test_add_func("/tiff-meaning/map-masks", test_map_masks);
     g_test_add_func("/tiff-meaning/lsm", test_lsm);
     g_test_add_func("/tiff-meaning/plain-pages", test_plain_pages);
     return g_test_run();

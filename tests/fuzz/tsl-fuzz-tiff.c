@@ -39,7 +39,9 @@ static void describe_page(TIFF *tiff, const Layout *layout)
     TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 2.0);
     TIFFSetField(tiff, TIFFTAG_PAGENAME, "band");
     TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION,
-                 "unit=um\nwavelength=500\nwavelength_unit=nm\nvalue_unit=V\n");
+                 layout->bits == 12
+                     ? "{\"shape\": [2, 1, 3, 5], \"axes\": \"ZCYX\"}"
+                     : "unit=um\nwavelength=500\nwavelength_unit=nm\nvalue_unit=V\n");
     if (layout->photometric == PHOTOMETRIC_PALETTE)
         TIFFSetField(tiff, TIFFTAG_COLORMAP, palette, palette, palette);
     if (layout->n_samples == 4)

@@ -131,6 +131,61 @@ static void read_lsm(TIFF *tiff, TslTiffAxes *axes)
     axes->n_channels = axes->depth * axes->n_volumes > 1; /* its channels are samples */
 }
 
+size_t tsl_tiff_axes_length(const TslTiffAxes *axes, char axis)
+{
+    return axis == 'C' ? axes->n_channels : axis == 'Z' ? axes->depth : axes->n_volumes;
+}
+
+size_t tsl_tiff_axes_plane(const TslTiffAxes *axes, const char *order, size_t place)
+{
+    size_t plane = 0;
+
+    for (; *order; order++) {
+        const size_t stride =
+            *order == 'C' ? 1 : axes->n_channels * (*order == 'Z' ? 1 : axes->depth);
+
+        plane += place % tsl_tiff_axes_length(axes, *order) * stride;
+        place /= tsl_tiff_axes_length(axes, *order);
+    }
+    return plane;
+}
+
+/* {"shape": [4, 3, 32, 32], "axes": "ZCYX"}, where the axes after the pages' own are in a page. */
+static void read_tifffile(const char *description, size_t n_pages, TslTiffAxes *axes)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new("^\\{\"shape\": \\[([\\d, ]{1,80})\\].*\"axes\": \"([ZCT]{1,3})[CS]?YX[CS]?\"",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!g_regex_match(regex, description, 0, &match))
+        return;
+
+    g_autofree char *shape = g_match_info_fetch(match, 1);
+    g_autofree char *order = g_match_info_fetch(match, 2);
+    g_auto(GStrv) lengths = g_strsplit(shape, ",", -1);
+    TslTiffAxes found = {TSL_HYPERSTACK_NONE, 1, 1, 1};
+    size_t n_planes = 1;
+    size_t a = 0;
+
+    for (; order[a] && lengths[a] && n_planes < n_pages && !memchr(order, order[a], a); a++) {
+        const size_t length = CLAMP(g_ascii_strtoull(lengths[a], NULL, 10), 1, n_pages + 1);
+
+        *(order[a] == 'C'   ? &found.n_channels
+          : order[a] == 'Z' ? &found.depth
+                            : &found.n_volumes) = length;
+        n_planes *= length;
+    }
+    if (n_planes != n_pages)
+        return;
+    order[a] = '\0';
+    g_strreverse(order);
+    found.pages = g_new(size_t, n_pages);
+    for (size_t page = 0; page < n_pages; page++)
+        found.pages[tsl_tiff_axes_plane(&found, order, page)] = page;
+    *axes = found;
+}
+
 void tsl_tiff_axes_read(TIFF *tiff, size_t n_pages, TslTiffAxes *axes)
 {
     const size_t n_samples = tsl_tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
@@ -139,6 +194,8 @@ void tsl_tiff_axes_read(TIFF *tiff, size_t n_pages, TslTiffAxes *axes)
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
     if (g_str_has_prefix(description, "ImageJ="))
         read_imagej(tiff, n_samples, axes);
+    else if (*description == '{')
+        read_tifffile(description, n_pages, axes);
     else if (!tsl_ome_read(description, n_samples, n_pages, axes))
         read_lsm(tiff, axes);
 }

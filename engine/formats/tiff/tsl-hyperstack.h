@@ -1,5 +1,5 @@
 /* How the pages of a microscope's TIFF file fall into channels, slices and times, by the
- * descriptions of ImageJ, OME and Zeiss. */
+ * descriptions of ImageJ, OME, Zeiss and Python's tifffile. */
 #pragma once
 
 #include "data/tsl-element.h"
@@ -20,6 +20,12 @@ typedef struct {
 /* By the first page, which must be the present one. */
 void tsl_tiff_axes_read(TIFF *tiff, size_t n_pages, TslTiffAxes *axes);
 void tsl_tiff_axes_clear(TslTiffAxes *axes);
+
+/* The length of the axis 'C', 'Z' or 'T'. */
+size_t tsl_tiff_axes_length(const TslTiffAxes *axes, char axis);
+
+/* The plane at a `place` among planes that run through the axes in `order`, the fastest first. */
+size_t tsl_tiff_axes_plane(const TslTiffAxes *axes, const char *order, size_t place);
 
 /* Returns false, and changes nothing, unless `description` is OME-XML. */
 bool tsl_ome_read(const char *description, size_t n_samples, size_t n_pages, TslTiffAxes *axes);

@@ -17,7 +17,7 @@ typedef struct {
     TslTiffAxes axes;
     size_t n_samples, n_pages;
     size_t n_images;
-    char order[3];   /* Z, C and T, the fastest first */
+    char order[4];   /* Z, C and T, the fastest first */
     size_t n_mapped; /* planes, which bounds the work that a hostile file can ask for */
 } Parser;
 
@@ -46,33 +46,14 @@ static double find_length(Attributes attributes, const char *name)
            tsl_metres_in(find(attributes, unit, "um"));
 }
 
-static size_t count_along(const TslTiffAxes *axes, char axis)
-{
-    return axis == 'C' ? axes->n_channels : axis == 'Z' ? axes->depth : axes->n_volumes;
-}
-
 /* Gives `count` pages, from `page` on, to the planes from the file's `place` on. */
 static void map_planes(Parser *parser, size_t place, size_t page, size_t count)
 {
-    const TslTiffAxes *axes = &parser->axes;
-
     for (size_t i = 0;
          i < count && place + i < parser->n_pages && parser->n_mapped < 2 * parser->n_pages;
-         i++, parser->n_mapped++) {
-        size_t rest = place + i;
-        size_t plane = 0;
-
-        for (size_t a = 0; a < sizeof parser->order; a++) {
-            const char axis = parser->order[a];
-
-            plane += rest % count_along(axes, axis) *
-                     (axis == 'C'   ? 1
-                      : axis == 'Z' ? axes->n_channels
-                                    : axes->n_channels * axes->depth);
-            rest /= count_along(axes, axis);
-        }
-        axes->pages[plane] = MIN(page + i, parser->n_pages - 1);
-    }
+         i++, parser->n_mapped++)
+        parser->axes.pages[tsl_tiff_axes_plane(&parser->axes, parser->order, place + i)] =
+            MIN(page + i, parser->n_pages - 1);
 }
 
 static void take_pixels(Parser *parser, Attributes attributes)
@@ -105,11 +86,11 @@ static void take_tiff_data(Parser *parser, Attributes attributes)
     const size_t page = find_count(attributes, "IFD", NO_PAGE);
     size_t place = 0;
 
-    for (size_t a = sizeof parser->order; a-- > 0;) {
+    for (size_t a = strlen(parser->order); a-- > 0;) {
         const char name[] = {'F', 'i', 'r', 's', 't', parser->order[a], '\0'};
 
-        place =
-            place * count_along(&parser->axes, parser->order[a]) + find_count(attributes, name, 0);
+        place = place * tsl_tiff_axes_length(&parser->axes, parser->order[a]) +
+                find_count(attributes, name, 0);
     }
     if (page != NO_PAGE)
         map_planes(parser, place, page, find_count(attributes, "PlaneCount", 1));

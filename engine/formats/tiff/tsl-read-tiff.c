@@ -114,8 +114,9 @@ static bool arrange_pages(Reader *reader, GError **error)
     if (fits &&
         (declares_stack ? !wants_channels : !wants_stack && !tsl_reads_as_first_release(input)))
         return true;
-    /* A single page is one of a set of files. */
-    if (declares_stack && !wants_channels && !wants_stack && n_pages > 1)
+    /* Other pages are other images, or are in other files; but a single one can be a channel. */
+    if ((declares_stack || (axes->kind == TSL_HYPERSTACK_OME && n_declared > 1)) &&
+        !wants_channels && !wants_stack && n_pages > 1)
         return tsl_refuse(error,
                           _("It describes %.0f pages but has %zu; --as image reads each as a "
                             "channel, and --as stack as a slice."),
@@ -237,6 +238,18 @@ static bool apply_mask(Reader *reader, TslDataset *dataset, GError **error)
     return true;
 }
 
+/* On a map, what is transparent lies outside the survey. */
+static void apply_opacity(TslDataset *dataset)
+{
+    const TslChannel *opacity = tsl_dataset_channel(dataset, dataset->channels->len - 1);
+
+    for (size_t site = 0; opacity->role == TSL_ROLE_ALPHA && site < opacity->length; site++)
+        for (size_t i = 0;
+             opacity->origin + (double)opacity->values[site] == 0 && i + 1 < dataset->channels->len;
+             i++)
+            tsl_dataset_channel(dataset, i)->values[site] = NAN;
+}
+
 /* With what the first page says of the whole file. */
 static bool describe_whole(Reader *reader, TslDataset *dataset, GError **error)
 {
@@ -255,10 +268,11 @@ static bool describe_whole(Reader *reader, TslDataset *dataset, GError **error)
     tsl_set_spacing(dataset, axes->slice_distance, axes->interval);
     if (!is_flat || tsl_reads_as_first_release(reader->file.input))
         return true;
-    if (tsl_is_on_map(dataset))
-        return !reader->mask || apply_mask(reader, dataset, error);
-    return tsl_turn_upright(dataset, tsl_tiff_short(reader->file.tiff, TIFFTAG_ORIENTATION, 0),
-                            error);
+    if (!tsl_is_on_map(dataset))
+        return tsl_turn_upright(dataset, tsl_tiff_short(reader->file.tiff, TIFFTAG_ORIENTATION, 0),
+                                error);
+    apply_opacity(dataset);
+    return !reader->mask || apply_mask(reader, dataset, error);
 }
 
 static TslDataset *read_pages(Reader *reader, GError **error)
