@@ -68,12 +68,11 @@ static bool read_frames(SNDFILE *file, SF_INFO *info, size_t sample_size, void *
     return true;
 }
 
-static bool check_header(const TslInput *input, SNDFILE *file, const SF_INFO *info, GError **error)
+static bool check_header(SNDFILE *file, const SF_INFO *info, GError **error)
 {
     if (!file)
         return tsl_refuse_damaged(error, sf_strerror(NULL));
-    if (tsl_sound_is_cut_short(input))
-        return tsl_refuse_damaged(error, NULL);
+
     if (info->frames == SF_COUNT_MAX)
         return tsl_refuse(error, _("Its header gives no length; save it again from an editor."));
     return true;
@@ -81,12 +80,17 @@ static bool check_header(const TslInput *input, SNDFILE *file, const SF_INFO *in
 
 TslDataset *tsl_read_sound(const TslInput *input, GError **error)
 {
+    if (tsl_sound_is_cut_short(input)) {
+        tsl_refuse_damaged(error, NULL);
+        return NULL;
+    }
+
     SF_INFO info = {0};
     g_autoptr(SNDFILE) file = sf_open(input->path, SFM_READ, &info);
     TslGrid grid = {TSL_KIND_SIGNAL, 1, (size_t)info.frames};
     const size_t n_channels = (size_t)info.channels;
 
-    if (!check_header(input, file, &info, error) || !tsl_grid_check(grid, n_channels, error))
+    if (!check_header(file, &info, error) || !tsl_grid_check(grid, n_channels, error))
         return NULL;
 
     const int encoding = info.format & SF_FORMAT_SUBMASK;

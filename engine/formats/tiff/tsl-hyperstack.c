@@ -151,7 +151,8 @@ size_t tsl_tiff_axes_plane(const TslTiffAxes *axes, const char *order, size_t pl
 }
 
 /* {"shape": [4, 3, 32, 32], "axes": "ZCYX"}, where the axes after the pages' own are in a page. */
-static void read_tifffile(const char *description, size_t n_pages, TslTiffAxes *axes)
+static void read_tifffile(const char *description, size_t n_samples, size_t n_pages,
+                          TslTiffAxes *axes)
 {
     g_autoptr(GRegex) regex =
         g_regex_new("^\\{\"shape\": \\[([\\d, ]{1,80})\\].*\"axes\": \"([ZCT]{1,3})[CS]?YX[CS]?\"",
@@ -176,7 +177,8 @@ static void read_tifffile(const char *description, size_t n_pages, TslTiffAxes *
                             : &found.n_volumes) = length;
         n_planes *= length;
     }
-    if (n_planes != n_pages)
+    /* As in ImageJ's files, one axis alone may as well be the channels. */
+    if (n_planes != n_pages || (strlen(order) == 1 && n_samples == 1))
         return;
     order[a] = '\0';
     g_strreverse(order);
@@ -195,7 +197,7 @@ void tsl_tiff_axes_read(TIFF *tiff, size_t n_pages, TslTiffAxes *axes)
     if (g_str_has_prefix(description, "ImageJ="))
         read_imagej(tiff, n_samples, axes);
     else if (*description == '{')
-        read_tifffile(description, n_pages, axes);
+        read_tifffile(description, n_samples, n_pages, axes);
     else if (!tsl_ome_read(description, n_samples, n_pages, axes))
         read_lsm(tiff, axes);
 }
