@@ -39,13 +39,17 @@ static void update(TslExportMenu *self)
 {
     const bool is_idle = !gtk_widget_get_visible(GTK_WIDGET(self->activity));
     const bool is_free = self->document && is_idle;
+    /* A picture for each source has no room for slices. */
+    const bool is_stack =
+        is_free &&
+        tsl_grid_is_stack(tsl_scene_dataset(tsl_document_get_scene(self->document))->grid);
 
     enable(self, "view", is_idle);
     enable(self, "panel", is_idle);
     enable(self, "animation", is_free);
     for (size_t i = 0; i < tsl_export_count(); i++)
         enable(self, tsl_export_at(i)->name,
-               is_free &&
+               is_free && !is_stack &&
                    tsl_export_applies(tsl_export_at(i), tsl_document_get_scene(self->document)));
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         enable(self, tsl_format_option()->choices[format],

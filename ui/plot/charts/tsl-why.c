@@ -26,7 +26,8 @@ static char *describe_site(const TslScene *scene, size_t source, size_t site)
 {
     const TslResult *result = tsl_scene_result(scene);
     const size_t column = site % result->hidden_grid.width;
-    const size_t row = site / result->hidden_grid.width;
+    const size_t row =
+        site / result->hidden_grid.width % tsl_grid_slice(result->hidden_grid).height;
 
     if (result->hop > 0)
         return g_strdup_printf(_("Source %zu, frame %zu, frequency bin %zu"), source + 1, column,
