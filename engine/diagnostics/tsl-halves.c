@@ -27,7 +27,7 @@ static TslPlanes *deal(const TslPlanes *planes, size_t run, size_t half)
     const TslGrid whole = planes->grid;
 
     const size_t n_runs = MAX(whole.width / 2 / run, 1);
-    const TslGrid grid = {whole.kind, whole.height, n_runs * run};
+    const TslGrid grid = {whole.kind, whole.height, n_runs * run, whole.slices};
     TslPlanes *dealt = tsl_planes_new(grid, planes->n_planes);
     uint8_t *missing = planes->missing ? g_new(uint8_t, tsl_grid_sites(grid)) : NULL;
 

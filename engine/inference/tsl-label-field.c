@@ -244,8 +244,8 @@ static void ensure_messages(TslLabelField *field, const TslClassTable *table)
         if (field->kind == TSL_FIELD_POTTS && !colour->sent)
             colour->sent = tsl_buffer_new(table->n_marginals * field->stride, sizeof(uint32_t));
         if (field->ties.across > 0 && !colour->sent_across)
-            colour->sent_across =
-                tsl_buffer_new(table->n_marginals * field->stride, sizeof(uint32_t));
+            colour->sent_across = tsl_buffer_new(
+                tsl_divide_up(table->n_marginals, 2) * field->stride, sizeof(uint32_t));
         if (field->kind == TSL_FIELD_CHAIN && !colour->heads) {
             colour->heads = new_boundary(table->n_joint * field->boundary_stride);
             colour->tails = new_boundary(table->n_joint * field->boundary_stride);

@@ -22,13 +22,26 @@ typedef struct {
     Floats weight_information[TSL_MAX_MARGINALS];
 } LaneTotals;
 
-/* The probability, out of 255, that the neighbours in `direction` give to a marginal. `at` is its
- * plane's offset plus the slot. */
-static inline Floats receive(const TslSpan *span, size_t at, size_t direction)
+/* The probability, out of 255, that the neighbours in `direction` give to marginal `m`. */
+static inline Floats receive(const TslSpan *span, size_t m, size_t slot, size_t direction)
 {
+    const bool is_across = direction >= IN_SLICE;
+    const size_t plane = is_across ? m / 2 : m;
+    const size_t byte = (direction ^ 1) % IN_SLICE + (is_across ? m % 2 * 2 : 0);
+
     return to_floats(
-        (load_ints(span->received[direction] + at) >> (int)(8 * ((direction ^ 1) % IN_SLICE))) &
+        (load_ints(span->received[direction] + plane * span->stride + slot) >> (int)(8 * byte)) &
         0xff);
+}
+
+/* Puts a marginal's two bytes into its half of the words. Even marginals are sent first. */
+static inline void send_across(const TslSpan *span, size_t m, size_t slot, Words messages)
+{
+    uint32_t *words = span->sent_across + m / 2 * span->stride + slot;
+
+    if (m % 2 == 1)
+        messages = messages << 16 | (Words)load_ints(words);
+    memcpy(words, &messages, sizeof messages);
 }
 
 /* Each marginal's probability before the site's own values are seen. */
@@ -46,8 +59,8 @@ UNROLLED void predict(const Tile *tile, size_t n_directions, Couplings couplings
             for (size_t u = 0; u < TILE; u++) {
                 Floats prior = splat(table->weights[m]);
                 for (size_t d = 0; d < n_directions && span.sent; d++)
-                    prior *= 1 + coupling[d / IN_SLICE] *
-                                     receive(&span, m * span.stride + tile->slot + u * LANES, d);
+                    prior *=
+                        1 + coupling[d / IN_SLICE] * receive(&span, m, tile->slot + u * LANES, d);
                 total[u] += priors[m][u] = prior;
             }
         }
@@ -102,7 +115,7 @@ UNROLLED void send(const Tile *tile, size_t n_directions, const float *couplings
         Floats votes = {0};
         Floats sensitivity = {0};
         for (size_t d = 0; d < n_directions; d++) {
-            const Floats vote = receive(&span, m * span.stride + slot, d);
+            const Floats vote = receive(&span, m, slot, d);
             const Floats undo = reciprocal(1 + coupling[d / IN_SLICE] * vote);
             scales[d] += messages[k][d] = is_weighed ? marginal * undo : marginal;
             votes += ties[d / IN_SLICE] * vote;
@@ -130,7 +143,7 @@ UNROLLED void send(const Tile *tile, size_t n_directions, const float *couplings
                                    << (8 * (d % IN_SLICE));
         memcpy(span.sent + (first + k) * span.stride + slot, &words[0], sizeof words[0]);
         if (n_directions > IN_SLICE)
-            memcpy(span.sent_across + (first + k) * span.stride + slot, &words[1], sizeof words[1]);
+            send_across(&span, first + k, slot, words[1]);
     }
 }
 
@@ -147,7 +160,7 @@ static void prefetch(const Tile *tile)
             __builtin_prefetch(span->received[3] + m * span->stride + slot);
             __builtin_prefetch(span->sent + m * span->stride + slot, 1);
         }
-        for (size_t m = 0; span->sent_across && m < tile->table->n_marginals; m++) {
+        for (size_t m = 0; span->sent_across && 2 * m < tile->table->n_marginals; m++) {
             __builtin_prefetch(span->received[4] + m * span->stride + slot);
             __builtin_prefetch(span->received[5] + m * span->stride + slot);
             __builtin_prefetch(span->sent_across + m * span->stride + slot, 1);

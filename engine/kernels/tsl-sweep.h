@@ -69,8 +69,8 @@ typedef struct {
      * points at what the neighbours in direction d sent. All NULL for independent labels. */
     uint32_t *sent;
     const uint32_t *received[6];
-    /* A volume: the same for directions 4 and 5, which cross the slices, in bytes 0 and 1; NULL
-     * for any other grid. Alpha counts `ties` times: within a slice, and across slices. */
+    /* A volume: the same for directions 4 and 5, which cross the slices, with two marginals to a
+     * word; NULL for any other grid. Alpha counts `ties` times: within a slice, and across. */
     uint32_t *sent_across;
     float ties[2];
 

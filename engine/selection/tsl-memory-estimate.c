@@ -70,9 +70,9 @@ TslMemoryEstimate tsl_memory_estimate(TslGrid grid, size_t n_dims, const TslSett
     TslMemoryEstimate need = method->measure(&shape);
     if (scheme->measure)
         scheme->measure(&shape, &need);
-    /* A volume's messages take a second word, for the neighbours across slices. */
+    /* A volume's messages take half a word more, for the neighbours across slices. */
     if (tsl_grid_ties(grid).across > 0 && shape.prior.ties_neighbours)
-        need.fit += TSL_PLANE_BYTES * shape.n_classes;
+        need.fit += TSL_PLANE_BYTES * ceil(shape.n_classes / 2);
     need.fit += LABEL; /* marks the missing sites */
     add_results(&shape, method, detail, redundancy, &need);
     return (TslMemoryEstimate){
