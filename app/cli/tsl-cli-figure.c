@@ -7,6 +7,7 @@
 #include "plot/figure/tsl-aligned-replay.h"
 #include "plot/figure/tsl-animation.h"
 #include "plot/figure/tsl-shown-result.h"
+#include "prepare/tsl-whole.h"
 #include "tsl-cli.h"
 
 void tsl_cli_figures_clear(TslCliFigures *figures)

@@ -22,6 +22,10 @@ void tsl_cli_output_init(TslCliOutput *output, bool has_run)
         {"ink", 0, 0, G_OPTION_ARG_STRING, &output->ink,
          _("Leave only these sources’ darkest class, on white; writes cleaned.* and ink.*"),
          _("LIST")},
+        {"repair", 0, 0, G_OPTION_ARG_NONE, &output->repairs,
+         _("In cleaned.*, replace glitches and clipped values by the model’s"), NULL},
+        {"filtered", 0, 0, G_OPTION_ARG_NONE, &output->filters,
+         _("In cleaned.*, take out the varying offset and apply the fit’s filters"), NULL},
         {"residual", 0, 0, G_OPTION_ARG_NONE, &output->with_residual,
          _("Write what the sources leave unexplained, as residual.*"), NULL},
         {"uncertainty", 0, 0, G_OPTION_ARG_NONE, &output->with_uncertainty,
@@ -171,9 +175,12 @@ static void print_outcome(const TslCliOutput *output, const TslProject *project)
 bool tsl_cli_output_write(const TslCliOutput *output, TslProject *project,
                           GCancellable *cancellable, GError **error)
 {
+    const TslExportExtras extras = {
+        output->with_residual, {output->repairs, output->filters, project->request.preparation}};
+
     if (!make_choices(output, project->result->estimate->n_sources, project->choices, error) ||
         !tsl_export_with_choices(project->result, project->choices, (TslFormat)output->format,
-                                 output->with_residual, output->folder, cancellable, error))
+                                 extras, output->folder, cancellable, error))
         return false;
     if (output->project_path &&
         !tsl_project_save(project, output->project_path, cancellable, error))

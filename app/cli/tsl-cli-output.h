@@ -3,7 +3,7 @@
 
 #include "tsl-cli-figure.h"
 
-#define TSL_CLI_MAX_OUTPUT_OPTIONS 14
+#define TSL_CLI_MAX_OUTPUT_OPTIONS 16
 
 typedef struct {
     GOptionEntry entries[TSL_CLI_MAX_OUTPUT_OPTIONS + 1];
@@ -12,6 +12,7 @@ typedef struct {
     char *remove, *keep, *ink; /* lists of sources, or NULL */
     char *project_path;
     TslCliFigures figures;
+    gboolean repairs, filters;
     gboolean with_residual;
     gboolean with_uncertainty;
     gboolean force;

@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "prepare/tsl-spectra.h"
+#include "rebuild/tsl-ink.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli-scores.h"
 #include "tsl-cli-settings.h"
@@ -82,8 +83,11 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
         (start_path &&
          !tsl_read_start(&project->request.settings, dataset, start_path, cancellable, error)) ||
         !tsl_cli_output_open(&output, project, dataset, error) ||
-        !tsl_cli_solve(project, dataset, &output, cancellable, error) ||
-        !tsl_cli_output_write(&output, project, cancellable, error))
+        !tsl_cli_solve(project, dataset, &output, cancellable, error))
+        return tsl_cli_exit_for(*error);
+    project->choices[0].is_ink =
+        project->request.settings.finds_paper && tsl_result_shows_ink(project->result);
+    if (!tsl_cli_output_write(&output, project, cancellable, error))
         return tsl_cli_exit_for(*error);
     if (!output.as_json)
         tsl_cli_print_scores(project->result);

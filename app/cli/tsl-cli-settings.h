@@ -4,10 +4,11 @@
 #include "settings/tsl-settings.h"
 
 typedef struct {
-    GOptionEntry entries[2 * TSL_N_SETTINGS + 1]; /* a switch may have two */
+    GOptionEntry entries[2 * TSL_N_SETTINGS + 2]; /* a switch may have two */
     char *texts[TSL_N_SETTINGS];       /* as typed; NULL where the option was not given */
-    gboolean switches[TSL_N_SETTINGS]; /* these begin as the defaults, which may be TSL_AUTO */
-    GPtrArray *help;                   /* owns the entries' strings */
+    gboolean switches[TSL_N_SETTINGS]; /* below 0 where the option was not given */
+    char *preset;
+    GPtrArray *help; /* owns the entries' strings */
 } TslCliSettings;
 
 /* The entries point into `options`, so it must stay where it is. */

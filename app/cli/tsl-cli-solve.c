@@ -80,7 +80,7 @@ static void tell_choices(const TslSettings *requested, const TslResult *result)
         for (size_t source = 0; source < result->estimate->n_sources; source++)
             was_open |= tsl_settings_get(requested, id, source) == TSL_AUTO;
         if (was_open && id != TSL_SETTING_THREADS && id != TSL_SETTING_START &&
-            tsl_settings_applies(&result->settings, id))
+            !tsl_setting_info(id)->is_of_instrument && tsl_settings_applies(&result->settings, id))
             append_setting(text, result, id);
     }
     if (text->len > 0)

@@ -5,6 +5,8 @@ engine_sources += files(
   'tsl-doubt.c',
   'tsl-factors.c',
   'tsl-grid.c',
+  'tsl-line-filter.c',
+  'tsl-otsu.c',
   'tsl-planes.c',
   'tsl-silence.c',
   'tsl-summary.c',

@@ -92,7 +92,7 @@ static Evidence gather_evidence(const TslResult *result, size_t site)
     Evidence evidence = {.n = n};
 
     for (size_t i = 0; i < estimate->n_channels; i++) {
-        const TslChannel *channel = result->dataset->data[i];
+        const TslChannel *channel = tsl_result_corrected(result)->data[i];
         const double value = channel->origin + (double)channel->values[site] - estimate->offset[i];
         const double *row = estimate->mixing + i * n;
 

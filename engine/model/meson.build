@@ -7,6 +7,7 @@ engine_sources += files(
   'tsl-known-spectra.c',
   'tsl-match.c',
   'tsl-model.c',
+  'tsl-observation.c',
   'tsl-plan.c',
   'tsl-result.c',
 )

@@ -117,7 +117,7 @@ TslResult *tsl_result_copy(const TslResult *result)
         }
     }
     copy->settings = result->settings;
-
+    copy->observation = tsl_observation_ref(result->observation);
     copy->hidden_grid = result->hidden_grid;
     copy->hop = result->hop;
     copy->domain_points = result->domain_points ? g_array_ref(result->domain_points) : NULL;

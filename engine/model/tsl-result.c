@@ -36,6 +36,7 @@ TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *ear
     TslResult *result = g_atomic_rc_box_dup(sizeof *later, later);
 
     tsl_dataset_ref(result->dataset);
+    tsl_observation_ref(result->observation);
     tsl_plan_ref(result->plan);
     tsl_estimate_ref(result->estimate);
     g_array_ref(result->trials);
@@ -93,6 +94,7 @@ static void result_clear(gpointer data)
     g_strfreev(result->notes);
     tsl_estimate_unref(result->estimate);
     tsl_plan_unref(result->plan);
+    g_clear_pointer(&result->observation, tsl_observation_unref);
     tsl_dataset_unref(result->dataset);
 }
 

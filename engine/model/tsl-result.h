@@ -4,6 +4,7 @@
 
 #include "data/tsl-dataset.h"
 #include "model/tsl-estimate.h"
+#include "model/tsl-observation.h"
 #include "model/tsl-plan.h"
 #include "settings/tsl-remedy.h"
 
@@ -69,6 +70,7 @@ typedef struct TslResult TslResult;
 
 struct TslResult {
     TslDataset *dataset;
+    TslObservation *observation; /* of `dataset`; NULL stands for a perfect instrument */
     TslPlan *plan;
     TslSettings settings; /* the plan's, with what the run has learnt, in the order of `sources` */
     TslEstimate *estimate;
@@ -89,6 +91,12 @@ struct TslResult {
     GStrv notes;           /* likewise, what was merely done or noticed */
     TslResult *lenders[2]; /* that own the planes of a spliced result; otherwise NULL */
 };
+
+/* The channels as the model saw them. */
+static inline const TslDataset *tsl_result_corrected(const TslResult *result)
+{
+    return result->observation ? result->observation->corrected : result->dataset;
+}
 
 /* Frees the planes, which come from tsl_buffer_new(). */
 void tsl_source_clear(TslSource *source);

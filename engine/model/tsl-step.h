@@ -18,6 +18,7 @@ typedef enum {
     TSL_STAGE_READY,      /* where the estimator begins */
     TSL_STAGE_SETTLING,   /* the hidden variables spread, while the parameters are held */
     TSL_STAGE_BURN_IN,    /* a sampler's draws are not yet kept */
+    TSL_STAGE_INSTRUMENT, /* flaws of the observation are found, before there is an A */
     TSL_N_STAGES,
 } TslStage;
 

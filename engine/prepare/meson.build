@@ -3,5 +3,6 @@ engine_sources += files(
   'tsl-preparation.c',
   'tsl-prepare.c',
   'tsl-spectra.c',
+  'tsl-suggest.c',
   'tsl-whole.c',
 )

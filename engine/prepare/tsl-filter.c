@@ -6,6 +6,7 @@
 #include "data/tsl-dataset.h"
 
 #define NOTCH_QUALITY 30
+#define MOST_HARMONICS ((size_t)10)
 
 /* A filter's start has died away after this many of its time constants. */
 #define SETTLING_TIME 8
@@ -22,10 +23,9 @@ typedef struct {
 } Line;
 
 /* Bilinear transforms of s^2 / D and (s^2 + 1) / D, where D = s^2 + s / quality + 1. */
-static Biquad design(double frequency, bool is_notch)
+static Biquad design(double frequency, double quality, bool is_notch)
 {
     const double k = tan(G_PI * frequency);
-    const double quality = is_notch ? NOTCH_QUALITY : 1 / G_SQRT2;
     const double scale = 1 / (1 + k / quality + k * k);
     const double a1 = 2 * (k * k - 1) * scale;
     const double b0 = is_notch ? (1 + k * k) * scale : scale;
@@ -112,14 +112,21 @@ static void extend(double *end, ptrdiff_t inward, size_t margin)
 bool tsl_filter_run(TslFilter filter, const float *values, size_t length, float *filtered,
                     GCancellable *cancellable, GError **error)
 {
-    Biquad biquads[2];
+    Biquad biquads[1 + MOST_HARMONICS];
     size_t n_biquads = 0;
     double settling_time = 0;
 
     if (filter.high_pass > 0)
-        biquads[n_biquads++] = design(filter.high_pass, false);
-    if (filter.notch > 0)
-        biquads[n_biquads++] = design(filter.notch, true);
+        biquads[n_biquads++] = design(filter.high_pass, 1 / G_SQRT2, false);
+    for (size_t k = 1; filter.notch > 0 && k <= (filter.has_harmonics ? MOST_HARMONICS : 1); k++) {
+        const double frequency = (double)k * filter.notch;
+        /* The bilinear transform narrows a notch by the sine of its angle. */
+        const double quality =
+            NOTCH_QUALITY * sin(2 * G_PI * frequency) / sin(2 * G_PI * filter.notch);
+
+        if (k == 1 || frequency + filter.notch / NOTCH_QUALITY < 0.5)
+            biquads[n_biquads++] = design(frequency, quality, true);
+    }
     for (size_t i = 0; i < n_biquads; i++)
         settling_time = fmax(settling_time, find_settling_time(biquads[i]));
 

@@ -14,7 +14,7 @@ typedef struct {
     double start, end;
 } TslTimeRange;
 
-/* All zeros do nothing. It owns no memory, since a parsed path is interned: copy it by assignment.
+/* All zeros do nothing. It owns no memory, since parsed texts are interned: copy it by assignment.
  */
 typedef struct {
     TslCrop crop;
@@ -22,6 +22,11 @@ typedef struct {
     TslTimeRange range;
     double high_pass; /* Hz */
     double notch;     /* Hz */
+    /* Rectangles or ranges that become missing, spelt as above and parted by commas; or NULL. */
+    const char *left_out;
+    /* As in version 0.1, for its projects: the notch has no harmonics, and glitches are filtered.
+     */
+    bool has_plain_filters;
 } TslPreparation;
 
 static inline bool tsl_preparation_filters(const TslPreparation *preparation)
@@ -33,6 +38,7 @@ typedef enum {
     TSL_PREPARE_CROP,
     TSL_PREPARE_MASK,
     TSL_PREPARE_RANGE,
+    TSL_PREPARE_LEAVE_OUT,
     TSL_PREPARE_HIGH_PASS,
     TSL_PREPARE_NOTCH,
     TSL_N_PREPARE_STEPS,
@@ -40,7 +46,7 @@ typedef enum {
 
 const TslOptionInfo *tsl_prepare_step_info(TslPrepareStep step);
 
-/* The first two steps are for images and the others for signals; filters need a rate. */
+/* Crops and masks are for images, and ranges and filters for signals; filters need a rate. */
 bool tsl_prepare_step_applies(TslPrepareStep step, const TslDataset *dataset);
 
 /* NULL or "" leaves the step out. A failure changes nothing. */
@@ -49,3 +55,9 @@ bool tsl_preparation_parse(TslPreparation *preparation, TslPrepareStep step, con
 
 /* A new string that parses back to the same, or NULL where the step is left out. */
 char *tsl_preparation_format(const TslPreparation *preparation, TslPrepareStep step);
+
+/* Appends one rectangle or range to the parts that are left out. */
+bool tsl_preparation_leave_out(TslPreparation *preparation, const char *part, GError **error);
+
+/* Each of those parts as a preparation of its own, with only a crop or a range. */
+GArray *tsl_preparation_list_left_out(const TslPreparation *preparation);

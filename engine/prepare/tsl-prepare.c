@@ -2,10 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-buffer.h"
 #include "core/tsl-error.h"
 #include "formats/tsl-read.h"
+#include "observation/tsl-observe.h"
 #include "prepare/tsl-filter.h"
 
 /* In cycles a sample. Slower filters are lost in the rounding of their coefficients. */
@@ -17,7 +19,8 @@
 typedef struct {
     TslCrop window; /* for a signal, one row */
     TslFilter filter;
-    const TslDataset *mask;
+    const uint8_t *hidden;          /* for each site of the input; or NULL */
+    const TslObservation *glitches; /* that a filter must not smear; or NULL */
 } Plan;
 
 /* Counts the steps that are asked for, and fails at one that does not apply. */
@@ -44,7 +47,7 @@ static bool check_steps(const TslDataset *dataset, const TslPreparation *prepara
 }
 
 static bool find_window(const TslDataset *dataset, const TslPreparation *preparation,
-                        TslCrop *window, GError **error)
+                        bool is_left_out, TslCrop *window, GError **error)
 {
     const TslGrid grid = tsl_grid_slice(dataset->grid);
     const double rate = dataset->rate > 0 ? dataset->rate : 1;
@@ -65,7 +68,8 @@ static bool find_window(const TslDataset *dataset, const TslPreparation *prepara
 
     g_autofree char *size = tsl_grid_describe(grid);
     g_set_error(error, TSL_ERROR, TSL_ERROR_SETTINGS,
-                _("The part to fit on is empty or reaches outside %s, which has %s."),
+                is_left_out ? _("A part to leave out is empty or reaches outside %s, which has %s.")
+                            : _("The part to fit on is empty or reaches outside %s, which has %s."),
                 dataset->name, size);
     return false;
 }
@@ -129,24 +133,95 @@ static bool check_shows_any(const TslDataset *mask, GError **error)
     return false;
 }
 
-/* The whole signal is filtered, so that the window's ends are not the filter's. */
-static bool append_prepared(const Plan *plan, const TslChannel *input, TslGrid slice,
+static bool hide_masked(const char *path, const TslDataset *dataset, uint8_t *hidden,
+                        GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslDataset) mask = read_mask(path, dataset, cancellable, error);
+
+    if (!mask || !check_shows_any(mask, error))
+        return false;
+    for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
+        hidden[site] = is_hidden(mask, site % tsl_grid_sites(mask->grid));
+    return true;
+}
+
+static bool hide_left_out(const TslPreparation *preparation, const TslDataset *dataset,
+                          uint8_t *hidden, GError **error)
+{
+    g_autoptr(GArray) parts = tsl_preparation_list_left_out(preparation);
+
+    for (size_t i = 0; i < parts->len; i++) {
+        const TslPreparation *part = &g_array_index(parts, TslPreparation, i);
+        size_t n_steps;
+        TslCrop window;
+
+        if (!check_steps(dataset, part, &n_steps, error) ||
+            !find_window(dataset, part, true, &window, error))
+            return false;
+        for (size_t row = 0; row < dataset->grid.height; row++)
+            if (row % tsl_grid_slice(dataset->grid).height - window.top < window.height)
+                memset(hidden + row * dataset->grid.width + window.left, true, window.width);
+    }
+    return true;
+}
+
+static bool is_filtered(const Plan *plan)
+{
+    return plan->filter.high_pass > 0 || plan->filter.notch > 0;
+}
+
+static TslObservation *find_glitches(TslDataset *dataset, GCancellable *cancellable, GError **error)
+{
+    TslSettings settings = tsl_settings_default();
+
+    tsl_settings_trust_instrument(&settings);
+    settings.finds_glitches = TSL_AUTO;
+    return tsl_observe(dataset, &settings, cancellable, error);
+}
+
+/* The whole signal is filtered, so that the window's ends are not the filter's. The filter passes
+ * over glitches and over what is left out. A glitch keeps its height above the mean. */
+static bool filter_channel(const Plan *plan, const TslDataset *dataset, size_t index,
+                           float *filtered, GCancellable *cancellable, GError **error)
+{
+    const TslChannel *input = dataset->data[index];
+    const uint8_t *flags = tsl_observation_flaws(plan->glitches, index).flags;
+    const double level = flags && plan->filter.high_pass > 0
+                             ? plan->glitches->corrected->data[index]->mean - input->origin
+                             : 0;
+
+    for (size_t site = 0; site < input->length; site++)
+        filtered[site] = (flags && flags[site]) || (plan->hidden && plan->hidden[site])
+                             ? NAN
+                             : input->values[site];
+    if (!tsl_filter_run(plan->filter, filtered, input->length, filtered, cancellable, error))
+        return false;
+    for (size_t site = 0; flags && site < input->length; site++)
+        if (flags[site])
+            filtered[site] = (float)((double)input->values[site] - level);
+    return true;
+}
+
+static bool append_prepared(const Plan *plan, const TslDataset *dataset, size_t index,
                             TslDataset *copy, GCancellable *cancellable, GError **error)
 {
-    const bool is_filtered = plan->filter.high_pass > 0 || plan->filter.notch > 0;
+    const TslChannel *input = dataset->data[index];
+    const TslGrid slice = tsl_grid_slice(dataset->grid);
+    /* A constant must stay one, or the filter's rounding would be fitted as a signal. */
+    const bool uses_filtered =
+        is_filtered(plan) &&
+        (plan->glitches ? plan->glitches->corrected : dataset)->data[index]->deviation > 0;
     g_autofree float *filtered =
-        is_filtered ? tsl_buffer_try_new(input->length, sizeof(float), error) : NULL;
+        uses_filtered ? tsl_buffer_try_new(input->length, sizeof(float), error) : NULL;
 
-    if (is_filtered && (!filtered || !tsl_filter_run(plan->filter, input->values, input->length,
-                                                     filtered, cancellable, error)))
+    if (uses_filtered &&
+        (!filtered || !filter_channel(plan, dataset, index, filtered, cancellable, error)))
         return false;
 
     TslChannel *channel = tsl_dataset_add_channel_like(copy, input, error);
     if (!channel)
         return false;
 
-    /* A constant must stay one, or the filter's rounding would be fitted as a signal. */
-    const bool uses_filtered = is_filtered && input->deviation > 0;
     const float *values = uses_filtered ? filtered : input->values;
     float *next = channel->values;
     if (uses_filtered && plan->filter.high_pass > 0)
@@ -158,9 +233,7 @@ static bool append_prepared(const Plan *plan, const TslChannel *input, TslGrid s
                              plan->window.left;
 
         for (size_t site = first; site < first + plan->window.width; site++)
-            *next++ = plan->mask && is_hidden(plan->mask, site % tsl_grid_sites(plan->mask->grid))
-                          ? NAN
-                          : values[site];
+            *next++ = plan->hidden && plan->hidden[site] ? NAN : values[site];
     }
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
@@ -169,22 +242,33 @@ TslDataset *tsl_prepare(TslDataset *dataset, const TslPreparation *preparation,
                         GCancellable *cancellable, GError **error)
 {
     size_t n_steps;
-    Plan plan;
+    Plan plan = {.filter.has_harmonics = !preparation->has_plain_filters};
 
     if (!check_steps(dataset, preparation, &n_steps, error))
         return NULL;
     if (n_steps == 0)
         return tsl_dataset_ref(dataset);
-    if (!find_window(dataset, preparation, &plan.window, error) ||
+    if (!find_window(dataset, preparation, false, &plan.window, error) ||
         !convert_frequency(dataset, preparation->high_pass, &plan.filter.high_pass, error) ||
         !convert_frequency(dataset, preparation->notch, &plan.filter.notch, error))
         return NULL;
 
-    g_autoptr(TslDataset) mask =
-        preparation->mask ? read_mask(preparation->mask, dataset, cancellable, error) : NULL;
-    if (preparation->mask && !(mask && check_shows_any(mask, error)))
+    const bool hides = preparation->mask || preparation->left_out;
+    g_autofree uint8_t *hidden =
+        hides ? tsl_buffer_try_new(tsl_grid_sites(dataset->grid), 1, error) : NULL;
+    if (hides && (!hidden ||
+                  (preparation->mask &&
+                   !hide_masked(preparation->mask, dataset, hidden, cancellable, error)) ||
+                  !hide_left_out(preparation, dataset, hidden, error)))
         return NULL;
-    plan.mask = mask;
+    plan.hidden = hidden;
+
+    const bool spares_glitches = is_filtered(&plan) && !preparation->has_plain_filters;
+    g_autoptr(TslObservation) glitches =
+        spares_glitches ? find_glitches(dataset, cancellable, error) : NULL;
+    if (spares_glitches && !glitches)
+        return NULL;
+    plan.glitches = glitches;
 
     g_autoptr(TslDataset) copy = tsl_dataset_new_like(dataset);
     copy->grid = tsl_grid_resize(dataset->grid, plan.window.height, plan.window.width);
@@ -192,8 +276,7 @@ TslDataset *tsl_prepare(TslDataset *dataset, const TslPreparation *preparation,
     g_clear_pointer(&copy->start, g_date_time_unref);
     g_clear_pointer(&copy->edf_file, g_bytes_unref);
     for (size_t i = 0; i < dataset->n_data; i++)
-        if (!append_prepared(&plan, dataset->data[i], tsl_grid_slice(dataset->grid), copy,
-                             cancellable, error))
+        if (!append_prepared(&plan, dataset, i, copy, cancellable, error))
             return NULL;
     tsl_dataset_seal(copy);
     return g_steal_pointer(&copy);

@@ -19,3 +19,8 @@ TslResult *tsl_result_for_whole(TslResult *fitted, TslDataset *whole,
 TslResult *tsl_apply_prepared(const TslResult *fitted, const size_t *rows, TslDataset *dataset,
                               const TslPreparation *preparation, TslDetail detail,
                               GCancellable *cancellable, GError **error);
+
+/* A result for the whole input is unmixed from it as it is, where a drift may hide all else. This
+ * one is for the input after the preparation's filters. */
+TslResult *tsl_result_after_filters(TslResult *result, const TslPreparation *preparation,
+                                    GCancellable *cancellable, GError **error);

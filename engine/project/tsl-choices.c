@@ -52,7 +52,7 @@ bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier
 
     double cosines[TSL_MAX_SOURCES];
     g_autofree TslPlacement *matches =
-        tsl_match_sources(result->dataset, earlier, result->estimate, cosines);
+        tsl_match_sources(tsl_result_corrected(result), earlier, result->estimate, cosines);
 
     for (size_t source = 0; source < earlier->n_sources; source++) {
         if (!tsl_choice_is_made(choices[source]))
@@ -91,16 +91,21 @@ char *tsl_summary_to_json(const TslResult *result, const TslSourceChoice *choice
 }
 
 bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, TslFormat format,
-                             bool with_residual, TslFolder *folder, GCancellable *cancellable,
+                             TslExportExtras extras, TslFolder *folder, GCancellable *cancellable,
                              GError **error)
 {
-    g_autoptr(TslResult) flipped = tsl_result_flip(result, choices);
+    g_autoptr(TslResult) mended = tsl_result_mend(result, extras.mending, cancellable, error);
+
+    if (!mended)
+        return false;
+
+    g_autoptr(TslResult) flipped = tsl_result_flip(mended, choices);
     g_autofree char *summary = tsl_summary_to_json(result, choices);
     const char *names[TSL_MAX_SOURCES];
     bool removed[TSL_MAX_SOURCES];
     bool kept[TSL_MAX_SOURCES];
     bool inked[TSL_MAX_SOURCES];
-    TslExportRequest request = {format, .with_residual = with_residual, .names = names,
+    TslExportRequest request = {format, .with_residual = extras.with_residual, .names = names,
                                 .summary = summary};
 
     for (size_t source = 0; source < result->estimate->n_sources; source++) {
@@ -112,5 +117,7 @@ bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, 
         request.removed = removed[source] ? removed : request.removed;
         request.kept = kept[source] ? kept : request.kept;
     }
+    if (extras.mending.repairs || extras.mending.filters)
+        request.removed = removed;
     return tsl_export_result(flipped, &request, folder, cancellable, error);
 }

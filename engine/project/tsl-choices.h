@@ -3,6 +3,7 @@
 
 #include "export/tsl-export-result.h"
 #include "model/tsl-match.h"
+#include "rebuild/tsl-mend.h"
 
 /* A plain value; all zeros leave the source as it was found. */
 typedef struct {
@@ -24,10 +25,15 @@ TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);
 bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
                             const TslResult *result, GError **error);
 
+typedef struct {
+    bool with_residual;
+    TslMending mending; /* either kind asks for cleaned.* */
+} TslExportExtras;
+
 /* tsl_export_result() with the choices applied: flips, names, cleaned.*, kept.* and ink.* where
  * they are asked for, and summary.json. */
 bool tsl_export_with_choices(TslResult *result, const TslSourceChoice *choices, TslFormat format,
-                             bool with_residual, TslFolder *folder, GCancellable *cancellable,
+                             TslExportExtras extras, TslFolder *folder, GCancellable *cancellable,
                              GError **error);
 
 /* The text of summary.json for `result` as the choices flip and name it. */

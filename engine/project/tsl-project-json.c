@@ -110,6 +110,11 @@ static void code_request(TslCodec *codec, TslProject *project, GArray *files, co
     }
     code_options(codec, &project->request.reading, &project->request.preparation);
     code_rules(codec, &project->request.reading, files);
+    if (tsl_codec_has(codec, "plain_filters", true))
+        tsl_codec_flag(codec, "plain_filters", &project->request.preparation.has_plain_filters);
+    else
+        project->request.preparation.has_plain_filters =
+            tsl_preparation_filters(&project->request.preparation);
     tsl_settings_code(codec, &project->request.settings);
     tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
 }

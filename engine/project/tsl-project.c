@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "observation/tsl-observe.h"
 #include "prepare/tsl-prepare.h"
 #include "project/tsl-saved-work.h"
 
@@ -92,7 +93,14 @@ bool tsl_project_restore(TslProject *project, TslDataset *dataset, GCancellable 
                     dataset->name);
         return false;
     }
+
+    TslObservation *observation =
+        tsl_observe(covered, &project->saved->result->settings, cancellable, error);
+    if (!observation)
+        return false;
     project->result = tsl_result_ref(project->saved->result);
+    g_clear_pointer(&project->result->observation, tsl_observation_unref);
+    project->result->observation = observation;
     tsl_dataset_unref(project->result->dataset);
     project->result->dataset = g_steal_pointer(&covered);
     return true;

@@ -26,6 +26,7 @@ static const char *const stages[] = {[TSL_STAGE_MAIN] = "main",
                                      [TSL_STAGE_READY] = "ready",
                                      [TSL_STAGE_SETTLING] = "settling",
                                      [TSL_STAGE_BURN_IN] = "burn-in",
+                                     [TSL_STAGE_INSTRUMENT] = "instrument",
                                      NULL};
 
 static const char *const verdicts[] = {[TSL_VERDICT_UNCHECKED] = "unchecked",

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "observation/tsl-observe.h"
 
 static void write_value(JsonBuilder *builder, const char *key, const TslSettingInfo *info,
                         double value)
@@ -98,6 +99,11 @@ static size_t count_until_constant(const TslSettings *settings, TslSettingId id)
     return length;
 }
 
+static bool lists(GList *keys, TslSettingId id)
+{
+    return g_list_find_custom(keys, tsl_setting_info(id)->name, (GCompareFunc)g_strcmp0) != NULL;
+}
+
 void tsl_settings_code(TslCodec *codec, TslSettings *settings)
 {
     tsl_codec_begin_object(codec, "settings");
@@ -107,6 +113,9 @@ void tsl_settings_code(TslCodec *codec, TslSettings *settings)
         *settings = tsl_settings_default();
         for (const GList *key = keys; key; key = key->next)
             code_setting(codec, settings, find_setting(codec, key->data), 0);
+        /* Version 0.1 wrote every setting that it had, and took each value as it came. */
+        if (lists(keys, TSL_SETTING_NOISE_SPREAD) && !lists(keys, TSL_SETTING_GLITCHES))
+            tsl_settings_trust_instrument(settings);
     } else {
         for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
             code_setting(codec, settings, id, count_until_constant(settings, id));

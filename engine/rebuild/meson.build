@@ -1,5 +1,7 @@
 engine_sources += files(
-  'tsl-gaps.c',
   'tsl-ink.c',
+  'tsl-mend.c',
+  'tsl-page-ink.c',
   'tsl-rebuild.c',
+  'tsl-strokes.c',
 )

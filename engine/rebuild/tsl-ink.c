@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "rebuild/tsl-page-ink.h"
 #include "rebuild/tsl-rebuild.h"
 
 #define MASK_WHITE 255
@@ -15,17 +16,18 @@ static bool can_ink(const TslResult *result, size_t source)
            result->settings.domain != TSL_DOMAIN_DIFFERENCES;
 }
 
-bool tsl_may_be_scan(const TslDataset *dataset)
+static bool has_paper(const TslResult *result)
 {
-    const size_t n_colours = 3;
-
-    return dataset->n_data <= n_colours && dataset->data[0]->white > 0;
+    return result->observation && result->observation->paper_span > 0;
 }
 
 bool tsl_result_shows_ink(const TslResult *result)
 {
-    return tsl_may_be_scan(result->dataset) && result->estimate->n_sources == 1 &&
-           can_ink(result, 0);
+    const TslDataset *scan = result->dataset;
+    const size_t n_colours = 3;
+
+    return (has_paper(result) || (scan->n_data <= n_colours && scan->data[0]->white > 0)) &&
+           result->estimate->n_sources == 1 && can_ink(result, 0);
 }
 
 /* NaN where a channel is missing. */
@@ -107,6 +109,14 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, G
                       "with classes on its values, such as CGM."),
                     source + 1);
         return false;
+    }
+
+    if (has_paper(result)) {
+        g_autofree uint8_t *is_ink = tsl_find_page_ink(result, source, error);
+
+        for (size_t site = 0; is_ink && site < mask->length; site++)
+            mask->values[site] = is_ink[site] ? 0 : mask->values[site];
+        return is_ink != NULL;
     }
 
     const Ink ink = find_ink(result->dataset, labels);

@@ -1,16 +1,14 @@
 /* A scan's ink, told from its paper and from what shows through by the label maps.
  *
  * A source's ink is the class whose pixels are darkest in the input, with whatever adjoins
- * them and is nearer to their shade than to the paper's. `inked` has an entry for each source, and
- * a pixel is ink where any of those says so. Any thread may call these. */
+ * them and is nearer to their shade than to the paper's; where the paper was fitted as the offset,
+ * see tsl-strokes.h. `inked` has an entry for each source, and a pixel is ink where any of those
+ * says so. Any thread may call these. */
 #pragma once
 
 #include <gio/gio.h>
 
 #include "model/tsl-result.h"
-
-/* A grey or colour picture of whole numbers. */
-bool tsl_may_be_scan(const TslDataset *dataset);
 
 /* Whether it takes a scan for one source, whose classes are then ink, ghost and paper. */
 bool tsl_result_shows_ink(const TslResult *result);

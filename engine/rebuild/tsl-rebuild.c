@@ -1,7 +1,9 @@
 #include "rebuild/tsl-rebuild.h"
 
+#include <math.h>
+
 #include "core/tsl-parallel.h"
-#include "rebuild/tsl-gaps.h"
+#include "solver/tsl-gaps.h"
 
 /* Sites summed at a time, in double precision and within the cache. */
 #define RUN_LENGTH ((size_t)2048)
@@ -17,8 +19,9 @@ typedef struct {
     const float *base; /* or NULL */
     double constant;
     size_t n_terms;
-    double weights[TSL_MAX_SOURCES];
-    const float *planes[TSL_MAX_SOURCES];
+    double weights[TSL_MAX_SOURCES + 1];
+    const float *planes[TSL_MAX_SOURCES + 1];
+    const uint8_t *spared; /* the sites that keep the base; or NULL */
     TslChannel *channel;
 } Sum;
 
@@ -36,7 +39,9 @@ static void sum_task(const void *data, size_t run, G_GNUC_UNUSED void *scratch,
         for (size_t i = 0; i < count; i++)
             values[i] += sum->weights[term] * (double)sum->planes[term][first + i];
     for (size_t i = 0; i < count; i++)
-        sum->channel->values[first + i] = (float)values[i];
+        sum->channel->values[first + i] = sum->base && sum->spared && sum->spared[first + i]
+                                              ? sum->base[first + i]
+                                              : (float)values[i];
 }
 
 /* `chosen` is NULL for all the sources. */
@@ -46,7 +51,10 @@ static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const
     const TslEstimate *estimate = result->estimate;
     const TslChannel *input = result->dataset->data[row];
     const double offset = estimate->offset[row] - input->origin;
-    Sum sum = {.base = goal == GOAL_PROJECTED ? NULL : input->values,
+    const TslChannelFlaws flaws = tsl_observation_flaws(result->observation, row);
+    const bool is_flat = !(tsl_result_corrected(result)->data[row]->deviation > 0);
+    Sum sum = {.spared = goal == GOAL_CLEANED ? flaws.flags : NULL,
+               .base = goal == GOAL_PROJECTED ? NULL : input->values,
                .constant = goal == GOAL_PROJECTED  ? offset
                            : goal == GOAL_RESIDUAL ? -offset
                                                    : 0};
@@ -54,15 +62,18 @@ static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const
     for (size_t source = 0; source < estimate->n_sources; source++) {
         const double weight = estimate->mixing[row * estimate->n_sources + source];
 
-        if (weight != 0 && (!chosen || chosen[source])) {
+        if (weight != 0 && !is_flat && (!chosen || chosen[source])) {
             sum.weights[sum.n_terms] = goal == GOAL_PROJECTED ? weight : -weight;
             sum.planes[sum.n_terms++] = result->sources[source].values;
         }
     }
-    if (goal == GOAL_CLEANED ? sum.n_terms == 0
-                             : goal == GOAL_PROJECTED && !(input->deviation > 0)) {
+    if (goal == GOAL_CLEANED ? sum.n_terms == 0 : goal == GOAL_PROJECTED && is_flat) {
         tsl_dataset_share_channel(dataset, input);
         return true;
+    }
+    if (goal == GOAL_RESIDUAL && flaws.offset) {
+        sum.weights[sum.n_terms] = -1;
+        sum.planes[sum.n_terms++] = flaws.offset;
     }
     sum.channel = tsl_dataset_add_channel_like(dataset, input, error);
     if (!sum.channel)
@@ -96,20 +107,34 @@ static TslDataset *rebuild(const TslResult *result, Goal goal, const bool *chose
     return g_steal_pointer(&dataset);
 }
 
+static bool lacks_values(const TslResult *result)
+{
+    for (size_t site = 0; site < tsl_grid_sites(result->dataset->grid); site++)
+        if (isnan(result->sources[0].values[site]))
+            return true;
+    return false;
+}
+
 TslDataset *tsl_remove_sources(const TslResult *result, const bool *removed,
                                GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) planes = g_ptr_array_new_with_free_func(g_free);
     TslSource sources[TSL_MAX_SOURCES];
     TslResult filled = *result;
+    const size_t size = tsl_grid_sites(result->dataset->grid) * sizeof(float);
+    const bool has_gaps = lacks_values(result);
 
     filled.sources = sources;
+    /* A result that an earlier version saved has gaps where any one channel has. */
     for (size_t source = 0; source < result->estimate->n_sources; source++) {
-        float *values = removed[source] ? tsl_fill_gaps(result, source) : NULL;
-
-        g_ptr_array_add(planes, values);
-        sources[source] = (TslSource){.values = values ? values : result->sources[source].values};
+        sources[source] = (TslSource){.values = result->sources[source].values};
+        if (!has_gaps)
+            continue;
+        sources[source].values = g_memdup2(sources[source].values, size);
+        g_ptr_array_add(planes, sources[source].values);
     }
+    if (has_gaps)
+        tsl_fill_gaps(&filled, TSL_GAPS_UNKNOWN);
     return rebuild(&filled, GOAL_CLEANED, removed, cancellable, error);
 }
 

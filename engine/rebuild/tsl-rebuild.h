@@ -10,12 +10,13 @@
 
 #include "model/tsl-result.h"
 
-/* g - A_removed f_removed, which keeps the residual. A channel that loses nothing stays the same,
- * bit for bit. No value goes missing: a gap in a source is filled from the channels present. */
+/* g - A_removed f_removed, which keeps the residual and the offset. Flagged values, flat channels
+ * and those that lose nothing stay the same, bit for bit. No value goes missing: a gap in a source
+ * is filled from the channels present. */
 TslDataset *tsl_remove_sources(const TslResult *result, const bool *removed,
                                GCancellable *cancellable, GError **error);
 
-/* A_kept f_kept + b: what the channels would have shown of these sources alone. */
+/* A_kept f_kept + the mean of b: what the channels would have shown of these sources alone. */
 TslDataset *tsl_project_sources(const TslResult *result, const bool *kept,
                                 GCancellable *cancellable, GError **error);
 

@@ -106,6 +106,21 @@ static bool has_components(const TslSettings *settings, G_GNUC_UNUSED const TslP
     return settings->estimator == TSL_ESTIMATOR_GMM_PARAFAC;
 }
 
+static bool has_paper(const TslSettings *settings, G_GNUC_UNUSED const TslPriorParts *prior)
+{
+    return settings->finds_paper;
+}
+
+static bool lacks_paper(const TslSettings *settings, const TslPriorParts *prior)
+{
+    return !has_paper(settings, prior);
+}
+
+static bool may_drift(const TslSettings *settings, const TslPriorParts *prior)
+{
+    return settings->finds_drift && lacks_paper(settings, prior);
+}
+
 #define FIELD(field) .offset = offsetof(TslSettings, field)
 #define CHOICES(table) .type = TSL_VALUE_CHOICE, .choices = (table), .max = G_N_ELEMENTS(table) - 1
 #define SWITCH .type = TSL_VALUE_SWITCH, .choices = switch_states, .max = 1
@@ -113,6 +128,8 @@ static bool has_components(const TslSettings *settings, G_GNUC_UNUSED const TslP
 #define REALS(from, to) .type = TSL_VALUE_REAL, .min = (from), .max = (to)
 #define HYPERPARAMETER(field, from, to) \
     REALS(from, to), FIELD(hyper.field), .advanced = true, GOES_ON
+#define OF_INSTRUMENT(field) \
+    SWITCH, FIELD(field), .advanced = true, .is_of_instrument = true, RESTARTS
 #define GOES_ON .on_change = TSL_CHANGE_GOES_ON
 #define RESTARTS .on_change = TSL_CHANGE_RESTARTS
 
@@ -165,6 +182,28 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
                               N_("Update A from the estimated sources; stalls at low noise"),
                               SWITCH, FIELD(is_textbook), .advanced = true,
                               .applies = can_keep_sources},
+    [TSL_SETTING_GLITCHES] = {"glitches", N_("Glitches"),
+                              N_("Leave spikes, dropouts and padding out of the fit"),
+                              OF_INSTRUMENT(finds_glitches), .allows_auto = true},
+    [TSL_SETTING_CLIPPING] = {"clipping", N_("Clipping"),
+                              N_("A value at a channel’s limit may lie beyond it"),
+                              OF_INSTRUMENT(finds_clipping), .allows_auto = true},
+    [TSL_SETTING_DRIFT] = {"drift", N_("Drift"),
+                           N_("The offset may vary slowly; for drift and uneven light"),
+                           OF_INSTRUMENT(finds_drift), .allows_auto = true, .applies = lacks_paper},
+    [TSL_SETTING_KNOTS] = {"knots", N_("Closest knots"),
+                           N_("The fewest pixels or samples between the knots of the drift"),
+                           INTEGERS(1, G_MAXINT), FIELD(least_knot_span), .allows_auto = true,
+                           .advanced = true, .is_of_instrument = true, .applies = may_drift,
+                           RESTARTS},
+    [TSL_SETTING_JUMPS] = {"jumps", N_("Jumps"), N_("The offset of a signal may jump"),
+                           OF_INSTRUMENT(finds_jumps), .allows_auto = true, .applies = lacks_paper},
+    [TSL_SETTING_PAPER] = {"paper", N_("Paper"),
+                           N_("The offset of an image is the paper under its dark marks"),
+                           OF_INSTRUMENT(finds_paper)},
+    [TSL_SETTING_MAIN_INK] = {"main-ink", N_("Main ink only"),
+                              N_("In more than three bands, marks of another spectrum are paper"),
+                              OF_INSTRUMENT(finds_main_ink), .applies = has_paper},
     [TSL_SETTING_MIXING_DEVIATION] = {"mixing-deviation", N_("Prior spread of A"),
                                       N_("Standard deviation of its entries, on whitened data"),
                                       HYPERPARAMETER(mixing_deviation, 0.1, 100),

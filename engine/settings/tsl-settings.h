@@ -95,6 +95,8 @@ typedef struct {
     int shares_labels;
     int locks_spectra;
     int is_textbook;
+    int finds_glitches, finds_clipping, finds_drift, finds_jumps, finds_paper, finds_main_ink;
+    int least_knot_span;
     TslHyperparameters hyper;
     int max_iterations;
     int seed;
@@ -119,6 +121,13 @@ typedef enum {
     TSL_SETTING_SHARED_LABELS,
     TSL_SETTING_LOCK_SPECTRA,
     TSL_SETTING_TEXTBOOK,
+    TSL_SETTING_GLITCHES,
+    TSL_SETTING_CLIPPING,
+    TSL_SETTING_DRIFT,
+    TSL_SETTING_KNOTS,
+    TSL_SETTING_JUMPS,
+    TSL_SETTING_PAPER,
+    TSL_SETTING_MAIN_INK,
     TSL_SETTING_MIXING_DEVIATION,
     TSL_SETTING_MEAN_DEVIATION,
     TSL_SETTING_VARIANCE_SHAPE,
@@ -173,7 +182,8 @@ typedef struct {
     bool allows_auto;
     bool per_source;
     bool advanced;
-    size_t offset; /* of the field in TslSettings */
+    bool is_of_instrument; /* it is about the observation; Auto stays in a result */
+    size_t offset;         /* of the field in TslSettings */
     TslChangeEffect on_change;
     /* Whether it has any effect; NULL where it always has. */
     bool (*applies)(const TslSettings *settings, const TslPriorParts *prior);

@@ -10,8 +10,11 @@
 #include "domains/tsl-domain.h"
 #include "inference/tsl-posterior-output.h"
 #include "methods/tsl-methods.h"
+#include "model/tsl-copy.h"
+#include "observation/tsl-observe.h"
 #include "scores/tsl-scores.h"
 #include "selection/tsl-checks.h"
+#include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
 
@@ -96,7 +99,7 @@ static void find_levels(const TslModel *model, const TslEstimate *estimate,
     g_autofree double *unmixing = tsl_model_unmixing(model);
 
     for (size_t row = 0; row < estimate->n_channels; row++)
-        if (!isnan(channels->dataset->data[row]->mean))
+        if (channels->dataset->data[row]->deviation > 0)
             shift[row] = channels->dataset->data[row]->mean - estimate->offset[row];
     for (size_t i = 0; i < channels->n_used; i++)
         shift[channels->used[i]] +=
@@ -172,9 +175,9 @@ static bool check(const TslEstimate *estimate, const TslSettings *settings,
     return false;
 }
 
-TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset *dataset,
-                     TslApplication application, TslDetail detail, GCancellable *cancellable,
-                     GError **error)
+static TslResult *apply(TslEstimate *estimate, const TslResult *fitted, TslDataset *dataset,
+                        TslObservation *observation, TslApplication application, TslDetail detail,
+                        GCancellable *cancellable, GError **error)
 {
     const size_t n = estimate->n_sources;
     const TslSettings *settings = &fitted->settings;
@@ -185,8 +188,7 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
     const bool is_uncentred = applier && applier->project_uncentred;
     size_t n_dims = n;
 
-    tsl_parallel_set_threads(settings->n_threads);
-    g_autoptr(TslChannels) channels = tsl_channels_new(dataset, cancellable);
+    g_autoptr(TslChannels) channels = tsl_channels_new(observation->corrected, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
         !check(estimate, settings, channels, error))
         return NULL;
@@ -225,18 +227,42 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
         tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
                      detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
     }
-    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
-                      tsl_prior_has_means(&model->prior), sources);
 
     g_autoptr(TslResult) result =
         tsl_result_new(dataset, fitted->plan, tsl_estimate_ref(estimate), sources);
     result->settings = *settings;
     result->status = TSL_STATUS_CONVERGED;
-
+    result->observation = tsl_observation_ref(observation);
+    tsl_fill_gaps(result, TSL_GAPS_ALL);
+    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
+                      tsl_prior_has_means(&model->prior), sources);
     result->hidden_grid = way.hidden_grid;
     result->hop = way.hop;
     result->warnings = g_new0(char *, 1);
-    result->notes = tsl_list_notes(channels, NULL);
+    result->notes = tsl_list_notes(channels, result, false);
     return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
                                                                     : g_steal_pointer(&result);
+}
+
+TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset *dataset,
+                     TslApplication application, TslDetail detail, GCancellable *cancellable,
+                     GError **error)
+{
+    tsl_parallel_set_threads(fitted->settings.n_threads);
+
+    g_autoptr(TslObservation) observation =
+        tsl_observe(dataset, &fitted->settings, cancellable, error);
+    if (!observation)
+        return NULL;
+
+    const bool has_own_levels =
+        tsl_observation_has_offset(observation) && dataset->n_data == estimate->n_channels;
+    g_autoptr(TslEstimate) own =
+        has_own_levels ? tsl_estimate_copy(estimate, NULL) : tsl_estimate_ref(estimate);
+
+    /* An offset that wanders has no level to carry over, and its mean must not pass for sources. */
+    for (size_t row = 0; has_own_levels && row < dataset->n_data; row++)
+        if (!isnan(observation->corrected->data[row]->mean))
+            own->offset[row] = observation->corrected->data[row]->mean;
+    return apply(own, fitted, dataset, observation, application, detail, cancellable, error);
 }

@@ -13,8 +13,9 @@ typedef enum {
     TSL_APPLY_LINEAR,
 } TslApplication;
 
-/* `fitted` is the result that `estimate` came from. The new result shares the estimate,
- * and has converged. Fails when the data channels are not as many as the estimate's. */
+/* `fitted` is the result that `estimate` came from. The new result has converged, and shares
+ * the estimate unless the offset of these data varies. Fails when the data channels are not as many
+ * as the estimate's. */
 TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset *dataset,
                      TslApplication application, TslDetail detail, GCancellable *cancellable,
                      GError **error);

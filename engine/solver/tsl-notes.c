@@ -11,11 +11,60 @@
 
 #define NOTE(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 
-static void note_data(const TslChannels *channels, GPtrArray *notes)
+/* Sites that a gap of the input itself keeps out of the fit. */
+static size_t count_incomplete(const TslChannels *channels, const TslResult *result)
+{
+    const size_t n_sites = tsl_grid_sites(channels->dataset->grid);
+    size_t count = 0;
+
+    if (!tsl_observation_has_flags(result->observation) || channels->n_observed == n_sites)
+        return n_sites - channels->n_observed - tsl_count_silent(channels->silence);
+    for (size_t site = 0; site < n_sites; site++) {
+        bool is_lost = false;
+
+        for (size_t i = 0; !is_lost && i < channels->n_used; i++)
+            is_lost = isnan(result->dataset->data[channels->used[i]]->values[site]) &&
+                      isnan(channels->dataset->data[channels->used[i]]->values[site]);
+        count += is_lost;
+    }
+    return count;
+}
+
+static void note_instrument(const TslResult *result, GPtrArray *notes)
+{
+    const TslObservation *found = result->observation;
+    const double rate = result->dataset->rate;
+
+    if (found->n_glitches > 0)
+        NOTE(notes,
+             _("Values that are no measurement, such as spikes or padding, are left out of the "
+               "fit: %zu of them."),
+             found->n_glitches);
+    if (found->n_clipped > 0)
+        NOTE(notes, _("Clipped values are taken to lie beyond their limit: %zu of them."),
+             found->n_clipped);
+    if (found->n_jumps > 0)
+        NOTE(notes, _("Jumps of the offset are kept out of the sources: %zu of them."),
+             found->n_jumps);
+    if (found->paper_span > 0)
+        NOTE(notes, _("The offset is the paper. Marks up to %zu pixels wide are no part of it."),
+             found->paper_span);
+    if (found->has_one_ink)
+        NOTE(notes, "%s", _("Marks without the main ink’s spectrum count as paper too."));
+    if (found->drift_span > 0 && rate > 0)
+        NOTE(notes, _("The offset drifts. A spline with a knot every %.3g s follows it."),
+             (double)found->drift_span / rate);
+    else if (found->drift_span > 0)
+        NOTE(notes,
+             _("The offset drifts. A spline with a knot every %zu pixels or samples follows it."),
+             found->drift_span);
+}
+
+static void note_data(const TslChannels *channels, const TslResult *result, GPtrArray *notes)
 {
     const TslDataset *dataset = channels->dataset;
     const size_t n_silent = tsl_count_silent(channels->silence);
-    const size_t n_incomplete = tsl_grid_sites(dataset->grid) - channels->n_observed - n_silent;
+    const size_t n_incomplete = count_incomplete(channels, result);
     char *doubts = tsl_describe_doubts(dataset);
 
     if (doubts)
@@ -25,7 +74,7 @@ static void note_data(const TslChannels *channels, GPtrArray *notes)
         if (!(dataset->data[i]->deviation > 0))
             NOTE(notes, _("Channel “%s” does not vary, so it is left out."),
                  dataset->data[i]->name);
-    if (channels->rank < channels->n_used)
+    if (channels->rank < channels->n_used && !result->observation->has_one_ink)
         NOTE(notes,
              _("Some channels repeat the others: of %zu, the number that is independent is %zu."),
              channels->n_used, channels->rank);
@@ -72,15 +121,16 @@ static void note_classes(const TslResult *result, size_t j, GPtrArray *notes)
     }
 }
 
-GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result)
+GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result, bool was_fitted)
 {
     GPtrArray *notes = g_ptr_array_new();
 
-    note_data(channels, notes);
+    note_data(channels, result, notes);
+    note_instrument(result, notes);
     for (size_t j = 0;
-         result && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
+         was_fitted && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
         note_classes(result, j, notes);
-    if (result && result->estimate->mixing_intervals && result->estimate->widening > 0)
+    if (was_fitted && result->estimate->mixing_intervals && result->estimate->widening > 0)
         NOTE(notes,
              _("Halves of the data differ more than the model expects, so the intervals are "
                "made %.1f times as wide."),

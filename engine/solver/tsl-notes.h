@@ -4,5 +4,6 @@
 #include "data/tsl-channels.h"
 #include "model/tsl-result.h"
 
-/* Newly allocated sentences; never NULL. Of the data alone where `result` is NULL. */
-GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result);
+/* Newly allocated sentences; never NULL. `channels` are those that the model saw. Its classes are
+ * looked at only where it `was_fitted` to them. */
+GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result, bool was_fitted);

@@ -9,7 +9,9 @@
 
 struct TslSolver {
     GCancellable *cancellable;
-    TslChannels *channels;
+    TslDataset *dataset;
+    TslObservation *observation;
+    TslChannels *channels; /* of the observation's corrected values */
     TslReadout readout;
     TslResolution resolved;
     TslFit *fit;

@@ -7,6 +7,7 @@
 #include "estimators/tsl-draws.h"
 #include "inference/tsl-posterior-output.h"
 #include "scores/tsl-scores.h"
+#include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
 #include "solver/tsl-solver-private.h"
@@ -56,7 +57,7 @@ static TslEstimate *describe(const TslSolver *solver, const TslModel *normalised
     estimate->objective_name = frame ? frame->objective_name : solver->report.objective_name;
     if (normalised->awaits_mixing)
         estimate->step.stage = TSL_STAGE_MIXTURE;
-    tsl_score_estimate(solver->channels->dataset->truth, estimate);
+    tsl_score_estimate(solver->dataset->truth, estimate);
     return estimate;
 }
 
@@ -166,7 +167,7 @@ static void assess(TslSolver *solver, const TslPlacement *arrangement)
 TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
 {
     const TslResolution *resolved = &solver->resolved;
-    TslDataset *dataset = solver->channels->dataset;
+    TslDataset *dataset = solver->dataset;
     const size_t n = solver->fit->model->n_sources;
     TslSource *sources = g_new0(TslSource, n);
     g_autofree TslPlacement *arrangement = tsl_solver_arrangement(solver);
@@ -184,10 +185,12 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     for (size_t j = 0; j < n; j++)
         tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
                      detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
-    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
-                      tsl_prior_has_means(&model->prior), sources);
 
     TslResult *result = tsl_result_new(dataset, resolved->plan, estimate, sources);
+    result->observation = tsl_observation_ref(solver->observation);
+    tsl_fill_gaps(result, TSL_GAPS_ALL);
+    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
+                      tsl_prior_has_means(&model->prior), sources);
     result->hidden_grid = way.hidden_grid;
     result->hop = way.hop;
     result->domain_points = solver->domain_points ? g_array_ref(solver->domain_points) : NULL;
@@ -199,7 +202,7 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     if (arrangement)
         tsl_arrange_result(arrangement, result);
     tsl_judge(resolved, solver->assessment, result);
-    result->notes = tsl_list_notes(solver->channels, result);
+    result->notes = tsl_list_notes(solver->channels, result, true);
     return result;
 }
 

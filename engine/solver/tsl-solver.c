@@ -1,9 +1,12 @@
 #include "solver/tsl-solver-private.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-parallel.h"
 #include "domains/tsl-domain.h"
+#include "observation/tsl-observe.h"
 #include "selection/tsl-checks.h"
 #include "solver/tsl-maps.h"
 
@@ -97,6 +100,33 @@ static bool go_on(TslSolver *solver, Present *present, const TslSettings *reques
     return true;
 }
 
+/* Puts a step for each kind of flaw before those of the start, and notes a drift in the plan, which
+ * then expects one of other data too. */
+static void record_observation(const TslObservation *observation, TslResolution *resolved)
+{
+    const char *const details[] = {
+        observation->n_glitches > 0 ? N_("glitches are flagged") : NULL,
+        tsl_observation_has_offset(observation) ? N_("the varying offset is taken out") : NULL,
+        observation->n_clipped > 0 ? N_("clipped values are drawn beyond their limit") : NULL,
+    };
+    GArray *trace = resolved->trace;
+
+    if (observation->drift_span > 0)
+        resolved->plan->settings.finds_drift = true;
+    for (size_t i = G_N_ELEMENTS(details); resolved->is_anew && i-- > 0;) {
+        if (!details[i])
+            continue;
+        tsl_trace_add(trace,
+                      trace->len > 0 ? g_array_index(trace, TslFrame, 0).model : resolved->model,
+                      (TslStepRecord){TSL_STAGE_INSTRUMENT, .detail = details[i]}, NULL);
+
+        TslFrame *frames = &g_array_index(trace, TslFrame, 0);
+        const TslFrame added = frames[trace->len - 1];
+        memmove(frames + 1, frames, (trace->len - 1) * sizeof *frames);
+        frames[0] = added;
+    }
+}
+
 static bool replan(TslSolver *solver, const Present *present, const TslSettings *request,
                    GError **error)
 {
@@ -108,6 +138,8 @@ static bool replan(TslSolver *solver, const Present *present, const TslSettings 
 
     if (!tsl_resolve(&resolver, request, &resolved, error))
         return false;
+
+    record_observation(solver->observation, &resolved);
 
     /* The earlier one lives on until the fit that points into it has gone. */
     const TslResolution earlier = solver->resolved;
@@ -125,7 +157,8 @@ static bool replan(TslSolver *solver, const Present *present, const TslSettings 
     return true;
 }
 
-bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error)
+static bool follow(TslSolver *solver, const TslSettings *settings, bool has_new_values,
+                   GError **error)
 {
     TslChangeEffect effect = TSL_CHANGE_RESTARTS;
     g_auto(Present) present = {0};
@@ -133,7 +166,7 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
 
     if (!tsl_check_request(solver->channels, settings, error))
         return false;
-    if (solver->fit) {
+    if (solver->fit && !has_new_values) {
         present = find_present(solver);
         effect = tsl_effect_of_change(&present.resolved, settings, &going_on);
     }
@@ -156,6 +189,35 @@ bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError
     return true;
 }
 
+bool tsl_solver_configure(TslSolver *solver, const TslSettings *settings, GError **error)
+{
+    if (solver->fit && tsl_settings_observe_alike(settings, &solver->resolved.requested))
+        return follow(solver, settings, false, error);
+
+    TslObservation *observation =
+        tsl_observe(solver->dataset, settings, solver->cancellable, error);
+    if (!observation)
+        return false;
+
+    /* The earlier ones live on until the fit that points into them has gone. */
+    TslObservation *earlier = solver->observation;
+    TslChannels *earlier_channels = solver->channels;
+    TslChannels *channels = tsl_channels_new_sounding(observation->corrected, solver->cancellable);
+
+    solver->observation = observation;
+    solver->channels = channels;
+
+    const bool good = !g_cancellable_set_error_if_cancelled(solver->cancellable, error) &&
+                      follow(solver, settings, true, error);
+    G_GNUC_UNUSED g_autoptr(TslObservation) spare = good ? earlier : observation;
+    G_GNUC_UNUSED g_autoptr(TslChannels) spare_channels = good ? earlier_channels : channels;
+    if (!good) {
+        solver->observation = earlier;
+        solver->channels = earlier_channels;
+    }
+    return good;
+}
+
 TslSolver *tsl_solver_new(TslDataset *dataset, const TslSettings *settings,
                           GCancellable *cancellable, GError **error)
 {
@@ -171,9 +233,8 @@ TslSolver *tsl_solver_new_for(TslDataset *dataset, const TslSettings *settings, 
 
     tsl_parallel_set_threads(settings->n_threads);
     g_set_object(&solver->cancellable, cancellable);
-    solver->channels = tsl_channels_new_sounding(dataset, cancellable);
-    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !tsl_solver_configure(solver, settings, error) ||
+    solver->dataset = tsl_dataset_ref(dataset);
+    if (!tsl_solver_configure(solver, settings, error) ||
         g_cancellable_set_error_if_cancelled(cancellable, error) ||
         !tsl_check_room_to_go_on(estimate_need(solver), readout, error))
         return NULL;
@@ -187,7 +248,9 @@ void tsl_solver_free(TslSolver *solver)
     g_clear_pointer(&solver->domain_points, g_array_unref);
     g_clear_pointer(&solver->assessment, tsl_assessment_free);
     tsl_resolution_clear(&solver->resolved);
-    tsl_channels_free(solver->channels);
+    g_clear_pointer(&solver->channels, tsl_channels_free);
+    g_clear_pointer(&solver->observation, tsl_observation_unref);
+    tsl_dataset_unref(solver->dataset);
     g_clear_object(&solver->cancellable);
     g_free(solver);
 }

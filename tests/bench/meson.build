@@ -1,11 +1,11 @@
 bench_dep = declare_dependency(
   link_with: static_library('bench', 'tsl-bench.c', dependencies: engine_dep),
   include_directories: '.',
-  dependencies: engine_support_dep,
+  dependencies: flaws_dep,
 )
 bench_options = {'timeout': 900, 'verbose': true}
 
-foreach name : ['sweep', 'solver', 'volume']
+foreach name : ['sweep', 'solver', 'instrument', 'volume']
   benchmark(name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: bench_dep),
     kwargs: bench_options,
   )

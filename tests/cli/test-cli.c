@@ -254,6 +254,35 @@ static void test_fit_on_a_copy(void)
     tsl_expect("separate mix.npy -o out --mask absent.png", 1, "absent.png");
 }
 
+static void test_preset(void)
+{
+    write_inputs();
+    tsl_expect("separate left.png -o page --preset ink", 0, "1 source");
+    g_assert_true(g_file_test(tsl_scratch_path("page/ink.png"), G_FILE_TEST_EXISTS));
+    g_assert_true(g_file_test(tsl_scratch_path("page/cleaned.png"), G_FILE_TEST_EXISTS));
+    tsl_expect("separate mix.npy -o out --sources 2 --no-paper --preset ink", 0, "2 sources");
+    tsl_expect("separate mix.csv -o other --preset ink", 2, "is for images");
+    tsl_expect("separate mix.csv -o other --preset tea", 2, "none, eeg, ink");
+}
+
+/* A saved result is cleaned as the run's own was. */
+static void test_glitch_in_a_project(void)
+{
+    write_inputs();
+    g_autofree char *table = tsl_scratch_load(tsl_scratch_path("mix.csv"));
+    g_autofree char *spoilt = g_strconcat(table, "9000,0.5\n", NULL);
+
+    tsl_scratch_write("spike.csv", spoilt, -1);
+    tsl_expect("separate spike.csv -o out --sources 2 --save-project p.teasel", 0, "2 sources");
+    tsl_expect("run p.teasel --saved --remove 1 -o kept", 0, "2 sources");
+    tsl_expect("run p.teasel --saved --repair -o mended", 0, "2 sources");
+
+    g_autoptr(TslDataset) kept = tsl_must_read(tsl_scratch_path("kept/cleaned.csv"), NULL);
+    g_autoptr(TslDataset) mended = tsl_must_read(tsl_scratch_path("mended/cleaned.csv"), NULL);
+    g_assert_cmpfloat_with_epsilon(tsl_value_at(kept, 0, N_SITES), 9000, 1e-3);
+    g_assert_cmpfloat(fabs(tsl_value_at(mended, 0, N_SITES)), <, 2);
+}
+
 static void test_spectra(void)
 {
     write_inputs();
@@ -428,6 +457,8 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/stated-channels", test_stated_channels);
     g_test_add_func("/cli/scores", test_scores_against_a_recipe);
     g_test_add_func("/cli/force", test_force);
+    g_test_add_func("/cli/preset", test_preset);
+    g_test_add_func("/cli/glitch-in-a-project", test_glitch_in_a_project);
     g_test_add_func("/cli/full-disk", test_full_disk);
     g_test_add_func("/cli/interrupt", test_interrupt);
     return g_test_run();

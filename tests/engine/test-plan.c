@@ -264,7 +264,9 @@ int main(int argc, char **argv)
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
         g_autofree char *path = g_strconcat("/plan/live/", tsl_setting_info(id)->name, NULL);
 
-        g_test_add_data_func(path, GUINT_TO_POINTER(id), test_live_change);
+        /* These change nothing on data without flaws; see observation/test-flaws.c. */
+        if (!tsl_setting_info(id)->is_of_instrument)
+            g_test_add_data_func(path, GUINT_TO_POINTER(id), test_live_change);
     }
     g_test_add_func("/plan/naming-what-auto-chose", test_naming_what_auto_chose);
     g_test_add_func("/plan/stages", test_stages);

@@ -170,9 +170,10 @@ static void test_refusals(void)
 
 static void test_parse_and_format(void)
 {
-    static const char *const good[TSL_N_PREPARE_STEPS] = {"30x20+5+0", "a b.png", "0.1:12", "0.5",
-                                                          "50"};
-    static const char *const bad[TSL_N_PREPARE_STEPS] = {"0x20+5+0", NULL, "12:3", "-1", "nan"};
+    static const char *const good[TSL_N_PREPARE_STEPS] = {"30x20+5+0", "a b.png", "0.1:12",
+                                                          "1:2,5:7.5", "0.5",     "50"};
+    static const char *const bad[TSL_N_PREPARE_STEPS] = {"0x20+5+0", NULL, "12:3",
+                                                         "1:2,,",    "-1", "nan"};
     TslPreparation preparation = {0};
 
     for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++) {

@@ -128,12 +128,22 @@ static void open_dialog(TslExportMenu *self, bool is_of_one, bool is_animated)
                            is_animated);
 }
 
+static bool is_ticked(TslExportMenu *self, const char *name)
+{
+    g_autoptr(GVariant) state =
+        g_action_group_get_action_state(G_ACTION_GROUP(self->actions), name);
+
+    return g_variant_get_boolean(state);
+}
+
 void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder)
 {
-    g_autoptr(GVariant) with_residual =
-        g_action_group_get_action_state(G_ACTION_GROUP(self->actions), "residual");
-    g_autoptr(TslValueExporter) exporter = tsl_value_exporter_new(
-        self->document, format, g_variant_get_boolean(with_residual), self->activity, self->toasts);
+    const TslExportExtras extras = {
+        is_ticked(self, "residual"),
+        {is_ticked(self, "repair"), is_ticked(self, "filtered"),
+         tsl_document_get_inputs(self->document)->project->request.preparation}};
+    g_autoptr(TslValueExporter) exporter =
+        tsl_value_exporter_new(self->document, format, extras, self->activity, self->toasts);
 
     g_set_object(&self->exporter, G_OBJECT(exporter));
     tsl_value_exporter_write(exporter, folder);
@@ -166,10 +176,18 @@ static void add_item(TslExportMenu *self, GMenu *menu, const char *name, const c
     g_menu_append_item(menu, item);
 }
 
+static void add_tick(TslExportMenu *self, GMenu *menu, const char *name, const char *label)
+{
+    g_autoptr(GSimpleAction) action =
+        g_simple_action_new_stateful(name, NULL, g_variant_new_boolean(FALSE));
+    g_autofree char *detailed = g_strconcat("export.", name, NULL);
+
+    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(action));
+    g_menu_append(menu, label, detailed);
+}
+
 static void fill(TslExportMenu *self, GMenu *menu)
 {
-    g_autoptr(GSimpleAction) residual =
-        g_simple_action_new_stateful("residual", NULL, g_variant_new_boolean(FALSE));
     g_autoptr(GMenu) values = g_menu_new();
     g_autoptr(GMenu) figures = g_menu_new();
     g_autoptr(GMenu) rows = g_menu_new();
@@ -180,8 +198,9 @@ static void fill(TslExportMenu *self, GMenu *menu)
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         add_item(self, values, tsl_format_option()->choices[format], _(format_labels[format]),
                  false);
-    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(residual));
-    g_menu_append(values, _("Include the _Residual"), "export.residual");
+    add_tick(self, values, "residual", _("Include the _Residual"));
+    add_tick(self, values, "repair", _("Repair Glitches and Clipping"));
+    add_tick(self, values, "filtered", _("Take Out Drift and Apply Filters"));
     for (size_t i = 0; i < tsl_export_count(); i++)
         add_item(self, rows, tsl_export_at(i)->name, _(tsl_export_at(i)->label), true);
     g_menu_append_section(menu, NULL, G_MENU_MODEL(figures));

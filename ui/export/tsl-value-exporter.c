@@ -12,7 +12,7 @@
 typedef struct {
     TslOutcome *outcome;
     TslFormat format;
-    bool with_residual;
+    TslExportExtras extras;
     bool replaces;
     char *folder;
 } Job;
@@ -62,8 +62,8 @@ static bool write_folder(const Job *job, GCancellable *cancellable, GError **err
         return false;
     if (job->format == TSL_FORMAT_WAV)
         drop_uncertainty(project);
-    return tsl_export_with_choices(project->result, project->choices, job->format,
-                                   job->with_residual, folder, cancellable, error);
+    return tsl_export_with_choices(project->result, project->choices, job->format, job->extras,
+                                   folder, cancellable, error);
 }
 
 static void work(GTask *task, gpointer source G_GNUC_UNUSED, gpointer job,
@@ -158,7 +158,7 @@ static void tsl_value_exporter_init(TslValueExporter *self G_GNUC_UNUSED)
 }
 
 TslValueExporter *tsl_value_exporter_new(TslDocument *document, TslFormat format,
-                                         bool with_residual, TslActivity *activity,
+                                         TslExportExtras extras, TslActivity *activity,
                                          AdwToastOverlay *toasts)
 {
     TslValueExporter *self = g_object_new(TSL_TYPE_VALUE_EXPORTER, NULL);
@@ -166,6 +166,6 @@ TslValueExporter *tsl_value_exporter_new(TslDocument *document, TslFormat format
     self->document = g_object_ref(document);
     self->activity = activity;
     self->toasts = toasts;
-    self->job = (Job){.format = format, .with_residual = with_residual};
+    self->job = (Job){.format = format, .extras = extras};
     return self;
 }

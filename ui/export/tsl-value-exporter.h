@@ -9,7 +9,7 @@ G_DECLARE_FINAL_TYPE(TslValueExporter, tsl_value_exporter, TSL, VALUE_EXPORTER, 
 
 /* The widgets are borrowed. Dropping the last reference abandons the export. */
 TslValueExporter *tsl_value_exporter_new(TslDocument *document, TslFormat format,
-                                         bool with_residual, TslActivity *activity,
+                                         TslExportExtras extras, TslActivity *activity,
                                          AdwToastOverlay *toasts);
 
 /* `folder` is NULL to ask for one. It asks before replacing earlier results there. */

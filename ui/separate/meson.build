@@ -1,6 +1,7 @@
 ui_sources += files(
   'tsl-part-bar.c',
   'tsl-plot-pane.c',
+  'tsl-preset-row.c',
   'tsl-separate-page.c',
   'tsl-sidebar.c',
   'tsl-trials.c',

@@ -3,11 +3,13 @@
 #include "common/tsl-widgets.h"
 #include "input/tsl-describe.h"
 #include "input/tsl-scree-view.h"
+#include "separate/tsl-preset-row.h"
 #include "separate/tsl-trials.h"
 #include "widgets/tsl-setting-row.h"
 
 struct _TslSidebar {
     AdwBin parent_instance;
+    AdwBin *preset;
     GtkLabel *summary;
     GtkPopover *scree;
     GtkBox *basic;
@@ -56,6 +58,7 @@ static void tsl_sidebar_class_init(TslSidebarClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-sidebar"));
+    gtk_widget_class_bind_template_child(widget_class, TslSidebar, preset);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, summary);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, scree);
     gtk_widget_class_bind_template_child(widget_class, TslSidebar, basic);
@@ -73,6 +76,7 @@ void tsl_sidebar_bind(TslSidebar *self, TslDocument *document)
 {
     g_autofree char *summary = tsl_describe_data(tsl_document_get_inputs(document));
 
+    adw_bin_set_child(self->preset, tsl_preset_row_new(document));
     gtk_label_set_text(self->summary, summary);
     gtk_popover_set_child(self->scree, tsl_scree_view_new(document));
     self->document = document;

@@ -8,6 +8,7 @@
 #include "document/tsl-open.h"
 #include "examples/tsl-example.h"
 #include "input/tsl-data-panel.h"
+#include "input/tsl-describe.h"
 
 struct _TslOpener {
     GObject parent_instance;
@@ -54,6 +55,20 @@ void tsl_opener_revise(TslOpener *self, TslDocument *document, const char *part_
     self->is_revising = true;
     show_panel(self, tsl_document_get_inputs(document), tsl_document_get_settings(document),
                part_in_view);
+}
+
+void tsl_opener_leave_out(TslOpener *self, TslDocument *document, TslCrop part)
+{
+    const TslInputs *open = tsl_document_get_inputs(document);
+    g_autoptr(TslInputs) inputs = tsl_inputs_new(tsl_project_new_for(&open->project->request));
+    TslRequest *request = &inputs->project->request;
+    g_autofree char *text =
+        tsl_describe_part(open, tsl_scene_dataset(tsl_document_get_scene(document)), part);
+
+    request->settings = *tsl_document_get_settings(document);
+    inputs->is_revision = true;
+    if (text && tsl_preparation_leave_out(&request->preparation, text, NULL))
+        tsl_opener_open(self, inputs);
 }
 
 void tsl_opener_locate(TslOpener *self, const char *path)

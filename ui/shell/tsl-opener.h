@@ -22,3 +22,7 @@ void tsl_opener_revise(TslOpener *self, TslDocument *document, const char *part_
 
 /* Tries the project that has just failed again, with one of its files at `path`. */
 void tsl_opener_locate(TslOpener *self, const char *path);
+
+/* Opens the same data again, with one more part left out of the fit. `part` is in the sites shown.
+ */
+void tsl_opener_leave_out(TslOpener *self, TslDocument *document, TslCrop part);

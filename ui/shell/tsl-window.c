@@ -92,7 +92,7 @@ static void set_presenting(TslWindow *self, bool is_presenting)
 
 static void enable_document_actions(TslWindow *self, bool is_enabled)
 {
-    static const char *const names[] = {"win.data", "win.save", "win.save-as"};
+    static const char *const names[] = {"win.data", "win.leave-out", "win.save", "win.save-as"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         gtk_widget_action_set_enabled(GTK_WIDGET(self), names[i], is_enabled);
@@ -273,6 +273,16 @@ static void on_data(GtkWidget *widget, const char *name G_GNUC_UNUSED,
     tsl_opener_revise(self->parts.opener, tsl_window_get_document(self), part);
 }
 
+static void on_leave_out(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *part)
+{
+    TslWindow *self = TSL_WINDOW(widget);
+    guint64 left, top, width, height;
+
+    g_variant_get(part, "(tttt)", &left, &top, &width, &height);
+    tsl_opener_leave_out(self->parts.opener, tsl_window_get_document(self),
+                         (TslCrop){left, top, width, height});
+}
+
 static void on_open(GtkWidget *widget, const char *name G_GNUC_UNUSED,
                     GVariant *parameter G_GNUC_UNUSED)
 {
@@ -366,6 +376,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_install_property_action(widget_class, "win.page", "page");
     gtk_widget_class_install_property_action(widget_class, "win.present", "presenting");
     gtk_widget_class_install_action(widget_class, "win.data", NULL, on_data);
+    gtk_widget_class_install_action(widget_class, "win.leave-out", "(tttt)", on_leave_out);
     gtk_widget_class_install_action(widget_class, "win.save", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "win.save-as", NULL, on_save);
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);

@@ -4,7 +4,6 @@
 
 #include "common/tsl-widgets.h"
 #include "document/tsl-outcome.h"
-#include "plot/figure/tsl-shown-result.h"
 #include "plot/scene/tsl-rows.h"
 #include "widgets/tsl-picture-area.h"
 
@@ -91,8 +90,9 @@ static bool filter(TslProject *project, GCancellable *cancellable, GError **erro
 {
     g_autoptr(TslResult) plain = project->result;
 
-    project->result =
-        tsl_result_after_filters(plain, &project->request.preparation, cancellable, error);
+    project->result = tsl_result_mend(
+        plain, (TslMending){.filters = true, .preparation = project->request.preparation},
+        cancellable, error);
     return project->result != NULL;
 }
 
@@ -151,7 +151,8 @@ static void catch_up(TslReviewPage *self)
 
     g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_rebuilt, self);
     const Review review = {tsl_outcome_new(self->document),
-                           gtk_toggle_button_get_active(self->filtered_button)};
+                           gtk_widget_get_visible(GTK_WIDGET(self->filtered_button)) &&
+                               gtk_toggle_button_get_active(self->filtered_button)};
     g_task_set_task_data(task, g_memdup2(&review, sizeof review), review_free);
     g_task_run_in_thread(task, rebuild);
 }
@@ -165,7 +166,14 @@ static void cancel(TslReviewPage *self)
 static void update(TslReviewPage *self)
 {
     const double faded = 0.25;
+    const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
+    const TslRequest *request = &tsl_document_get_inputs(self->document)->project->request;
 
+    /* A page is to be seen with its paper. */
+    gtk_widget_set_visible(
+        GTK_WIDGET(self->filtered_button),
+        tsl_preparation_filters(&request->preparation) ||
+            (tsl_observation_has_offset(result->observation) && !result->settings.finds_paper));
     cancel(self);
     self->is_stale = true;
     gtk_widget_set_opacity(GTK_WIDGET(self->pictures), faded);
@@ -209,10 +217,7 @@ GtkWidget *tsl_review_page_new(TslDocument *document)
 {
     TslReviewPage *self = g_object_new(TSL_TYPE_REVIEW_PAGE, NULL);
     TslScene *scene = tsl_scene_copy(tsl_document_get_scene(document));
-    const TslPreparation *preparation =
-        &tsl_document_get_inputs(document)->project->request.preparation;
 
-    gtk_widget_set_visible(GTK_WIDGET(self->filtered_button), tsl_preparation_filters(preparation));
     arrange_rows(self, &scene->view);
     self->document = g_object_ref(document);
     self->still = tsl_document_new_still(scene);

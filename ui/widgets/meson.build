@@ -1,6 +1,7 @@
 ui_sources += files(
   'tsl-choice-list.c',
   'tsl-listen-button.c',
+  'tsl-part-picker.c',
   'tsl-picture-area.c',
   'tsl-run-bar.c',
   'tsl-setting-row.c',

@@ -9,6 +9,7 @@
 #include "plot/pictures/tsl-pin.h"
 #include "plot/pictures/tsl-readout.h"
 #include "plot/scene/tsl-scene-panel.h"
+#include "widgets/tsl-part-picker.h"
 #include "widgets/tsl-slice-bar.h"
 
 /* What one click of the wheel does. */
@@ -37,7 +38,8 @@ struct _TslPictureArea {
     gpointer owner;
     double playhead;
     TslPoint pointer;
-    TslPoint dragged;  /* so far in the present drag */
+    TslPoint dragged; /* so far in the present drag */
+    TslPartPicker picker;
     TslPin pin_before; /* the first click of a double one */
 };
 
@@ -79,6 +81,7 @@ static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSE
     cairo_scale(cr, magnification, magnification);
     tsl_readout_draw_marks(canvas, &layout, self->pointer);
     tsl_readout_draw_playhead(canvas, &layout, self->playhead);
+    tsl_part_picker_draw(&self->picker, canvas, &layout);
 }
 
 static void update_readout(TslPictureArea *self)
@@ -89,7 +92,8 @@ static void update_readout(TslPictureArea *self)
     GtkWidget *readout = GTK_WIDGET(self->readout);
 
     gtk_widget_set_visible(readout, text != NULL);
-    gtk_widget_set_visible(self->marks, text != NULL || isfinite(self->playhead));
+    gtk_widget_set_visible(self->marks,
+                           text != NULL || isfinite(self->playhead) || self->picker.is_active);
     gtk_widget_queue_draw(self->marks);
     if (!text)
         return;
@@ -178,16 +182,36 @@ static gboolean on_wheel(TslPictureArea *self, double dx, double dy, GtkEventCon
     return GDK_EVENT_STOP;
 }
 
-static void on_drag_begin(TslPictureArea *self)
+static void on_drag_begin(TslPictureArea *self, double x, double y, GtkGestureDrag *drag)
 {
+    g_auto(TslLayout) layout = make_layout(self);
+
+    if (takes_pins(self) && tsl_document_get_inputs(self->document))
+        self->picker =
+            tsl_part_picker_begin(drag, &layout, tsl_panel_view_to_area(self->pictures, x, y));
     self->dragged = (TslPoint){0, 0};
     gtk_widget_grab_focus(GTK_WIDGET(self->pictures));
 }
 
 static void on_drag_update(TslPictureArea *self, double x, double y)
 {
-    pan(self, tsl_panel_view_to_area(self->pictures, x - self->dragged.x, y - self->dragged.y));
+    const TslPoint moved = tsl_panel_view_to_area(self->pictures, x, y);
+
+    if (self->picker.is_active)
+        tsl_part_picker_move(&self->picker, (TslPoint){self->picker.from.x + moved.x,
+                                                       self->picker.from.y + moved.y});
+    else
+        pan(self, tsl_panel_view_to_area(self->pictures, x - self->dragged.x, y - self->dragged.y));
     self->dragged = (TslPoint){x, y};
+    gtk_widget_queue_draw(self->marks);
+}
+
+static void on_drag_end(TslPictureArea *self)
+{
+    g_auto(TslLayout) layout = make_layout(self);
+
+    gtk_widget_queue_draw(self->marks);
+    tsl_part_picker_end(&self->picker, &layout, GTK_WIDGET(self));
 }
 
 static void on_pressed(TslPictureArea *self, int n_presses, double x, double y)
@@ -349,6 +373,7 @@ static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, on_wheel);
     gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
     gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_end);
     gtk_widget_class_bind_template_callback(widget_class, on_pressed);
     gtk_widget_class_bind_template_callback(widget_class, on_released);
 }

@@ -108,18 +108,31 @@ static void test_ink(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
     tsl_window_open_files(fixture->window, files);
 
     tsl_fixture_next_document(fixture, NULL);
-    tsl_fixture_show_page(fixture, "sources");
-    g_signal_emit_by_name(tsl_find_widget(fixture->window, "find-ink"), "clicked");
-    WAIT_UNTIL(!tsl_find_widget(fixture->window, "find-ink") &&
-               tsl_scene_estimate(tsl_fixture_scene(fixture))->sources[0].n_classes == 3);
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(tsl_find_widget(fixture->window, "preset")), 1);
+    WAIT_UNTIL(tsl_scene_result(tsl_fixture_scene(fixture))->settings.finds_paper);
     tsl_fixture_run_to_the_end(fixture);
-    press_on_first_card(fixture, "ink");
+    WAIT_UNTIL(tsl_fixture_scene(fixture)->choices[0].is_ink);
     export_values(fixture);
 
     g_autoptr(TslDataset) cleaned = tsl_read((const char *[]){path, NULL}, NULL, NULL, NULL);
     const TslChannel *red = cleaned->data[0];
     for (size_t site = 0; site < tsl_grid_sites(grid); site++)
         g_assert_cmpint(red->origin + (double)red->values[site] < red->max, ==, site % 32 < 4);
+}
+
+static void test_leave_out(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+
+    for (guint64 round = 1; round <= 2; round++) {
+        gtk_widget_activate_action(GTK_WIDGET(fixture->window), "win.leave-out", "(tttt)",
+                                   20 * round, (guint64)0, (guint64)10, (guint64)1);
+        document = tsl_fixture_next_document(fixture, document);
+
+        const TslChannel *fitted = tsl_document_get_inputs(document)->copy->data[0];
+        g_assert_cmpuint(fitted->n_missing, ==, 10 * round);
+        g_assert_true(isnan(fitted->values[20 * round]));
+    }
 }
 
 static void test_choices_survive_a_restart(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -286,6 +299,7 @@ int main(int argc, char **argv)
     tsl_fixture_add("/work/start-up", test_interrupts_start_up, NULL);
     tsl_fixture_add("/work/cards", test_cards, NULL);
     tsl_fixture_add("/work/ink", test_ink, NULL);
+    tsl_fixture_add("/work/leave-out", test_leave_out, NULL);
     tsl_fixture_add("/work/restart", test_choices_survive_a_restart, NULL);
     tsl_fixture_add("/work/odd-names", test_odd_names_stay_text, NULL);
     tsl_fixture_add("/work/replace", test_values_ask_before_replacing, NULL);

@@ -112,7 +112,7 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
                         symbol);
     }
     for (size_t row = 0; row < n_channels; row++) {
-        const TslChannel *channel = tsl_scene_dataset(scene)->data[row];
+        const TslChannel *channel = tsl_result_corrected(tsl_scene_result(scene))->data[row];
         const TslRange y = share_of(grid.y, grid.height, row, n_channels);
 
         if (row % row_step == 0 && row + row_step / 2 < n_channels)

@@ -123,7 +123,7 @@ static void draw_columns(TslCanvas *canvas, const TslScene *scene, const TslAxes
 
 static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
-    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const TslDataset *dataset = tsl_result_corrected(tsl_scene_result(scene));
     const TslChannel *x = dataset->data[scene->view.scatter_channels[0]];
     const TslChannel *y = dataset->data[scene->view.scatter_channels[1]];
     g_autofree char *x_title = title_of(scene, 0);

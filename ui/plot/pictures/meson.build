@@ -1,5 +1,6 @@
 plot_sources += files(
   'tsl-card.c',
+  'tsl-flag-marks.c',
   'tsl-lane.c',
   'tsl-layout.c',
   'tsl-navigation.c',

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "plot/charts/tsl-plots.h"
+#include "plot/pictures/tsl-flag-marks.h"
 #include "plot/pictures/tsl-lane.h"
 #include "plot/pictures/tsl-pin.h"
 #include "plot/pictures/tsl-readout.h"
@@ -80,6 +81,7 @@ void tsl_pictures_draw_cell(TslCanvas *canvas, const TslLayout *layout, const Ts
         draw_tile_cell(canvas, layout, cell, plane, colour);
     else
         draw_lane_cell(canvas, layout, cell, plane, colour);
+    tsl_flag_marks_draw(canvas, plane, layout->window, cell->rect);
 }
 
 /* A figure has no slider to say which slice it shows. */
@@ -125,6 +127,8 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowH
     }
     if (first.labels && first.shading != TSL_SHADING_MARKS)
         tsl_legend_add_classes(canvas, scene, &room);
+    if (heading->row == TSL_ROW_OBSERVED && heading->n_left_out == 0)
+        tsl_flag_marks_add_legend(canvas, tsl_scene_result(scene)->observation, &room);
     if (first.deviations)
         tsl_legend_add(canvas, &room, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.25),
                        _("± standard deviation"));

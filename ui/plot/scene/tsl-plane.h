@@ -20,6 +20,7 @@ typedef struct {
     double origin, gain; /* a site reads as origin + gain * value */
     TslShading shading;
     const float *deviations; /* a band around a trace, or NULL */
+    const uint8_t *flags;    /* of TslFlag, to be marked; or NULL */
     const uint8_t *labels;
     const uint8_t *probabilities; /* classes x sites, or NULL */
     size_t n_classes;

@@ -8,7 +8,7 @@
 
 static double value_at(const TslResult *result, size_t point, size_t index)
 {
-    const TslChannel *channel = result->dataset->data[index];
+    const TslChannel *channel = tsl_result_corrected(result)->data[index];
 
     if (result->domain_points)
         return (double)g_array_index(result->domain_points, float,

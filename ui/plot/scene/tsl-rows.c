@@ -46,9 +46,52 @@ static size_t count_channels(const TslScene *scene)
     return tsl_scene_dataset(scene)->n_data;
 }
 
+static TslChannelFlaws flaws_at(const TslScene *scene, size_t index)
+{
+    return tsl_observation_flaws(tsl_scene_result(scene)->observation, index);
+}
+
+static TslPlane corrected_plane(const TslScene *scene, size_t index)
+{
+    return tsl_plane_of_channel(tsl_result_corrected(tsl_scene_result(scene)), index);
+}
+
 static TslPlane observed_plane(const TslScene *scene, size_t index)
 {
-    return tsl_plane_of_channel(tsl_scene_dataset(scene), index);
+    const TslChannelFlaws flaws = flaws_at(scene, index);
+    TslPlane plane = tsl_plane_of_channel(tsl_scene_dataset(scene), index);
+
+    /* Glitches would flatten all else. */
+    if (flaws.flags) {
+        const TslRange usual = corrected_plane(scene, index).range;
+
+        plane.flags = flaws.flags;
+        if (isfinite(usual.low + usual.high))
+            plane.range = (TslRange){usual.low + (double)flaws.least_offset,
+                                     usual.high + (double)flaws.most_offset};
+    }
+    return plane;
+}
+
+static size_t count_offsets(const TslScene *scene)
+{
+    return tsl_observation_has_offset(tsl_scene_result(scene)->observation) ? count_channels(scene)
+                                                                            : 0;
+}
+
+/* A channel that does not vary is its own offset. */
+static TslPlane offset_plane(const TslScene *scene, size_t index)
+{
+    const TslChannelFlaws flaws = flaws_at(scene, index);
+    TslPlane plane = corrected_plane(scene, index);
+
+    if (flaws.offset) {
+        plane.values = flaws.offset;
+        plane.origin = tsl_scene_estimate(scene)->offset[index];
+        plane.range =
+            tsl_range_pad((TslRange){(double)flaws.least_offset, (double)flaws.most_offset}, 0);
+    }
+    return plane;
 }
 
 static size_t count_cleaned(const TslScene *scene)
@@ -62,6 +105,7 @@ static TslPlane cleaned_plane(const TslScene *scene, size_t index)
     TslPlane plane = observed_plane(scene, index);
 
     plane.values = scene->rebuilt.cleaned->data[index]->values;
+    plane.flags = NULL;
     return plane;
 }
 
@@ -327,6 +371,9 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
     [TSL_ROW_KEPT] = {"kept", N_("Kept Sources Alone"), count_kept, .plane = kept_plane},
     [TSL_ROW_RESIDUAL] = {"residual", N_("Residual"), count_residuals, residual_plane,
                           .is_usual = never},
+    [TSL_ROW_OFFSET] = {"offset", N_("Offset"), count_offsets, offset_plane, .is_usual = never},
+    [TSL_ROW_CORRECTED] = {"corrected", N_("Without the Offset"), count_offsets, corrected_plane,
+                           .is_usual = never},
     [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
     [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, NULL,
                         N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},

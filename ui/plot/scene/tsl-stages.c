@@ -19,6 +19,7 @@ static const char *const names[TSL_N_STAGES] = {
     [TSL_STAGE_READY] = NC_("stage", "Ready"),
     [TSL_STAGE_SETTLING] = NC_("stage", "Settling"),
     [TSL_STAGE_BURN_IN] = NC_("stage", "Burn-in"),
+    [TSL_STAGE_INSTRUMENT] = NC_("stage", "Instrument"),
 };
 
 static const char *name_stage(TslStage stage)

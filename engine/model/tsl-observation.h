@@ -1,0 +1,58 @@
+/* What the instrument added to a mixture: g(r) = A f(r) + b(r) + e(r), where the offset b may vary
+ * and a hidden flag marks each value that is no measurement. observation/tsl-observe.h infers it.
+ * Immutable once it is shared, and reference-counted. */
+#pragma once
+
+#include "data/tsl-dataset.h"
+
+typedef enum {
+    TSL_FLAG_NONE,
+    TSL_FLAG_GLITCH,  /* it says nothing of the sources */
+    TSL_FLAG_CLIPPED, /* the true value lies beyond it */
+} TslFlag;
+
+/* Planes on the data set's grid. */
+typedef struct {
+    uint8_t *flags; /* of TslFlag; NULL where there is none */
+    float *offset;  /* b(r) less its mean; NULL where b is constant */
+    float least_offset, most_offset;
+} TslChannelFlaws;
+
+typedef struct {
+    /* What the methods fit: the input less the varying offset. A flagged or missing value is drawn
+     * from its posterior, or is left missing. Where nothing was found, the input itself. */
+    TslDataset *corrected;
+    TslChannelFlaws *channels; /* one for each data channel */
+    size_t n_glitches, n_clipped;
+    size_t n_jumps;
+    size_t drift_span; /* the sites between the knots of the offset's spline; 0 without drift */
+    size_t paper_span; /* the width of the widest mark that is not taken for paper; or 0 */
+    size_t stroke;     /* with that, the usual width of a mark */
+    bool has_one_ink;  /* the offset holds all marks but those of the main ink's spectrum */
+} TslObservation;
+
+/* Of a perfect instrument. */
+TslObservation *tsl_observation_new(TslDataset *dataset);
+/* NULL for NULL. */
+TslObservation *tsl_observation_ref(TslObservation *observation);
+void tsl_observation_unref(TslObservation *observation);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslObservation, tsl_observation_unref)
+
+/* These take NULL for a perfect instrument. */
+
+static inline TslChannelFlaws tsl_observation_flaws(const TslObservation *observation, size_t row)
+{
+    return observation ? observation->channels[row] : (TslChannelFlaws){0};
+}
+
+static inline bool tsl_observation_has_flags(const TslObservation *observation)
+{
+    return observation && observation->n_glitches + observation->n_clipped > 0;
+}
+
+static inline bool tsl_observation_has_offset(const TslObservation *observation)
+{
+    return observation &&
+           observation->n_jumps + observation->drift_span + observation->paper_span > 0;
+}

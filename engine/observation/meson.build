@@ -1,0 +1,18 @@
+engine_sources += files(
+  'tsl-censored.c',
+  'tsl-cloud.c',
+  'tsl-conditional.c',
+  'tsl-draft.c',
+  'tsl-glitches.c',
+  'tsl-holds.c',
+  'tsl-impute.c',
+  'tsl-jumps.c',
+  'tsl-main-ink.c',
+  'tsl-observe.c',
+  'tsl-offset.c',
+  'tsl-paper.c',
+  'tsl-plateaus.c',
+  'tsl-slow-sources.c',
+  'tsl-spline.c',
+  'tsl-tail.c',
+)
