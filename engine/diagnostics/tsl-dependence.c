@@ -56,7 +56,7 @@ bool tsl_noise_drowns_edges(const TslPlanes *sample)
     /* A signal has no second axis to tell noise from a white source, which would be smoothed away.
      */
     if (sample->grid.height == 1)
-        return tsl_differences_look_noisy(steps);
+        return tsl_differences_look_noisy(steps, DROWNING);
 
     g_autoptr(TslPlanes) slopes = take_slopes(sample);
     return (double)sum_squares(slopes) <

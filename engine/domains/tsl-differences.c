@@ -12,9 +12,6 @@
  * slopes. So each edge is allowed this share of the source's noise. */
 #define UNSEEN_VARIANCE 0.15
 
-/* Between one step and the next. Noise alone gives -0.5, and clean pictures 0 or more. */
-#define NOISY_CORRELATION (-0.05F)
-
 static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorParts *prior)
 {
     const TslGrid grid = planes->grid;
@@ -53,7 +50,7 @@ static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorPar
     return differences;
 }
 
-bool tsl_differences_look_noisy(const TslPlanes *differences)
+bool tsl_differences_look_noisy(const TslPlanes *differences, double share)
 {
     const TslGrid grid = differences->grid;
     const int n_steps = (int)grid.width - 1;
@@ -66,7 +63,9 @@ bool tsl_differences_look_noisy(const TslPlanes *differences)
             power += cblas_sdot(n_steps, steps, 1, steps, 1);
             crossed += cblas_sdot(n_steps, steps, 1, steps + 1, 1);
         }
-        if (crossed < NOISY_CORRELATION * power)
+        /* Noise alone correlates one step with the next by -0.5, and clean pictures by 0 or more.
+         */
+        if ((double)crossed < -share / 2 * (double)power)
             return true;
     }
     return false;

@@ -46,8 +46,8 @@ size_t tsl_limit_hop(size_t hop, size_t length);
 /* Replaces the planes of the model's sources, which were read in its domain. */
 void tsl_domain_leave(TslReturn *way, TslSource *sources);
 
-/* Whether noise makes up a fair part of any of these planes of differences. */
-bool tsl_differences_look_noisy(const TslPlanes *differences);
+/* Whether noise makes up that share of any of these planes of differences. */
+bool tsl_differences_look_noisy(const TslPlanes *differences, double share);
 
 /* For a domain that interleaves two rows for each row of sites: merges the labels, probabilities
  * and variances of each pair. */

@@ -142,22 +142,45 @@ void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *la
     }
 }
 
-/* A drawing is exactly flat at most sites, and the rounding at them all pulls one way. */
-#define LEAST_NOISE_IN_STEPS 3e-5
+/* Of the steps' power, which may be far from that of the values. A drawing is exactly flat at most
+ * sites, and the rounding at them all pulls one way. */
+#define LEAST_NOISE_IN_STEPS 1e-4
+
+double tsl_source_power(const TslSourceModel *source)
+{
+    double power = source->n_classes > 0 ? 0 : source->power;
+
+    for (size_t k = 0; k < source->n_classes; k++)
+        power += source->share[k] * (source->variance[k] + pow(source->mean[k], 2));
+    return power;
+}
+
+static double find_least_noise(const TslModel *model)
+{
+    const size_t n = model->n_sources;
+    double power = 0;
+
+    if (model->prior.domain != TSL_DOMAIN_DIFFERENCES)
+        return TSL_LEAST_NOISE;
+    for (size_t j = 0; j < n; j++)
+        power += tsl_source_power(&model->sources[j]) *
+                 pow(tsl_matrix_column_length(model->n_dims, n, model->mixing, j), 2);
+    return fmax(LEAST_NOISE_IN_STEPS * power / (double)n, TSL_LEAST_NOISE / 10);
+}
 
 double *tsl_model_noise_covariance(const TslModel *model)
 {
     const size_t d = model->n_dims;
     const size_t m = model->whitening->n_channels;
     g_autofree double *weighted = tsl_matrix_copy(d, m, model->whitening->projection);
+    const double least = find_least_noise(model);
     double *covariance = tsl_matrix_new(d, d);
 
     for (size_t i = 0; i < d * m; i++)
         weighted[i] *= model->noise[i % m];
     tsl_matrix_multiply(TSL_ABT, d, m, d, weighted, model->whitening->projection, covariance);
     for (size_t a = 0; a < d; a++)
-        covariance[a * d + a] +=
-            model->prior.domain == TSL_DOMAIN_DIFFERENCES ? LEAST_NOISE_IN_STEPS : TSL_LEAST_NOISE;
+        covariance[a * d + a] += least;
     return covariance;
 }
 

@@ -63,6 +63,9 @@ typedef struct {
     double log_determinant; /* of the covariance */
 } TslClassLaw;
 
+/* Its mean square in the prior's domain; 0 until that is known. */
+double tsl_source_power(const TslSourceModel *source);
+
 void tsl_normalise_weights(TslSourceModel *source);
 
 /* Without a prior, and with the space's noise. The sources are the first dimensions, or if there

@@ -265,9 +265,9 @@ static bool allows_drift(const TslDraft *draft)
     if (settings->finds_drift != TSL_AUTO)
         return settings->finds_drift;
     /* In one channel nothing tells drift from a source, and the broad parts of a cube are its
-     * scene. */
-    return draft->n_varying > 1 && draft->n_sites >= LEAST_SITES &&
-           settings->is_non_negative != true &&
+     * scene. A stack's slices do not lie in one plane. */
+    return draft->n_varying > 1 && !tsl_grid_is_stack(draft->input->grid) &&
+           draft->n_sites >= LEAST_SITES && settings->is_non_negative != true &&
            (draft->input->grid.kind != TSL_KIND_IMAGE || draft->n_varying <= MOST_PICTURES);
 }
 

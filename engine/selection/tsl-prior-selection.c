@@ -235,33 +235,64 @@ static void merge_classes(Contest *contest, GArray *trials)
 
     const double worth =
         tied->replication.halves.objective - free->replication.halves.objective - LEAST_TIE_WORTH;
-    const TslSettings chosen = (worth > 0 ? tied : free)->replication.settings;
+    const TslReplication chosen = (worth > 0 ? tied : free)->replication;
 
     add_trial(trials, TSL_SETTING_ALPHA, free, 0, !(worth > 0));
     add_trial(trials, TSL_SETTING_ALPHA, tied, worth, worth > 0);
     tsl_replication_clear(&(tied->score > free->score ? free : tied)->replication);
     *free = tied->score > free->score ? *tied : *free;
-    free->replication.settings = chosen;
+    free->replication.settings = chosen.settings;
+    free->replication.halves.objective = chosen.halves.objective;
+
     memmove(tied, tied + 1, (size_t)(last - tied) * sizeof *tied);
     contest->count--;
+}
+
+static bool has_gaussian_values(const Contest *contest, const Entrant *entrant)
+{
+    const size_t n = contest->n_components;
+    const TslHalves *halves = &entrant->replication.halves;
+
+    if (halves->n_splits == 0)
+        return false;
+
+    g_autoptr(TslPlanes) sources =
+        tsl_planes_transform(contest->sample.values, n, n, tsl_halves_centre(halves));
+    for (size_t j = 0; j < n; j++)
+        if (tsl_measure_non_gaussianity(sources, j, n) > 1)
+            return false;
+    return true;
 }
 
 static void score_by_halves(Contest *contest, size_t n_splits)
 {
     replicate_those_above(contest, -HUGE_VAL, 1);
     measure_dependence(contest);
+    /* Gaussian textures are rough by nature, and not by noise. */
+    for (Entrant *entrant = contest->entrants; entrant < contest->entrants + contest->count;
+         entrant++)
+        if (entrant->bias > 0 && entrant->replication.settings.prior == TSL_PRIOR_AR &&
+            has_gaussian_values(contest, entrant))
+            entrant->bias = 0;
     replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
     score_entrants(contest);
 }
 
-/* Heavy tails are the safest law where the model does not hold. Elsewhere classes are, since they
- * can also take light ones. */
+/* A law for the values is simple only if it describes them. Heavy tails must do so better than
+ * classes, which follow them in the order; but they are the safest where the model does not hold.
+ */
 static bool takes_ties(const Contest *contest, size_t index)
 {
-    const TslPriorParts prior = tsl_prior_parts(&contest->entrants[index].replication.settings);
+    const Entrant *entrant = &contest->entrants[index];
+    const TslPriorParts prior = tsl_prior_parts(&entrant->replication.settings);
 
-    return !tsl_prior_has_potential(&prior) || !tsl_prior_has_means(&prior) ||
-           contest->misfit > TSL_WIDESPREAD * TSL_WIDESPREAD;
+    if (!tsl_prior_has_means(&prior))
+        return true;
+    if (has_gaussian_values(contest, entrant))
+        return false;
+    return tsl_prior_has_classes(&prior) || contest->misfit > TSL_WIDESPREAD * TSL_WIDESPREAD ||
+           (index + 1 < contest->count &&
+            entrant->replication.halves.objective > entrant[1].replication.halves.objective);
 }
 
 static size_t pick_winner(Contest *contest, GArray *trials)

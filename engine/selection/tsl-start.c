@@ -19,6 +19,7 @@
 #define REFINING_CLASSES 4
 #define ALPHA_STEPS ((size_t)25)
 #define NOISE_STEPS ((size_t)40)
+#define FAIR_NOISE 0.1
 
 /* A share of the power that mere scatter seldom leaves unexplained. */
 #define OTHER_SOURCE 0.05
@@ -132,7 +133,7 @@ static TslPlanesQuality averaged_quality(const TslMultistart *multistart)
     if (!tsl_prior_has_classes(prior))
         return TSL_PLANES_PLAIN;
     if (tsl_domain_type(prior->domain)->neighbours_overlap &&
-        tsl_differences_look_noisy(multistart->sample))
+        tsl_differences_look_noisy(multistart->sample, FAIR_NOISE))
         return TSL_PLANES_NOISY;
     return prior->ties_neighbours && tsl_prior_has_means(prior) ? TSL_PLANES_SMOOTHED
                                                                 : TSL_PLANES_PLAIN;

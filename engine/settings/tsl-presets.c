@@ -26,6 +26,12 @@ static const TslPresetInfo infos[TSL_N_PRESETS] = {
                          {TSL_SETTING_CLIPPING, "off"},
                          {TSL_SETTING_PAPER, "on"},
                          {TSL_SETTING_MAIN_INK, "on"}}},
+    [TSL_PRESET_SEGMENT] = {CHOICE("segment", N_("Regions of one kind"),
+                                   N_("One label map for all channels")),
+                            {{TSL_SETTING_PRIOR, "cgm"},
+                             {TSL_SETTING_DOMAIN, "values"},
+                             {TSL_SETTING_NON_NEGATIVE, "off"},
+                             {TSL_SETTING_SHARED_LABELS, "on"}}},
 };
 
 const TslPresetInfo *tsl_preset_info(TslPreset preset)

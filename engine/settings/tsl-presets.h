@@ -10,6 +10,8 @@ typedef enum {
     TSL_PRESET_NONE, /* the defaults */
     TSL_PRESET_EEG,
     TSL_PRESET_INK,
+    TSL_PRESET_SEGMENT,
+
     TSL_N_PRESETS,
 } TslPreset;
 

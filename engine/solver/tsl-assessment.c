@@ -19,11 +19,8 @@ static double *find_noise_shares(const TslModel *model)
     double *shares = tsl_model_source_noise(model);
 
     for (size_t j = 0; j < model->n_sources; j++) {
-        const TslSourceModel *source = &model->sources[j];
-        double power = source->power;
+        const double power = tsl_source_power(&model->sources[j]);
 
-        for (size_t k = 0; k < source->n_classes; k++)
-            power += source->share[k] * (source->variance[k] + pow(source->mean[k], 2));
         shares[j] /= shares[j] + (power > 0 ? power : 1);
     }
     return shares;
