@@ -25,6 +25,10 @@
 
 /* The noise's share of that power, past which photographs separate better by their values. */
 #define DROWNING 0.7
+
+/* Of a signal's power. With less in its steps, it takes hundreds of samples to forget a value. */
+#define WANDERING 0.002F
+
 /* Lags grow threefold along a signal, and along each axis of an image in turn. */
 #define N_LAGS ((size_t)4)
 
@@ -66,11 +70,13 @@ bool tsl_noise_drowns_edges(const TslPlanes *sample)
 TslPlanes *tsl_dependence_sample(TslPlanes *values)
 {
     g_autoptr(TslPlanes) sample = tsl_planes_sample(values, TSL_TRIAL_SITES);
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL);
+    const bool is_drowned = tsl_noise_drowns_edges(sample);
 
-    if (sample->grid.height == 1)
-        return g_steal_pointer(&sample);
-    return tsl_noise_drowns_edges(sample) ? take_slopes(sample)
-                                          : tsl_domain_differences.enter(sample, NULL);
+    if (sample->grid.height > 1)
+        return is_drowned ? take_slopes(sample) : g_steal_pointer(&steps);
+    return tsl_planes_ref(
+        !is_drowned && sum_squares(steps) < WANDERING * sum_squares(sample) ? steps : sample);
 }
 
 /* An image's differences have two rows for each row of pixels. */

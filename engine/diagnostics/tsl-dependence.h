@@ -29,8 +29,9 @@ typedef enum {
 
 /* Whether the steps between neighbours hold too much white noise for a prior on them. */
 bool tsl_noise_drowns_edges(const TslPlanes *sample);
-/* What to measure it on. The large areas of two pictures overlap by chance, so of an image these
- * are the steps between neighbours, after averaging where noise would drown them. */
+/* What to measure it on. The large areas of two pictures overlap by chance, as do signals that
+ * wander, so of those it is the steps between neighbours, after averaging where noise would drown
+ * them. */
 TslPlanes *tsl_dependence_sample(TslPlanes *values);
 
 /* Newly allocated: for each kind, a symmetric n x n matrix of the largest correlations, from 0 to

@@ -1,5 +1,6 @@
 #include "selection/tsl-prior-selection.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -127,10 +128,9 @@ static void enter_candidates(Contest *contest, const TslSettings *settings)
 }
 
 /* The halves of a biased prior agree too, but leave the sources dependent. */
-static void measure_dependence(Contest *contest)
+static void measure_dependence(Contest *contest, const TslPlanes *sample)
 {
     const size_t n = contest->n_components;
-    g_autoptr(TslPlanes) sample = tsl_dependence_sample(contest->data->values);
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < contest->count; i++) {
@@ -248,7 +248,7 @@ static void merge_classes(Contest *contest, GArray *trials)
     contest->count--;
 }
 
-static bool has_gaussian_values(const Contest *contest, const Entrant *entrant)
+static bool looks_gaussian(const Contest *contest, const Entrant *entrant)
 {
     const size_t n = contest->n_components;
     const TslHalves *halves = &entrant->replication.halves;
@@ -264,16 +264,32 @@ static bool has_gaussian_values(const Contest *contest, const Entrant *entrant)
     return true;
 }
 
+/* Gaussian textures are rough by nature, and not by noise. Their filters then find what the prior
+ * before them finds on the values. */
+static void clear_textures(Contest *contest)
+{
+    const size_t n = contest->n_components;
+    double unexplained[TSL_MAX_SOURCES];
+
+    for (Entrant *entrant = contest->entrants + 1; entrant < contest->entrants + contest->count;
+         entrant++) {
+        if (entrant->bias == 0 || entrant->replication.settings.prior != TSL_PRIOR_AR)
+            continue;
+        tsl_compare_unmixings(n, tsl_halves_centre(&entrant->replication.halves),
+                              tsl_halves_centre(&entrant[-1].replication.halves), unexplained,
+                              NULL);
+        if (gsl_stats_max(unexplained, 1, n) < entrant->bias / 10)
+            entrant->bias = 0;
+    }
+}
+
 static void score_by_halves(Contest *contest, size_t n_splits)
 {
+    g_autoptr(TslPlanes) steps = tsl_dependence_sample(contest->sample.values);
+
     replicate_those_above(contest, -HUGE_VAL, 1);
-    measure_dependence(contest);
-    /* Gaussian textures are rough by nature, and not by noise. */
-    for (Entrant *entrant = contest->entrants; entrant < contest->entrants + contest->count;
-         entrant++)
-        if (entrant->bias > 0 && entrant->replication.settings.prior == TSL_PRIOR_AR &&
-            has_gaussian_values(contest, entrant))
-            entrant->bias = 0;
+    measure_dependence(contest, steps);
+    clear_textures(contest);
     replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
     score_entrants(contest);
 }
@@ -288,7 +304,7 @@ static bool takes_ties(const Contest *contest, size_t index)
 
     if (!tsl_prior_has_means(&prior))
         return true;
-    if (has_gaussian_values(contest, entrant))
+    if (looks_gaussian(contest, entrant))
         return false;
     return tsl_prior_has_classes(&prior) || contest->misfit > TSL_WIDESPREAD * TSL_WIDESPREAD ||
            (index + 1 < contest->count &&

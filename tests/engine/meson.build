@@ -32,7 +32,7 @@ foreach name : [
 endforeach
 
 # Many runs of the same code, so these start first, and the sanitizers leave them out.
-foreach name : ['auto', 'coverage', 'geweke', 'noisy']
+foreach name : ['auto', 'census', 'coverage', 'geweke', 'noisy']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),
     suite: 'statistics',
     priority: 1,

@@ -1,0 +1,187 @@
+/* Ordinary mixtures, drawn at random and given no option: the result is right, or says that it is
+ * not. */
+#include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_float.h>
+#include <math.h>
+
+#include "tsl-problems.h"
+
+#define N_DRAWS ((size_t)48)
+
+/* In dB, of the worst source. */
+#define RIGHT 15.0
+#define WRONG 10.0
+
+typedef enum {
+    FAMILY_NOISES,
+    FAMILY_WAVES,
+    FAMILY_RESONANCES,
+    FAMILY_BURSTS,
+    N_FAMILIES,
+    FAMILY_GAUSSIAN,
+    FAMILY_SPARSE,
+} Family;
+
+static double draw_noise(gsl_rng *random, size_t kind)
+{
+    return kind % 3 == 0   ? gsl_ran_laplace(random, 1)
+           : kind % 3 == 1 ? gsl_rng_uniform(random)
+                           : gsl_ran_exponential(random, 1);
+}
+
+static double draw_wave(double turns, size_t kind)
+{
+    const double sine = sin(2 * G_PI * turns);
+
+    return kind % 3 == 0 ? sine : kind % 3 == 1 ? copysign(1, sine) : turns - floor(turns);
+}
+
+/* Source j of n has a frequency in a band of its own. */
+static void draw_source(gsl_rng *random, Family family, size_t j, size_t n, size_t length,
+                        float *values)
+{
+    const double place = ((double)j + gsl_ran_flat(random, 0.2, 0.8)) / (double)n;
+    double past[2] = {0, 0};
+    bool is_loud = false;
+
+    for (size_t site = 0; site < length; site++) {
+        double value = gsl_ran_gaussian(random, 1);
+
+        is_loud ^= gsl_rng_uniform(random) < 0.02;
+        if (family == FAMILY_NOISES)
+            value = draw_noise(random, j);
+        else if (family == FAMILY_WAVES)
+            value = draw_wave(place + (double)site * 0.005 * pow(12, place), j);
+        else if (family == FAMILY_RESONANCES)
+            value += 1.8 * cos(G_PI * place) * past[0] - 0.81 * past[1];
+        else if (family == FAMILY_BURSTS)
+            value *= is_loud ? 5 : 1;
+        else if (family == FAMILY_SPARSE)
+            value *= gsl_rng_uniform(random) < 0.3 ? 1 : 0.2;
+        past[1] = past[0];
+        values[site] = (float)(past[0] = value);
+    }
+}
+
+/* The sources sound for the first `n_sounding` samples. */
+static TslDataset *draw_mixture(TslProblem problem, Family family, size_t n_sounding)
+{
+    const size_t length = problem.grid.width;
+    g_autoptr(gsl_rng) random = tsl_test_random(1000 + problem.seed);
+    float *sources = g_malloc0_n(problem.n_sources * length, sizeof(float));
+
+    for (size_t j = 0; j < problem.n_sources; j++) {
+        float *values = sources + j * length;
+
+        draw_source(random, family, j, problem.n_sources, n_sounding, values);
+
+        const double mean = gsl_stats_float_mean(values, 1, n_sounding);
+        const double deviation = gsl_stats_float_sd(values, 1, n_sounding);
+        for (size_t site = 0; site < n_sounding; site++)
+            values[site] = (float)(((double)values[site] - mean) / deviation);
+    }
+    return tsl_test_mix(problem, sources, NULL);
+}
+
+static TslResult *separate(TslProblem problem, Family family, size_t n_sounding,
+                           TslSettings settings)
+{
+    g_autoptr(TslDataset) dataset = draw_mixture(problem, family, n_sounding);
+
+    return tsl_test_solve(dataset, &settings);
+}
+
+/* 0 where the sources are not as many as the true ones. */
+static double worst_sdr(const TslResult *result)
+{
+    double worst = HUGE_VAL;
+
+    for (size_t j = 0; j < result->estimate->n_sources; j++)
+        worst = fmin(worst, isnan(result->sources[j].sdr) ? 0 : result->sources[j].sdr);
+    return worst;
+}
+
+static void test_census(void)
+{
+    size_t n_wrong = 0;
+    size_t n_false_alarms = 0;
+
+    for (size_t draw = 0; draw < N_DRAWS; draw++) {
+        const size_t n = 2 + draw / N_FAMILIES % 4;
+        const size_t length = n * (300 + 211 * (draw % 7));
+        const size_t n_channels[] = {n, n + 1, 2 * n};
+        const TslProblem problem = {TSL_SIGNAL(draw % 5 == 0 ? 2 * length : length),
+                                    n_channels[draw % 3], n, .snr = 60, .seed = (unsigned)draw};
+        g_autoptr(TslResult) result =
+            separate(problem, (Family)(draw % N_FAMILIES), length, tsl_settings_default());
+        const bool is_sound = result->verdict == TSL_VERDICT_SOUND;
+
+        g_test_message("draw %zu: %.1f dB", draw, worst_sdr(result));
+        g_assert_cmpuint(result->estimate->n_sources, ==, n);
+        g_assert_false(worst_sdr(result) < WRONG && is_sound);
+        g_assert_cmpint(tsl_test_notes(result, "silent"), ==, draw % 5 == 0);
+        n_wrong += worst_sdr(result) < WRONG;
+        n_false_alarms += worst_sdr(result) > RIGHT && !is_sound;
+    }
+    g_assert_cmpuint(n_wrong, <=, 1);
+    g_assert_cmpuint(n_false_alarms, <=, 2);
+}
+
+static void test_many_sources(void)
+{
+    for (size_t n_channels = 14; n_channels <= 40; n_channels += 26) {
+        const TslProblem problem = {TSL_SIGNAL(9000), n_channels, 14, .snr = 70};
+        g_autoptr(TslResult) result =
+            separate(problem, FAMILY_NOISES, 9000, tsl_settings_default());
+
+        g_assert_cmpuint(result->estimate->n_sources, ==, 14);
+        g_assert_cmpfloat(worst_sdr(result), >, RIGHT);
+    }
+}
+
+static void test_gaussian_group(void)
+{
+    const TslProblem problem = {TSL_SIGNAL(4000), 6, 2, .snr = 40};
+    g_autoptr(TslResult) result = separate(problem, FAMILY_GAUSSIAN, 4000, tsl_settings_default());
+
+    g_assert_cmpuint(result->estimate->n_sources, ==, 2);
+    g_assert_cmpint(result->verdict, ==, TSL_VERDICT_UNSEPARATED);
+    g_assert_cmpint(result->remedy, ==, TSL_REMEDY_NONE);
+    for (size_t j = 0; j < 2; j++)
+        g_assert_cmpuint(result->estimate->sources[j].reliability.group, ==, 1);
+}
+
+/* The first run is doubted, and its remedy gives a sound one. */
+static void check_remedy(TslProblem problem, Family family, TslSettings settings, TslRemedy remedy)
+{
+    g_autoptr(TslResult) first = separate(problem, family, problem.grid.width, settings);
+
+    g_assert_cmpint(first->verdict, >, TSL_VERDICT_SOUND);
+    g_assert_cmpint(first->remedy, ==, remedy);
+    tsl_remedy_apply(remedy, first->estimate->n_sources, &settings);
+
+    g_autoptr(TslResult) second = separate(problem, family, problem.grid.width, settings);
+    g_assert_cmpint(second->verdict, ==, TSL_VERDICT_SOUND);
+    g_assert_cmpfloat(second->estimate->angle, <, 3);
+}
+
+static void test_remedies(void)
+{
+    TslSettings settings = tsl_settings_default();
+
+    check_remedy((TslProblem){TSL_SIGNAL(8000), 2, 3, .snr = 30, .seed = 2}, FAMILY_SPARSE,
+                 settings, TSL_REMEDY_ONE_MORE_SOURCE);
+    settings.prior = TSL_PRIOR_IGM;
+    check_remedy((TslProblem){TSL_SIGNAL(8000), 3, 3, .snr = 60}, FAMILY_RESONANCES, settings,
+                 TSL_REMEDY_AUTO_PRIOR);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/census/mixtures", test_census);
+    g_test_add_func("/census/many-sources", test_many_sources);
+    g_test_add_func("/census/gaussian-group", test_gaussian_group);
+    g_test_add_func("/census/remedies", test_remedies);
+    return g_test_run();
+}
