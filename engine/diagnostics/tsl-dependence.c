@@ -13,6 +13,7 @@
 #define N_STRETCHES ((size_t)16)
 #define STANDARD_ERRORS 3.0
 #define DELAY_HOP 128
+#define DELAY_PARTNERS ((size_t)4) /* delays touch all sources, so a few are enough */
 
 /* Of the mean power. A frequency with less may hold only what leaks from a tone. */
 #define LEAKAGE 1e-3
@@ -67,16 +68,22 @@ bool tsl_noise_drowns_edges(const TslPlanes *sample)
            (DROWNING * NOISE_KEPT + (1 - DROWNING) * EDGE_KEPT) * (double)sum_squares(steps);
 }
 
+bool tsl_wanders(const TslPlanes *sample)
+{
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL);
+
+    return sum_squares(steps) < WANDERING * sum_squares(sample) && !tsl_noise_drowns_edges(sample);
+}
+
 TslPlanes *tsl_dependence_sample(TslPlanes *values)
 {
     g_autoptr(TslPlanes) sample = tsl_planes_sample(values, TSL_TRIAL_SITES);
-    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL);
-    const bool is_drowned = tsl_noise_drowns_edges(sample);
+    const bool is_image = sample->grid.height > 1;
 
-    if (sample->grid.height > 1)
-        return is_drowned ? take_slopes(sample) : g_steal_pointer(&steps);
-    return tsl_planes_ref(
-        !is_drowned && sum_squares(steps) < WANDERING * sum_squares(sample) ? steps : sample);
+    if (is_image && tsl_noise_drowns_edges(sample))
+        return take_slopes(sample);
+    return is_image || tsl_wanders(sample) ? tsl_domain_differences.enter(sample, NULL)
+                                           : g_steal_pointer(&sample);
 }
 
 /* An image's differences have two rows for each row of pixels. */
@@ -225,7 +232,7 @@ static void measure_delays(TslPlanes *sources, double *leads)
     for (size_t entry = 0; entry < n * n; entry++) {
         const size_t pair[] = {entry / n, entry % n};
 
-        if (pair[0] >= pair[1])
+        if (pair[0] >= pair[1] || pair[1] - pair[0] > DELAY_PARTNERS)
             continue;
         for (size_t i = 0; i < count; i++) {
             const Cross early = measure_cross(parts, pair, 2 * i + 2, 0);

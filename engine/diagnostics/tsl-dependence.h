@@ -29,6 +29,9 @@ typedef enum {
 
 /* Whether the steps between neighbours hold too much white noise for a prior on them. */
 bool tsl_noise_drowns_edges(const TslPlanes *sample);
+/* Whether the values move as slowly as a random walk's. */
+bool tsl_wanders(const TslPlanes *sample);
+
 /* What to measure it on. The large areas of two pictures overlap by chance, as do signals that
  * wander, so of those it is the steps between neighbours, after averaging where noise would drown
  * them. */

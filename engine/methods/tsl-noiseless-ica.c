@@ -22,6 +22,9 @@
 #define CURVATURE_PERIOD 4
 #define MOST_STIFFNESS 1e6
 
+/* Of a source's power. More would slow the steps, whose curvature ignores it. */
+#define VALLEY_FLOOR 0.01F
+
 /* In nats a site. A law that has just gained more has left the earlier curvatures behind. */
 #define RESHAPING_GAIN 0.01
 
@@ -188,6 +191,24 @@ static void update_labels(const TslHidden *hidden, size_t j, TslStep step)
         field->gain += tsl_label_prior_learn(source, &counts, tsl_hidden_learns_alpha(hidden, j));
 }
 
+/* The noise that the sources share lies in the valleys of their spectra, where a filter would give
+ * it the most weight. So each is fitted as if it had white noise of its own, which this returns;
+ * NULL under other laws. */
+static float *fill_valleys(const TslHidden *hidden, const float *values)
+{
+    const size_t n_sites = tsl_grid_sites(hidden->grid);
+
+    if (!tsl_prior_has_filter(&hidden->model->prior))
+        return NULL;
+
+    const float level =
+        VALLEY_FLOOR * cblas_sdot((int)n_sites, values, 1, values, 1) / (float)n_sites;
+    float *spreads = g_new(float, n_sites);
+    for (size_t site = 0; site < n_sites; site++)
+        spreads[site] = level;
+    return spreads;
+}
+
 /* Fills `centred` and `variances`. */
 static TslLawFindings apply_law(const TslHidden *hidden, size_t j, bool learns,
                                 TslSourceModel *source, float *centred, float *variances)
@@ -205,7 +226,9 @@ static TslLawFindings apply_law(const TslHidden *hidden, size_t j, bool learns,
         centred[site] = tsl_planes_observes(state->planes, site)
                             ? tsl_plane(state->sources, j)[site] - location
                             : 0;
-    return tsl_site_law_update(&step, &(TslSourceMoments){state->planes, centred, NULL}, source,
+
+    g_autofree float *spreads = fill_valleys(hidden, centred);
+    return tsl_site_law_update(&step, &(TslSourceMoments){state->planes, centred, spreads}, source,
                                variances);
 }
 
@@ -220,17 +243,20 @@ static void update_variances(const TslHidden *hidden, size_t j, TslStep step)
         apply_law(hidden, j, step.learns, &hidden->model->sources[j], scores, variances);
     float pull = 0;
     float precision = 0;
+    float floor_weight = 0;
 
+    /* The floor grows with the source. */
+    for (size_t site = 0; tsl_prior_has_filter(&hidden->model->prior) && site < n_sites; site++)
+        floor_weight += VALLEY_FLOOR / (float)n_sites / variances[site];
 #pragma omp simd reduction(+ : pull, precision)
     for (size_t site = 0; site < n_sites; site++) {
-        const float weight = 1 / variances[site];
+        const float weight = 1 / variances[site] + floor_weight;
         pull += scores[site] *= weight;
         precision += weight;
     }
     field->log_density = findings.log_density;
     field->gain = findings.gain;
     field->stiffness = 1;
-
     if (step.learns && tsl_prior_has_means(&hidden->model->prior))
         field->location +=
             tsl_site_law_step_share(&hidden->model->prior) * (double)(pull / precision);

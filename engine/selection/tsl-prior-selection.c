@@ -24,9 +24,9 @@ typedef struct {
     TslDomain domain;
     bool is_usual;    /* tried even when the domain is left open */
     bool needs_order; /* of the sites */
-    /* Where noise drowns an image's edges, its halves agree, but lean toward the noise's axes. */
-    double drowned_bias;
-
+    /* Where noise fills most of its domain, its halves agree, but lean toward the noise's axes.
+     * That is so of drowned edges, and of the spectrum of a signal that wanders. */
+    double bias;
 } Candidate;
 
 #define EDGES ((size_t)4)
@@ -88,6 +88,8 @@ typedef struct {
     size_t n_components;
     size_t count;
     double misfit;
+    bool is_noisy;
+
     Entrant entrants[N_CANDIDATES];
 } Contest;
 
@@ -105,8 +107,10 @@ static void enter_candidates(Contest *contest, const TslSettings *settings)
     const bool is_image = sample->grid.kind == TSL_KIND_IMAGE;
 
     const bool drowns_edges = tsl_noise_drowns_edges(sample);
+    const bool wanders = tsl_wanders(sample);
     const bool has_prior = tsl_prior_parts(settings).law != TSL_LAW_NONE;
 
+    contest->is_noisy = drowns_edges;
     for (size_t i = 0; i < N_CANDIDATES; i++) {
         /* Both halves of a picture hold the same large areas, and so agree on the values better
          * than they should. Its edges therefore come first. */
@@ -123,7 +127,10 @@ static void enter_candidates(Contest *contest, const TslSettings *settings)
 
         if ((!is_hopeless || settings->domain > TSL_DOMAIN_VALUES) &&
             is_open(candidate, settings, &trial, contest->data->whitening->channels))
-            enter(contest, &trial, is_image && drowns_edges ? candidate->drowned_bias : 0);
+            enter(contest, &trial,
+                  (is_image ? drowns_edges : wanders && candidate != &candidates[EDGES])
+                      ? candidate->bias
+                      : 0);
     }
 }
 
@@ -217,7 +224,8 @@ static void add_trial(GArray *trials, TslSettingId id, const Entrant *entrant, d
 }
 
 /* Classes on the values compete as one, and the likelihood says whether their labels are tied;
- * unless ties make the fit far less steady, as on a smooth picture. */
+ * unless ties make the fit far less steady, as on a smooth picture. Noise does that too, but only
+ * to the halves, which ignore it. */
 static void merge_classes(Contest *contest, GArray *trials)
 {
     const Entrant *last = contest->entrants + contest->count - 1;
@@ -228,7 +236,7 @@ static void merge_classes(Contest *contest, GArray *trials)
 
     Entrant *tied = free + 1;
     if (free == last || tsl_prior_parts(&tied->replication.settings).domain != TSL_DOMAIN_VALUES ||
-        tied->score < free->score - CONTENDING)
+        (tied->score < free->score - CONTENDING && !contest->is_noisy))
         return;
     tsl_replicate(&contest->sample, (TslReplication *[]){&free->replication, &tied->replication}, 2,
                   1);

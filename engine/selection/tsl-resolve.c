@@ -200,6 +200,14 @@ static TslModel *find_origin(const TslResolver *resolver, Draft *draft, const Ts
     return model;
 }
 
+/* Halves that mostly disagree have no better optimum to offer. */
+static const double *find_rival(const TslHalves *halves)
+{
+    return halves->n_splits > 0 && tsl_halves_disagreement(halves) < 1.0 / 3
+               ? tsl_halves_centre(halves)
+               : NULL;
+}
+
 bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslResolution *resolution,
                  GError **error)
 {
@@ -224,9 +232,8 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
     resolution->sample =
         tsl_planes_sample(resolution->values, tsl_trial_sites((size_t)draft.settings.n_sources));
 
-    const TslTrialData data = {
-        resolution->whitening, resolution->values, resolver->cancellable, resolution->trace,
-        resolution->halves.n_splits > 0 ? tsl_halves_centre(&resolution->halves) : NULL};
+    const TslTrialData data = {resolution->whitening, resolution->values, resolver->cancellable,
+                               resolution->trace, find_rival(&resolution->halves)};
     g_autoptr(TslModel) origin = find_origin(resolver, &draft, &data);
     const TslStartingPoint point =
         tsl_start_from(&data, origin, resolution->is_anew, &draft.settings, resolution->trials);

@@ -63,6 +63,24 @@ static void draw_source(gsl_rng *random, Family family, size_t j, size_t n, size
     }
 }
 
+/* Turns the columns for two channels evenly apart, and keeps the noise. */
+static void fan_out(TslDataset *dataset, size_t n)
+{
+    const size_t length = dataset->grid.width;
+
+    for (size_t entry = 0; entry < 2 * n; entry++) {
+        const double wanted =
+            cos(G_PI * ((double)(entry % n) / (double)n + (entry < n ? 0.1 : -0.4)));
+        const double change = wanted - dataset->truth->mixing[entry];
+
+        dataset->truth->mixing[entry] = wanted;
+        for (size_t site = 0; site < length; site++)
+            dataset->data[entry / n]->values[site] +=
+                (float)change * dataset->truth->sources[entry % n * length + site];
+    }
+    tsl_dataset_seal(dataset);
+}
+
 /* The sources sound for the first `n_sounding` samples. */
 static TslDataset *draw_mixture(TslProblem problem, Family family, size_t n_sounding)
 {
@@ -80,7 +98,11 @@ static TslDataset *draw_mixture(TslProblem problem, Family family, size_t n_soun
         for (size_t site = 0; site < n_sounding; site++)
             values[site] = (float)(((double)values[site] - mean) / deviation);
     }
-    return tsl_test_mix(problem, sources, NULL);
+
+    TslDataset *dataset = tsl_test_mix(problem, sources, NULL);
+    if (problem.n_sources > problem.n_channels)
+        fan_out(dataset, problem.n_sources);
+    return dataset;
 }
 
 static TslResult *separate(TslProblem problem, Family family, size_t n_sounding,
@@ -169,8 +191,8 @@ static void test_remedies(void)
 {
     TslSettings settings = tsl_settings_default();
 
-    check_remedy((TslProblem){TSL_SIGNAL(8000), 2, 3, .snr = 30, .seed = 2}, FAMILY_SPARSE,
-                 settings, TSL_REMEDY_ONE_MORE_SOURCE);
+    check_remedy((TslProblem){TSL_SIGNAL(8000), 2, 3, .snr = 30}, FAMILY_SPARSE, settings,
+                 TSL_REMEDY_ONE_MORE_SOURCE);
     settings.prior = TSL_PRIOR_IGM;
     check_remedy((TslProblem){TSL_SIGNAL(8000), 3, 3, .snr = 60}, FAMILY_RESONANCES, settings,
                  TSL_REMEDY_AUTO_PRIOR);
