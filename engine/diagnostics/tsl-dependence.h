@@ -24,9 +24,6 @@ typedef enum {
 /* Slow sources are correlated by up to this much by chance. */
 #define TSL_CHANCE_CORRELATION 0.25
 
-/* A correlation that shows the model to be wrong, where every source has it. */
-#define TSL_WIDESPREAD 0.12
-
 /* Whether the steps between neighbours hold too much white noise for a prior on them. */
 bool tsl_noise_drowns_edges(const TslPlanes *sample);
 /* Whether the values move as slowly as a random walk's. */

@@ -16,6 +16,9 @@
 /* In nats a site. Two fits of the same law differ by about this much. */
 #define LEAST_TIE_WORTH 0.005
 
+/* A mean squared lead. Mixtures that follow the model have next to none. */
+#define PLAIN_MISFIT 0.005
+
 /* Sources times sites times splits, that take no time to speak of. */
 #define CHEAP_VALUES ((size_t)130000)
 
@@ -314,7 +317,7 @@ static bool takes_ties(const Contest *contest, size_t index)
         return true;
     if (looks_gaussian(contest, entrant))
         return false;
-    return tsl_prior_has_classes(&prior) || contest->misfit > TSL_WIDESPREAD * TSL_WIDESPREAD ||
+    return tsl_prior_has_classes(&prior) || contest->misfit > PLAIN_MISFIT ||
            (index + 1 < contest->count &&
             entrant->replication.halves.objective > entrant[1].replication.halves.objective);
 }

@@ -10,8 +10,10 @@
 /* In dB. Two sources that any rotation suits agree by 7.4 dB, on average. */
 #define LEAST_AGREEMENT 12.0
 
-/* A correlation that ties two sources. */
+/* Correlations. The first ties two sources; the second is enough where every source has it. */
 #define STRONG 0.35
+#define WIDESPREAD 0.12
+
 #define MOST_NAMED ((size_t)12)
 
 typedef struct {
@@ -124,7 +126,7 @@ static bool is_widespread(const TslAssessment *assessment, TslDependence kind)
     size_t partner = 0;
 
     for (size_t j = 0; j < assessment->n_sources; j++)
-        if (!(tsl_assessment_dependence(assessment, kind, j, &partner) > TSL_WIDESPREAD))
+        if (!(tsl_assessment_dependence(assessment, kind, j, &partner) > WIDESPREAD))
             return false;
     return true;
 }

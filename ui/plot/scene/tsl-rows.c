@@ -176,8 +176,10 @@ static void note_quality(double sdr, TslReliability reliability, TslPlane *plane
         g_snprintf(plane->note, sizeof plane->note, _("%.1f dB"), sdr);
     else if (reliability.group > 0)
         g_snprintf(plane->note, sizeof plane->note, _("in group %zu"), reliability.group);
+    else if (reliability.is_known && isnan(reliability.dependence))
+        g_snprintf(plane->note, sizeof plane->note, "A ≈ %.0f dB", reliability.agreement);
     else if (reliability.is_known)
-        g_snprintf(plane->note, sizeof plane->note, _("agrees %.0f dB"), reliability.agreement);
+        g_snprintf(plane->note, sizeof plane->note, "≈ %.0f dB", reliability.agreement);
 }
 
 static TslPlane source_plane(const TslScene *scene, size_t index)
