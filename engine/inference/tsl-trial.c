@@ -13,6 +13,10 @@
 /* Too little can sink to none, and then the noise passes for a source. */
 #define FIRST_HEAVY_NOISE 0.4
 
+/* Of the steps' power. A drawing is exactly flat at most sites, and the rounding at them all pulls
+ * one way. */
+#define LEAST_NOISE_IN_STEPS 1e-4
+
 #define FIRST_POTTS_ALPHA 0.9
 #define FIRST_CHAIN_ALPHA 3.0
 
@@ -35,10 +39,17 @@ static void add_noise(const TslPlanes *planes, double share, TslModel *model)
     const size_t d = model->n_dims;
     g_autofree double *moments = tsl_matrix_new(d, d);
     double weakest = 1;
+    double power = 0;
 
     tsl_planes_moments(planes, d, moments);
-    for (size_t a = 0; a < d; a++)
+    for (size_t a = 0; a < d; a++) {
         weakest = fmin(weakest, fmax(moments[a * d + a], 1e-6));
+        power += moments[a * d + a] / (double)d;
+    }
+    model->least_noise = tsl_domain_type(model->prior.domain)->neighbours_overlap
+                             ? fmax(LEAST_NOISE_IN_STEPS * power, TSL_LEAST_NOISE / 10)
+                             : 0;
+
     for (size_t i = 0; i < whitening->n_channels; i++)
         if (model->noise[i] == 0)
             model->noise[i] = share * weakest * whitening->uniqueness_bound[i];

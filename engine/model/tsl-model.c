@@ -41,6 +41,8 @@ void tsl_model_assign(TslModel *model, const TslModel *other)
     model->n_locked = other->n_locked;
     model->prior = other->prior;
     model->holds_noise = other->holds_noise;
+    model->least_noise = other->least_noise;
+
     memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
     memcpy(model->offset, other->offset, model->n_dims * sizeof(double));
     memcpy(model->noise, other->noise, model->whitening->n_channels * sizeof(double));
@@ -142,10 +144,6 @@ void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *la
     }
 }
 
-/* Of the steps' power, which may be far from that of the values. A drawing is exactly flat at most
- * sites, and the rounding at them all pulls one way. */
-#define LEAST_NOISE_IN_STEPS 1e-4
-
 double tsl_source_power(const TslSourceModel *source)
 {
     double power = source->n_classes > 0 ? 0 : source->power;
@@ -155,25 +153,12 @@ double tsl_source_power(const TslSourceModel *source)
     return power;
 }
 
-static double find_least_noise(const TslModel *model)
-{
-    const size_t n = model->n_sources;
-    double power = 0;
-
-    if (model->prior.domain != TSL_DOMAIN_DIFFERENCES)
-        return TSL_LEAST_NOISE;
-    for (size_t j = 0; j < n; j++)
-        power += tsl_source_power(&model->sources[j]) *
-                 pow(tsl_matrix_column_length(model->n_dims, n, model->mixing, j), 2);
-    return fmax(LEAST_NOISE_IN_STEPS * power / (double)n, TSL_LEAST_NOISE / 10);
-}
-
 double *tsl_model_noise_covariance(const TslModel *model)
 {
     const size_t d = model->n_dims;
     const size_t m = model->whitening->n_channels;
     g_autofree double *weighted = tsl_matrix_copy(d, m, model->whitening->projection);
-    const double least = find_least_noise(model);
+    const double least = model->least_noise > 0 ? model->least_noise : TSL_LEAST_NOISE;
     double *covariance = tsl_matrix_new(d, d);
 
     for (size_t i = 0; i < d * m; i++)

@@ -41,9 +41,10 @@ struct TslModel {
     size_t n_sources;
     double *mixing; /* dims x sources */
     double *offset;
-    double *noise;    /* for each of the space's channels */
-    size_t n_locked;  /* the first columns, which keep their direction */
-    bool holds_noise; /* it is no parameter of the criterion */
+    double *noise;      /* for each of the space's channels */
+    double least_noise; /* in x; 0 for TSL_LEAST_NOISE */
+    size_t n_locked;    /* the first columns, which keep their direction */
+    bool holds_noise;   /* it is no parameter of the criterion */
     TslSourceModel *sources;
 
     /* GMM-PARAFAC's free mixture, and each source's variance in each component once it is

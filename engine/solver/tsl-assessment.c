@@ -176,7 +176,8 @@ TslAssessment *tsl_assess(const TslResolution *resolved, const TslModel *model,
         for (size_t j = 0; j < n; j++)
             assessment->looks_like_noise[j] = is_all_noise;
     }
-    if (draws->len > 0 && model->n_dims > 1)
+    /* The seams of a half would be impossible steps for a walk. */
+    if (draws->len > 0 && model->n_dims > 1 && !model->sources[0].is_walk)
         assessment->excess_variance = compare_with_draws(&data, model, settings, draws);
     return assessment;
 }

@@ -8,7 +8,7 @@
 #define BAD_R_HAT 1.1
 
 /* In dB. Two sources that any rotation suits agree by 7.4 dB, on average. */
-#define LEAST_AGREEMENT 12.0
+#define LEAST_AGREEMENT 11.0
 
 /* Correlations. The first ties two sources; the second is enough where every source has it. */
 #define STRONG 0.35
