@@ -87,6 +87,7 @@ void tsl_model_blend(TslModel *model, const TslModel *other, double share)
         blend(source->n_classes, source->share, other->sources[j].share, share);
         blend(1, &source->alpha, &other->sources[j].alpha, share);
         blend(1, &source->power, &other->sources[j].power, share);
+        source->is_walk = other->sources[j].is_walk;
     }
 }
 

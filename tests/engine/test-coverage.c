@@ -110,6 +110,8 @@ static void test_walks(void)
         g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
 
         g_assert_cmpstr(result->plan->method->name, ==, "switching-walk");
+        g_assert_true(result->estimate->sources[0].is_walk);
+
         for (size_t i = 0; i < 2 * problem.n_channels; i++) {
             const TslSource *source = &result->sources[i % 2];
 
