@@ -22,6 +22,11 @@ static inline void tsl_wait_once(gint64 deadline, const char *place, const char 
     g_source_remove(alarm);
 }
 
-#define WAIT_UNTIL(condition)                                                              \
-    for (const gint64 deadline = g_get_monotonic_time() + TSL_LONGEST_WAIT; !(condition);) \
-    tsl_wait_once(deadline, G_STRLOC, #condition)
+#define WAIT_UNTIL(condition)                                              \
+    G_STMT_START                                                           \
+    {                                                                      \
+        const gint64 deadline = g_get_monotonic_time() + TSL_LONGEST_WAIT; \
+        while (!(condition))                                               \
+            tsl_wait_once(deadline, G_STRLOC, #condition);                 \
+    }                                                                      \
+    G_STMT_END

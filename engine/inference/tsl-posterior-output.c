@@ -175,7 +175,7 @@ void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const 
     TslPosteriorOutput output = {n,       model->sources, n_outputs, tsl_grid_sites(means->grid),
                                  sources, false};
     g_autofree float *outputs =
-        g_malloc_n(n_outputs + marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
+        g_malloc0_n(n_outputs + marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
 
     tsl_posterior_output_allocate(model, means->grid, detail, sources);
     for (size_t first = 0; first < output.n_sites; first += TSL_SPAN_LENGTH) {

@@ -346,8 +346,8 @@ static double move_unmixing(TslHidden *hidden, double objective)
         is_reshaped |= state->fields[j].gain > RESHAPING_GAIN * hidden->n_sites;
     if (state->n_moves++ % CURVATURE_PERIOD == 0 || is_reshaped || state->was_reshaped) {
         correlate(hidden, SQUARES_OF_THOSE, state->curvatures);
-        for (size_t i = 0; i < n * n; i++)
-            state->curvatures[i] *= state->fields[i / n].stiffness;
+        for (size_t j = 0; j < n; j++)
+            cblas_dscal((int)n, state->fields[j].stiffness, state->curvatures + j * n, 1);
     }
     if (state->was_reshaped)
         tsl_relative_lbfgs_forget(state->stepper);

@@ -97,8 +97,9 @@ static double refit(const TslTrialData *data, const TslModel *model, const TslSe
 #pragma omp parallel for schedule(dynamic)
     for (size_t fit = 0; fit < 2 * n_splits; fit++) {
         TslMultistart half = whole;
-        g_autoptr(TslPlanes) planes = half.sample =
-            tsl_deal_half(data->values, &whole.prior, fit / 2, fit % 2);
+        g_autoptr(TslPlanes) planes = tsl_deal_half(data->values, &whole.prior, fit / 2, fit % 2);
+
+        half.sample = planes;
 
         entries[fit] = tsl_multistart_try(&half, first, NULL, REFITTING_STEPS);
     }

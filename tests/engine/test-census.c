@@ -63,9 +63,11 @@ static void draw_source(gsl_rng *random, Family family, size_t j, size_t n, size
     }
 }
 
-/* Turns the columns for two channels evenly apart, and keeps the noise. */
-static void fan_out(TslDataset *dataset, size_t n)
+/* Turns the columns of three sources in two channels evenly apart, and keeps the noise. */
+static void fan_out(TslDataset *dataset)
 {
+    const size_t n = 3;
+
     const size_t length = dataset->grid.width;
 
     for (size_t entry = 0; entry < 2 * n; entry++) {
@@ -101,7 +103,7 @@ static TslDataset *draw_mixture(TslProblem problem, Family family, size_t n_soun
 
     TslDataset *dataset = tsl_test_mix(problem, sources, NULL);
     if (problem.n_sources > problem.n_channels)
-        fan_out(dataset, problem.n_sources);
+        fan_out(dataset);
     return dataset;
 }
 

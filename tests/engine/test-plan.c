@@ -210,6 +210,7 @@ static void test_given_start(void)
 
         tsl_settings_start_from(&settings, 3, 2, given);
         g_free(list_stages(dataset, &settings, &begun));
+        g_assert(begun);
         g_assert_cmpuint(begun->n_sources, ==, 2);
         g_assert_cmpfloat(tsl_column_angle(3, 2, given, begun->mixing), <, 1e-4);
     }
