@@ -141,9 +141,8 @@ static void tsl_application_startup(GApplication *application)
         {"win.page::mixer", "<Alt>2"},
         {"win.page::priors", "<Alt>3"},
         {"win.page::separate", "<Alt>4"},
-        {"win.page::compare", "<Alt>5"},
-        {"win.page::sources", "<Alt>6"},
-        {"win.page::review", "<Alt>7"},
+        {"win.page::review", "<Alt>5"},
+        {"win.page::compare", "<Alt>6"},
     };
 
     G_APPLICATION_CLASS(tsl_application_parent_class)->startup(application);

@@ -35,7 +35,8 @@ static bool check_panel(const char *name, GError **error)
     bool is_known = g_str_equal(name, tsl_plot_pictures.name);
 
     for (size_t i = 0; i < tsl_plot_count(); i++) {
-        if (tsl_plot_at(i) == &tsl_plot_why) /* which needs a click */
+        if (tsl_plot_at(i) == &tsl_plot_why ||
+            tsl_plot_at(i) == &tsl_plot_site) /* which need a click */
             continue;
         is_known |= g_str_equal(name, tsl_plot_at(i)->name);
         g_string_append_printf(known, ", %s", tsl_plot_at(i)->name);

@@ -2,6 +2,7 @@
  * teasel-cli apply PROJECT INPUT... --output DIR */
 #include <glib/gi18n.h>
 
+#include "core/tsl-error.h"
 #include "prepare/tsl-whole.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli-solve.h"
@@ -40,12 +41,19 @@ static TslDataset *reopen(TslProject *project, GStrv moved, GCancellable *cancel
 static bool replay(TslProject *project, TslDataset *dataset, const TslCliOutput *output,
                    GCancellable *cancellable, GError **error)
 {
-    g_autoptr(TslEstimate) saved = tsl_estimate_ref(project->result->estimate);
+    g_autoptr(GPtrArray) marks = tsl_marks_new(project->result, project->choices);
 
     if (!tsl_cli_solve(project, dataset, output, cancellable, error))
         return false;
-    if (tsl_choices_carry_over(project->choices, saved, project->result, error))
+
+    const TslPlacedMarks placed = tsl_marks_place(marks, project->result);
+    g_autoptr(GPtrArray) dormant = tsl_marks_list_dormant(marks, &placed);
+    memcpy(project->choices, placed.choices, sizeof project->choices);
+    if (dormant->len == 0)
         return true;
+    g_set_error_literal(
+        error, TSL_ERROR, TSL_ERROR_DATA,
+        _("A source was named, flipped, removed or kept, but this run did not find it again."));
     add_advice(error, _("--saved writes the result that the project holds."));
     return false;
 }

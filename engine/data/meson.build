@@ -8,6 +8,7 @@ engine_sources += files(
   'tsl-line-filter.c',
   'tsl-otsu.c',
   'tsl-planes.c',
+  'tsl-power.c',
   'tsl-silence.c',
   'tsl-summary.c',
   'tsl-whitening.c',

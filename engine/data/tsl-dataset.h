@@ -41,6 +41,11 @@ typedef struct {
     double right, front, up;
 } TslElectrode;
 
+static inline bool tsl_electrode_is_known(TslElectrode electrode)
+{
+    return electrode.right != 0 || electrode.front != 0 || electrode.up != 0;
+}
+
 typedef struct {
     char *name; /* the same in every language, since files and projects refer to it */
     const char *translated_name; /* interned; NULL unless the name is one of Teasel's own words */

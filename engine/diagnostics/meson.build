@@ -2,4 +2,5 @@ engine_sources += files(
   'tsl-dependence.c',
   'tsl-halves.c',
   'tsl-structure.c',
+  'tsl-traits.c',
 )

@@ -64,6 +64,9 @@ static const TslOptionInfo infos[TSL_N_READ_OPTIONS] = {
     [TSL_READ_OPTION_RATE] = {"rate", N_("Sample rate"),
                               N_("Samples a second, in an array or a table"),
                               .argument = N_("HERTZ")},
+    [TSL_READ_OPTION_ELECTRODES] = {"electrodes", N_("Electrodes"),
+                                    N_("Their positions, for scalp maps: a .locs or .tsv file"),
+                                    .argument = N_("FILE")},
     [TSL_READ_OPTION_RULES] = {"rules", N_("Rules"), N_("Read files as an earlier release did"),
                                .choices = rules_names},
     [TSL_READ_OPTION_CHANNELS] = {"channels", N_("Channels"),
@@ -73,6 +76,13 @@ static const TslOptionInfo infos[TSL_N_READ_OPTIONS] = {
                                  N_("Do not separate these channels, but keep them in exports"),
                                  .argument = N_("LIST")},
 };
+
+static const char *intern_path(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+
+    return g_intern_string(absolute);
+}
 
 const TslOptionInfo *tsl_read_option_info(TslReadOption option)
 {
@@ -192,6 +202,9 @@ bool tsl_read_options_parse(TslReadOptions *options, TslReadOption option, const
             return tsl_option_refuse(info, text, error);
         options->rate = rate;
         return true;
+    case TSL_READ_OPTION_ELECTRODES:
+        options->electrodes = is_set ? intern_path(text) : NULL;
+        return true;
     case TSL_READ_OPTION_RULES:
         options->rules = (TslRules)choice;
         return true;
@@ -230,6 +243,8 @@ char *tsl_read_options_format(const TslReadOptions *options, TslReadOption optio
         return options->has_skip_rows ? g_strdup_printf("%zu", options->skip_rows) : NULL;
     case TSL_READ_OPTION_RATE:
         return options->rate > 0 ? g_strdup(tsl_format_double(options->rate, digits)) : NULL;
+    case TSL_READ_OPTION_ELECTRODES:
+        return g_strdup(options->electrodes);
     case TSL_READ_OPTION_RULES:
         return format_choice(option, options->rules);
     default:

@@ -40,9 +40,10 @@ typedef struct {
     char separator; /* of a table's cells: ' ' for runs of blanks, '\n' for none, 0 to detect */
     const char *encoding; /* of a table, as iconv names it; NULL for UTF-8 */
     bool has_skip_rows;
-    size_t skip_rows;  /* lines at the top of a table that hold no samples */
-    const char *roles; /* of a table's columns, as "1=axis,4=off"; or NULL */
-    double rate;       /* samples a second; 0 to leave it to the file */
+    size_t skip_rows;       /* lines at the top of a table that hold no samples */
+    const char *roles;      /* of a table's columns, as "1=axis,4=off"; or NULL */
+    double rate;            /* samples a second; 0 to leave it to the file */
+    const char *electrodes; /* the absolute path of a file with their positions; or NULL */
     TslRules rules;
     const char *channels; /* these two are as tsl_select_channels() takes them */
     const char *exclude;
@@ -59,6 +60,7 @@ typedef enum {
     TSL_READ_OPTION_SKIP_ROWS,
     TSL_READ_OPTION_ROLES,
     TSL_READ_OPTION_RATE,
+    TSL_READ_OPTION_ELECTRODES,
     TSL_READ_OPTION_RULES,
     TSL_READ_OPTION_CHANNELS,
     TSL_READ_OPTION_EXCLUDE,

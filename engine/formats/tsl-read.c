@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "formats/tsl-electrodes.h"
 #include "formats/tsl-foreign.h"
 #include "formats/tsl-gzip.h"
 #include "formats/tsl-join.h"
@@ -182,9 +183,9 @@ static TslDataset *read_file(const char *path, const TslReadOptions *options,
 /* These ask for other data, so passing over one would give a wrong result in silence. */
 static bool check_heeded(const TslReadOptions *options, const TslDataset *dataset, GError **error)
 {
-    static const TslReadOption demands[] = {TSL_READ_OPTION_VARIABLE, TSL_READ_OPTION_SHAPE,
+    static const TslReadOption demands[] = {TSL_READ_OPTION_VARIABLE,  TSL_READ_OPTION_SHAPE,
                                             TSL_READ_OPTION_SKIP_ROWS, TSL_READ_OPTION_ROLES,
-                                            TSL_READ_OPTION_RATE};
+                                            TSL_READ_OPTION_RATE,      TSL_READ_OPTION_ELECTRODES};
 
     for (size_t i = 0; i < G_N_ELEMENTS(demands); i++) {
         g_autofree char *text = tsl_read_options_format(options, demands[i]);
@@ -239,7 +240,10 @@ TslDataset *tsl_read_noting(const char *const *paths, const TslReadOptions *opti
         tsl_join_finish(whole, g_strv_length((GStrv)paths));
     g_assert(whole);
     whole->provenance = tsl_provenance_ref(provenance);
-    if (!check_heeded(options, whole, error))
+    provenance->options |=
+        whole->grid.kind == TSL_KIND_SIGNAL && !whole->is_sound ? OPTION(ELECTRODES) : 0;
+    if (!check_heeded(options, whole, error) ||
+        !tsl_place_electrodes(whole, options->electrodes, error))
         return NULL;
     tsl_dataset_seal(whole);
     return tsl_select_channels(whole, options->channels, options->exclude, error);

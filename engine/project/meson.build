@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-choices.c',
   'tsl-container.c',
   'tsl-export-mixture.c',
+  'tsl-marks.c',
   'tsl-project-apply.c',
   'tsl-project-files.c',
   'tsl-project-json.c',

@@ -1,14 +1,10 @@
 #include "project/tsl-choices.h"
 
-#include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "core/tsl-error.h"
+#include "model/tsl-arrangement.h"
 #include "model/tsl-copy.h"
 #include "project/tsl-result-json.h"
-
-/* Columns of A within about 5 degrees belong to the same source. */
-#define LEAST_COSINE 0.996
 
 /* Newly allocated; NULL where no source is flipped. */
 static TslPlacement *list_flips(const TslEstimate *estimate, const TslSourceChoice *choices)
@@ -41,36 +37,6 @@ TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices)
 bool tsl_choice_is_made(TslSourceChoice choice)
 {
     return choice.name || choice.is_flipped || choice.is_removed || choice.is_kept || choice.is_ink;
-}
-
-bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
-                            const TslResult *result, GError **error)
-{
-    TslSourceChoice moved[TSL_MAX_SOURCES] = {0};
-
-    g_return_val_if_fail(earlier->n_channels == result->estimate->n_channels, false);
-
-    double cosines[TSL_MAX_SOURCES];
-    g_autofree TslPlacement *matches =
-        tsl_match_sources(tsl_result_corrected(result), earlier, result->estimate, cosines);
-
-    for (size_t source = 0; source < earlier->n_sources; source++) {
-        if (!tsl_choice_is_made(choices[source]))
-            continue;
-
-        const size_t match = matches[source].source;
-        if (cosines[source] < LEAST_COSINE) {
-            g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
-                        _("Source %zu was named, flipped, removed or kept, but this run did not "
-                          "find it again."),
-                        source + 1);
-            return false;
-        }
-        moved[match] = choices[source];
-        moved[match].is_flipped ^= matches[source].sign < 0;
-    }
-    memcpy(choices, moved, MAX(earlier->n_sources, result->estimate->n_sources) * sizeof *moved);
-    return true;
 }
 
 char *tsl_summary_to_json(const TslResult *result, const TslSourceChoice *choices)

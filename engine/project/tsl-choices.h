@@ -20,11 +20,6 @@ bool tsl_choice_is_made(TslSourceChoice choice);
  * numbers. Where none is flipped, a new reference to `result` itself. */
 TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);
 
-/* Moves the choices for the sources of `earlier` to the sources of `result` that have the same
- * columns of A. Fails, and changes nothing, where a source with a choice has no such match. */
-bool tsl_choices_carry_over(TslSourceChoice *choices, const TslEstimate *earlier,
-                            const TslResult *result, GError **error);
-
 typedef struct {
     bool with_residual;
     TslMending mending; /* either kind asks for cleaned.* */

@@ -110,6 +110,10 @@ static void code_request(TslCodec *codec, TslProject *project, GArray *files, co
     }
     code_options(codec, &project->request.reading, &project->request.preparation);
     code_rules(codec, &project->request.reading, files);
+    /* No result depends on them, so their loss must not keep a project shut. */
+    if (tsl_codec_reads(codec) && project->request.reading.electrodes &&
+        !g_file_test(project->request.reading.electrodes, G_FILE_TEST_EXISTS))
+        project->request.reading.electrodes = NULL;
     if (tsl_codec_has(codec, "plain_filters", true))
         tsl_codec_flag(codec, "plain_filters", &project->request.preparation.has_plain_filters);
     else
@@ -119,22 +123,59 @@ static void code_request(TslCodec *codec, TslProject *project, GArray *files, co
     tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
 }
 
+static void code_choice(TslCodec *codec, TslSourceChoice *choice)
+{
+    tsl_codec_optional_text(codec, "name", &choice->name);
+    tsl_codec_flag(codec, "flipped", &choice->is_flipped);
+    tsl_codec_flag(codec, "removed", &choice->is_removed);
+    tsl_codec_flag(codec, "kept", &choice->is_kept);
+    if (tsl_codec_has(codec, "ink", choice->is_ink))
+        tsl_codec_flag(codec, "ink", &choice->is_ink);
+}
+
+static void code_mark(TslCodec *codec, TslMark *mark)
+{
+    const size_t length = tsl_codec_length(codec, "channels", mark->entries->len, TSL_MAX_CHANNELS);
+
+    code_choice(codec, &mark->choice);
+    if (tsl_codec_reads(codec))
+        g_array_set_size(mark->entries, (guint)length);
+    tsl_codec_begin_array(codec, "channels", length);
+    for (size_t i = 0; i < length; i++) {
+        TslMarkEntry *entry = &g_array_index(mark->entries, TslMarkEntry, i);
+        tsl_codec_begin_object(codec, NULL);
+        tsl_codec_text(codec, "name", &entry->channel);
+        tsl_codec_real(codec, "mixing", &entry->mixing);
+        tsl_codec_real(codec, "unmixing", &entry->unmixing);
+        tsl_codec_end_object(codec);
+    }
+    tsl_codec_end_array(codec);
+}
+
+static void code_dormant(TslCodec *codec, GPtrArray *marks)
+{
+    const size_t length = tsl_codec_length(codec, "dormant", marks->len, G_MAXUINT16);
+
+    tsl_codec_begin_array(codec, "dormant", length);
+    for (size_t i = 0; i < length; i++) {
+        tsl_codec_begin_object(codec, NULL);
+        code_mark(codec, tsl_codec_reads(codec) ? tsl_marks_add_blank(marks) : marks->pdata[i]);
+        tsl_codec_end_object(codec);
+    }
+    tsl_codec_end_array(codec);
+}
+
 static void code_work(TslCodec *codec, TslProject *project, const TslEstimate *estimate)
 {
     tsl_codec_begin_array(codec, "choices", estimate->n_sources);
     for (size_t source = 0; source < estimate->n_sources; source++) {
-        TslSourceChoice *choice = &project->choices[source];
-
         tsl_codec_begin_object(codec, NULL);
-        tsl_codec_optional_text(codec, "name", &choice->name);
-        tsl_codec_flag(codec, "flipped", &choice->is_flipped);
-        tsl_codec_flag(codec, "removed", &choice->is_removed);
-        tsl_codec_flag(codec, "kept", &choice->is_kept);
-        if (tsl_codec_has(codec, "ink", choice->is_ink))
-            tsl_codec_flag(codec, "ink", &choice->is_ink);
+        code_choice(codec, &project->choices[source]);
         tsl_codec_end_object(codec);
     }
     tsl_codec_end_array(codec);
+    if (tsl_codec_has(codec, "dormant", project->dormant->len > 0))
+        code_dormant(codec, project->dormant);
     tsl_history_code(codec, project->history, estimate->n_channels);
 }
 

@@ -17,6 +17,7 @@ TslProject *tsl_project_new(void)
     TslProject *project = g_new0(TslProject, 1);
 
     project->request.settings = tsl_settings_default();
+    project->dormant = tsl_marks_new_empty();
     project->history = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_estimate_unref);
     return project;
 }
@@ -48,6 +49,7 @@ void tsl_project_free(TslProject *project)
     }
     g_clear_pointer(&project->result, tsl_result_unref);
     g_ptr_array_unref(project->history);
+    g_ptr_array_unref(project->dormant);
     tsl_request_clear(&project->request);
     g_free(project);
 }

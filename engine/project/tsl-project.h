@@ -11,6 +11,7 @@
 
 #include "formats/tsl-read-options.h"
 #include "project/tsl-choices.h"
+#include "project/tsl-marks.h"
 #include "project/tsl-request.h"
 
 #define TSL_PROJECT_SUFFIX ".teasel"
@@ -35,6 +36,7 @@ typedef struct {
     GPtrArray
         *history; /* owned; of TslEstimate, oldest first; never NULL. See tsl_project_save() */
     TslSourceChoice choices[TSL_MAX_SOURCES];
+    GPtrArray *dormant; /* owned; of TslMark, whose sources this result lacks; never NULL */
 
     TslSavedWork *saved; /* what tsl_project_load() found besides; NULL in a new project */
 } TslProject;

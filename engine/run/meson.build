@@ -3,6 +3,7 @@ engine_sources += files(
   'tsl-result-cache.c',
   'tsl-run.c',
   'tsl-snapshot.c',
+  'tsl-steer.c',
   'tsl-timeline.c',
   'tsl-worker.c',
 )

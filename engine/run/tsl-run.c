@@ -69,7 +69,7 @@ static void tsl_run_init(TslRun *self)
     self->snapshot = tsl_snapshot_new(TSL_RUN_PAUSED, NULL, NULL);
 }
 
-TslRun *tsl_run_new(TslDataset *dataset, const TslSettings *settings)
+static TslRun *run_new(TslDataset *dataset, const TslSettings *settings, TslSnapshot *resumed)
 {
     static GSourceFuncs wake_up_funcs = {.dispatch = dispatch};
     g_autoptr(GSource) wake_up = g_source_new(&wake_up_funcs, sizeof(GSource));
@@ -80,8 +80,18 @@ TslRun *tsl_run_new(TslDataset *dataset, const TslSettings *settings)
     g_source_set_priority(wake_up, G_PRIORITY_HIGH_IDLE + 20);
     g_source_set_callback(wake_up, collect_news, self, NULL);
     g_source_attach(wake_up, g_main_context_get_thread_default());
-    self->mailbox = tsl_worker_start(dataset, settings, wake_up);
+    self->mailbox = tsl_worker_start(dataset, settings, resumed, wake_up);
     return self;
+}
+
+TslRun *tsl_run_new(TslDataset *dataset, const TslSettings *settings)
+{
+    return run_new(dataset, settings, NULL);
+}
+
+TslRun *tsl_run_resume(TslSnapshot *snapshot)
+{
+    return run_new(snapshot->result->dataset, &snapshot->requested, snapshot);
 }
 
 TslSnapshot *tsl_run_get_snapshot(TslRun *run)

@@ -19,6 +19,9 @@ G_DECLARE_FINAL_TYPE(TslRun, tsl_run, TSL, RUN, GObject)
 /* Starts paused, and publishes iteration 0. */
 TslRun *tsl_run_new(TslDataset *dataset, const TslSettings *settings);
 
+/* Makes the run of `snapshot` again, with its changes of settings, and publishes that moment. */
+TslRun *tsl_run_resume(TslSnapshot *snapshot);
+
 /* Borrowed until the next "changed"; never NULL. */
 TslSnapshot *tsl_run_get_snapshot(TslRun *run);
 

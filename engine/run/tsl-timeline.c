@@ -44,16 +44,38 @@ static void follow_arrangement(TslTimeline *timeline)
     timeline->n_arrangements = tsl_replay_count_arrangements(timeline->replay);
 }
 
-TslTimeline *tsl_timeline_new(TslDataset *dataset, const TslSettings *settings,
-                              GCancellable *cancellable, GError **error)
+static TslTimeline *timeline_new(TslReplay *replay)
 {
     const TslTimeline timeline = {
-        .replay = tsl_replay_start(dataset, settings, cancellable, error),
+        .replay = replay,
         .cache = {.budget = TSL_HISTORY_BUDGET},
         .detail = TSL_DETAIL_UNCERTAINTY,
     };
 
-    return timeline.replay ? g_memdup2(&timeline, sizeof timeline) : NULL;
+    return replay ? g_memdup2(&timeline, sizeof timeline) : NULL;
+}
+
+TslTimeline *tsl_timeline_new(TslDataset *dataset, const TslSettings *settings,
+                              GCancellable *cancellable, GError **error)
+{
+    return timeline_new(tsl_replay_start(dataset, settings, cancellable, error));
+}
+
+TslTimeline *tsl_timeline_resume(const TslSnapshot *snapshot, GCancellable *cancellable,
+                                 GError **error)
+{
+    g_autoptr(TslTimeline) timeline = timeline_new(tsl_replay_new(snapshot, cancellable));
+    GError *failure = NULL;
+
+    while (tsl_replay_approach(timeline->replay, snapshot->last_iteration, &failure))
+        ;
+    if (failure) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    follow_arrangement(timeline);
+    tsl_timeline_seek(timeline, snapshot->result->estimate->iteration);
+    return g_steal_pointer(&timeline);
 }
 
 void tsl_timeline_free(TslTimeline *timeline)

@@ -11,6 +11,9 @@ typedef struct TslTimeline TslTimeline;
 /* At iteration 0. Fails as tsl_solver_new() does. */
 TslTimeline *tsl_timeline_new(TslDataset *dataset, const TslSettings *settings,
                               GCancellable *cancellable, GError **error);
+/* The run that `snapshot` is from, made again, at that moment. */
+TslTimeline *tsl_timeline_resume(const TslSnapshot *snapshot, GCancellable *cancellable,
+                                 GError **error);
 void tsl_timeline_free(TslTimeline *timeline);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslTimeline, tsl_timeline_free)

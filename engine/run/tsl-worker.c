@@ -11,6 +11,7 @@ typedef struct {
     TslMailbox *mailbox;
     TslDataset *dataset;
     TslSettings settings;
+    TslSnapshot *resumed;  /* where the first timeline begins; or NULL */
     TslTimeline *timeline; /* NULL where the settings allow no run */
     bool shows_draws;
     bool is_paused;
@@ -102,7 +103,10 @@ static void restart(Worker *worker)
         worker->settings = *tsl_timeline_settings(worker->timeline);
     g_clear_pointer(&worker->timeline, tsl_timeline_free);
     worker->timeline =
-        tsl_timeline_new(worker->dataset, &worker->settings, worker->mailbox->cancellable, &error);
+        worker->resumed ? tsl_timeline_resume(worker->resumed, worker->mailbox->cancellable, &error)
+                        : tsl_timeline_new(worker->dataset, &worker->settings,
+                                           worker->mailbox->cancellable, &error);
+    g_clear_pointer(&worker->resumed, tsl_snapshot_unref);
     if (worker->timeline)
         tsl_timeline_show_draws(worker->timeline, worker->shows_draws);
     else
@@ -224,7 +228,8 @@ static gpointer work(gpointer data)
     return NULL;
 }
 
-TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, GSource *wake_up)
+TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, TslSnapshot *resumed,
+                             GSource *wake_up)
 {
     TslMailbox *mailbox = g_atomic_rc_box_new0(TslMailbox);
     Worker *worker = g_new(Worker, 1);
@@ -237,6 +242,7 @@ TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, G
         .mailbox = g_atomic_rc_box_acquire(mailbox),
         .dataset = tsl_dataset_ref(dataset),
         .settings = *settings,
+        .resumed = resumed ? tsl_snapshot_ref(resumed) : NULL,
 
         .is_paused = true,
     };

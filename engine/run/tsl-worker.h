@@ -37,6 +37,8 @@ typedef struct {
     GError *refusal;       /* likewise */
 } TslMailbox;
 
-/* Starts a thread that works until it is told to quit. Returns a reference to its mailbox. */
-TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, GSource *wake_up);
+/* Starts a thread that works until it is told to quit. Returns a reference to its mailbox.
+ * `resumed` may be NULL. */
+TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, TslSnapshot *resumed,
+                             GSource *wake_up);
 void tsl_mailbox_unref(TslMailbox *mailbox);

@@ -306,6 +306,11 @@ TslStartingPoint tsl_start_from(const TslTrialData *data, const TslModel *model,
     }
     if (reference->n_locked > model->n_locked)
         tsl_place_known_spectra(reference);
+    if (tsl_settings_applies(settings, TSL_SETTING_HOLD) && settings->n_held > 0) {
+        is_guess = false;
+        reference->n_locked =
+            CLAMP((size_t)settings->n_held, reference->n_locked, model->n_sources);
+    }
 
     if (tsl_method_for(&shape)->starts == TSL_TRIES_NO_START)
         tsl_initialise_prior(multistart.sample, TSL_PLANES_PLAIN, &multistart.prior, NULL,

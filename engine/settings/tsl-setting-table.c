@@ -44,6 +44,11 @@ static bool has_model(G_GNUC_UNUSED const TslSettings *settings, const TslPriorP
     return prior->law != TSL_LAW_NONE;
 }
 
+static bool has_given_model(const TslSettings *settings, const TslPriorParts *prior)
+{
+    return settings->start == TSL_START_GIVEN && has_model(settings, prior);
+}
+
 static bool has_prior(const TslSettings *settings, const TslPriorParts *prior)
 {
     return has_model(settings, prior) && prior->law != TSL_LAW_NON_NEGATIVE;
@@ -156,6 +161,10 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
                            N_("Where the estimator begins; only Auto tries several"),
                            CHOICES(starts), FIELD(start), .allows_auto = true,
                            .applies = takes_start, RESTARTS},
+    [TSL_SETTING_HOLD] = {"lock-columns", N_("Locked columns"),
+                          N_("How many of the given A’s first columns keep their direction"),
+                          INTEGERS(0, TSL_MAX_SOURCES), FIELD(n_held), .advanced = true,
+                          .applies = has_given_model, RESTARTS},
     [TSL_SETTING_COMPONENTS] = {"components", N_("Components"),
                                 N_("How many Gaussians the free mixture has"),
                                 INTEGERS(2, TSL_MAX_COMPONENTS), FIELD(n_components),

@@ -88,6 +88,7 @@ typedef struct {
     TslEstimator estimator;
     TslStart start;
     const char *given_mixing; /* for TSL_START_GIVEN; see tsl-given-mixing.h */
+    int n_held;               /* the first columns of that, which keep their direction */
     int n_components;
     TslDomain domain;
     int hop;
@@ -113,6 +114,7 @@ typedef enum {
     TSL_SETTING_ALPHA,
     TSL_SETTING_ESTIMATOR,
     TSL_SETTING_START,
+    TSL_SETTING_HOLD,
     TSL_SETTING_COMPONENTS,
     TSL_SETTING_DOMAIN,
     TSL_SETTING_HOP,

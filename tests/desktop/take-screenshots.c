@@ -12,14 +12,10 @@ typedef struct {
 } Shot;
 
 static const Shot shots[] = {
-    {"gallery", NULL, {NULL}},
-    {"mixer", NULL, {"Mixer"}},
-    {"priors", NULL, {"Priors"}},
-    {"window", "shapes", {NULL}},
-    {"trio", "trio", {NULL}},
-    {"compare", "regions", {"Compare", "IGM and CGM"}},
-    {"sources", "shapes", {"Sources"}},
-    {"review", "pages", {"Sources", "Remove source 2", "Before and After"}},
+    {"gallery", NULL, {NULL}},         {"mixer", NULL, {"Mixer"}},
+    {"priors", NULL, {"Priors"}},      {"window", "shapes", {NULL}},
+    {"trio", "trio", {NULL}},          {"compare", "regions", {"Compare", "IGM and CGM"}},
+    {"sources", "shapes", {"Review"}}, {"review", "pages", {"Review", "Remove source 2"}},
 };
 
 static void take(const Shot *shot, const char *teasel, const char *folder)

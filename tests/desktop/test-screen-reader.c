@@ -18,8 +18,9 @@ static const Visit visits[] = {
     {"images", "regions", {"Advanced"}, "*Seed*"},
     {"sound", "trio", {"Scree Plot"}, "Scree plot"},
     {"compare", "regions", {"Compare", "IGM and CGM"}, "All runs have ended"},
-    {"sources", "switching", {"Sources"}, "Flip source 3"},
-    {"review", "switching", {"Before and After"}, "Keep or remove*"},
+    {"display", "regions", {"Display"}, "Histogram"},
+    {"review", "switching", {"Review", "Inspect source 3"}, "Flip source 3"},
+    {"effect", "switching", {"Review", "Before and After"}, "Keep or remove*"},
     {"data", "switching", {"Adjust…"}, "Switched off"},
     {"figure", "switching", {"Export", "*Figure of This Page*"}, "Letter the panels"},
 };

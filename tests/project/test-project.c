@@ -330,10 +330,10 @@ static void test_flip(void)
         g_assert_cmpfloat_with_epsilon(last->mixing[i], flipped->estimate->mixing[i], 0.01);
 
     /* A run that finds the source the other way up needs no flip. */
-    g_assert_true(tsl_choices_carry_over(choices, found->estimate, flipped, NULL));
-    g_assert_false(choices[0].is_flipped);
-    flipped->estimate->mixing[0] *= -1;
-    g_assert_false(tsl_choices_carry_over(choices, found->estimate, flipped, NULL));
+    g_autoptr(GPtrArray) marks = tsl_marks_new(found, choices);
+    const TslPlacedMarks placed = tsl_marks_place(marks, flipped);
+    g_assert_nonnull(placed.marks[0]);
+    g_assert_false(placed.choices[0].is_flipped);
 }
 
 static void test_apply(void)

@@ -11,6 +11,8 @@
 
 /* A view that is scrolled further out of sight than this waits to be drawn. */
 #define LOOK_AHEAD 60.0F
+/* Milliseconds that a rough frame stands before a fine one is drawn. */
+#define REFINING_DELAY 200
 
 typedef struct {
     TslPanel *panel;
@@ -22,6 +24,7 @@ typedef struct {
     bool needs_panel;
     bool needs_frame;
     bool is_drawing;
+    guint refiner; /* a timeout, while a rough frame is the newest */
 } TslPanelViewPrivate;
 
 G_DEFINE_TYPE_WITH_PRIVATE(TslPanelView, tsl_panel_view, GTK_TYPE_WIDGET)
@@ -32,6 +35,7 @@ typedef struct {
     TslRect area;
     double scale;
     graphene_rect_t bounds;
+    bool is_hurried, is_rough;
 } Frame;
 
 static void frame_free(gpointer data)
@@ -45,13 +49,15 @@ static void frame_free(gpointer data)
 static void draw_frame(gpointer data, gpointer pool_data G_GNUC_UNUSED)
 {
     g_autoptr(GTask) task = data;
-    const Frame *frame = g_task_get_task_data(task);
+    Frame *frame = g_task_get_task_data(task);
     g_autoptr(TslCanvas) canvas =
         tsl_canvas_new_image(frame->area.width, frame->area.height, frame->scale, &frame->theme);
 
     tsl_thread_give_way(TSL_THREAD_DRAWS);
     canvas->is_draft = true;
+    canvas->is_hurried = frame->is_hurried;
     frame->panel->draw(canvas, frame->panel->data, frame->area);
+    frame->is_rough = canvas->is_rough;
     g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
 }
 
@@ -63,6 +69,17 @@ static GThreadPool *painters(void)
     if (!pool)
         pool = g_thread_pool_new(draw_frame, NULL, N_PAINTERS, TRUE, NULL);
     return pool;
+}
+
+static void start_frame(TslPanelView *self, bool is_hurried);
+
+static void refine(gpointer self)
+{
+    TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    priv->refiner = 0;
+    if (priv->panel && !priv->needs_frame)
+        start_frame(self, false);
 }
 
 static void on_frame_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
@@ -77,12 +94,14 @@ static void on_frame_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, 
         return;
     g_set_object(&priv->texture, texture);
     priv->bounds = frame->bounds;
+    if (frame->is_rough)
+        priv->refiner = g_timeout_add_once(REFINING_DELAY, refine, self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
     if (gtk_widget_get_root(GTK_WIDGET(self)))
         g_signal_emit_by_name(self, "drawn");
 }
 
-static void start_frame(TslPanelView *self)
+static void start_frame(TslPanelView *self, bool is_hurried)
 {
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
     GtkWidget *widget = GTK_WIDGET(self);
@@ -92,6 +111,7 @@ static void start_frame(TslPanelView *self)
         .panel = tsl_panel_ref(priv->panel),
         .theme = tsl_widget_theme(widget),
         .area = tsl_panel_view_get_area(self),
+        .is_hurried = is_hurried,
         .scale = gtk_widget_get_scale_factor(widget) * priv->magnification,
         .bounds = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
                                      (float)gtk_widget_get_height(widget)),
@@ -99,6 +119,7 @@ static void start_frame(TslPanelView *self)
 
     priv->needs_frame = false;
     priv->is_drawing = true;
+    g_clear_handle_id(&priv->refiner, g_source_remove);
     g_task_set_task_data(task, g_memdup2(&frame, sizeof frame), frame_free);
     g_thread_pool_push(painters(), g_steal_pointer(&task), NULL);
 }
@@ -161,7 +182,7 @@ static void tsl_panel_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
     if (priv->needs_frame && !priv->is_drawing && is_in_sight(widget) &&
         tsl_panel_view_get_panel(self))
-        start_frame(self);
+        start_frame(self, true);
     if (priv->texture)
         gtk_snapshot_append_texture(snapshot, priv->texture, &priv->bounds);
 }
@@ -212,6 +233,7 @@ static void tsl_panel_view_dispose(GObject *object)
 
     g_clear_pointer(&priv->panel, tsl_panel_unref);
     priv->needs_panel = false;
+    g_clear_handle_id(&priv->refiner, g_source_remove);
     g_clear_pointer(&priv->title, g_free);
     g_clear_object(&priv->texture);
     if (tsl_panel_menu_of(GTK_WIDGET(object)))

@@ -106,3 +106,12 @@ gboolean tsl_page_move_focus(GtkWidget *page, GtkDirectionType direction)
 {
     return gtk_widget_child_focus(adw_bin_get_child(ADW_BIN(page)), direction);
 }
+
+GtkWidget *tsl_icon_button_new(GType type, const char *icon, const char *label)
+{
+    GtkWidget *button = g_object_new(type, "icon-name", icon, "tooltip-text", label, "has-frame",
+                                     FALSE, "focus-on-click", FALSE, NULL);
+
+    tsl_widget_set_label(button, label);
+    return button;
+}

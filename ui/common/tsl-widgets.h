@@ -29,3 +29,6 @@ GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas);
 /* The focus() of an AdwBin that has its own grab_focus(). Without it, Tab would go by way of that,
  * and pass over all that comes before the chosen control. */
 gboolean tsl_page_move_focus(GtkWidget *page, GtkDirectionType direction);
+
+/* A flat button that leaves the focus where it is. `label` is its tooltip and its spoken name. */
+GtkWidget *tsl_icon_button_new(GType type, const char *icon, const char *label);

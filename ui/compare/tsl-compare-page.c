@@ -10,7 +10,6 @@
 #include "widgets/tsl-picture-area.h"
 #include "widgets/tsl-run-bar.h"
 
-#define ZOOM_STEP 1.5
 #define SCORES_WIDTH 310
 #define NO_RUN SIZE_MAX
 
@@ -234,8 +233,8 @@ static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_G
     if (g_str_equal(name, "view.show-all"))
         tsl_compare_page_show_rows(self, get_view(self).shown_rows);
     else
-        tsl_picture_area_zoom(self->pictures,
-                              g_str_equal(name, "view.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+        tsl_picture_area_zoom(
+            self->pictures, g_str_equal(name, "view.zoom-in") ? TSL_ZOOM_STEP : 1 / TSL_ZOOM_STEP);
 }
 
 static gboolean tsl_compare_page_grab_focus(GtkWidget *widget)

@@ -4,4 +4,5 @@ ui_sources += files(
   'tsl-open.c',
   'tsl-outcome.c',
   'tsl-presenter.c',
+  'tsl-undo.c',
 )

@@ -1,9 +1,11 @@
 #include "document/tsl-document.h"
 
+#include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "document/tsl-presenter.h"
 #include "methods/tsl-methods.h"
+#include "plot/scene/tsl-first-view.h"
 #include "settings/tsl-given-mixing.h"
 
 struct _TslDocument {
@@ -14,7 +16,9 @@ struct _TslDocument {
     TslScene *scene; /* the presenter's, unless the document is a still */
     TslSettings settings;
     double pace;
+    TslUndoStack undo;
     size_t n_edits;
+    bool continues;
     bool follows_run; /* after a refusal or a move in time: the settings are the run's own */
     bool shows_draws;
     bool is_seeking;
@@ -50,8 +54,22 @@ static void on_run_changed(TslDocument *self)
         emit_changed(self);
 }
 
+static bool settings_agree(const TslSettings *a, const TslSettings *b)
+{
+    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+        if (!tsl_settings_agree(a, b, id))
+            return false;
+    return true;
+}
+
 static void on_run_refused(TslDocument *self, const GError *error)
 {
+    const TslWorkState *before = tsl_undo_stack_peek(&self->undo, TSL_UNDO);
+
+    /* A change that never happened is nothing to undo. */
+    if (before && before->snapshot && before->inputs == self->inputs &&
+        before->snapshot->changes == tsl_run_get_snapshot(self->run)->changes)
+        tsl_work_state_free(tsl_undo_stack_swap(&self->undo, TSL_UNDO, NULL));
     self->follows_run = true;
     on_run_changed(self);
     emit_refused(self, error->message);
@@ -64,16 +82,45 @@ static void adopt_run(TslDocument *self, TslRun *run)
     g_signal_connect_object(run, "refused", G_CALLBACK(on_run_refused), self, G_CONNECT_SWAPPED);
 }
 
-/* A saved result holds no solver, so going on from it means starting again. */
+/* Takes `run`. */
+static void start_run(TslDocument *self, TslRun *run)
+{
+    adopt_run(self, run);
+    tsl_run_set_pace(run, self->pace);
+    g_object_unref(run);
+}
+
+/* A saved result holds no solver, so going on from it means starting again. After an undo the run
+ * is made again from its changes. */
 static TslRun *need_run(TslDocument *self)
 {
-    if (!self->run) {
-        g_autoptr(TslRun) run = tsl_run_new(self->inputs->copy, &self->settings);
+    TslSnapshot *snapshot = tsl_presenter_get_snapshot(self->presenter);
 
-        adopt_run(self, run);
-        tsl_run_set_pace(run, self->pace);
-    }
+    if (!self->run)
+        start_run(self, snapshot->changes ? tsl_run_resume(snapshot)
+                                          : tsl_run_new(self->inputs->copy, &self->settings));
     return self->run;
+}
+
+static TslWorkState *capture(TslDocument *self, const char *label, bool with_run)
+{
+    const TslWorkState state = {
+        g_intern_string(label),
+        tsl_inputs_ref(self->inputs),
+        g_ptr_array_ref(tsl_presenter_get_marks(self->presenter)),
+        self->settings,
+        with_run ? tsl_snapshot_ref(tsl_presenter_get_snapshot(self->presenter)) : NULL,
+        self->is_paused,
+    };
+
+    return g_memdup2(&state, sizeof state);
+}
+
+/* Call it before every change. `burst` is as for tsl_undo_stack_push(). */
+static void remember(TslDocument *self, const char *label, bool with_run, const char *burst)
+{
+    self->n_edits++;
+    tsl_undo_stack_push(&self->undo, capture(self, label, with_run), burst);
 }
 
 static void tsl_document_finalize(GObject *object)
@@ -84,6 +131,7 @@ static void tsl_document_finalize(GObject *object)
     if (!self->presenter)
         tsl_scene_free(self->scene);
     g_clear_object(&self->presenter);
+    tsl_undo_stack_clear(&self->undo);
     g_clear_pointer(&self->inputs, tsl_inputs_unref);
     G_OBJECT_CLASS(tsl_document_parent_class)->finalize(object);
 }
@@ -95,6 +143,7 @@ static void tsl_document_class_init(TslDocumentClass *klass)
     G_OBJECT_CLASS(klass)->finalize = tsl_document_finalize;
     g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("view-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("pointed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("refused", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_STRING);
 }
@@ -103,24 +152,47 @@ static void tsl_document_init(TslDocument *self G_GNUC_UNUSED)
 {
 }
 
-TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
+/* Takes `marks`. */
+static TslDocument *document_new(TslInputs *inputs, TslSnapshot *snapshot, GPtrArray *marks)
 {
     TslDocument *self = g_object_new(TSL_TYPE_DOCUMENT, NULL);
-    g_autoptr(TslSnapshot) snapshot = run ? tsl_snapshot_ref(tsl_run_get_snapshot(run))
-                                          : tsl_snapshot_of_project(inputs->project);
 
     self->inputs = tsl_inputs_ref(inputs);
     self->scene = tsl_scene_new(snapshot);
     self->scene->powers = g_array_ref(inputs->powers);
-    self->presenter = tsl_presenter_new(self->scene, inputs->project->choices);
+    if (snapshot->result->dataset != inputs->whole)
+        tsl_scene_set_events(self->scene, inputs->whole,
+                             inputs->project->request.preparation.range.start);
+    tsl_scene_choose_first_view(self->scene);
+    self->presenter = tsl_presenter_new(self->scene, marks);
     self->settings = inputs->project->request.settings;
-    self->is_paused = run || snapshot->state == TSL_RUN_PAUSED;
+    self->is_paused = snapshot->state == TSL_RUN_PAUSED;
     g_signal_connect_object(self->presenter, "changed", G_CALLBACK(emit_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->presenter, "lost", G_CALLBACK(emit_refused), self,
-                            G_CONNECT_SWAPPED);
+    return self;
+}
+
+TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
+{
+    g_autoptr(TslSnapshot) snapshot = run ? tsl_snapshot_ref(tsl_run_get_snapshot(run))
+                                          : tsl_snapshot_of_project(inputs->project);
+    g_autoptr(GPtrArray) marks = tsl_marks_new(snapshot->result, inputs->project->choices);
+    TslDocument *self =
+        document_new(inputs, snapshot, tsl_marks_join(inputs->project->dormant, marks));
+
+    self->is_paused |= run != NULL;
     if (run)
         adopt_run(self, run);
+    return self;
+}
+
+TslDocument *tsl_document_fork(TslDocument *model)
+{
+    TslDocument *self = document_new(model->inputs, tsl_presenter_get_snapshot(model->presenter),
+                                     g_ptr_array_ref(tsl_presenter_get_marks(model->presenter)));
+
+    self->settings = tsl_presenter_get_snapshot(model->presenter)->requested;
+    self->is_paused = tsl_document_get_state(model) != TSL_RUN_FINISHED;
     return self;
 }
 
@@ -157,6 +229,8 @@ TslProject *tsl_document_to_project(TslDocument *self)
     for (size_t i = 0; i < snapshot->history->len; i++)
         g_ptr_array_add(project->history, tsl_estimate_ref(snapshot->history->pdata[i]));
     memcpy(project->choices, tsl_presenter_get_choices(self->presenter), sizeof project->choices);
+    g_ptr_array_unref(project->dormant);
+    project->dormant = tsl_document_list_dormant(self);
     return project;
 }
 
@@ -172,13 +246,43 @@ TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source)
 
 void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice)
 {
-    self->n_edits++;
+    const bool renames = choice.name != tsl_document_get_choice(self, source).name;
+    g_autofree char *label =
+        g_strdup_printf(renames ? _("Name of source %zu") : _("Mark on source %zu"), source + 1);
+
+    remember(self, label, false, renames ? g_intern_string(label) : NULL);
     tsl_presenter_choose(self->presenter, source, choice);
 }
 
-void tsl_document_inherit_choices(TslDocument *self, TslDocument *earlier)
+GPtrArray *tsl_document_list_dormant(TslDocument *self)
 {
-    tsl_presenter_inherit(self->presenter, earlier->presenter);
+    return tsl_presenter_list_dormant(self->presenter);
+}
+
+void tsl_document_share_marks(TslDocument *self, TslDocument *model)
+{
+    tsl_presenter_set_marks(self->presenter,
+                            g_ptr_array_ref(tsl_presenter_get_marks(model->presenter)));
+}
+
+static void take_over(TslDocument *self, TslDocument *earlier)
+{
+    self->undo = earlier->undo;
+    earlier->undo = (TslUndoStack){0};
+    self->n_edits = earlier->n_edits;
+    self->continues = true;
+}
+
+void tsl_document_continue(TslDocument *self, TslDocument *earlier)
+{
+    remember(earlier, _("Data"), true, NULL);
+    take_over(self, earlier);
+    tsl_document_share_marks(self, earlier);
+}
+
+bool tsl_document_continues(TslDocument *self)
+{
+    return self->continues;
 }
 
 void tsl_document_set_pace(TslDocument *self, double iterations_per_second)
@@ -191,7 +295,8 @@ void tsl_document_set_pace(TslDocument *self, double iterations_per_second)
 TslRunState tsl_document_get_state(TslDocument *self)
 {
     const TslRunState state =
-        (self->run ? tsl_run_get_snapshot(self->run) : self->scene->snapshot)->state;
+        (self->run ? tsl_run_get_snapshot(self->run) : tsl_presenter_get_snapshot(self->presenter))
+            ->state;
 
     if ((state == TSL_RUN_FINISHED && !self->has_left_end) || state == TSL_RUN_FAILED)
         return state;
@@ -211,10 +316,61 @@ static void set_paused(TslDocument *self, bool is_paused)
 
 void tsl_document_toggle(TslDocument *self)
 {
-    if (tsl_document_get_state(self) == TSL_RUN_FINISHED)
-        tsl_document_restart(self);
-    else
+    if (tsl_document_get_state(self) != TSL_RUN_FINISHED) {
         set_paused(self, !self->is_paused);
+    } else if (tsl_document_get_timeline(self).can_move) {
+        tsl_document_seek(self, 0);
+        set_paused(self, false);
+    } else {
+        tsl_document_restart(self);
+    }
+}
+
+const char *tsl_document_get_undo_label(TslDocument *self, TslUndoWay way)
+{
+    const TslWorkState *state = tsl_undo_stack_peek(&self->undo, way);
+
+    return state ? state->label : NULL;
+}
+
+/* Shows the earlier result at once. Its run is made again only when it is to go on. */
+static void restore_run(TslDocument *self, const TslWorkState *state)
+{
+    if (self->run)
+        g_signal_handlers_disconnect_by_data(self->run, self);
+    g_clear_object(&self->run);
+    self->settings = state->settings;
+    self->is_paused = state->is_paused;
+    self->follows_run = self->is_seeking = self->has_left_end = self->shows_draws = false;
+    tsl_presenter_advance(self->presenter, state->snapshot);
+
+    const bool is_answered = settings_agree(&state->settings, &state->snapshot->requested);
+    if (!is_answered)
+        tsl_run_configure(need_run(self), &self->settings);
+    if (!is_answered || tsl_document_get_state(self) == TSL_RUN_PLAYING)
+        set_paused(self, state->is_paused);
+}
+
+TslDocument *tsl_document_undo(TslDocument *self, TslUndoWay way)
+{
+    const TslWorkState *next = tsl_undo_stack_peek(&self->undo, way);
+
+    if (!next)
+        return g_object_ref(self);
+
+    g_autoptr(TslWorkState) state =
+        tsl_undo_stack_swap(&self->undo, way, capture(self, next->label, next->snapshot != NULL));
+    TslDocument *shown = state->inputs == self->inputs || !state->snapshot
+                             ? g_object_ref(self)
+                             : document_new(state->inputs, state->snapshot, tsl_marks_new_empty());
+
+    self->n_edits++;
+    if (shown != self)
+        take_over(shown, self);
+    if (state->snapshot)
+        restore_run(shown, state);
+    tsl_presenter_set_marks(shown->presenter, g_ptr_array_ref(state->marks));
+    return shown;
 }
 
 void tsl_document_step(TslDocument *self)
@@ -242,7 +398,7 @@ void tsl_document_seek(TslDocument *self, size_t iteration)
         return;
     self->sought = MIN(iteration, timeline.last);
     self->is_paused = self->is_seeking = self->has_left_end = self->follows_run = true;
-    tsl_run_seek(self->run, self->sought);
+    tsl_run_seek(need_run(self), self->sought);
     emit_changed(self);
 }
 
@@ -269,9 +425,17 @@ void tsl_document_show_draws(TslDocument *self, bool shows_draws)
 
 void tsl_document_restart(TslDocument *self)
 {
+    const bool is_paused = tsl_document_get_state(self) == TSL_RUN_PAUSED;
+    const TslWorkState *before = tsl_undo_stack_peek(&self->undo, TSL_UNDO);
+
+    /* Straight after a change of the settings, the two are one. */
+    if (!before || before->snapshot != tsl_presenter_get_snapshot(self->presenter))
+        tsl_undo_stack_push(&self->undo, capture(self, _("Restart"), true), NULL);
     if (self->run)
         tsl_run_restart(self->run);
-    set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
+    else
+        start_run(self, tsl_run_new(self->inputs->copy, &self->settings));
+    set_paused(self, is_paused);
 }
 
 const TslScene *tsl_document_get_scene(TslDocument *self)
@@ -285,20 +449,40 @@ void tsl_document_set_view(TslDocument *self, const TslView *view)
     g_signal_emit_by_name(self, "view-changed");
 }
 
+void tsl_document_point_at(TslDocument *self, size_t site)
+{
+    if (self->scene->view.probe.is_fixed ||
+        (self->scene->view.probe.width > 0 && site == self->scene->view.probe.site))
+        return;
+    self->scene->view.probe = (TslProbe){site, 1, .height = 1};
+    g_signal_emit_by_name(self, "pointed");
+}
+
 const TslSettings *tsl_document_get_settings(TslDocument *self)
 {
     return &self->settings;
 }
 
-void tsl_document_set_settings(TslDocument *self, const TslSettings *settings)
+static void configure(TslDocument *self, const TslSettings *settings)
 {
+    const bool is_paused = tsl_document_get_state(self) == TSL_RUN_PAUSED;
     TslRun *run = need_run(self);
 
-    self->n_edits++;
     self->follows_run = false;
     self->settings = *settings;
     tsl_run_configure(run, &self->settings);
-    set_paused(self, tsl_document_get_state(self) == TSL_RUN_PAUSED);
+    set_paused(self, is_paused);
+}
+
+void tsl_document_change_settings(TslDocument *self, const TslSettings *settings, const char *label)
+{
+    remember(self, label, true, NULL);
+    configure(self, settings);
+}
+
+void tsl_document_set_settings(TslDocument *self, const TslSettings *settings)
+{
+    tsl_document_change_settings(self, settings, _("Settings"));
 }
 
 void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
@@ -313,7 +497,11 @@ void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source,
     if (id == TSL_SETTING_SOURCES && settings.start == TSL_START_GIVEN &&
         value != (double)shown->n_sources)
         settings.start = TSL_START_AUTO;
-    tsl_document_set_settings(self, &settings);
+    /* One slide or run of clicks is one change. */
+    remember(self, _(tsl_setting_info(id)->label), true,
+             tsl_setting_info(id)->choices ? NULL
+                                           : g_intern_static_string(tsl_setting_info(id)->name));
+    configure(self, &settings);
 }
 
 double tsl_document_resolve_setting(TslDocument *self, TslSettingId id, size_t source)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "document/tsl-inputs.h"
+#include "document/tsl-undo.h"
 #include "plot/scene/tsl-scene.h"
 
 #define TSL_TYPE_DOCUMENT (tsl_document_get_type())
@@ -12,11 +13,15 @@ G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
 /* Signals:
  *   "changed" ()                 the snapshot, the state or the settings are new.
  *   "view-changed" ()            only the view is.
- *   "refused" (const char *)     why the settings went back, or the choices were dropped. */
+ *   "pointed" ()                 only the view's probe is, as it follows the pointer.
+ *   "refused" (const char *)     why the settings went back. */
 
 /* `run` was made from the loaded `inputs`, is paused, and has a result. It is NULL where they come
  * from a saved project, whose result is then shown. */
 TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run);
+
+/* The same data, result and marks, to go on from in another way. */
+TslDocument *tsl_document_fork(TslDocument *model);
 
 /* A still has only a scene and its view: no inputs, run, settings or choices. These take `scene`.
  */
@@ -35,13 +40,23 @@ size_t tsl_document_count_edits(TslDocument *self);
 TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source);
 void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice);
 
-/* Sources that the run finds again get the choices that they had in `earlier`. */
-void tsl_document_inherit_choices(TslDocument *self, TslDocument *earlier);
+/* A new array of the TslMark whose sources are gone. */
+GPtrArray *tsl_document_list_dormant(TslDocument *self);
+void tsl_document_share_marks(TslDocument *self, TslDocument *model);
+
+/* For revised data: takes over the marks of `earlier` and what can be undone, itself included. */
+void tsl_document_continue(TslDocument *self, TslDocument *earlier);
+bool tsl_document_continues(TslDocument *self);
+
+/* What would be undone or redone, translated; NULL for nothing. */
+const char *tsl_document_get_undo_label(TslDocument *self, TslUndoWay way);
+/* Returns a new reference to the document to show: itself, unless the change was of the data. */
+TslDocument *tsl_document_undo(TslDocument *self, TslUndoWay way);
 
 /* Playing or paused as soon as that is asked for, however long an iteration takes. */
 TslRunState tsl_document_get_state(TslDocument *self);
 
-/* Plays or pauses; a finished run starts again. */
+/* Plays or pauses; a finished run is played again from its beginning, and keeps its timeline. */
 void tsl_document_toggle(TslDocument *self);
 void tsl_document_step(TslDocument *self);
 void tsl_document_step_part(TslDocument *self);
@@ -69,10 +84,15 @@ void tsl_document_show_draws(TslDocument *self, bool shows_draws);
 /* Borrowed until the next signal. */
 const TslScene *tsl_document_get_scene(TslDocument *self);
 void tsl_document_set_view(TslDocument *self, const TslView *view);
+/* Moves the view's probe there, unless that is fixed. */
+void tsl_document_point_at(TslDocument *self, size_t site);
 
 /* As asked for, so they may hold TSL_AUTO. */
 const TslSettings *tsl_document_get_settings(TslDocument *self);
 void tsl_document_set_settings(TslDocument *self, const TslSettings *settings);
+/* The same, with a translated label for Undo. */
+void tsl_document_change_settings(TslDocument *self, const TslSettings *settings,
+                                  const char *label);
 
 /* The start TSL_START_GIVEN is given the A that is on screen. */
 void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value);

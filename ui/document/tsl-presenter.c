@@ -1,6 +1,5 @@
 #include "document/tsl-presenter.h"
 
-#include <glib/gi18n-lib.h>
 #include <string.h>
 
 typedef struct {
@@ -17,9 +16,8 @@ struct _TslPresenter {
     GObject parent_instance;
     TslScene *scene;
     Moment latest;
-    /* While a run has yet to find the chosen sources again, the choices wait here. */
-    TslEstimate *chosen_in;
-    Choices chosen;
+    GPtrArray *marks;
+    TslPlacedMarks placed; /* in the latest snapshot */
     bool is_flipping;
     bool is_stale;
 };
@@ -83,50 +81,54 @@ static void present(TslPresenter *self)
     g_task_run_in_thread(task, flip);
 }
 
-static void anchor_choices(TslPresenter *self)
+/* Takes `marks`. */
+static void place(TslPresenter *self, GPtrArray *marks)
 {
-    g_clear_pointer(&self->chosen_in, tsl_estimate_unref);
-    self->chosen_in = tsl_estimate_ref(self->latest.snapshot->result->estimate);
-    self->chosen = self->latest.choices;
+    g_clear_pointer(&self->marks, g_ptr_array_unref);
+    self->marks = marks;
+    self->placed = tsl_marks_place(marks, self->latest.snapshot->result);
+    memcpy(self->latest.choices.of, self->placed.choices, sizeof(Choices));
+}
+
+static bool has_unsettled_marks(const TslPresenter *self)
+{
+    for (size_t source = 0; source < TSL_MAX_SOURCES; source++)
+        if (self->placed.marks[source] && !self->placed.marks[source]->is_settled)
+            return true;
+    return false;
 }
 
 void tsl_presenter_advance(TslPresenter *self, TslSnapshot *snapshot)
 {
     G_GNUC_UNUSED g_autoptr(TslSnapshot) earlier = self->latest.snapshot; /* held till the end */
-    g_autoptr(GError) error = NULL;
 
-    self->latest = (Moment){tsl_snapshot_ref(snapshot), self->chosen};
-    if (!tsl_choices_carry_over(self->latest.choices.of, self->chosen_in, snapshot->result, &error))
-        self->latest.choices = (Choices){0};
-    if (!error || snapshot->state == TSL_RUN_FINISHED)
-        anchor_choices(self);
-    if (error && snapshot->state == TSL_RUN_FINISHED)
-        g_signal_emit_by_name(self, "lost", error->message);
+    self->latest.snapshot = tsl_snapshot_ref(snapshot);
+    place(self, g_ptr_array_ref(self->marks));
+    if (has_unsettled_marks(self))
+        place(self, tsl_marks_follow(self->marks, &self->placed, snapshot->result));
     present(self);
 }
 
 void tsl_presenter_choose(TslPresenter *self, size_t source, TslSourceChoice choice)
 {
-    self->latest.choices.of[source] = choice;
-    anchor_choices(self);
+    tsl_presenter_set_marks(self, tsl_marks_choose(self->marks, &self->placed,
+                                                   self->latest.snapshot->result, source, choice));
+}
+
+GPtrArray *tsl_presenter_get_marks(TslPresenter *self)
+{
+    return self->marks;
+}
+
+void tsl_presenter_set_marks(TslPresenter *self, GPtrArray *marks)
+{
+    place(self, marks);
     present(self);
 }
 
-void tsl_presenter_inherit(TslPresenter *self, TslPresenter *earlier)
+GPtrArray *tsl_presenter_list_dormant(TslPresenter *self)
 {
-    bool has_choices = false;
-
-    for (size_t source = 0; source < TSL_MAX_SOURCES; source++)
-        has_choices |= tsl_choice_is_made(earlier->chosen.of[source]);
-    if (earlier->chosen_in->n_channels == self->chosen_in->n_channels) {
-        tsl_estimate_unref(self->chosen_in);
-        self->chosen_in = tsl_estimate_ref(earlier->chosen_in);
-        self->chosen = earlier->chosen;
-    } else if (has_choices) {
-        g_signal_emit_by_name(self, "lost",
-                              _("With other channels the sources are new, so name, flip, keep or "
-                                "remove them again."));
-    }
+    return tsl_marks_list_dormant(self->marks, &self->placed);
 }
 
 TslSnapshot *tsl_presenter_get_snapshot(TslPresenter *self)
@@ -145,7 +147,7 @@ static void tsl_presenter_finalize(GObject *object)
 
     tsl_scene_free(self->scene);
     tsl_snapshot_unref(self->latest.snapshot);
-    tsl_estimate_unref(self->chosen_in);
+    g_ptr_array_unref(self->marks);
     G_OBJECT_CLASS(tsl_presenter_parent_class)->finalize(object);
 }
 
@@ -155,22 +157,18 @@ static void tsl_presenter_class_init(TslPresenterClass *klass)
 
     G_OBJECT_CLASS(klass)->finalize = tsl_presenter_finalize;
     g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-    g_signal_new("lost", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                 G_TYPE_STRING);
 }
 
 static void tsl_presenter_init(TslPresenter *self G_GNUC_UNUSED)
 {
 }
 
-TslPresenter *tsl_presenter_new(TslScene *scene, const TslSourceChoice *choices)
+TslPresenter *tsl_presenter_new(TslScene *scene, GPtrArray *marks)
 {
     TslPresenter *self = g_object_new(TSL_TYPE_PRESENTER, NULL);
 
     self->scene = scene;
     self->latest.snapshot = tsl_snapshot_ref(scene->snapshot);
-    memcpy(self->latest.choices.of, choices, sizeof(Choices));
-    anchor_choices(self);
-    present(self);
+    tsl_presenter_set_marks(self, marks);
     return self;
 }

@@ -101,6 +101,8 @@ static void add_reading_rows(TslDataPanel *self, const TslInputs *inputs)
             self->reading[option] =
                 add_row(picks_channels ? self->channel_group : self->reading_group, &info, text);
     }
+    if (self->reading[TSL_READ_OPTION_ELECTRODES])
+        tsl_option_row_offer_files(self->reading[TSL_READ_OPTION_ELECTRODES]);
     if (self->reading[TSL_READ_OPTION_CHANNEL_AXIS] && provenance->has_channel_axis &&
         provenance->n_axes == 2)
         tsl_option_row_suggest(self->reading[TSL_READ_OPTION_CHANNEL_AXIS], _("Transpose"),

@@ -112,7 +112,7 @@ static void rebuild(TslMatrixEditor *self, const TslRecipe *recipe)
     self->n_channels = recipe->n_channels;
     self->n_sources = recipe->n_sources;
     for (size_t source = 0; source < self->n_sources; source++) {
-        g_autofree char *symbol = tsl_source_symbol(source);
+        g_autofree char *symbol = g_strdup_printf("f%zu", source + 1);
         gtk_grid_attach(grid, gtk_label_new(symbol), (int)source + 1, 0, 1, 1);
     }
     for (size_t row = 0; row < self->n_channels; row++) {

@@ -109,7 +109,7 @@ static void make_menu(GtkMenuButton *chooser, gpointer data)
 static void add_row(TslSourceList *self, size_t source)
 {
     Row *row = &self->rows[source];
-    g_autofree char *symbol = tsl_source_symbol(source);
+    g_autofree char *symbol = g_strdup_printf("f%zu", source + 1);
     g_autofree char *choosing = g_strdup_printf(_("Choose Source %zu"), source + 1);
     g_autofree char *removing = g_strdup_printf(_("Remove Source %zu"), source + 1);
     GtkWidget *remove = g_object_new(GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic",

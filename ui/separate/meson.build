@@ -1,14 +1,18 @@
 ui_sources += files(
   'tsl-part-bar.c',
   'tsl-plot-pane.c',
+  'tsl-plot-section.c',
   'tsl-preset-row.c',
+  'tsl-scatter-menu.c',
   'tsl-separate-page.c',
   'tsl-sidebar.c',
+  'tsl-steering.c',
   'tsl-trials.c',
 )
 ui_templates += files(
   'tsl-part-bar.ui',
   'tsl-plot-pane.ui',
+  'tsl-scatter-menu.ui',
   'tsl-separate-page.ui',
   'tsl-sidebar.ui',
 )

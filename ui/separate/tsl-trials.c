@@ -50,7 +50,7 @@ static char *name_choice(const TslTrial *trial)
     if (trial->source == TSL_ALL_SOURCES)
         return g_strdup(label);
 
-    g_autofree char *symbol = tsl_source_symbol(trial->source);
+    g_autofree char *symbol = g_strdup_printf(_("Source %zu"), trial->source + 1);
     return g_strdup_printf("%s, %s", label, symbol);
 }
 

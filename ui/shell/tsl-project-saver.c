@@ -44,11 +44,11 @@ void tsl_project_saver_set_document(TslProjectSaver *self, TslDocument *document
     const TslInputs *inputs = tsl_document_get_inputs(document);
 
     g_set_object(&self->document, document);
-    if (!inputs->is_revision) {
+    if (!tsl_document_continues(document)) {
         g_free(self->path);
         self->path = g_strdup(inputs->project_path);
     }
-    self->is_recorded = !inputs->is_revision && !inputs->moved &&
+    self->is_recorded = !tsl_document_continues(document) && !inputs->moved &&
                         (inputs->project_path || !inputs->project->request.paths);
     self->saved = mark_now(self);
 }

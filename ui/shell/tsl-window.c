@@ -13,11 +13,11 @@
 #include "shell/tsl-gallery.h"
 #include "shell/tsl-presentation-keys.h"
 #include "sources/tsl-review-page.h"
-#include "sources/tsl-sources-page.h"
 
 struct _TslWindow {
     AdwApplicationWindow parent_instance;
-    GtkWidget *document_tabs;
+    GtkWidget *home_start, *document_start, *return_button;
+    GtkWidget *undo_button, *redo_button;
 
     GMenu *export_menu, *recent_menu;
     AdwToastOverlay *toasts;
@@ -26,7 +26,7 @@ struct _TslWindow {
     GtkWidget *blank;
     GtkStack *stack;
     AdwBin *mixer_bin, *priors_bin;
-    AdwBin *separate_bin, *compare_bin, *sources_bin, *review_bin;
+    AdwBin *separate_bin, *compare_bin, *review_bin;
     TslActivity *opening;
     TslActivity *exporting;
     TslActivity *saving;
@@ -35,7 +35,8 @@ struct _TslWindow {
     GtkFileFilter *any_filter;
     GtkDropTarget *drop_target;
 
-    const char *page; /* interned */
+    const char *page;                      /* these are interned */
+    const char *home_page, *document_page; /* that were shown last */
     TslWindowParts parts;
     TslInputs *next; /* to be opened once the unsaved work is settled; NULL to close then */
 };
@@ -101,30 +102,69 @@ static void enable_document_actions(TslWindow *self, bool is_enabled)
 static void drop_later_pages(TslWindow *self)
 {
     adw_bin_set_child(self->compare_bin, NULL);
-    adw_bin_set_child(self->sources_bin, NULL);
+
     adw_bin_set_child(self->review_bin, NULL);
+}
+
+static void show_undo(TslWindow *self, GtkWidget *button, const char *action, TslUndoWay way)
+{
+    TslDocument *document = tsl_window_get_document(self);
+    const char *change = document ? tsl_document_get_undo_label(document, way) : NULL;
+    g_autofree char *text = change ? g_strdup_printf(way == TSL_UNDO ? _("Undo: %s (Ctrl+Z)")
+                                                                     : _("Redo: %s (Ctrl+Shift+Z)"),
+                                                     change)
+                                   : NULL;
+
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), action,
+                                  change && gtk_widget_get_visible(self->document_start));
+    if (g_strcmp0(text, gtk_widget_get_tooltip_text(button)) != 0)
+        gtk_widget_set_tooltip_text(button, text);
+}
+
+static void update_undo(TslWindow *self)
+{
+    show_undo(self, self->undo_button, "win.undo", TSL_UNDO);
+    show_undo(self, self->redo_button, "win.redo", TSL_REDO);
+}
+
+static void take_document(TslWindow *self, TslDocument *document)
+{
+    g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
+                            G_CONNECT_SWAPPED);
+    tsl_project_saver_set_document(self->parts.saver, document);
+    tsl_export_menu_set_document(self->parts.export_menu, document);
+    adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
+    drop_later_pages(self);
+    if (!adw_bin_get_child(ADW_BIN(gtk_stack_get_visible_child(self->stack))))
+        tsl_window_show_page(self, "separate");
+    gtk_window_set_title(GTK_WINDOW(self), tsl_document_get_inputs(document)->whole->name);
+    gtk_widget_show(self->return_button);
+    enable_document_actions(self, true);
+    tsl_document_watch(document, G_CALLBACK(update_undo), self);
+}
+
+static void on_undo(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslWindow *self = TSL_WINDOW(widget);
+    const char *page = self->page;
+    g_autoptr(TslDocument) document = tsl_document_undo(
+        tsl_window_get_document(self), g_str_equal(name, "win.undo") ? TSL_UNDO : TSL_REDO);
+
+    if (document != tsl_window_get_document(self)) {
+        take_document(self, document);
+        fold_panes(self);
+        tsl_window_show_page(self, page);
+    }
+    update_undo(self);
 }
 
 static void show_document(TslWindow *self, TslDocument *document)
 {
     const TslInputs *inputs = tsl_document_get_inputs(document);
 
-    g_signal_connect_object(document, "refused", G_CALLBACK(tsl_toast_show), self->toasts,
-                            G_CONNECT_SWAPPED);
     if (inputs->is_revision)
-        tsl_document_inherit_choices(document, tsl_window_get_document(self));
-    tsl_project_saver_set_document(self->parts.saver, document);
-    tsl_export_menu_set_document(self->parts.export_menu, document);
-
-    adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
-    drop_later_pages(self);
-    if (!adw_bin_get_child(ADW_BIN(gtk_stack_get_visible_child(self->stack))))
-        tsl_window_show_page(self, "separate");
-
-    gtk_window_set_title(GTK_WINDOW(self), inputs->whole->name);
-    gtk_widget_show(self->document_tabs);
-
-    enable_document_actions(self, true);
+        tsl_document_continue(document, tsl_window_get_document(self));
+    take_document(self, document);
     if (inputs->project->request.paths && !inputs->is_revision &&
         tsl_tutor_get_step(self->parts.tutor))
         gtk_widget_activate_action(GTK_WIDGET(self), "lesson.close", NULL);
@@ -192,8 +232,7 @@ static void fill_on_demand(TslWindow *self, AdwBin *bin)
         adw_bin_set_child(bin, tsl_priors_page_new());
     } else if (document && bin == self->compare_bin) {
         adw_bin_set_child(bin, tsl_compare_page_new(document));
-    } else if (document && bin == self->sources_bin) {
-        adw_bin_set_child(bin, tsl_sources_page_new(document));
+
     } else if (document && bin == self->review_bin) {
         adw_bin_set_child(bin, tsl_review_page_new(document));
     }
@@ -214,10 +253,23 @@ void tsl_window_show_page(TslWindow *self, const char *name)
 
     if (!page)
         return;
-    self->page = g_intern_string(name);
+    const bool is_home =
+        g_strv_contains((const char *[]){"gallery", "mixer", "priors", NULL}, name);
+    self->page = *(is_home ? &self->home_page : &self->document_page) = g_intern_string(name);
+    gtk_widget_set_visible(self->home_start, is_home);
+    gtk_widget_set_visible(self->document_start, !is_home);
+    update_undo(self);
     gtk_stack_set_visible_child_name(self->stack, name);
     gtk_widget_grab_focus(page);
     g_object_notify(G_OBJECT(self), "page");
+}
+
+static void on_change_level(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
+{
+    TslWindow *self = TSL_WINDOW(widget);
+
+    tsl_window_show_page(self,
+                         g_str_equal(name, "win.home") ? self->home_page : self->document_page);
 }
 
 static gboolean tsl_window_close_request(GtkWindow *window)
@@ -375,6 +427,10 @@ static void tsl_window_class_init(TslWindowClass *klass)
                              G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
     gtk_widget_class_install_property_action(widget_class, "win.page", "page");
     gtk_widget_class_install_property_action(widget_class, "win.present", "presenting");
+    gtk_widget_class_install_action(widget_class, "win.home", NULL, on_change_level);
+    gtk_widget_class_install_action(widget_class, "win.return", NULL, on_change_level);
+    gtk_widget_class_install_action(widget_class, "win.undo", NULL, on_undo);
+    gtk_widget_class_install_action(widget_class, "win.redo", NULL, on_undo);
     gtk_widget_class_install_action(widget_class, "win.data", NULL, on_data);
     gtk_widget_class_install_action(widget_class, "win.leave-out", "(tttt)", on_leave_out);
     gtk_widget_class_install_action(widget_class, "win.save", NULL, on_save);
@@ -382,12 +438,21 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
     gtk_widget_class_install_action(widget_class, "win.open-example", "s", on_open_example);
 
+    /* Unlike accelerators, these leave a text field its own undo. */
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo",
+                                        NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                        "win.redo", NULL);
     tsl_name_menu_items();
     g_type_ensure(TSL_TYPE_ACTIVITY);
     g_type_ensure(TSL_TYPE_GALLERY);
     g_type_ensure(TSL_TYPE_LESSON_PANE);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-window"));
-    gtk_widget_class_bind_template_child(widget_class, TslWindow, document_tabs);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, home_start);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, document_start);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, return_button);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, undo_button);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, redo_button);
 
     gtk_widget_class_bind_template_child(widget_class, TslWindow, export_menu);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, recent_menu);
@@ -397,7 +462,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslWindow, blank);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
-    gtk_widget_class_bind_template_child(widget_class, TslWindow, sources_bin);
+
     gtk_widget_class_bind_template_child(widget_class, TslWindow, review_bin);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, mixer_bin);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, priors_bin);
@@ -418,7 +483,8 @@ static void tsl_window_init(TslWindow *self)
 {
     g_auto(GStrv) suffixes = tsl_read_suffixes();
 
-    self->page = "gallery";
+    self->page = self->home_page = "gallery";
+    self->document_page = "separate";
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_drop_target_set_gtypes(self->drop_target, (GType[]){GDK_TYPE_FILE_LIST}, 1);
     for (size_t i = 0; suffixes[i]; i++)
@@ -441,6 +507,7 @@ static void tsl_window_init(TslWindow *self)
     g_signal_connect_object(self->parts.saver, "saved", G_CALLBACK(on_saved), self,
                             G_CONNECT_SWAPPED);
     enable_document_actions(self, false);
+    update_undo(self);
 }
 
 TslWindow *tsl_window_new(GtkApplication *application)

@@ -1,4 +1,4 @@
-/* The window: the gallery, the Mixer and the Priors, and the pages of what is open. */
+/* The window: Home, with the gallery, the Mixer and the Priors; and the views of what is open. */
 #pragma once
 
 #include <adwaita.h>
@@ -29,8 +29,8 @@ void tsl_window_open_files(TslWindow *self, GListModel *files);
 void tsl_window_open_inputs(TslWindow *self, TslInputs *inputs);
 void tsl_window_open_example(TslWindow *self, const TslExample *example);
 
-/* `name` is "gallery", "mixer" or "priors", or, once something is open, "separate", "compare",
- * "sources" or "review". The property "page" and the action "win.page" hold the same name. */
+/* `name` is "gallery", "mixer" or "priors", or, once something is open, "separate", "review" or
+ * "compare". The property "page" and the action "win.page" hold the same name. */
 void tsl_window_show_page(TslWindow *self, const char *name);
 
 /* The widget of such a page, or with NULL of the one that is shown. NULL where it needs something

@@ -3,191 +3,108 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/tsl-widgets.h"
-#include "document/tsl-outcome.h"
-#include "plot/scene/tsl-rows.h"
-#include "widgets/tsl-picture-area.h"
+#include "sources/tsl-card-grid.h"
+#include "sources/tsl-effect-view.h"
+#include "sources/tsl-inspector.h"
+#include "widgets/tsl-verdict-bar.h"
+
+/* Of the page, for the cards at first: where they are few, and many. */
+#define NARROW_SHARE 0.25
+#define WIDE_SHARE 0.4
+#define FEW_SOURCES 3
 
 struct _TslReviewPage {
     GtkBox parent_instance;
-    TslPictureArea *pictures;
-    GtkLabel *status;
-    GtkToggleButton *filtered_button, *residual_button, *sources_button;
+    TslVerdictBar *verdict;
+    GtkPaned *paned;
+    GtkDropDown *order;
+    TslCardGrid *cards;
+    GtkLabel *dormant;
+    GtkToggleButton *source_tab, *effect_tab;
+    GtkStack *stack;
+    TslInspector *inspector;
+    GtkWidget *effect;
+
     TslDocument *document;
-    TslDocument *still; /* what the pictures show */
-    GCancellable *cancellable;
-    bool is_stale;
+    size_t source; /* that is inspected */
 };
 
 G_DEFINE_FINAL_TYPE(TslReviewPage, tsl_review_page, GTK_TYPE_BOX)
 
-static void arrange_rows(TslReviewPage *self, TslView *view)
+static void show_source(TslReviewPage *self)
 {
-    const bool shows_sources = gtk_toggle_button_get_active(self->sources_button);
+    const bool shows_effect = gtk_toggle_button_get_active(self->effect_tab);
 
-    view->is_side_by_side = !shows_sources;
-    view->has_solo = false;
-    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
-        tsl_view_show_row(view, row,
-                          shows_sources ? row == TSL_ROW_SOURCES || row == TSL_ROW_LABELS
-                                        : row < TSL_ROW_RESIDUAL);
-    tsl_view_show_row(view, TSL_ROW_RESIDUAL, gtk_toggle_button_get_active(self->residual_button));
+    self->source = MIN(self->source,
+                       tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources - 1);
+    tsl_inspector_show(self->inspector, self->source,
+                       tsl_card_grid_get_traits(self->cards, self->source));
+    tsl_card_grid_highlight(self->cards, shows_effect ? SIZE_MAX : self->source);
 }
 
-static void on_rows_toggled(TslReviewPage *self)
+static void on_tab_toggled(TslReviewPage *self)
 {
-    TslView view = tsl_review_page_get_scene(self)->view;
-
-    arrange_rows(self, &view);
-    tsl_document_set_view(self->still, &view);
+    gtk_stack_set_visible_child(self->stack, gtk_toggle_button_get_active(self->effect_tab)
+                                                 ? self->effect
+                                                 : GTK_WIDGET(self->inspector));
+    show_source(self);
 }
 
-static void add_name(GString *list, const TslScene *scene, size_t source)
+static void on_action(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *source)
 {
-    const char *name = tsl_scene_source_name(scene, source);
+    TslReviewPage *self = TSL_REVIEW_PAGE(widget);
 
-    if (list->len > 0)
-        g_string_append(list, ", ");
-    if (name)
-        g_string_append(list, name);
-    else
-        g_string_append_printf(list, _("Source %zu"), source + 1);
+    self->source = source ? g_variant_get_uint32(source) : self->source;
+    gtk_toggle_button_set_active(source ? self->source_tab : self->effect_tab, TRUE);
+    show_source(self);
 }
 
-static char *describe_choices(const TslScene *scene)
+static void on_order_chosen(TslReviewPage *self)
 {
-    g_autoptr(GString) removed = g_string_new(NULL);
-    g_autoptr(GString) kept = g_string_new(NULL);
-
-    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        if (scene->choices[source].is_ink)
-            return g_strdup(_("Only the ink is left, on white paper."));
-        if (scene->choices[source].is_removed)
-            add_name(removed, scene, source);
-        if (scene->choices[source].is_kept)
-            add_name(kept, scene, source);
-    }
-    if (removed->len > 0 && kept->len > 0)
-        return g_strdup_printf(_("Removed: %s. Kept: %s."), removed->str, kept->str);
-    if (removed->len > 0)
-        return g_strdup_printf(_("Removed: %s."), removed->str);
-    if (kept->len > 0)
-        return g_strdup_printf(_("Kept: %s."), kept->str);
-    return g_strdup(_("Keep or remove a source on the Sources page to see its effect here."));
-}
-
-typedef struct {
-    TslOutcome *outcome;
-    bool is_filtered;
-} Review;
-
-static void review_free(gpointer review)
-{
-    tsl_outcome_free(((Review *)review)->outcome);
-    g_free(review);
-}
-
-static bool filter(TslProject *project, GCancellable *cancellable, GError **error)
-{
-    g_autoptr(TslResult) plain = project->result;
-
-    project->result = tsl_result_mend(
-        plain, (TslMending){.filters = true, .preparation = project->request.preparation},
-        cancellable, error);
-    return project->result != NULL;
-}
-
-static void rebuild(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                    GCancellable *cancellable)
-{
-    const Review *review = data;
-    TslOutcome *outcome = review->outcome;
-    GError *error = NULL;
-    TslScene *scene =
-        tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, &error) &&
-                (!review->is_filtered || filter(outcome->project, cancellable, &error))
-            ? tsl_outcome_rebuild(outcome, cancellable, &error)
-            : NULL;
-
-    if (scene)
-        g_task_return_pointer(task, scene, (GDestroyNotify)tsl_scene_free);
-    else
-        g_task_return_error(task, error);
-}
-
-static void on_rebuilt(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
-{
-    TslReviewPage *self = data;
-    g_autoptr(GError) error = NULL;
-    TslScene *scene = g_task_propagate_pointer(G_TASK(result), &error);
-
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
-
-    g_autofree char *status = scene ? describe_choices(scene) : g_strdup(error->message);
-    gtk_label_set_text(self->status, status);
-    if (!scene)
-        return;
-
-    const TslView *earlier = &tsl_review_page_get_scene(self)->view;
-    scene->view.zoom = earlier->zoom;
-    scene->view.centre = earlier->centre;
-    scene->view.scroll = earlier->scroll;
-    arrange_rows(self, &scene->view);
-    tsl_document_replace_scene(self->still, scene);
-    gtk_widget_set_opacity(GTK_WIDGET(self->pictures), 1);
-}
-
-static void catch_up(TslReviewPage *self)
-{
-    if (!self->is_stale || !gtk_widget_get_mapped(GTK_WIDGET(self)))
-        return;
-    if (!tsl_outcome_is_ready(self->document)) {
-        gtk_label_set_text(self->status, _("Waiting for the run to end…"));
-        return;
-    }
-    self->is_stale = false;
-    self->cancellable = g_cancellable_new();
-    gtk_label_set_text(self->status, _("Applying the result to the whole input…"));
-
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_rebuilt, self);
-    const Review review = {tsl_outcome_new(self->document),
-                           gtk_widget_get_visible(GTK_WIDGET(self->filtered_button)) &&
-                               gtk_toggle_button_get_active(self->filtered_button)};
-    g_task_set_task_data(task, g_memdup2(&review, sizeof review), review_free);
-    g_task_run_in_thread(task, rebuild);
-}
-
-static void cancel(TslReviewPage *self)
-{
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    tsl_card_grid_sort(self->cards, gtk_drop_down_get_selected(self->order));
 }
 
 static void update(TslReviewPage *self)
 {
-    const double faded = 0.25;
-    const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
-    const TslRequest *request = &tsl_document_get_inputs(self->document)->project->request;
+    g_autoptr(GPtrArray) dormant = tsl_document_list_dormant(self->document);
+    g_autoptr(GString) names = g_string_new(NULL);
 
-    /* A page is to be seen with its paper. */
-    gtk_widget_set_visible(
-        GTK_WIDGET(self->filtered_button),
-        tsl_preparation_filters(&request->preparation) ||
-            (tsl_observation_has_offset(result->observation) && !result->settings.finds_paper));
-    cancel(self);
-    self->is_stale = true;
-    gtk_widget_set_opacity(GTK_WIDGET(self->pictures), faded);
-    catch_up(self);
+    for (size_t i = 0; i < dormant->len; i++) {
+        const char *name = ((const TslMark *)dormant->pdata[i])->choice.name;
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                               name ? name : _("a source without a name"));
+    }
+
+    g_autofree char *text = g_strdup_printf(
+        _("Not in this result: %s. Names and marks return with their sources."), names->str);
+    gtk_label_set_text(self->dormant, text);
+    gtk_widget_set_visible(GTK_WIDGET(self->dormant),
+                           dormant->len > 0 &&
+                               tsl_document_get_state(self->document) == TSL_RUN_FINISHED);
 }
 
-/* The pictures, which borrow the still, are gone by now. */
+static void on_mapped(TslReviewPage *self)
+{
+    const bool has_few =
+        tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources <= FEW_SOURCES;
+    GtkWidget *around = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
+    gboolean is_placed = FALSE;
+
+    g_object_get(self->paned, "position-set", &is_placed, NULL);
+    if (!is_placed && around)
+        gtk_paned_set_position(self->paned, (int)(gtk_widget_get_width(around) *
+                                                  (has_few ? NARROW_SHARE : WIDE_SHARE)));
+}
+
+static gboolean tsl_review_page_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GTK_WIDGET(TSL_REVIEW_PAGE(widget)->cards));
+}
+
+/* The widgets that borrow the document are gone by now. */
 static void tsl_review_page_finalize(GObject *object)
 {
-    TslReviewPage *self = TSL_REVIEW_PAGE(object);
-
-    cancel(self);
-    g_object_unref(self->still);
-    g_object_unref(self->document);
+    g_object_unref(TSL_REVIEW_PAGE(object)->document);
     G_OBJECT_CLASS(tsl_review_page_parent_class)->finalize(object);
 }
 
@@ -196,37 +113,55 @@ static void tsl_review_page_class_init(TslReviewPageClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->finalize = tsl_review_page_finalize;
-    g_type_ensure(TSL_TYPE_PICTURE_AREA);
+    widget_class->grab_focus = tsl_review_page_grab_focus;
+    gtk_widget_class_install_action(widget_class, "review.inspect", "u", on_action);
+    gtk_widget_class_install_action(widget_class, "review.effect", NULL, on_action);
+    g_type_ensure(TSL_TYPE_CARD_GRID);
+    g_type_ensure(TSL_TYPE_INSPECTOR);
+    g_type_ensure(TSL_TYPE_VERDICT_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-review-page"));
-    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, pictures);
-    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, status);
-    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, residual_button);
-    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, sources_button);
-    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, filtered_button);
-    gtk_widget_class_bind_template_callback(widget_class, on_rows_toggled);
-    gtk_widget_class_bind_template_callback(widget_class, update);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, verdict);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, paned);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, order);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, cards);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, dormant);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, source_tab);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, effect_tab);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, stack);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, inspector);
+    gtk_widget_class_bind_template_callback(widget_class, show_source);
+    gtk_widget_class_bind_template_callback(widget_class, on_tab_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, on_order_chosen);
 }
 
 static void tsl_review_page_init(TslReviewPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    g_signal_connect(self, "map", G_CALLBACK(catch_up), NULL);
+    tsl_widget_set_label(self->order, _("Order of the Sources"));
+    g_signal_connect(self, "map", G_CALLBACK(on_mapped), NULL);
+}
+
+static bool has_effect(TslDocument *document)
+{
+    for (size_t source = 0; source < TSL_MAX_SOURCES; source++) {
+        const TslSourceChoice choice = tsl_document_get_choice(document, source);
+        if (choice.is_removed || choice.is_kept || choice.is_ink)
+            return true;
+    }
+    return false;
 }
 
 GtkWidget *tsl_review_page_new(TslDocument *document)
 {
     TslReviewPage *self = g_object_new(TSL_TYPE_REVIEW_PAGE, NULL);
-    TslScene *scene = tsl_scene_copy(tsl_document_get_scene(document));
 
-    arrange_rows(self, &scene->view);
     self->document = g_object_ref(document);
-    self->still = tsl_document_new_still(scene);
-    tsl_picture_area_bind(self->pictures, self->still);
+    self->effect = tsl_effect_view_new(document);
+    gtk_stack_add_child(self->stack, self->effect);
+    tsl_verdict_bar_bind(self->verdict, document);
+    tsl_inspector_bind(self->inspector, document);
+    tsl_card_grid_bind(self->cards, document);
+    gtk_toggle_button_set_active(self->effect_tab, has_effect(document));
     tsl_document_watch(document, G_CALLBACK(update), self);
     return GTK_WIDGET(self);
-}
-
-const TslScene *tsl_review_page_get_scene(TslReviewPage *self)
-{
-    return tsl_document_get_scene(self->still);
 }

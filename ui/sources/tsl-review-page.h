@@ -1,4 +1,5 @@
-/* Before and after: the whole input beside what the user's choices make of it. */
+/* Review: the sources' cards, beside one source at large or the effect of the choices. It holds the
+ * actions "review.inspect", for a source's index, and "review.effect". */
 #pragma once
 
 #include <adwaita.h>
@@ -9,6 +10,3 @@
 G_DECLARE_FINAL_TYPE(TslReviewPage, tsl_review_page, TSL, REVIEW_PAGE, GtkBox)
 
 GtkWidget *tsl_review_page_new(TslDocument *document);
-
-/* Borrowed. It is brought up to date only while the page is on screen and the run is at rest. */
-const TslScene *tsl_review_page_get_scene(TslReviewPage *self);

@@ -7,9 +7,6 @@
 #include "plot/pictures/tsl-layout.h"
 #include "widgets/tsl-speaker.h"
 
-#define LOWEST_RATE 4000
-#define HIGHEST_RATE 192000
-
 /* Milliseconds between moves of the playhead. */
 #define TICK 33
 
@@ -26,6 +23,7 @@ struct _TslListenButton {
     GtkWidget *stop_button;
     TslDocument *document; /* or NULL, and then */
     TslDataset *mixture;
+
     GTask *task; /* that is playing, or NULL */
     guint ticker;
 };
@@ -60,6 +58,11 @@ static gboolean on_tick(gpointer data)
 {
     TslListenButton *self = data;
     Playback *playback = g_task_get_task_data(self->task);
+
+    if (g_cancellable_is_cancelled(g_task_get_cancellable(self->task))) {
+        stop(self);
+        return G_SOURCE_REMOVE;
+    }
 
     g_signal_emit_by_name(self, "moved", (double)(playback->first + playback->clip.n_heard));
     return G_SOURCE_CONTINUE;
@@ -105,7 +108,7 @@ static bool get_track(TslListenButton *self, TslRowId row, size_t index, TslPlan
             return false;
         *track = tsl_plane_of_channel(mixture, index);
     } else {
-        if (index >= mixture->truth->n_sources)
+        if (row != TSL_ROW_SOURCES || index >= mixture->truth->n_sources)
             return false;
         *track = (TslPlane){.values = mixture->truth->sources + index * mixture->grid.width};
         g_snprintf(track->title, sizeof track->title, _("Source %zu"), index + 1);
@@ -129,17 +132,25 @@ static Playback *playback_new(TslListenButton *self, const float *values)
     return playback;
 }
 
+static void cancel_and_unref(gpointer cancellable)
+{
+    g_cancellable_cancel(cancellable);
+    g_object_unref(cancellable);
+}
+
 static void play(TslListenButton *self, TslRowId row, size_t index)
 {
     TslPlane track;
 
-    stop(self);
     if (!get_track(self, row, index, &track) || !track.values)
         return;
 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     Playback *playback = playback_new(self, track.values);
 
+    /* A window plays one thing at a time. */
+    g_object_set_data_full(G_OBJECT(gtk_widget_get_root(GTK_WIDGET(self))), "tsl-playing",
+                           g_object_ref(cancellable), cancel_and_unref);
     self->task = g_task_new(NULL, cancellable, on_played, self);
     g_task_set_task_data(self->task, playback, playback_free);
     g_task_run_in_thread(self->task, play_clip);
@@ -147,14 +158,20 @@ static void play(TslListenButton *self, TslRowId row, size_t index)
     gtk_widget_show(self->stop_button);
 }
 
+static const struct {
+    const char *action;
+    TslRowId row;
+} tracks[] = {{"listen.channel", TSL_ROW_OBSERVED},
+              {"listen.cleaned", TSL_ROW_CLEANED},
+              {"listen.kept", TSL_ROW_KEPT},
+              {"listen.source", TSL_ROW_SOURCES}};
+
 static void on_action(GtkWidget *widget, const char *name, GVariant *index)
 {
-    if (index)
-        play(TSL_LISTEN_BUTTON(widget),
-             g_str_equal(name, "listen.source") ? TSL_ROW_SOURCES : TSL_ROW_OBSERVED,
-             g_variant_get_uint32(index));
-    else
-        stop(TSL_LISTEN_BUTTON(widget));
+    stop(TSL_LISTEN_BUTTON(widget));
+    for (size_t i = 0; i < G_N_ELEMENTS(tracks); i++)
+        if (g_str_equal(name, tracks[i].action))
+            play(TSL_LISTEN_BUTTON(widget), tracks[i].row, g_variant_get_uint32(index));
 }
 
 static void add_section(TslListenButton *self, GMenu *menu, TslRowId row, const char *action)
@@ -172,15 +189,16 @@ static void add_section(TslListenButton *self, GMenu *menu, TslRowId row, const 
         if (plane.values)
             g_menu_append_item(section, item);
     }
-    g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+    if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
+        g_menu_append_section(menu, _(tsl_row(row)->title), G_MENU_MODEL(section));
 }
 
 static void make_menu(GtkMenuButton *chooser, gpointer data)
 {
     g_autoptr(GMenu) menu = g_menu_new();
 
-    add_section(data, menu, TSL_ROW_OBSERVED, "listen.channel");
-    add_section(data, menu, TSL_ROW_SOURCES, "listen.source");
+    for (size_t i = 0; i < G_N_ELEMENTS(tracks); i++)
+        add_section(data, menu, tracks[i].row, tracks[i].action);
     gtk_menu_button_set_menu_model(chooser, G_MENU_MODEL(menu));
 }
 
@@ -196,8 +214,8 @@ static void tsl_listen_button_class_init(TslListenButtonClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->dispose = tsl_listen_button_dispose;
-    gtk_widget_class_install_action(widget_class, "listen.channel", "u", on_action);
-    gtk_widget_class_install_action(widget_class, "listen.source", "u", on_action);
+    for (size_t i = 0; i < G_N_ELEMENTS(tracks); i++)
+        gtk_widget_class_install_action(widget_class, tracks[i].action, "u", on_action);
     gtk_widget_class_install_action(widget_class, "listen.stop", NULL, on_action);
     g_signal_new("moved", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_DOUBLE);
@@ -215,14 +233,29 @@ static void tsl_listen_button_init(TslListenButton *self)
 
 static void show_for(TslListenButton *self, const TslDataset *dataset)
 {
-    gtk_widget_set_visible(GTK_WIDGET(self),
-                           dataset->rate >= LOWEST_RATE && dataset->rate <= HIGHEST_RATE);
+    gtk_widget_set_visible(GTK_WIDGET(self), tsl_is_audible(dataset));
 }
 
 void tsl_listen_button_bind(TslListenButton *self, TslDocument *document)
 {
     self->document = document;
     show_for(self, tsl_scene_dataset(tsl_document_get_scene(document)));
+}
+
+GtkWidget *tsl_listen_button_new_for_source(TslDocument *document, size_t source)
+{
+    TslListenButton *self = g_object_new(TSL_TYPE_LISTEN_BUTTON, NULL);
+    g_autofree char *label = g_strdup_printf(_("Listen to source %zu"), source + 1);
+    GtkWidget *button = tsl_icon_button_new(GTK_TYPE_BUTTON, "audio-volume-high-symbolic", label);
+
+    tsl_listen_button_bind(self, document);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", (guint32)source);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "listen.source");
+    g_object_bind_property(self->stop_button, "visible", button, "visible",
+                           G_BINDING_INVERT_BOOLEAN);
+    gtk_widget_hide(GTK_WIDGET(self->chooser));
+    gtk_box_append(GTK_BOX(self), button);
+    return GTK_WIDGET(self);
 }
 
 void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture)

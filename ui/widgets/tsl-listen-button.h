@@ -16,3 +16,6 @@ void tsl_listen_button_bind(TslListenButton *self, TslDocument *document);
 
 /* In place of a document: the channels and true sources of a made-up mixture. */
 void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture);
+
+/* Without a menu: it plays that source at once. */
+GtkWidget *tsl_listen_button_new_for_source(TslDocument *document, size_t source);

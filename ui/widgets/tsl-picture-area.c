@@ -9,7 +9,6 @@
 #include "plot/pictures/tsl-pin.h"
 #include "plot/pictures/tsl-readout.h"
 #include "plot/scene/tsl-scene-panel.h"
-#include "widgets/tsl-part-picker.h"
 #include "widgets/tsl-slice-bar.h"
 
 /* What one click of the wheel does. */
@@ -17,7 +16,7 @@
 #define WHEEL_DISTANCE 48.0
 
 /* And one key. */
-#define KEY_ZOOM 1.5
+
 #define KEY_DISTANCE 64.0
 
 /* A press that moves less than this is a click. */
@@ -38,9 +37,13 @@ struct _TslPictureArea {
     gpointer owner;
     double playhead;
     TslPoint pointer;
-    TslPoint dragged; /* so far in the present drag */
-    TslPartPicker picker;
+    TslPoint dragged;       /* so far in the present drag */
+    const TslTool *tool;    /* or NULL */
+    const TslTool *wielded; /* in the present or the last drag; or NULL */
+    TslStroke stroke;       /* it has a path while that lasts */
+    TslPoint pressed;
     TslPin pin_before; /* the first click of a double one */
+    TslProbe probe_before;
 };
 
 G_DEFINE_FINAL_TYPE(TslPictureArea, tsl_picture_area, ADW_TYPE_BIN)
@@ -55,10 +58,20 @@ static TslView get_view(TslPictureArea *self)
     return tsl_document_get_scene(self->document)->view;
 }
 
-/* Labels are explained beside the pictures of one run. */
+/* Sites are looked into beside the pictures of the document's own run. */
 static bool takes_pins(TslPictureArea *self)
 {
-    return self->owner == self->document && !get_view(self).is_side_by_side;
+    return self->owner == self->document && tsl_document_get_inputs(self->document);
+}
+
+static void change_stroke(TslPictureArea *self, void (*change)(const TslStroke *stroke))
+{
+    g_auto(TslLayout) layout = make_layout(self);
+
+    self->stroke.layout = &layout;
+    if (change)
+        change(&self->stroke);
+    self->stroke.layout = NULL;
 }
 
 static void set_pin(TslPictureArea *self, TslPin pin)
@@ -66,6 +79,27 @@ static void set_pin(TslPictureArea *self, TslPin pin)
     TslView view = get_view(self);
 
     view.pin = pin;
+    view.probe = pin.is_set && tsl_scene_result(tsl_document_get_scene(self->document))->hop == 0
+                     ? (TslProbe){pin.site, 1, 1, true}
+                     : (TslProbe){0};
+    tsl_document_set_view(self->document, &view);
+}
+
+static void set_probe(TslPictureArea *self, TslProbe probe)
+{
+    TslView view = get_view(self);
+
+    view.pin.is_set = false;
+    view.probe = probe;
+    tsl_document_set_view(self->document, &view);
+}
+
+static void focus_on(TslPictureArea *self, TslPlaneId id)
+{
+    TslView view = get_view(self);
+
+    view.has_solo = true;
+    view.solo = id;
     tsl_document_set_view(self->document, &view);
 }
 
@@ -81,7 +115,11 @@ static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSE
     cairo_scale(cr, magnification, magnification);
     tsl_readout_draw_marks(canvas, &layout, self->pointer);
     tsl_readout_draw_playhead(canvas, &layout, self->playhead);
-    tsl_part_picker_draw(&self->picker, canvas, &layout);
+    if (self->stroke.path && self->wielded->draw) {
+        TslStroke stroke = self->stroke;
+        stroke.layout = &layout;
+        self->wielded->draw(&stroke, canvas);
+    }
 }
 
 static void update_readout(TslPictureArea *self)
@@ -91,9 +129,9 @@ static void update_readout(TslPictureArea *self)
     const TslPoint middle = tsl_rect_centre(layout.page);
     GtkWidget *readout = GTK_WIDGET(self->readout);
 
-    gtk_widget_set_visible(readout, text != NULL);
+    gtk_widget_set_visible(readout, text != NULL && !self->stroke.path);
     gtk_widget_set_visible(self->marks,
-                           text != NULL || isfinite(self->playhead) || self->picker.is_active);
+                           text != NULL || isfinite(self->playhead) || self->stroke.path);
     gtk_widget_queue_draw(self->marks);
     if (!text)
         return;
@@ -104,8 +142,9 @@ static void update_readout(TslPictureArea *self)
     g_autofree char *markup = g_markup_printf_escaped(
         "%s\n<span alpha='60%%'>%s%s%s</span>", text,
         has_label ? _("Click to see why it has its label") : "", has_label ? "\n" : "",
-        get_view(self).has_solo ? _("Double-click to show all again")
-                                : _("Double-click to show this alone"));
+        self->source->is_fixed    ? _("Scroll to zoom, and drag to pan")
+        : get_view(self).has_solo ? _("Double-click to show all again")
+                                  : _("Double-click to show this alone"));
     gtk_label_set_markup(self->readout, markup);
     gtk_widget_set_halign(readout, self->pointer.x < middle.x ? GTK_ALIGN_END : GTK_ALIGN_START);
     gtk_widget_set_valign(readout, self->pointer.y < middle.y ? GTK_ALIGN_END : GTK_ALIGN_START);
@@ -158,6 +197,11 @@ static void on_motion(TslPictureArea *self, double x, double y)
         return;
     self->pointer = pointer;
     update_readout(self);
+
+    g_auto(TslLayout) layout = make_layout(self);
+    const TslTile *cell = tsl_layout_cell_at(&layout, pointer);
+    if (cell && takes_pins(self))
+        tsl_document_point_at(self->document, tsl_readout_site(&layout, cell, pointer));
 }
 
 static void on_leave(TslPictureArea *self)
@@ -182,47 +226,95 @@ static gboolean on_wheel(TslPictureArea *self, double dx, double dy, GtkEventCon
     return GDK_EVENT_STOP;
 }
 
-static void on_drag_begin(TslPictureArea *self, double x, double y, GtkGestureDrag *drag)
+static void extend_stroke(TslPictureArea *self, const TslLayout *layout, TslPoint point)
+{
+    const TslRect rect = self->stroke.cell.rect;
+    const TslPoint place =
+        tsl_layout_to_grid(layout, &self->stroke.cell,
+                           (TslPoint){CLAMP(point.x, rect.x, rect.x + rect.width),
+                                      CLAMP(point.y, rect.y, rect.y + rect.height)});
+
+    g_array_append_val(self->stroke.path, place);
+}
+
+/* Whether the drag began on the overview, whose window then follows it. */
+static bool drag_overview(TslPictureArea *self, const TslLayout *layout, double x)
+{
+    TslView view = get_view(self);
+
+    if (!tsl_rect_contains(layout->overview, self->pressed))
+        return false;
+    view.centre.x = (x - layout->overview.x) / layout->overview.width;
+    tsl_document_set_view(self->document, &view);
+    return true;
+}
+
+static void on_drag_begin(TslPictureArea *self, double x, double y, GtkEventController *drag)
 {
     g_auto(TslLayout) layout = make_layout(self);
+    const bool leaves_out =
+        takes_pins(self) && gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK;
+    const TslTool *tool = leaves_out ? &tsl_tool_leave_out : self->tool;
 
-    if (takes_pins(self) && tsl_document_get_inputs(self->document))
-        self->picker =
-            tsl_part_picker_begin(drag, &layout, tsl_panel_view_to_area(self->pictures, x, y));
+    self->pressed = tsl_panel_view_to_area(self->pictures, x, y);
     self->dragged = (TslPoint){0, 0};
+    self->wielded = NULL;
+    g_clear_pointer(&self->stroke.path, g_array_unref);
     gtk_widget_grab_focus(GTK_WIDGET(self->pictures));
+
+    const TslTile *cell = tsl_layout_cell_at(&layout, self->pressed);
+    if (drag_overview(self, &layout, self->pressed.x) || !cell || !tool ||
+        (!tool->move && !tool->end))
+        return;
+    self->stroke = (TslStroke){GTK_WIDGET(self), self->document, &layout, *cell,
+                               g_array_new(FALSE, FALSE, sizeof(TslPoint))};
+    extend_stroke(self, &layout, self->pressed);
+    if (!tool->takes || tool->takes(&self->stroke))
+        self->wielded = tool;
+    else
+        g_clear_pointer(&self->stroke.path, g_array_unref);
+    change_stroke(self, self->wielded ? tool->move : NULL);
 }
 
 static void on_drag_update(TslPictureArea *self, double x, double y)
 {
+    g_auto(TslLayout) layout = make_layout(self);
     const TslPoint moved = tsl_panel_view_to_area(self->pictures, x, y);
+    const TslPoint point = {self->pressed.x + moved.x, self->pressed.y + moved.y};
 
-    if (self->picker.is_active)
-        tsl_part_picker_move(&self->picker, (TslPoint){self->picker.from.x + moved.x,
-                                                       self->picker.from.y + moved.y});
-    else
+    if (self->stroke.path) {
+        extend_stroke(self, &layout, point);
+        change_stroke(self, self->wielded->move);
+    } else if (!drag_overview(self, &layout, point.x)) {
         pan(self, tsl_panel_view_to_area(self->pictures, x - self->dragged.x, y - self->dragged.y));
+    }
     self->dragged = (TslPoint){x, y};
     gtk_widget_queue_draw(self->marks);
 }
 
 static void on_drag_end(TslPictureArea *self)
 {
-    g_auto(TslLayout) layout = make_layout(self);
-
+    if (self->stroke.path && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        change_stroke(self, self->wielded->end);
+    g_clear_pointer(&self->stroke.path, g_array_unref);
     gtk_widget_queue_draw(self->marks);
-    tsl_part_picker_end(&self->picker, &layout, GTK_WIDGET(self));
 }
 
 static void on_pressed(TslPictureArea *self, int n_presses, double x, double y)
 {
     g_auto(TslLayout) layout = make_layout(self);
-    const TslTile *cell = tsl_layout_cell_at(&layout, tsl_panel_view_to_area(self->pictures, x, y));
+    const TslPoint point = tsl_panel_view_to_area(self->pictures, x, y);
+    const TslTile *cell = tsl_layout_cell_at(&layout, point);
+    const TslTile *thumbnail = tsl_layout_thumbnail_at(&layout, point);
     TslView view = get_view(self);
 
-    if (n_presses != 2)
+    if (thumbnail)
+        focus_on(self, thumbnail->id);
+    if (n_presses != 2 || thumbnail || self->source->is_fixed ||
+        (cell && self->tool && self->tool->end))
         return;
     view.pin = self->pin_before;
+    view.probe = self->probe_before;
     view.has_solo = cell && !view.has_solo;
     if (cell)
         view.solo = cell->id;
@@ -231,19 +323,29 @@ static void on_pressed(TslPictureArea *self, int n_presses, double x, double y)
 
 static void on_released(TslPictureArea *self, int n_presses, double x, double y)
 {
-    const TslPin earlier = get_view(self).pin;
+    const TslView earlier = get_view(self);
 
-    if (n_presses != 1 || !takes_pins(self) ||
+    if (n_presses != 1 || !takes_pins(self) || self->wielded ||
         hypot(self->dragged.x, self->dragged.y) > CLICK_DISTANCE)
         return;
 
     g_auto(TslLayout) layout = make_layout(self);
-    TslPin pin = tsl_pin_at(tsl_document_get_scene(self->document), &layout,
-                            tsl_panel_view_to_area(self->pictures, x, y));
+    const TslPoint point = tsl_panel_view_to_area(self->pictures, x, y);
+    const TslTile *cell = tsl_layout_cell_at(&layout, point);
+    const size_t site = cell ? tsl_readout_site(&layout, cell, point) : 0;
+    TslPin pin = tsl_pin_at(tsl_document_get_scene(self->document), &layout, point);
 
-    pin.is_set &= !earlier.is_set || pin.site != earlier.site || pin.source != earlier.source;
-    self->pin_before = earlier;
-    set_pin(self, pin);
+    self->pin_before = earlier.pin;
+    self->probe_before = earlier.probe;
+    if (pin.is_set) {
+        pin.is_set =
+            !earlier.pin.is_set || pin.site != earlier.pin.site || pin.source != earlier.pin.source;
+        set_pin(self, pin);
+    } else if (!tsl_layout_thumbnail_at(&layout, point)) {
+        set_probe(self, cell ? (TslProbe){site, 1, 1,
+                                          !earlier.probe.is_fixed || site != earlier.probe.site}
+                             : (TslProbe){0});
+    }
 }
 
 /* Pins the middle, then goes through the sources, then lets go. */
@@ -253,15 +355,31 @@ static gboolean on_pin_key(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
     TslPictureArea *self = TSL_PICTURE_AREA(widget);
     const TslScene *scene = tsl_document_get_scene(self->document);
     g_auto(TslLayout) layout = make_layout(self);
+    const TslTile *first = (const TslTile *)layout.cells->data;
     TslPin pin = scene->view.pin;
 
-    if (!takes_pins(self))
+    if (!takes_pins(self) || layout.cells->len == 0)
         return FALSE;
-    if (!pin.is_set)
+    if (!pin.is_set && !scene->view.probe.is_fixed)
         pin = tsl_pin_in_middle(scene, &layout);
-    else if (++pin.source >= tsl_scene_estimate(scene)->n_sources)
+    else if (++pin.source >= tsl_scene_estimate(scene)->n_sources || !pin.is_set)
         pin = (TslPin){0};
-    set_pin(self, pin);
+    if (pin.is_set || scene->view.pin.is_set || scene->view.probe.is_fixed)
+        set_pin(self, pin);
+    else
+        set_probe(self, (TslProbe){tsl_readout_site(&layout, first, tsl_rect_centre(first->rect)),
+                                   1, 1, true});
+    return TRUE;
+}
+
+static gboolean on_focus_key(GtkWidget *widget, GVariant *step, gpointer data G_GNUC_UNUSED)
+{
+    TslPictureArea *self = TSL_PICTURE_AREA(widget);
+
+    if (self->owner != self->document)
+        return FALSE;
+    focus_on(self, tsl_layout_neighbour(tsl_document_get_scene(self->document),
+                                        get_view(self).has_solo ? g_variant_get_int32(step) : 0));
     return TRUE;
 }
 
@@ -271,10 +389,13 @@ static gboolean on_move_key(GtkWidget *widget, GVariant *arguments, gpointer dat
     int right = 0;
     int down = 0;
 
-    if (!get_view(self).pin.is_set || !takes_pins(self))
+    if ((!get_view(self).pin.is_set && !get_view(self).probe.is_fixed) || !takes_pins(self))
         return FALSE;
     g_variant_get(arguments, "(ii)", &right, &down);
-    set_pin(self, tsl_pin_move(tsl_document_get_scene(self->document), right, down));
+    if (get_view(self).pin.is_set)
+        set_pin(self, tsl_pin_move(tsl_document_get_scene(self->document), right, down));
+    else
+        set_probe(self, tsl_probe_move(tsl_document_get_scene(self->document), right, down));
     return TRUE;
 }
 
@@ -326,8 +447,9 @@ static void add_keys(GtkWidgetClass *widget_class)
     static const struct {
         guint key;
         double factor;
-    } zooms[] = {
-        {GDK_KEY_plus, KEY_ZOOM}, {GDK_KEY_equal, KEY_ZOOM}, {GDK_KEY_minus, 1 / KEY_ZOOM}};
+    } zooms[] = {{GDK_KEY_plus, TSL_ZOOM_STEP},
+                 {GDK_KEY_equal, TSL_ZOOM_STEP},
+                 {GDK_KEY_minus, 1 / TSL_ZOOM_STEP}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(arrows); i++) {
         gtk_widget_class_add_binding(widget_class, arrows[i].key, GDK_ALT_MASK, on_move_key, "(ii)",
@@ -341,6 +463,10 @@ static void add_keys(GtkWidgetClass *widget_class)
     gtk_widget_class_add_binding(widget_class, GDK_KEY_0, GDK_CONTROL_MASK, on_show_all_key, NULL);
     gtk_widget_class_add_binding(widget_class, GDK_KEY_Page_Up, 0, on_page_key, "d", -0.9);
     gtk_widget_class_add_binding(widget_class, GDK_KEY_Page_Down, 0, on_page_key, "d", 0.9);
+    gtk_widget_class_add_binding(widget_class, GDK_KEY_Page_Up, GDK_CONTROL_MASK, on_focus_key, "i",
+                                 -1);
+    gtk_widget_class_add_binding(widget_class, GDK_KEY_Page_Down, GDK_CONTROL_MASK, on_focus_key,
+                                 "i", 1);
     gtk_widget_class_add_binding(widget_class, GDK_KEY_Return, 0, on_pin_key, NULL);
 }
 
@@ -349,10 +475,17 @@ static gboolean tsl_picture_area_grab_focus(GtkWidget *widget)
     return gtk_widget_grab_focus(GTK_WIDGET(TSL_PICTURE_AREA(widget)->pictures));
 }
 
+static void tsl_picture_area_finalize(GObject *object)
+{
+    g_clear_pointer(&TSL_PICTURE_AREA(object)->stroke.path, g_array_unref);
+    G_OBJECT_CLASS(tsl_picture_area_parent_class)->finalize(object);
+}
+
 static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    G_OBJECT_CLASS(klass)->finalize = tsl_picture_area_finalize;
     widget_class->grab_focus = tsl_picture_area_grab_focus;
     add_keys(widget_class);
 
@@ -417,7 +550,13 @@ void tsl_picture_area_bind_source(TslPictureArea *self, TslDocument *document,
     tsl_scene_view_bind_maker(TSL_SCENE_VIEW(self->pictures), document, source->make_panel, owner);
     g_signal_connect_object(document, "view-changed", G_CALLBACK(tsl_scene_view_refresh),
                             self->pictures, G_CONNECT_SWAPPED);
-    tsl_slice_bar_bind(self->slice_bar, document);
+    tsl_slice_bar_bind(self->slice_bar, document, owner == document);
+}
+
+void tsl_picture_area_set_tool(TslPictureArea *self, const TslTool *tool)
+{
+    self->tool = tool;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self->pictures), tool->cursor);
 }
 
 void tsl_picture_area_set_playhead(TslPictureArea *self, double place)

@@ -1,4 +1,4 @@
-/* The slider that picks the slice of a stack. It is hidden for any other data. */
+/* Sliders for the slice of a stack and the channel of a folded tile, where there are such. */
 #pragma once
 
 #include <adwaita.h>
@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(TslSliceBar, tsl_slice_bar, TSL, SLICE_BAR, AdwBin)
 
 /* It follows and changes the view of `document`, which is borrowed. */
-void tsl_slice_bar_bind(TslSliceBar *self, TslDocument *document);
+void tsl_slice_bar_bind(TslSliceBar *self, TslDocument *document, bool has_bands);
 
 /* Call it once the document has a scene. */
 void tsl_slice_bar_update(TslSliceBar *self);

@@ -177,7 +177,7 @@ GtkWidget *tsl_value_control_new(TslDocument *document, TslSettingId id, size_t 
     gtk_widget_set_visible(GTK_WIDGET(self->automatic), info->allows_auto);
 
     if (source != TSL_ALL_SOURCES) {
-        g_autofree char *symbol = tsl_source_symbol(source);
+        g_autofree char *symbol = g_strdup_printf("%zu", source + 1);
         g_autofree char *label = g_strdup_printf(_("%s of source %zu"), _(info->label), source + 1);
 
         gtk_label_set_text(self->source_name, symbol);

@@ -102,7 +102,7 @@ static void time_exports(Work *work)
 static void time_input(const char *input, TslDataset *dataset, TslSettings settings,
                        const char *folder)
 {
-    static const TslPlot card = {"card", .draw = tsl_card_draw};
+
     g_autoptr(TslReplay) replay = tsl_replay_start(dataset, &settings, NULL, NULL);
     g_autoptr(TslSnapshot) snapshot = tsl_replay_seek(replay, SIZE_MAX);
     g_autoptr(TslScene) scene = tsl_scene_new(snapshot);
@@ -111,7 +111,8 @@ static void time_input(const char *input, TslDataset *dataset, TslSettings setti
 
     tsl_dataset_unref(dataset);
     time_plot(&work, &tsl_plot_pictures);
-    time_plot(&work, &card);
+    time_plot(&work, &tsl_plot_glimpse);
+    time_plot(&work, &tsl_plot_portrait);
     scene->view.pin.is_set = true;
     for (size_t i = 0; i < tsl_plot_count(); i++)
         time_plot(&work, tsl_plot_at(i));

@@ -92,10 +92,10 @@ static void test_page(TslFixture *fixture, gconstpointer page)
 static void test_sources_begin_outside_names(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     tsl_fixture_open_example(fixture, "switching");
-    tsl_fixture_show_page(fixture, "sources");
+    tsl_fixture_show_page(fixture, "review");
 
     GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(fixture->window));
-    g_assert_true(gtk_widget_is_ancestor(focus, tsl_window_get_page(fixture->window, "sources")));
+    g_assert_true(gtk_widget_is_ancestor(focus, tsl_window_get_page(fixture->window, "review")));
     g_assert_false(GTK_IS_EDITABLE(focus));
 }
 
@@ -111,8 +111,8 @@ static void test_data_panel(TslFixture *fixture, gconstpointer data G_GNUC_UNUSE
 
 int main(int argc, char **argv)
 {
-    static const char *const pages[] = {"gallery", "mixer",   "priors", "separate",
-                                        "compare", "sources", "review"};
+    static const char *const pages[] = {"gallery",  "mixer",   "priors",
+                                        "separate", "compare", "review"};
 
     tsl_fixture_init(&argc, &argv);
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {

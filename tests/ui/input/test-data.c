@@ -1,7 +1,7 @@
 /* The Data panel and the scree plot. */
 #include "input/tsl-data-panel.h"
 #include "plot/pictures/tsl-readout.h"
-#include "sources/tsl-review-page.h"
+#include "sources/tsl-effect-view.h"
 #include "tsl-fixture.h"
 
 static const char *const plain_names[] = {"a", "b", "c", "d"};
@@ -110,7 +110,13 @@ static const TslDataset *reviewed(const TslFixture *fixture)
 {
     WAIT_UNTIL(tsl_find_widget(fixture->window, "Keep or remove a source*"));
     return tsl_scene_dataset(
-        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage")));
+        tsl_effect_view_get_scene(tsl_find_widget(fixture->window, "TslEffectView")));
+}
+
+static void show_effect(const TslFixture *fixture)
+{
+    tsl_fixture_show_page(fixture, "review");
+    gtk_toggle_button_set_active(tsl_find_widget(fixture->window, "effect-tab"), TRUE);
 }
 
 static void test_crops_to_the_view(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -124,7 +130,7 @@ static void test_crops_to_the_view(TslFixture *fixture, gconstpointer data G_GNU
     const TslInputs *inputs = apply(fixture);
     g_assert_cmpuint(tsl_grid_sites(inputs->copy->grid), <, tsl_grid_sites(inputs->whole->grid));
     tsl_fixture_run_to_the_end(fixture);
-    tsl_fixture_show_page(fixture, "review");
+    show_effect(fixture);
     g_assert_true(reviewed(fixture) == inputs->whole);
 }
 
@@ -136,7 +142,7 @@ static void test_reviews_through_filters(TslFixture *fixture, gconstpointer data
 
     const TslInputs *inputs = apply(fixture);
     tsl_fixture_run_to_the_end(fixture);
-    tsl_fixture_show_page(fixture, "review");
+    show_effect(fixture);
     g_assert_cmpfloat(reviewed(fixture)->data[0]->deviation, <,
                       0.9 * inputs->whole->data[0]->deviation);
     gtk_toggle_button_set_active(tsl_find_widget(fixture->window, "filtered"), FALSE);

@@ -128,8 +128,8 @@ static void test_every_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSE
 
 static void test_stays_in_view(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
-    static const char *const pages[] = {"gallery", "mixer",   "priors", "separate",
-                                        "compare", "sources", "review"};
+    static const char *const pages[] = {"gallery",  "mixer",   "priors",
+                                        "separate", "compare", "review"};
 
     open_lesson(fixture, HIDDEN_LABELS);
     go(fixture, "lesson.next");

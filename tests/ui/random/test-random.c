@@ -139,7 +139,7 @@ static void ensure_window(Session *session)
 static void act(const Session *session)
 {
     static const char *const pages[] = {"separate", "separate", "separate", "compare", "compare",
-                                        "mixer",    "priors",   "sources",  "review"};
+                                        "mixer",    "priors",   "review",   "review"};
     GtkWindow *dialog = find_dialog(session);
     GtkWindow *window = dialog ? dialog : GTK_WINDOW(session->fixture->window);
     const guint roll = tsl_pick(session->random, 400);

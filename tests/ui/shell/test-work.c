@@ -1,7 +1,7 @@
 /* Working with a result: cards, before and after, exported values and projects. */
 #include "formats/tsl-read.h"
 #include "formats/tsl-write.h"
-#include "sources/tsl-review-page.h"
+#include "sources/tsl-effect-view.h"
 #include "tsl-fixture.h"
 
 static const char *const odd_names[] = {"<b>x", "R&D", "it's \"y\"", "=1+1"};
@@ -43,7 +43,7 @@ static void export_values(const TslFixture *fixture)
 
 static void press_on_first_card(const TslFixture *fixture, const char *button)
 {
-    tsl_fixture_show_page(fixture, "sources");
+    tsl_fixture_show_page(fixture, "review");
     gtk_toggle_button_set_active(tsl_find_widget(fixture->window, button), TRUE);
 }
 
@@ -66,7 +66,7 @@ static void test_cards(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
     export_values(fixture);
 
     const TslScene *review =
-        tsl_review_page_get_scene(tsl_find_widget(fixture->window, "TslReviewPage"));
+        tsl_effect_view_get_scene(tsl_find_widget(fixture->window, "TslEffectView"));
     g_autofree char *path = path_of(fixture, "cleaned.csv");
     g_autofree char *sources = read_text(fixture, "sources.csv");
     g_autoptr(TslDataset) cleaned = tsl_read((const char *[]){path, NULL}, NULL, NULL, NULL);

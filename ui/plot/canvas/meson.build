@@ -2,6 +2,5 @@ plot_sources += files(
   'tsl-canvas.c',
   'tsl-formula.c',
   'tsl-panel.c',
-  'tsl-power.c',
   'tsl-theme.c',
 )

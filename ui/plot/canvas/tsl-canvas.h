@@ -23,6 +23,8 @@ typedef struct {
     PangoLayout *layout;
     double detail; /* pixels to draw for each unit of the surface: 1, or more for a vector file */
     bool is_draft; /* for the screen, where a much reduced picture may skip some of its rows */
+    /* In a hurry, a large picture takes one site for each pixel, and then sets `is_rough`. */
+    bool is_hurried, is_rough;
     /* Cairo turns the text of an SVG file into outlines. Where this is not NULL, text is appended
      * to it as SVG elements, and is not drawn. */
     GString *svg_text;

@@ -28,14 +28,22 @@ TslTheme tsl_theme_default(bool dark)
     };
 }
 
+/* From Paul Tol's colour-blind-safe sets: darker ones on light paper, lighter ones on dark, and the
+ * same hues at full strength. */
+static const uint32_t source_colours[][3] = {
+    {0xaa3377, 0xee99cc, 0xff2fa8}, {0x009988, 0x44bb99, 0x00e0a8}, {0x332288, 0x99aaff, 0x4d55ff},
+    {0xcc3311, 0xee8866, 0xff5018}, {0x999933, 0xeedd88, 0xf0e020}, {0x0077bb, 0x99ddff, 0x20aaff},
+    {0x666666, 0xbbbbbb, 0xc0c0c0}, {0x117733, 0xbbcc33, 0x50e020},
+};
+
 TslColour tsl_theme_source(const TslTheme *theme, size_t source)
 {
-    /* From Paul Tol's colour-blind-safe sets: darker ones on light paper, lighter ones on dark. */
-    static const uint32_t colours[][2] = {
-        {0xaa3377, 0xee99cc}, {0x009988, 0x44bb99}, {0x332288, 0x99aaff}, {0xcc3311, 0xee8866},
-        {0x999933, 0xeedd88}, {0x0077bb, 0x99ddff}, {0x666666, 0xbbbbbb}, {0x117733, 0xbbcc33},
-    };
-    return from_hex(colours[source % G_N_ELEMENTS(colours)][theme->dark]);
+    return from_hex(source_colours[source % G_N_ELEMENTS(source_colours)][theme->dark]);
+}
+
+TslColour tsl_colour_of_source(size_t source)
+{
+    return from_hex(source_colours[source % G_N_ELEMENTS(source_colours)][2]);
 }
 
 TslColour tsl_theme_diverging(const TslTheme *theme, double value)
@@ -46,15 +54,19 @@ TslColour tsl_theme_diverging(const TslTheme *theme, double value)
     return blend(zero, end, fmin(fabs(value), 1));
 }
 
+TslColour tsl_colour_between(const uint32_t stops[TSL_N_STOPS], double part)
+{
+    const double place = CLAMP(part, 0, 1) * (TSL_N_STOPS - 1);
+    const size_t step = MIN((size_t)place, TSL_N_STOPS - 2);
+
+    return blend(from_hex(stops[step]), from_hex(stops[step + 1]), place - (double)step);
+}
+
 TslColour tsl_colour_of_heat(double part)
 {
     /* Lightness rises all the way, so the order survives colour blindness and grey print. */
-    static const uint32_t stops[] = {0x08061c, 0x4a1278, 0xb5367a, 0xfb8761, 0xfcf8bb};
-    const size_t n_steps = G_N_ELEMENTS(stops) - 1;
-    const double place = CLAMP(part, 0, 1) * (double)n_steps;
-    const size_t step = MIN((size_t)place, n_steps - 1);
-
-    return blend(from_hex(stops[step]), from_hex(stops[step + 1]), place - (double)step);
+    return tsl_colour_between((const uint32_t[]){0x08061c, 0x4a1278, 0xb5367a, 0xfb8761, 0xfcf8bb},
+                              part);
 }
 
 TslColour tsl_colour_of_class(size_t class_index)
@@ -68,4 +80,10 @@ TslColour tsl_colour_fade(TslColour colour, double opacity)
 {
     colour.alpha *= opacity;
     return colour;
+}
+
+uint32_t tsl_colour_to_pixel(TslColour colour)
+{
+    return (uint32_t)lrint(255 * colour.red) << 16 | (uint32_t)lrint(255 * colour.green) << 8 |
+           (uint32_t)lrint(255 * colour.blue);
 }

@@ -54,13 +54,10 @@ static bool place_channels(const TslDataset *dataset, double *numbers, double *p
     return has_wavelengths;
 }
 
-void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t first, size_t count,
-                              TslRect area)
+void tsl_bands_draw_axes(TslCanvas *canvas, const TslDataset *dataset, TslRect area, TslAxis y,
+                         TslBands *bands)
 {
-    const TslDataset *dataset = tsl_scene_dataset(scene);
-    double numbers[TSL_MAX_CHANNELS] = {0};
-    double places[TSL_MAX_CHANNELS] = {0};
-    const bool has_wavelengths = place_channels(dataset, numbers, places);
+    const bool has_wavelengths = place_channels(dataset, bands->numbers, bands->places);
     g_autofree char *wavelength =
         dataset->wavelength_unit ? g_strdup_printf(_("Wavelength (%s)"), dataset->wavelength_unit)
                                  : g_strdup(_("Wavelength"));
@@ -68,24 +65,58 @@ void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t f
                       .whole = !has_wavelengths};
 
     for (size_t row = 0; row < dataset->n_data; row++)
-        tsl_range_include(&across.range, places[row]);
-    across.range = tsl_range_pad(across.range, 0);
+        tsl_range_include(&across.range, bands->places[row]);
+    across.range = tsl_range_pad(across.range,
+                                 dataset->n_data > FEW_BANDS ? 0 : 0.5 / (double)dataset->n_data);
+    bands->count = dataset->n_data;
+    bands->axes = tsl_axes_draw(canvas, area, across, y);
+    bands->axes.x.title = NULL;
+}
 
-    const TslAxes axes = tsl_axes_draw(canvas, area, across, weight_axis(scene, first, count));
-    tsl_canvas_push_clip(canvas, axes.frame);
-    for (size_t source = first; source < first + count; source++) {
-        for (size_t row = 0; row < dataset->n_data; row++) {
-            const TslPoint point =
-                tsl_axes_point(&axes, places[row], weight_of(scene, row, source));
+void tsl_bands_draw_line(TslCanvas *canvas, const TslBands *bands, const double *values,
+                         TslColour colour, double width)
+{
+    tsl_canvas_push_clip(canvas, bands->axes.frame);
+    for (size_t row = 0; row < bands->count; row++) {
+        const TslPoint point = tsl_axes_point(&bands->axes, bands->places[row], values[row]);
 
-            if (row > 0 && numbers[row] > numbers[row - 1] + 1)
-                cairo_new_sub_path(canvas->cr);
-            if (isfinite(point.y))
-                cairo_line_to(canvas->cr, point.x, point.y);
-        }
-        tsl_canvas_stroke(canvas, tsl_theme_source(&canvas->theme, source), 1.5);
+        if (row > 0 && bands->numbers[row] > bands->numbers[row - 1] + 1)
+            cairo_new_sub_path(canvas->cr);
+        if (isfinite(point.y))
+            cairo_line_to(canvas->cr, point.x, point.y);
     }
+    tsl_canvas_stroke(canvas, colour, width);
     cairo_restore(canvas->cr);
+}
+
+void tsl_bands_draw_dots(TslCanvas *canvas, const TslBands *bands, const double *values,
+                         TslColour colour)
+{
+    const double radius = CLAMP(0.3 * bands->axes.frame.width / (double)bands->count, 1, 2.5);
+
+    tsl_canvas_set_colour(canvas, colour);
+    for (size_t row = 0; row < bands->count; row++) {
+        const TslPoint point = tsl_axes_point(&bands->axes, bands->places[row], values[row]);
+
+        if (isfinite(point.y))
+            cairo_arc(canvas->cr, point.x, point.y, radius, 0, 2 * G_PI);
+        cairo_fill(canvas->cr);
+    }
+}
+
+void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t first, size_t count,
+                              TslRect area)
+{
+    TslBands bands;
+    double weights[TSL_MAX_CHANNELS];
+
+    tsl_bands_draw_axes(canvas, tsl_scene_dataset(scene), area, weight_axis(scene, first, count),
+                        &bands);
+    for (size_t source = first; source < first + count; source++) {
+        for (size_t row = 0; row < bands.count; row++)
+            weights[row] = weight_of(scene, row, source);
+        tsl_bands_draw_line(canvas, &bands, weights, tsl_theme_source(&canvas->theme, source), 1.5);
+    }
 }
 
 static char *name_strongest(const TslScene *scene, size_t source)

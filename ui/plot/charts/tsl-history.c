@@ -39,10 +39,15 @@ TslAxes tsl_history_draw_axes(TslCanvas *canvas, TslRect area, TslHistory histor
     const double last = history.iterations.high;
     const double end = AXIS_STRIDE * ceil(fmax(last, first + 1) / AXIS_STRIDE);
 
+    /* The stages' names have a line of their own, above the curves. */
+    const double lift = TSL_LINE / 2 - 2;
     const TslAxes axes =
-        tsl_axes_draw(canvas, area, (TslAxis){{first, end}, _("Step"), .whole = true}, y);
+        tsl_axes_draw(canvas, (TslRect){area.x, area.y + lift, area.width, area.height - lift},
+                      (TslAxis){{first, end}, _("Step"), .whole = true}, y);
+    const TslRect bands = {axes.frame.x, area.y - 1, axes.frame.width,
+                           axes.frame.y + axes.frame.height - area.y + 1};
 
-    tsl_stages_draw(canvas, history.stages, axes.x.range, axes.frame);
+    tsl_stages_draw(canvas, history.stages, axes.x.range, bands);
     return axes;
 }
 

@@ -18,17 +18,18 @@ static void add_header(TslTable *table, const char *second, const char *third, c
                                        .role = TSL_TEXT_DIM});
 }
 
-static void add_classes(TslTable *table, const TslSourceEstimate *source, size_t index)
+static void add_classes(TslTable *table, const TslScene *scene, size_t index)
 {
+    const TslSourceEstimate *source = &tsl_scene_estimate(scene)->sources[index];
     for (size_t k = 0; k < source->n_classes; k++) {
         const TslClass *class = &source->classes[k];
 
-        tsl_table_add(table, (TslTableRow){{k == 0 ? tsl_source_symbol(index) : NULL,
+        tsl_table_add(table, (TslTableRow){{k == 0 ? tsl_source_brief_label(scene, index) : NULL,
                                             tsl_format_number(class->mean),
                                             tsl_format_number(class->variance),
                                             g_strdup_printf(_("%.1f%%"), 100 * class->share)},
                                            .source_number = index + 1,
-                                           .class_number = k + 1});
+                                           .key = tsl_scene_class_colour(scene, k)});
         if (isfinite(class->variance_interval.low))
             tsl_table_add(table, (TslTableRow){{NULL, tsl_format_interval(class->mean_interval),
                                                 tsl_format_interval(class->variance_interval)},
@@ -36,20 +37,22 @@ static void add_classes(TslTable *table, const TslSourceEstimate *source, size_t
     }
 }
 
-static void add_potential(TslTable *table, const TslSourceEstimate *source, size_t index)
+static void add_potential(TslTable *table, const TslScene *scene, size_t index)
 {
+    const TslSourceEstimate *source = &tsl_scene_estimate(scene)->sources[index];
     tsl_table_add(table,
-                  (TslTableRow){{tsl_source_symbol(index),
+                  (TslTableRow){{tsl_source_brief_label(scene, index),
                                  tsl_format_number(source->shape > 0 ? source->shape : (double)NAN),
                                  tsl_format_number(sqrt(source->gain * source->power)),
                                  tsl_format_number(source->alpha)},
                                 .source_number = index + 1});
 }
 
-static void add_filter(TslTable *table, const TslSourceEstimate *source, size_t index, size_t axis,
+static void add_filter(TslTable *table, const TslScene *scene, size_t index, size_t axis,
                        const char *arrow)
 {
-    g_autofree char *symbol = tsl_source_symbol(index);
+    const TslSourceEstimate *source = &tsl_scene_estimate(scene)->sources[index];
+    g_autofree char *symbol = tsl_source_brief_label(scene, index);
 
     for (size_t first = 0; first < source->order; first += N_PER_LINE) {
         TslTableRow row = {{first == 0 ? g_strconcat(symbol, arrow, NULL) : NULL},
@@ -78,14 +81,13 @@ static TslTable tabulate_laws(const TslScene *scene)
         return table;
 
     for (size_t i = 0; i < MIN(estimate->n_sources, MOST_SOURCES); i++) {
-        const TslSourceEstimate *source = &estimate->sources[i];
 
         if (first->n_classes > 0)
-            add_classes(&table, source, i);
+            add_classes(&table, scene, i);
         else if (first->order == 0)
-            add_potential(&table, source, i);
+            add_potential(&table, scene, i);
         for (size_t axis = 0; axis < (is_image ? 2 : 1); axis++)
-            add_filter(&table, source, i, axis, !is_image ? "" : axis ? " ↓" : " →");
+            add_filter(&table, scene, i, axis, !is_image ? "" : axis ? " ↓" : " →");
     }
     return table;
 }

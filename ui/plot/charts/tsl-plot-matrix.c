@@ -3,12 +3,15 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "diagnostics/tsl-traits.h"
 #include "plot/charts/tsl-columns.h"
+#include "plot/charts/tsl-scalp.h"
 #include "plot/scene/tsl-colour-bar.h"
 
 #define CELL_HEIGHT 22.0
 #define TALLEST_GRID 264.0
 #define NARROWEST_NUMBER 42.0
+#define NARROWEST_NAME 58.0
 #define MOST_NUMBERS 4
 #define INTERVAL_HEIGHT 10.0
 #define SPECTRA_HEIGHT 210.0
@@ -26,7 +29,7 @@ static double footnote_height(const TslEstimate *estimate)
     return needs_key(estimate) || estimate->mixing_intervals ? TSL_LINE : 0;
 }
 
-static TslColour colour_at(const TslTheme *theme, double part)
+static TslColour colour_at(const TslTheme *theme, gconstpointer data G_GNUC_UNUSED, double part)
 {
     return tsl_theme_diverging(theme, 2 * part - 1);
 }
@@ -36,6 +39,8 @@ static double matrix_height(const TslScene *scene)
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const double cell = CELL_HEIGHT + (estimate->mixing_intervals ? INTERVAL_HEIGHT : 0);
 
+    if (tsl_has_scalp(tsl_scene_dataset(scene)))
+        return tsl_scalps_height(scene);
     if (tsl_columns_are_spectra(scene))
         return SPECTRA_HEIGHT;
     return TSL_LINE + 2 + fmin(cell * (double)estimate->n_channels, TALLEST_GRID) +
@@ -103,7 +108,9 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
     for (size_t source = 0; source < n_sources; source += column_step) {
         const TslRange x = share_of(grid.x, grid.width, source, n_sources);
         const TslColour colour = tsl_theme_source(&canvas->theme, source);
-        g_autofree char *symbol = tsl_source_label(scene, source);
+        g_autofree char *symbol =
+            (x.high - x.low < NARROWEST_NAME ? tsl_source_brief_label : tsl_source_label)(scene,
+                                                                                          source);
 
         tsl_canvas_text(canvas, (TslPoint){(x.low + x.high) / 2, area.y + TSL_LINE / 2},
                         (TslTextStyle){.align = TSL_ALIGN_CENTRE,
@@ -127,7 +134,7 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
     }
     if (needs_key(estimate))
         tsl_ramp_draw(
-            canvas, colour_at, "−1", _("1 × channel’s deviation"),
+            canvas, colour_at, NULL, "−1", _("1 × channel’s deviation"),
             (TslRect){area.x, area.y + area.height - TSL_LINE + 2, area.width, TSL_LINE - 2});
     else if (estimate->mixing_intervals)
         tsl_canvas_text(canvas,
@@ -139,7 +146,9 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
 
 static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
-    if (tsl_columns_are_spectra(scene))
+    if (tsl_has_scalp(tsl_scene_dataset(scene)))
+        tsl_scalps_draw(canvas, scene, area);
+    else if (tsl_columns_are_spectra(scene))
         tsl_columns_draw_spectra(canvas, scene, 0, tsl_scene_estimate(scene)->n_sources,
                                  tsl_legend_draw_sources(canvas, scene, area, NULL));
     else

@@ -3,9 +3,11 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "plot/charts/tsl-scatter.h"
 #include "plot/scene/tsl-axes.h"
 #include "plot/scene/tsl-points.h"
 #include "plot/scene/tsl-rows.h"
+#include "run/tsl-steer.h"
 
 /* Standard deviations from the mean to the farthest edge, and to an arrow's tip. */
 #define REACH 4.5
@@ -97,6 +99,15 @@ static double reach_of(const TslScene *scene, const TslAxes *axes, TslPoint colu
     return 0.8 / hypot(column.x / axes->x.range.high, column.y / axes->y.range.high);
 }
 
+static TslPoint column_of(const TslScene *scene, size_t source)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const size_t *pair = scene->view.scatter_channels;
+
+    return (TslPoint){estimate->mixing[pair[0] * estimate->n_sources + source],
+                      estimate->mixing[pair[1] * estimate->n_sources + source]};
+}
+
 static void draw_columns(TslCanvas *canvas, const TslScene *scene, const TslAxes *axes,
                          TslPoint mean)
 {
@@ -105,8 +116,7 @@ static void draw_columns(TslCanvas *canvas, const TslScene *scene, const TslAxes
 
     for (size_t source = 0; source < estimate->n_sources; source++) {
         const TslColour colour = tsl_theme_source(&canvas->theme, source);
-        const TslPoint column = {estimate->mixing[pair[0] * estimate->n_sources + source],
-                                 estimate->mixing[pair[1] * estimate->n_sources + source]};
+        const TslPoint column = column_of(scene, source);
 
         if (tsl_scene_has_truth(scene)) {
             const TslPoint truth = {tsl_scene_true_mixing(scene, pair[0], source),
@@ -116,29 +126,79 @@ static void draw_columns(TslCanvas *canvas, const TslScene *scene, const TslAxes
             tsl_canvas_true_line(canvas, tip_of(axes, mean, truth, -far),
                                  tip_of(axes, mean, truth, far), colour);
         }
-        tsl_canvas_arrow(canvas, tip_of(axes, mean, column, 0),
-                         tip_of(axes, mean, column, reach_of(scene, axes, column)), colour);
+        const TslPoint tip = tip_of(axes, mean, column, reach_of(scene, axes, column));
+
+        tsl_canvas_arrow(canvas, tip_of(axes, mean, column, 0), tip, colour);
+        if (source < tsl_count_locked(tsl_scene_result(scene))) {
+            cairo_rectangle(canvas->cr, tip.x - 5, tip.y - 5, 10, 10);
+            tsl_canvas_stroke(canvas, colour, 1.5);
+        }
     }
 }
 
-static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
+static TslScatterFrame draw_frame(TslCanvas *canvas, const TslScene *scene, const GArray *across,
+                                  const GArray *upward, TslRect area)
 {
     const TslDataset *dataset = tsl_result_corrected(tsl_scene_result(scene));
     const TslChannel *x = dataset->data[scene->view.scatter_channels[0]];
     const TslChannel *y = dataset->data[scene->view.scatter_channels[1]];
     g_autofree char *x_title = title_of(scene, 0);
     g_autofree char *y_title = title_of(scene, 1);
+    const bool is_centred = tsl_scene_result(scene)->domain_points != NULL;
+    TslScatterFrame frame = {
+        tsl_axes_draw(
+            canvas, (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE},
+            (TslAxis){is_centred ? tsl_points_reach(across) : range_of(x), .title = x_title},
+            (TslAxis){is_centred ? tsl_points_reach(upward) : range_of(y), .title = y_title}),
+        is_centred ? (TslPoint){0, 0} : (TslPoint){x->mean, y->mean},
+    };
+
+    frame.axes.x.title = frame.axes.y.title = NULL;
+    return frame;
+}
+
+TslScatterFrame tsl_scatter_measure(const TslScene *scene, const TslTheme *theme, TslRect area)
+{
+    g_autoptr(TslCanvas) canvas = tsl_canvas_new_image(1, 1, 1, theme);
+    g_autoptr(GArray) across = sample_channel(scene, 0);
+    g_autoptr(GArray) upward = sample_channel(scene, 1);
+
+    return draw_frame(canvas, scene, across, upward, area);
+}
+
+TslPoint tsl_scatter_tip(const TslScene *scene, const TslScatterFrame *frame, size_t source)
+{
+    const TslPoint column = column_of(scene, source);
+
+    return tip_of(&frame->axes, frame->mean, column, reach_of(scene, &frame->axes, column));
+}
+
+void tsl_scatter_aim(const TslScene *scene, const TslScatterFrame *frame, size_t source,
+                     TslPoint tip, double *column)
+{
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const TslAxes *axes = &frame->axes;
+    const TslPoint root = tsl_axes_point(axes, frame->mean.x, frame->mean.y);
+    const double reach = reach_of(scene, axes, column_of(scene, source));
+
+    for (size_t row = 0; row < estimate->n_channels; row++)
+        column[row] = estimate->mixing[row * estimate->n_sources + source];
+    column[scene->view.scatter_channels[0]] =
+        (tip.x - root.x) / axes->frame.width * (axes->x.range.high - axes->x.range.low) / reach;
+    column[scene->view.scatter_channels[1]] =
+        (root.y - tip.y) / axes->frame.height * (axes->y.range.high - axes->y.range.low) / reach;
+}
+
+static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
     g_autoptr(GArray) across = sample_channel(scene, 0);
     g_autoptr(GArray) upward = sample_channel(scene, 1);
     const TslEstimate *estimate = tsl_scene_estimate(scene);
-    const bool is_centred = tsl_scene_result(scene)->domain_points != NULL;
-    const TslPoint mean = is_centred ? (TslPoint){0, 0} : (TslPoint){x->mean, y->mean};
     const bool has_columns = estimate->step.stage != TSL_STAGE_MIXTURE;
+    const TslScatterFrame frame = draw_frame(canvas, scene, across, upward, area);
+    const TslAxes axes = frame.axes;
+    const TslPoint mean = frame.mean;
     TslRect legend = {area.x, area.y, area.width, TSL_LINE};
-    const TslAxes axes = tsl_axes_draw(
-        canvas, (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE},
-        (TslAxis){is_centred ? tsl_points_reach(across) : range_of(x), .title = x_title},
-        (TslAxis){is_centred ? tsl_points_reach(upward) : range_of(y), .title = y_title});
 
     if (has_columns) {
         tsl_legend_draw_sources(canvas, scene, area, &legend);
@@ -159,8 +219,9 @@ static void draw_scatter(TslCanvas *canvas, const TslScene *scene, TslRect area)
 const TslPlot tsl_plot_scatter = {
     .name = "scatter",
     .title = N_("Channels and A’s Columns"),
-    .help = N_("Each dot is a site; each arrow is the direction in which one source moves it"),
+    .help = N_("Each dot is a site; each arrow is the direction in which one source moves it. Drag "
+               "a tip to start from there."),
     .height = scatter_height,
     .draw = draw_scatter,
-    .uses_channel_pair = true,
+
 };

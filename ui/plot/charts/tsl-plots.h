@@ -8,9 +8,11 @@ extern const TslPlot tsl_plot_entries;
 extern const TslPlot tsl_plot_histograms;
 extern const TslPlot tsl_plot_laws;
 extern const TslPlot tsl_plot_matrix;
+extern const TslPlot tsl_plot_noise;
 extern const TslPlot tsl_plot_objective;
 extern const TslPlot tsl_plot_scatter;
 extern const TslPlot tsl_plot_scores;
+extern const TslPlot tsl_plot_site;
 extern const TslPlot tsl_plot_spectra;
 extern const TslPlot tsl_plot_why;
 
@@ -19,3 +21,6 @@ extern const TslPlot tsl_plot_pictures;
 
 size_t tsl_plot_count(void);
 const TslPlot *tsl_plot_at(size_t index);
+
+/* NULL where there is none of that name, which may be NULL too. */
+const TslPlot *tsl_plot_find(const char *name);

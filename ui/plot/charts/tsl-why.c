@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "methods/tsl-explanation.h"
+#include "plot/scene/tsl-names.h"
 
 #define N_COLUMNS ((size_t)3)
 #define ROW_HEIGHT 22.0
@@ -25,16 +26,17 @@ double tsl_why_height(const TslScene *scene, size_t source, size_t site)
 static char *describe_site(const TslScene *scene, size_t source, size_t site)
 {
     const TslResult *result = tsl_scene_result(scene);
+    g_autofree char *name = tsl_scene_prior(scene).shares_labels ? g_strdup(_("All sources"))
+                                                                 : tsl_source_label(scene, source);
     const size_t column = site % result->hidden_grid.width;
     const size_t row =
         site / result->hidden_grid.width % tsl_grid_slice(result->hidden_grid).height;
 
     if (result->hop > 0)
-        return g_strdup_printf(_("Source %zu, frame %zu, frequency bin %zu"), source + 1, column,
-                               row);
+        return g_strdup_printf(_("%s, frame %zu, frequency bin %zu"), name, column, row);
     if (result->hidden_grid.kind == TSL_KIND_IMAGE)
-        return g_strdup_printf(_("Source %zu, pixel x = %zu, y = %zu"), source + 1, column, row);
-    return g_strdup_printf(_("Source %zu, sample %zu"), source + 1, site);
+        return g_strdup_printf(_("%s, pixel x = %zu, y = %zu"), name, column, row);
+    return g_strdup_printf(_("%s, sample %zu"), name, site);
 }
 
 static size_t find_best(const double *shares, size_t count)
@@ -63,7 +65,8 @@ static const char *give_reason(const TslExplanation *why, size_t label, bool is_
                     : _("It is a compromise between the two.");
 }
 
-static void draw_bars(TslCanvas *canvas, TslRect column, const double *shares, size_t n_classes)
+static void draw_bars(TslCanvas *canvas, const TslScene *scene, TslRect column,
+                      const double *shares, size_t n_classes)
 {
     for (size_t k = 0; k < n_classes; k++) {
         const TslRect track = {column.x, column.y + ROW_HEIGHT * (double)k + 2, column.width,
@@ -72,13 +75,13 @@ static void draw_bars(TslCanvas *canvas, TslRect column, const double *shares, s
 
         tsl_canvas_fill(canvas, track, tsl_colour_fade(canvas->theme.ink, 0.07));
         tsl_canvas_fill(canvas, (TslRect){track.x, track.y, track.width * shares[k], track.height},
-                        tsl_colour_fade(tsl_colour_of_class(k), 0.6));
+                        tsl_colour_fade(tsl_scene_class_colour(scene, k), 0.6));
         tsl_canvas_text(canvas, (TslPoint){track.x + track.width - 4, tsl_rect_centre(track).y},
                         (TslTextStyle){.align = TSL_ALIGN_END}, text);
     }
 }
 
-static void draw_keys(TslCanvas *canvas, TslPoint corner, size_t n_classes)
+static void draw_keys(TslCanvas *canvas, const TslScene *scene, TslPoint corner, size_t n_classes)
 {
     for (size_t k = 0; k < n_classes; k++) {
         const double top = corner.y + ROW_HEIGHT * (double)k;
@@ -87,7 +90,7 @@ static void draw_keys(TslCanvas *canvas, TslPoint corner, size_t n_classes)
         tsl_canvas_text(canvas, (TslPoint){corner.x, top + ROW_HEIGHT / 2}, (TslTextStyle){0},
                         number);
         tsl_canvas_fill(canvas, (TslRect){corner.x + KEY_WIDTH - 7, top + 2, 4, ROW_HEIGHT - 4},
-                        tsl_colour_of_class(k));
+                        tsl_scene_class_colour(scene, k));
     }
 }
 
@@ -108,11 +111,12 @@ void tsl_why_draw(TslCanvas *canvas, const TslScene *scene, size_t source, size_
     const double bottom = top + ROW_HEIGHT * (double)why.n_classes;
     const TslColour colour = tsl_theme_source(&canvas->theme, source);
     g_autofree char *place = describe_site(scene, source, site);
-    g_autofree char *verdict = g_strdup_printf(_("The label is class %zu."), label + 1);
+    g_autofree char *name = tsl_class_label(scene, label);
+    g_autofree char *verdict = g_strdup_printf(_("The label is %s."), name);
 
     tsl_canvas_text(canvas, (TslPoint){area.x, area.y + TSL_LINE / 2},
                     (TslTextStyle){.max_width = area.width, .colour = &colour}, place);
-    draw_keys(canvas, (TslPoint){area.x, top}, why.n_classes);
+    draw_keys(canvas, scene, (TslPoint){area.x, top}, why.n_classes);
     for (size_t i = 0; i < N_COLUMNS; i++) {
         const double left = area.x + KEY_WIDTH + (width + SIGN_WIDTH) * (double)i;
 
@@ -120,7 +124,8 @@ void tsl_why_draw(TslCanvas *canvas, const TslScene *scene, size_t source, size_
             canvas, (TslPoint){left + width / 2, top - TSL_LINE / 2},
             (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = width + SIGN_WIDTH},
             titles[i]);
-        draw_bars(canvas, (TslRect){left, top, width, bottom - top}, columns[i], why.n_classes);
+        draw_bars(canvas, scene, (TslRect){left, top, width, bottom - top}, columns[i],
+                  why.n_classes);
         if (i > 0)
             tsl_canvas_text(canvas, (TslPoint){left - SIGN_WIDTH / 2, (top + bottom) / 2},
                             (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_CENTRE}, signs[i - 1]);

@@ -59,7 +59,7 @@ static void draw_cell(TslCanvas *canvas, const TslComparison *comparison, const 
     /* A lane's heading names the source, and its title the run. */
     if (layout->grid.kind == TSL_KIND_SIGNAL) {
         if (cell->id.row != TSL_ROW_SOURCES && cell->id.row != TSL_ROW_TRUTH)
-            g_strlcpy(plane.note, plane.title, sizeof plane.note);
+            g_utf8_strncpy(plane.note, _(tsl_row(cell->id.row)->title), sizeof plane.note / 2 - 1);
         g_utf8_strncpy(plane.title, tsl_comparison_title(comparison, column),
                        sizeof plane.title / 4 - 1);
     }

@@ -273,11 +273,11 @@ TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, Ts
     /* The title and the symbol end in the source's number, which is now that of its place. */
     char *number = strrchr(plane.title, ' ');
 
-    if (number && g_ascii_isdigit(number[1]))
+    if (number && *plane.symbol)
         g_snprintf(number, sizeof plane.title - (size_t)(number - plane.title), " %zu",
                    place.index + 1);
     if (*plane.symbol)
-        g_snprintf(plane.symbol + 1, sizeof plane.symbol - 1, "%zu", place.index + 1);
+        g_snprintf(plane.symbol, sizeof plane.symbol, "%zu", place.index + 1);
     return place.row == TSL_ROW_SOURCES ? orient(plane, reference, place.index, match.sign) : plane;
 }
 
@@ -289,7 +289,10 @@ const char *tsl_comparison_title(const TslComparison *comparison, size_t column)
 TslColour tsl_comparison_colour(const TslComparison *comparison, size_t column,
                                 const TslTheme *theme)
 {
-    return column < comparison->n_runs ? tsl_theme_source(theme, column) : theme->ink;
+    /* Not the sources' colours, nor the yellow that is hard to read. */
+    static const size_t classes[TSL_MOST_RUNS] = {0, 6, 2, 4};
+
+    return column < comparison->n_runs ? tsl_colour_of_class(classes[column]) : theme->ink;
 }
 
 char *tsl_comparison_list_settings(const TslComparison *comparison)

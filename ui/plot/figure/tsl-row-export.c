@@ -29,7 +29,7 @@ static bool write_alone(const TslScene *scene, const TslTheme *theme, TslPlaneId
     alone.view.zoom = 1;
     alone.view.has_solo = true;
     alone.view.solo = id;
-    alone.view.pin.is_set = false;
+    alone.view.pin.is_set = alone.view.probe.is_fixed = false;
     tsl_view_show_row(&alone.view, TSL_ROW_LABELS, false);
 
     g_autoptr(TslPanel) panel = tsl_scene_panel_new(&alone, &tsl_plot_pictures);

@@ -4,8 +4,10 @@ plot_sources += files(
   'tsl-lane.c',
   'tsl-layout.c',
   'tsl-navigation.c',
+  'tsl-overlays.c',
   'tsl-pictures.c',
   'tsl-pin.c',
   'tsl-readout.c',
   'tsl-tile.c',
+  'tsl-tone-plot.c',
 )

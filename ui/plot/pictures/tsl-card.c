@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plot/canvas/tsl-power.h"
+#include "diagnostics/tsl-traits.h"
 #include "plot/charts/tsl-columns.h"
+#include "plot/charts/tsl-power-plot.h"
+#include "plot/charts/tsl-scalp.h"
 #include "plot/pictures/tsl-lane.h"
 #include "plot/pictures/tsl-layout.h"
 #include "plot/pictures/tsl-tile.h"
@@ -11,71 +13,109 @@
 
 #define GAP 8.0
 
-static void draw_power(TslCanvas *canvas, const TslDataset *dataset, const TslPlane *plane,
-                       TslColour colour, TslRect area)
+static bool has_source(const TslScene *scene)
 {
-    double levels[TSL_MAX_POWER_BINS];
-    const size_t count = tsl_power_measure(plane->grid, plane->values, levels);
-    const double top = tsl_top_frequency(dataset);
-    TslRange range = TSL_RANGE_EMPTY;
-
-    for (size_t i = 0; i < count; i++)
-        tsl_range_include(&range, levels[i]);
-
-    const TslAxes axes =
-        tsl_axes_draw(canvas, area, (TslAxis){{0, top}, .title = tsl_frequency_title(dataset)},
-                      (TslAxis){tsl_range_pad(range, 0.04), .title = _("dB")});
-    for (size_t i = 0; i < count; i++) {
-        const TslPoint point =
-            tsl_axes_point(&axes, top * (double)(i + 1) / (double)count, levels[i]);
-
-        cairo_line_to(canvas->cr, point.x, point.y);
-    }
-    tsl_canvas_stroke(canvas, colour, 1.2);
+    return scene->view.solo.index < tsl_scene_estimate(scene)->n_sources &&
+           tsl_scene_has_sources(scene);
 }
 
-static void draw_picture(TslCanvas *canvas, const TslPlane *plane, size_t slice, TslRect room)
+/* Takes a square off the left of `area`. */
+static void draw_scalp(TslCanvas *canvas, const TslScene *scene, TslRect *area)
 {
-    const TslRect all = {0, 0, (double)plane->grid.width,
-                         (double)tsl_grid_slice(plane->grid).height};
-    const double scale = fmin(room.width / all.width, room.height / all.height);
-    const TslPoint centre = tsl_rect_centre(room);
+    const double side = fmin(area->height, 0.5 * area->width);
 
-    tsl_tile_draw_slice(canvas, plane, slice, all,
-                        (TslRect){round(centre.x - scale * all.width / 2),
-                                  round(centre.y - scale * all.height / 2),
-                                  round(scale * all.width), round(scale * all.height)},
-                        1);
+    tsl_scalp_draw(canvas, scene, scene->view.solo.index,
+                   (TslRect){area->x, area->y, side, area->height});
+    area->x += side + GAP / 2;
+    area->width -= side + GAP / 2;
 }
 
-void tsl_card_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
+static void draw_glimpse(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
-    const size_t source = scene->view.solo.index;
-
-    if (source >= tsl_scene_estimate(scene)->n_sources || !tsl_scene_has_sources(scene))
+    if (!has_source(scene))
         return;
 
-    const TslColour colour = tsl_theme_source(&canvas->theme, source);
-    const double half = round((area.width - GAP) / 2);
-    TslPlane plane = tsl_row(TSL_ROW_SOURCES)->plane(scene, source);
-    TslRect power = {area.x, area.y + area.height / 2, half, area.height / 2};
-    TslRect weights = {area.x + half + GAP, power.y, half, power.height};
+    const size_t source = scene->view.solo.index;
+    const TslPlane plane = tsl_row(TSL_ROW_SOURCES)->plane(scene, source);
+    const TslRange shown = tsl_layout_samples_in_view(scene);
 
     if (plane.grid.kind == TSL_KIND_IMAGE) {
-        draw_picture(canvas, &plane, tsl_view_slice(&scene->view, plane.grid),
-                     (TslRect){area.x, area.y, half, area.height});
-        power = weights;
-        weights.y = area.y;
-    } else {
-        /* The trace alone is easier to recognise. */
-        plane.labels = NULL;
-        plane.deviations = NULL;
-        tsl_lane_draw(canvas, &plane, (TslRect){0, 0, (double)plane.grid.width, 1},
-                      (TslRect){area.x, area.y, area.width, area.height / 2 - GAP}, colour);
+        tsl_tile_draw_whole(canvas, &plane, tsl_view_slice(&scene->view, plane.grid), area);
+        return;
     }
-    draw_power(canvas, tsl_scene_dataset(scene), &plane, colour, power);
-    if (tsl_columns_are_spectra(scene))
-        tsl_columns_draw_spectra(canvas, scene, source, 1, weights);
-    else
-        tsl_column_draw_bars(canvas, scene, source, weights);
+    if (tsl_has_scalp(tsl_scene_dataset(scene)))
+        draw_scalp(canvas, scene, &area);
+    /* The trace alone is easier to recognise. */
+    tsl_lane_draw(canvas, &(TslPlane){plane.grid, plane.values, .range = plane.range},
+                  (TslRect){shown.low, 0, shown.high - shown.low, 1}, area,
+                  tsl_theme_source(&canvas->theme, source));
 }
+
+const TslPlot tsl_plot_glimpse = {.name = "glimpse", .draw = draw_glimpse};
+
+static void draw_portrait(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const size_t source = scene->view.solo.index;
+    const TslColour colour = tsl_theme_source(&canvas->theme, source);
+    const bool is_signal = dataset->grid.kind == TSL_KIND_SIGNAL;
+    const TslRect weights = {area.x, area.y, is_signal ? round(0.42 * area.width) : area.width,
+                             area.height};
+    TslPowerSpectrum spectrum = {0};
+
+    if (!has_source(scene))
+        return;
+    if (tsl_has_scalp(dataset)) {
+        draw_scalp(canvas, scene, &area);
+    } else {
+        if (tsl_columns_are_spectra(scene))
+            tsl_columns_draw_spectra(canvas, scene, source, 1, weights);
+        else
+            tsl_column_draw_bars(canvas, scene, source, weights);
+        area.x += weights.width + GAP;
+        area.width -= weights.width + GAP;
+    }
+    if (!is_signal)
+        return;
+    tsl_power_add(&spectrum, dataset->grid, dataset->rate,
+                  tsl_scene_result(scene)->sources[source].values);
+    tsl_power_plot_draw(canvas, dataset, &spectrum, &colour, 1, area);
+}
+
+const TslPlot tsl_plot_portrait = {
+    .name = "portrait", .title = N_("Weights and Spectrum"), .draw = draw_portrait};
+
+static double effect_height(const TslScene *scene)
+{
+    return scene->rebuilt.cleaned && tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL ? 136
+                                                                                            : 0;
+}
+
+static void draw_effect(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const bool is_of_one = scene->view.has_solo && tsl_row_has_channels(scene->view.solo.row) &&
+                           scene->view.solo.index < dataset->n_data;
+    const TslColour colours[] = {tsl_colour_of_before(&canvas->theme), canvas->theme.ink};
+    TslPowerSpectrum spectra[2] = {0};
+
+    if (effect_height(scene) == 0)
+        return;
+    for (size_t row = 0; row < dataset->n_data; row++) {
+        if (is_of_one && row != scene->view.solo.index)
+            continue;
+        tsl_power_add(&spectra[0], dataset->grid, dataset->rate, dataset->data[row]->values);
+        tsl_power_add(&spectra[1], dataset->grid, dataset->rate,
+                      scene->rebuilt.cleaned->data[row]->values);
+    }
+    tsl_power_plot_draw(canvas, dataset, spectra, colours, G_N_ELEMENTS(spectra), area);
+    tsl_canvas_text(canvas, (TslPoint){area.x + area.width - GAP, area.y + TSL_LINE},
+                    (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END},
+                    is_of_one ? tsl_channel_title(dataset->data[scene->view.solo.index])
+                              : _("All channels"));
+}
+
+const TslPlot tsl_plot_effect = {.name = "effect",
+                                 .title = N_("Spectra Before and After"),
+                                 .height = effect_height,
+                                 .draw = draw_effect};

@@ -4,10 +4,13 @@
 
 #include "plot/pictures/tsl-tile.h"
 #include "plot/scene/tsl-axes.h"
+#include "plot/scene/tsl-rows.h"
 
 #define BAND_STRIP 4.0
 #define BAND_OPACITY 0.14
 #define DEVIATION_OPACITY 0.3
+#define BUNDLE_OPACITY 0.22
+#define BEFORE_OPACITY 0.75
 
 /* Of labels or variances, over a spectrogram. */
 #define OVERLAY_OPACITY 0.62
@@ -208,11 +211,31 @@ static void draw_trace(TslCanvas *canvas, const TslPlane *plane, TslRect window,
         draw_line(canvas, plane, window, area);
 }
 
+TslColour tsl_colour_of_before(const TslTheme *theme)
+{
+    return tsl_colour_fade(theme->dark ? (TslColour){1, 0.55, 0.35, 1}
+                                       : (TslColour){0.9, 0.38, 0.1, 1},
+                           BEFORE_OPACITY);
+}
+
+static void draw_companions(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area)
+{
+    const TslPlane before = {plane->grid, plane->before, .range = plane->range};
+
+    if (plane->before)
+        draw_trace(canvas, &before, window, area, tsl_colour_of_before(&canvas->theme));
+    for (size_t row = 0; plane->bundle && row < plane->bundle->n_data; row++) {
+        const TslPlane channel = tsl_plane_of_channel(plane->bundle, row);
+        draw_trace(canvas, &channel, window, area,
+                   tsl_colour_fade(canvas->theme.ink, BUNDLE_OPACITY));
+    }
+}
+
 void tsl_lane_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,
                    TslColour colour)
 {
     tsl_canvas_fill(canvas, area, tsl_colour_fade(canvas->theme.ink, 0.035));
-    if ((!plane->values && !plane->labels) || area.width < 1)
+    if (tsl_plane_is_empty(plane) || area.width < 1)
         return;
 
     tsl_canvas_push_clip(canvas, area);
@@ -224,6 +247,7 @@ void tsl_lane_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, Tsl
         tsl_tile_draw(canvas, plane, window, area, 1);
     else if (plane->labels)
         draw_bands(canvas, plane, window, area);
+    draw_companions(canvas, plane, window, area);
     if (tsl_plane_is_trace(plane))
         draw_trace(canvas, plane, window, area, colour);
     cairo_restore(canvas->cr);

@@ -12,3 +12,6 @@ void tsl_lane_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, Tsl
 /* As many round values or frequencies as fit, to the right of the lane in `area` and at most
  * `width` wide. */
 void tsl_lane_draw_scale(TslCanvas *canvas, const TslPlane *plane, TslRect area, double width);
+
+/* Of a plane's `before`. */
+TslColour tsl_colour_of_before(const TslTheme *theme);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plot/scene/tsl-axes.h"
+#include "plot/scene/tsl-fold.h"
 
 #define MARGIN 12.0
 #define TILE_GAP 10.0
@@ -15,6 +16,9 @@
 /* A map of time and frequency is as tall as this many traces. */
 #define TALL_LANE 3
 
+#define OVERVIEW_HEIGHT 26.0
+#define STRIP_HEIGHT 56.0
+#define STRIP_GAP 6.0
 /* In a figure. */
 #define FIGURE_WIDTH 880.0
 #define FIGURE_HEIGHT 720.0
@@ -42,6 +46,7 @@ typedef struct {
 /* Groups lie one under another and wrap at `n_columns`, or else stand side by side. */
 typedef struct {
     bool side_by_side;
+    bool is_flowing; /* or each goes on in the line where the last one ended */
     size_t n_columns, n_lines;
     double text_height;   /* of all headings and captions */
     double width, height; /* the most that a tile can take */
@@ -60,40 +65,117 @@ static void add_group(Groups *groups, Group group)
 /* A figure shows about as many bands of a spectrum as there are sources. */
 static Group make_group(const TslScene *scene, TslRowId row)
 {
-    const size_t count = tsl_row(row)->count(scene);
+    const size_t count = tsl_row_count_tiles(scene, row);
     size_t n_shown = count;
 
     if (scene->view.is_printed && tsl_row_has_channels(row) && count > FEW_CHANNELS)
         n_shown = MIN(count, tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE
                                  ? MAX(tsl_scene_estimate(scene)->n_sources, FIGURE_BANDS)
                                  : FIGURE_TRACES);
-    return (Group){row, 0, n_shown, tsl_row_is_time_frequency(scene, row), count - n_shown};
+    return (Group){row, 0, n_shown,
+                   tsl_row_is_time_frequency(scene, row) ||
+                       (tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL &&
+                        tsl_row_is_folded(scene, row)),
+                   count - n_shown};
 }
 
-static Groups find_groups(const TslScene *scene)
+static bool has_solo(const TslScene *scene)
 {
-    const TslView *view = &scene->view;
-    const TslDataset *dataset = tsl_scene_dataset(scene);
-    const size_t first_row =
-        dataset->n_data > FEW_CHANNELS && !view->is_side_by_side ? TSL_ROW_SOURCES : 0;
+    return scene->view.has_solo &&
+           scene->view.solo.index < tsl_row_count_tiles(scene, scene->view.solo.row);
+}
+
+static Groups list_groups(const TslScene *scene)
+{
+    const bool has_many = tsl_row_count_tiles(scene, TSL_ROW_OBSERVED) > FEW_CHANNELS;
+    const size_t first_row = has_many && !scene->view.is_side_by_side && !scene->rebuilt.residual
+                                 ? TSL_ROW_COMPOSITE
+                                 : 0;
     Groups groups = {0};
 
-    if (view->has_solo && view->solo.index < tsl_row(view->solo.row)->count(scene)) {
-        add_group(&groups, (Group){view->solo.row, view->solo.index, .count = 1});
-        return groups;
-    }
     for (size_t i = 0; i < TSL_N_ROWS; i++) {
         const TslRowId row = (first_row + i) % TSL_N_ROWS;
-
         if (tsl_row_is_shown(scene, row) && !tsl_row_lies_behind(scene, row))
             add_group(&groups, make_group(scene, row));
     }
     return groups;
 }
 
+static Groups find_groups(const TslScene *scene)
+{
+    Groups groups = {0};
+
+    if (!has_solo(scene))
+        return list_groups(scene);
+    add_group(&groups, (Group){scene->view.solo.row, scene->view.solo.index, .count = 1});
+    return groups;
+}
+
+/* Of TslTile, without places. `solo` receives the index of the one that is shown alone. */
+static GArray *list_tiles(const TslScene *scene, size_t *solo)
+{
+    const Groups groups = list_groups(scene);
+    GArray *tiles = g_array_new(FALSE, FALSE, sizeof(TslTile));
+
+    *solo = 0;
+    for (const Group *group = groups.items; group < groups.items + groups.n; group++) {
+        for (size_t i = 0; i < group->count; i++) {
+            const TslTile tile = {.id = {group->row, i}};
+            *solo = group->row == scene->view.solo.row && i == scene->view.solo.index ? tiles->len
+                                                                                      : *solo;
+            g_array_append_val(tiles, tile);
+        }
+    }
+    return tiles;
+}
+
+TslPlaneId tsl_layout_neighbour(const TslScene *scene, int step)
+{
+    size_t solo = 0;
+    g_autoptr(GArray) tiles = list_tiles(scene, &solo);
+    const int count = (int)tiles->len;
+
+    return count > 0 ? g_array_index(tiles, TslTile, ((int)solo + step + count) % count).id
+                     : scene->view.solo;
+}
+
+/* As many as fit about the one that is shown alone. It takes its room from the foot of `area`. */
+static GArray *place_strip(const TslScene *scene, TslGrid grid, TslRect *area)
+{
+    const double room = area->width - 2 * MARGIN + STRIP_GAP;
+    const double shape =
+        grid.kind == TSL_KIND_IMAGE ? CLAMP((double)grid.width / (double)grid.height, 1, 2) : 1.5;
+    size_t solo = 0;
+    GArray *tiles = list_tiles(scene, &solo);
+    const double width = floor(CLAMP(room / tiles->len - STRIP_GAP, 0.85 * STRIP_HEIGHT,
+                                     shape * fmax(STRIP_HEIGHT, area->height / 8)));
+    const double height = round(width / shape);
+    const size_t count = MIN(tiles->len, (size_t)fmax(room / (width + STRIP_GAP), 1));
+    const size_t first = MIN(solo - MIN(solo, count / 2), tiles->len - count);
+    const double left =
+        round(area->x + (area->width - (width + STRIP_GAP) * (double)count + STRIP_GAP) / 2);
+
+    if (tiles->len < 2)
+        return g_array_set_size(tiles, 0);
+    area->height -= height + TSL_CAPTION_HEIGHT + STRIP_GAP;
+    g_array_set_size(g_array_remove_range(tiles, 0, (guint)first), (guint)count);
+    for (size_t i = 0; i < count; i++)
+        g_array_index(tiles, TslTile, i).rect =
+            (TslRect){left + (width + STRIP_GAP) * (double)i, area->y + area->height + STRIP_GAP,
+                      width, height};
+    return tiles;
+}
+
 static size_t lines_for(size_t count, size_t n_columns)
 {
     return (count + n_columns - 1) / n_columns;
+}
+
+static void fit_tiles(Arrangement *plan, TslGrid grid, TslRect room)
+{
+    plan->width = fmax((room.width + TILE_GAP) / (double)plan->n_columns - TILE_GAP, 1);
+    plan->height = fmax((room.height - plan->text_height) / (double)plan->n_lines, 1);
+    plan->fit = fmin(plan->width / (double)grid.width, plan->height / (double)grid.height);
 }
 
 /* `n_columns` is 0 for side by side. */
@@ -109,10 +191,33 @@ static Arrangement arrange(const Groups *groups, TslGrid grid, TslRect room, siz
     plan.text_height = TSL_HEADING_HEIGHT * (double)(plan.side_by_side ? 1 : groups->n) +
                        TSL_CAPTION_HEIGHT * (double)plan.n_lines +
                        (plan.side_by_side ? TSL_LINE : 0);
-    plan.width = fmax((room.width + TILE_GAP) / (double)plan.n_columns - TILE_GAP, 1);
-    plan.height = fmax((room.height - plan.text_height) / (double)plan.n_lines, 1);
-    plan.fit = fmin(plan.width / (double)grid.width, plan.height / (double)grid.height);
+    fit_tiles(&plan, grid, room);
     return plan;
+}
+
+/* Where some groups are single tiles, which would each waste the rest of a line. */
+static Arrangement let_flow(const Groups *groups, TslGrid grid, TslRect room, Arrangement best)
+{
+    const double fit_to_beat = 1.1 * best.fit;
+    size_t n_tiles = 0;
+    bool has_single = false;
+
+    for (size_t i = 0; i < groups->n; i++) {
+        n_tiles += groups->items[i].count;
+        has_single |= groups->items[i].count == 1 && groups->items[i].n_left_out == 0;
+    }
+    for (size_t n_columns = 2; has_single && n_columns < n_tiles; n_columns++) {
+        const size_t n_lines = lines_for(n_tiles, n_columns);
+        Arrangement plan = {.is_flowing = true,
+                            n_columns,
+                            n_lines,
+                            .text_height =
+                                (TSL_HEADING_HEIGHT + TSL_CAPTION_HEIGHT) * (double)n_lines};
+
+        fit_tiles(&plan, grid, room);
+        best = plan.fit > fmax(fit_to_beat, best.fit) ? plan : best;
+    }
+    return best;
 }
 
 static Arrangement choose_arrangement(const Groups *groups, TslGrid grid, TslRect room)
@@ -129,6 +234,7 @@ static Arrangement choose_arrangement(const Groups *groups, TslGrid grid, TslRec
             fit_to_beat = plan.fit;
         }
     }
+    best = let_flow(groups, grid, room, best);
     if (best.fit * longer_side >= SMALLEST_TILE)
         return best;
 
@@ -201,6 +307,30 @@ double tsl_layout_scroll(TslLayout *layout, const TslView *view, TslRect room, d
     return round(room.y - CLAMP(view->scroll, 0, layout->overflow));
 }
 
+static void place_flowing(TslLayout *layout, const Groups *groups, TslRect first, size_t n_columns)
+{
+    const double pitch = first.height + TSL_HEADING_HEIGHT + TSL_CAPTION_HEIGHT;
+
+    for (const Group *group = groups->items; group < groups->items + groups->n; group++) {
+        for (size_t i = 0; i < group->count; i++) {
+            const size_t column = layout->cells->len % n_columns;
+            const size_t line = layout->cells->len / n_columns;
+            const TslTile cell = {{group->row, i},
+                                  {first.x + (first.width + TILE_GAP) * (double)column,
+                                   first.y + TSL_HEADING_HEIGHT + pitch * (double)line, first.width,
+                                   first.height}};
+            const double span =
+                (first.width + TILE_GAP) * (double)MIN(group->count, n_columns - column) - TILE_GAP;
+
+            if (i == 0)
+                layout->headings[layout->n_headings++] = (TslRowHeading){
+                    group->row, .rect = {cell.rect.x, cell.rect.y - TSL_HEADING_HEIGHT, span,
+                                         TSL_HEADING_HEIGHT}};
+            g_array_append_val(layout->cells, cell);
+        }
+    }
+}
+
 static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
 {
     const TslGrid grid = layout->grid;
@@ -219,7 +349,9 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
 
     tsl_layout_set_window(layout, view, fmin((width + 1) / scale, (double)grid.width),
                           fmin((height + 1) / scale, (double)grid.height));
-    for (size_t i = 0; i < groups->n; i++) {
+    if (plan.is_flowing)
+        place_flowing(layout, groups, next, plan.n_columns);
+    for (size_t i = 0; i < groups->n && !plan.is_flowing; i++) {
         const double bottom =
             place_group(layout, groups->items[i], next, plan.side_by_side ? 1 : plan.n_columns,
                         TSL_CAPTION_HEIGHT);
@@ -232,33 +364,39 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
     }
 }
 
+/* Takes the room for the events' names, the time axis and the overview off the page. */
+static TslRect frame_lanes(TslLayout *layout, const TslScene *scene, TslRect room)
+{
+    const double left = room.x + TSL_LANE_TITLE_WIDTH;
+    const double width = fmax(room.width - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1);
+
+    if (!scene->view.is_printed) {
+        room.height -= OVERVIEW_HEIGHT;
+        layout->overview = (TslRect){left, room.y + room.height + 2, width, OVERVIEW_HEIGHT - 2};
+    }
+    if (scene->events->len > 0 && tsl_scene_dataset(scene)->rate > 0)
+        layout->events = (TslRect){left, room.y, width, TSL_LINE};
+    room.y += layout->events.height;
+    room.height -= layout->events.height + TSL_X_AXIS_HEIGHT;
+    layout->page.y = room.y;
+    layout->page.height = room.height;
+    return (TslRect){left, room.y, width, room.height};
+}
+
 static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
 {
-    const size_t n_columns = view->is_side_by_side ? groups->n : 1;
-    const double headings = TSL_HEADING_HEIGHT * (double)(view->is_side_by_side ? 1 : groups->n);
-    const double n_lanes = (double)(view->is_side_by_side ? groups->longest : groups->n_lanes);
-    const double column_width = floor((room.width + MARGIN) / (double)n_columns);
-
-    layout->page.height -= TSL_X_AXIS_HEIGHT + room.y - layout->page.y;
-    room.height -= TSL_X_AXIS_HEIGHT;
-
-    const double pitch = fmax(floor((room.height - headings) / n_lanes), LOWEST_LANE);
-    const double total_height = headings + pitch * n_lanes;
-    TslRect next = {room.x + TSL_LANE_TITLE_WIDTH,
-                    tsl_layout_scroll(layout, view, room, total_height),
-                    fmax(column_width - MARGIN - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1),
-                    pitch - LANE_GAP};
+    const double headings = TSL_HEADING_HEIGHT * (double)groups->n;
+    const double pitch =
+        fmax(floor((room.height - headings) / (double)groups->n_lanes), LOWEST_LANE);
+    const double total_height = headings + pitch * (double)groups->n_lanes;
+    TslRect next = {room.x, tsl_layout_scroll(layout, view, room, total_height),
+                    .width = room.width};
 
     layout->page.height -= fmax(room.height - total_height, 0);
     tsl_layout_set_window(layout, view, (double)layout->grid.width / view->zoom, 1);
     for (size_t i = 0; i < groups->n; i++) {
         next.height = pitch * (groups->items[i].is_tall ? TALL_LANE : 1) - LANE_GAP;
-
-        const double bottom = place_group(layout, groups->items[i], next, 1, LANE_GAP);
-        if (view->is_side_by_side)
-            next.x += column_width;
-        else
-            next.y = bottom;
+        next.y = place_group(layout, groups->items[i], next, 1, LANE_GAP);
     }
 }
 
@@ -277,13 +415,18 @@ void tsl_view_set_slice(TslView *view, TslGrid grid, size_t slice)
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
 {
     const Groups groups = find_groups(scene);
+    const TslGrid grid = tsl_grid_slice(tsl_scene_dataset(scene)->grid);
+    GArray *strip = has_solo(scene) && !scene->view.is_printed && !scene->view.has_no_strip
+                        ? place_strip(scene, grid, &area)
+                        : NULL;
     /* A figure has margins of its own. */
     const TslPoint margin =
         scene->view.is_printed ? (TslPoint){1, 0} : (TslPoint){MARGIN, MARGIN / 2};
     const TslRect room = {area.x + margin.x, area.y + margin.y, area.width - 2 * margin.x,
                           area.height - 2 * margin.y};
     TslLayout layout = {
-        .grid = tsl_grid_slice(tsl_scene_dataset(scene)->grid),
+        .grid = grid,
+        .strip = strip,
         .slice = tsl_view_slice(&scene->view, tsl_scene_dataset(scene)->grid),
         .cells = g_array_new(FALSE, FALSE, sizeof(TslTile)),
         .page = area,
@@ -292,22 +435,22 @@ TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
     if (groups.n > 0 && layout.grid.kind == TSL_KIND_IMAGE)
         place_tiles(&layout, &groups, &scene->view, room);
     else if (groups.n > 0)
-        place_lanes(&layout, &groups, &scene->view, room);
+        place_lanes(&layout, &groups, &scene->view, frame_lanes(&layout, scene, room));
     return layout;
 }
 
 static TslRect measure_lanes(const TslScene *scene)
 {
     const Groups groups = find_groups(scene);
-    const bool in_columns = scene->view.is_side_by_side;
-    const double n_lanes = (double)MAX(in_columns ? groups.longest : groups.n_lanes, 1);
+
+    const double n_lanes = (double)MAX(groups.n_lanes, 1);
     const double pitch = n_lanes == 1
                              ? TALL_LANE * FIGURE_LANE
                              : CLAMP(floor(FIGURE_HEIGHT / n_lanes), LOWEST_LANE, FIGURE_LANE);
 
     return (TslRect){0, 0, FIGURE_WIDTH,
-                     TSL_X_AXIS_HEIGHT + pitch * n_lanes +
-                         TSL_HEADING_HEIGHT * (double)(in_columns ? 1 : groups.n)};
+                     TSL_X_AXIS_HEIGHT + pitch * n_lanes + TSL_HEADING_HEIGHT * (double)groups.n +
+                         (scene->events->len > 0 ? TSL_LINE : 0)};
 }
 
 static TslRect measure_tiles(const TslScene *scene)
@@ -345,4 +488,5 @@ TslRect tsl_layout_measure(const TslScene *scene)
 void tsl_layout_clear(TslLayout *layout)
 {
     g_array_unref(layout->cells);
+    g_clear_pointer(&layout->strip, g_array_unref);
 }

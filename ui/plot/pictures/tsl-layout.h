@@ -25,11 +25,14 @@ typedef struct {
     TslGrid grid;  /* of a stack, one slice */
     size_t slice;  /* the one that is shown */
     GArray *cells; /* of TslTile, all of one width */
+    GArray *strip; /* of TslTile: the other pictures, under one that is shown alone; or NULL */
     TslRowHeading headings[TSL_N_ROWS];
     size_t n_headings;
-    TslRect window;  /* the sites that each cell shows */
-    TslRect page;    /* the part of the area that scrolls; a signal's time axis lies under it */
-    double overflow; /* how far the page can scroll */
+    TslRect window;   /* the sites that each cell shows */
+    TslRect page;     /* the part of the area that scrolls; a signal's time axis lies under it */
+    TslRect overview; /* of a whole signal; without height where there is none */
+    TslRect events;   /* the line for their names, likewise */
+    double overflow;  /* how far the page can scroll */
 } TslLayout;
 
 /* The slice of `grid` that is in view, from 0. */
@@ -41,6 +44,9 @@ void tsl_layout_clear(TslLayout *layout);
 
 /* An area at the origin that holds every cell without scrolling, and little else. */
 TslRect tsl_layout_measure(const TslScene *scene);
+
+/* The picture `step` places on from the one that is shown alone, among all that have a tile. */
+TslPlaneId tsl_layout_neighbour(const TslScene *scene, int step);
 
 /* Shows so many sites about the view's centre. */
 void tsl_layout_set_window(TslLayout *layout, const TslView *view, double width, double height);

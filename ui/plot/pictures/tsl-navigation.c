@@ -15,6 +15,14 @@ const TslTile *tsl_layout_cell_at(const TslLayout *layout, TslPoint point)
     return NULL;
 }
 
+const TslTile *tsl_layout_thumbnail_at(const TslLayout *layout, TslPoint point)
+{
+    for (size_t i = 0; layout->strip && i < layout->strip->len; i++)
+        if (tsl_rect_contains(g_array_index(layout->strip, TslTile, i).rect, point))
+            return &g_array_index(layout->strip, TslTile, i);
+    return NULL;
+}
+
 static TslPoint map_point(TslPoint point, TslRect from, TslRect to)
 {
     return (TslPoint){to.x + (point.x - from.x) * to.width / from.width,

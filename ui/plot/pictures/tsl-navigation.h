@@ -5,6 +5,7 @@
 
 /* NULL where there is none. */
 const TslTile *tsl_layout_cell_at(const TslLayout *layout, TslPoint point);
+const TslTile *tsl_layout_thumbnail_at(const TslLayout *layout, TslPoint point);
 
 /* From a point in `cell` to a place on the grid, measured in sites, and back. */
 TslPoint tsl_layout_to_grid(const TslLayout *layout, const TslTile *cell, TslPoint point);

@@ -6,11 +6,13 @@
 #include "plot/charts/tsl-plots.h"
 #include "plot/pictures/tsl-flag-marks.h"
 #include "plot/pictures/tsl-lane.h"
+#include "plot/pictures/tsl-overlays.h"
 #include "plot/pictures/tsl-pin.h"
 #include "plot/pictures/tsl-readout.h"
 #include "plot/pictures/tsl-tile.h"
 #include "plot/scene/tsl-axes.h"
 #include "plot/scene/tsl-colour-bar.h"
+#include "plot/scene/tsl-fold.h"
 
 #define LOCATOR_SIZE 36.0
 #define NARROW_TILE 120.0
@@ -34,12 +36,12 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
 
     tsl_canvas_fill(canvas, (TslRect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2},
                     tsl_colour_fade(canvas->theme.ink, 0.07));
-    if (plane->values || plane->labels)
+    if (!tsl_plane_is_empty(plane))
         tsl_tile_draw_slice(canvas, plane, layout->slice, layout->window, rect, 1);
     else
         tsl_canvas_notice(canvas, rect, _("Not found yet"));
 
-    /* Under a narrow tile, a symbol leaves room for the score. */
+    /* Under a narrow tile, a number leaves room for the score. */
     const bool is_brief = *plane->symbol && *plane->note && rect.width < NARROW_TILE;
     const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style,
                                         is_brief ? plane->symbol : plane->title);
@@ -59,7 +61,7 @@ static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     const TslPoint at = {cell->rect.x - TSL_LANE_TITLE_WIDTH, tsl_rect_centre(cell->rect).y};
 
     tsl_lane_draw(canvas, plane, layout->window, cell->rect, colour);
-    if (!plane->values && !plane->labels)
+    if (tsl_plane_is_empty(plane))
         tsl_canvas_notice(canvas, cell->rect, _("Not found yet"));
     else if (tsl_plane_is_trace(plane) || plane->hop > 0)
         tsl_lane_draw_scale(canvas, plane, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
@@ -97,6 +99,23 @@ static char *make_title(const TslScene *scene, TslRowId row)
     return g_strdup_printf("%s · %s", tsl_row_title(scene, row), slice);
 }
 
+/* The names in their colours, in place of the composite's caption. */
+static void add_composite_legend(TslCanvas *canvas, const TslScene *scene, TslRect *room)
+{
+    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
+        const TslColour colour = tsl_theme_source(&canvas->theme, source);
+        g_autofree char *name = tsl_source_label(scene, source);
+        const double width = tsl_canvas_text_width(canvas, name) + 8;
+
+        if (!tsl_is_in_composite(scene, source) || width - 8 > room->width)
+            continue;
+        tsl_canvas_text(canvas, (TslPoint){room->x, tsl_rect_centre(*room).y},
+                        (TslTextStyle){.colour = &colour}, name);
+        room->x += width;
+        room->width -= width;
+    }
+}
+
 static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowHeading *heading)
 {
     const bool is_signal = tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL;
@@ -108,12 +127,11 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowH
         canvas, at, (TslTextStyle){TSL_TEXT_HEADING, .max_width = rect.width + indent}, title);
     const double left = fmax(at.x + used + 10, rect.x);
     TslRect room = {left, rect.y, rect.x + rect.width - left, rect.height};
+    const TslPlaneId solo = scene->view.solo;
+    const bool is_alone =
+        scene->view.has_solo && solo.index < tsl_row_count_tiles(scene, heading->row);
     const TslPlane first =
-        tsl_row(heading->row)
-            ->plane(scene, scene->view.has_solo &&
-                                   scene->view.solo.index < tsl_row(heading->row)->count(scene)
-                               ? scene->view.solo.index
-                               : 0);
+        tsl_row_tile(scene, (TslPlaneId){heading->row, is_alone ? solo.index : 0});
 
     if (heading->legend.height > 0)
         room = heading->legend;
@@ -129,11 +147,17 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowH
         tsl_legend_add_classes(canvas, scene, &room);
     if (heading->row == TSL_ROW_OBSERVED && heading->n_left_out == 0)
         tsl_flag_marks_add_legend(canvas, tsl_scene_result(scene)->observation, &room);
+
+    if (first.before && is_signal) {
+        tsl_legend_add(canvas, &room, TSL_KEY_LINE, tsl_colour_of_before(&canvas->theme),
+                       _("Before"));
+        tsl_legend_add(canvas, &room, TSL_KEY_LINE, canvas->theme.ink, _("After"));
+    }
     if (first.deviations)
         tsl_legend_add(canvas, &room, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.25),
                        _("± standard deviation"));
     /* Grey pictures have a contrast each, so only a lone one can have a key. */
-    if (first.shading != TSL_SHADING_GREY || (scene->view.has_solo && !is_signal))
+    if (first.shading != TSL_SHADING_GREY || (is_alone && !is_signal))
         tsl_colour_bar_draw(canvas, &first, room);
     if (first.hop > 0)
         tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width + TSL_LANE_SCALE_WIDTH, at.y},
@@ -187,20 +211,34 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
         draw_heading(canvas, scene, &layout.headings[i]);
     for (size_t i = 0; i < layout.cells->len; i++) {
         const TslTile *cell = &g_array_index(layout.cells, TslTile, i);
-        const TslPlane plane = tsl_row(cell->id.row)->plane(scene, cell->id.index);
+        TslPlane plane = tsl_row_tile(scene, cell->id);
+        TslRect caption = {cell->rect.x, cell->rect.y + cell->rect.height + 2, cell->rect.width,
+                           TSL_LINE};
+
+        if (cell->id.row == TSL_ROW_COMPOSITE) {
+            plane.title[0] = '\0';
+            add_composite_legend(canvas, scene, &caption);
+        }
 
         tsl_pictures_draw_cell(canvas, &layout, cell, &plane, colour_of(canvas, &plane, cell));
+        if (is_image)
+            tsl_blend_draw(canvas, scene, &layout, cell);
     }
-
+    tsl_probe_draw(canvas, scene, &layout);
     tsl_pin_draw(canvas, scene, &layout);
 
     const TslRect first = g_array_index(layout.cells, TslTile, 0).rect;
-    if (is_image && scene->view.zoom > 1)
+    if (is_image && scene->view.zoom > 1 && !scene->view.is_printed)
         tsl_pictures_draw_locator(canvas, &layout, first);
+    if (is_image && !scene->view.display.hides_scale_bar)
+        tsl_scale_bar_draw(canvas, tsl_scene_dataset(scene), &layout, first);
     cairo_restore(canvas->cr);
-    for (size_t i = 0; !is_image && i < (scene->view.is_side_by_side ? layout.n_headings : 1); i++)
-        tsl_pictures_draw_time_axis(canvas, &layout, layout.headings[i].rect,
-                                    tsl_scene_dataset(scene)->rate);
+    tsl_strip_draw(canvas, scene, &layout);
+    if (is_image)
+        return;
+    tsl_events_draw(canvas, scene, &layout);
+    tsl_overview_draw(canvas, scene, &layout);
+    tsl_pictures_draw_time_axis(canvas, &layout, first, tsl_scene_dataset(scene)->rate);
 }
 
 const TslPlot tsl_plot_pictures = {

@@ -6,6 +6,7 @@
 #include "plot/charts/tsl-why.h"
 #include "plot/pictures/tsl-navigation.h"
 #include "plot/pictures/tsl-readout.h"
+#include "plot/scene/tsl-fold.h"
 
 #define MARK_SIDE 11.0
 
@@ -23,7 +24,7 @@ TslPin tsl_pin_at(const TslScene *scene, const TslLayout *layout, TslPoint point
     /* Only a map of time and frequency has a place for such a label. */
     if (!cell || (result->hop > 0 && !tsl_row_is_time_frequency(scene, cell->id.row)))
         return pin;
-    if (tsl_row(cell->id.row)->plane(scene, cell->id.index).is_source)
+    if (tsl_row_tile(scene, cell->id).is_source)
         pin.source = cell->id.index;
     pin.site = tsl_plane_site(&(TslPlane){result->hidden_grid, .hop = result->hop},
                               tsl_readout_site(layout, cell, point),
@@ -60,6 +61,19 @@ TslPin tsl_pin_move(const TslScene *scene, int right, int down)
                    grid.width +
                step_within(pin.site % grid.width, right, grid.width);
     return pin;
+}
+
+TslProbe tsl_probe_move(const TslScene *scene, int right, int down)
+{
+    const TslGrid grid = tsl_grid_slice(tsl_scene_dataset(scene)->grid);
+    TslProbe probe = scene->view.probe;
+    const size_t in_slice = probe.site % tsl_grid_sites(grid);
+
+    probe.site =
+        probe.site - in_slice +
+        step_within(in_slice / grid.width, down, grid.height - probe.height + 1) * grid.width +
+        step_within(in_slice % grid.width, right, grid.width - probe.width + 1);
+    return probe;
 }
 
 /* Black around white shows on any picture. */

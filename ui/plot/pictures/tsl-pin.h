@@ -12,6 +12,7 @@ TslPin tsl_pin_in_middle(const TslScene *scene, const TslLayout *layout);
 
 /* The scene's pin, moved by so many sites to the right and down the screen. */
 TslPin tsl_pin_move(const TslScene *scene, int right, int down);
+TslProbe tsl_probe_move(const TslScene *scene, int right, int down);
 
 /* The scene's pin, if it has one, in every cell. */
 void tsl_pin_draw(TslCanvas *canvas, const TslScene *scene, const TslLayout *layout);

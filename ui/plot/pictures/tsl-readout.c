@@ -5,8 +5,10 @@
 
 #include "plot/pictures/tsl-navigation.h"
 #include "plot/scene/tsl-axes.h"
+#include "plot/scene/tsl-fold.h"
 
-#define MOST_PLANES 8
+#define MOST_PLANES 32
+#define PLANES_A_LINE 8
 
 char *tsl_describe_slice(TslGrid grid, size_t slice)
 {
@@ -37,8 +39,9 @@ static void append_place(GString *text, const TslDataset *dataset, size_t site)
 
 static void append_label(GString *text, const TslPlane *plane, size_t site)
 {
-    g_string_append_printf(text, "\n%s:  ", plane->title);
-    g_string_append_printf(text, _("class %zu"), (size_t)plane->labels[site] + 1);
+    g_autofree char *name = tsl_class_label(plane->palette, plane->labels[site]);
+
+    g_string_append_printf(text, "\n%s:  %s", plane->title, name);
     if (!plane->probabilities)
         return;
     for (size_t k = 0; k < plane->n_classes; k++) {
@@ -54,8 +57,10 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
 {
     const TslRowInfo *row = tsl_row(id);
     const size_t count = row->count(scene);
-    const size_t end = MIN(MAX(pointed + MOST_PLANES / 2, MOST_PLANES), count);
-    const size_t first = end - MIN(end, MOST_PLANES);
+    /* The plot of the site has all of a folded spectrum. */
+const size_t most = tsl_row_is_folded(scene, id) && count > PLANES_A_LINE ? 1 : MOST_PLANES;
+const size_t end = MIN(MAX(pointed + (most + 1) / 2, most), count);
+const size_t first = end - MIN(end, most);
 
     for (size_t index = first; index < end; index++) {
         const TslPlane plane = row->plane(scene, index);
@@ -64,11 +69,15 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
         if (plane.values) {
             g_autofree char *number =
                 tsl_format_number(plane.origin + plane.gain * (double)plane.values[site]);
-            if (index == first && count > MOST_PLANES)
+            if (most == 1)
+g_string_append_printf(text, "\n%s, %s:", tsl_row_title(scene, id), plane.title);
+else if (index == first && count > most)
                 g_string_append_printf(text, "\n%s %zu–%zu:", tsl_row_title(scene, id), first + 1,
                                        end);
             else if (index == first)
                 g_string_append_printf(text, "\n%s:", tsl_row_title(scene, id));
+            if (end - first > PLANES_A_LINE && (index - first) % PLANES_A_LINE == 0)
+                g_string_append_c(text, '\n');
             g_string_append_printf(text, "  %s", number);
         } else if (plane.labels && plane.shading != TSL_SHADING_MARKS) {
             append_label(text, &plane, site);
@@ -115,8 +124,7 @@ char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPo
             (has_frequency || !tsl_row_is_time_frequency(scene, row)))
             append_row(text, scene, row, site, height,
                        tsl_row_has_channels(row) == tsl_row_has_channels(cell->id.row)
-                           ? cell->id.index
-                           : 0);
+                           ? tsl_tile_channel(scene, cell->id) : tsl_tile_channel(scene, (TslPlaneId){row, 0}));
     return g_string_free(text, FALSE);
 }
 

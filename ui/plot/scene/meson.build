@@ -1,12 +1,17 @@
 plot_sources += files(
   'tsl-axes.c',
   'tsl-colour-bar.c',
+  'tsl-first-view.c',
+  'tsl-fold.c',
   'tsl-histogram.c',
+  'tsl-names.c',
   'tsl-plot.c',
   'tsl-points.c',
+  'tsl-probe.c',
   'tsl-rows.c',
   'tsl-scene-panel.c',
   'tsl-scene.c',
   'tsl-stages.c',
   'tsl-table.c',
+  'tsl-tone.c',
 )

@@ -78,12 +78,23 @@ TslPoint tsl_axes_point(const TslAxes *axes, double x, double y)
                       axes->frame.y + axes->frame.height * (1 - tsl_range_part(axes->y.range, y))};
 }
 
-void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
+static void draw_x_tick(TslCanvas *canvas, const TslAxes *axes, double value, const char *label)
 {
     const TslRect frame = axes->frame;
     const double bottom = frame.y + frame.height;
-    const TslColour rule = tsl_colour_fade(canvas->theme.ink, 0.4);
-    const TslTextStyle style = {TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = frame.width};
+    const double x = frame.x + (frame.width - 1) * tsl_range_part(axes->x.range, value);
+    const double last_x = frame.x + frame.width + 6 - tsl_canvas_text_width(canvas, label) / 2;
+
+    tsl_canvas_fill(canvas, (TslRect){round(x), bottom + 1, 1, 3},
+                    tsl_colour_fade(canvas->theme.ink, 0.4));
+    tsl_canvas_text(canvas, (TslPoint){fmin(x, last_x), bottom + 4 + TSL_LINE / 2},
+                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = frame.width},
+                    label);
+}
+
+static void draw_linear_ticks(TslCanvas *canvas, const TslAxes *axes)
+{
+    const TslRect frame = axes->frame;
     const TslTicks dense = tsl_axis_ticks(&axes->x, frame.width / X_TICK_ROOM);
     g_autofree char *longest = axes->x.whole ? g_strdup_printf("%.0f", floor(axes->x.range.high))
                                              : tsl_ticks_label(dense, dense.count);
@@ -96,20 +107,38 @@ void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
             : fmax(X_TICK_ROOM * 0.7, 2 * label_width);
     const TslTicks ticks = tsl_axis_ticks(&axes->x, frame.width / room);
 
-    tsl_canvas_fill(canvas, (TslRect){frame.x, bottom, frame.width, 1}, rule);
     for (size_t i = 0; i < ticks.count; i++) {
-        const double x =
-            frame.x + (frame.width - 1) * tsl_range_part(axes->x.range, tsl_ticks_value(ticks, i));
         g_autofree char *label = tsl_ticks_label(ticks, i);
-        const double last_x = frame.x + frame.width + 6 - tsl_canvas_text_width(canvas, label) / 2;
-
-        tsl_canvas_fill(canvas, (TslRect){round(x), bottom + 1, 1, 3}, rule);
-        tsl_canvas_text(canvas, (TslPoint){fmin(x, last_x), bottom + 4 + TSL_LINE / 2}, style,
-                        label);
+        draw_x_tick(canvas, axes, tsl_ticks_value(ticks, i), label);
     }
+}
+
+/* Each power of ten has its number, and its multiples only a tick. */
+static void draw_logarithmic_ticks(TslCanvas *canvas, const TslAxes *axes)
+{
+    for (int power = (int)floor(axes->x.range.low); power <= axes->x.range.high; power++) {
+        for (int digit = 1; digit < 10; digit++) {
+            const double value = power + log10(digit);
+            g_autofree char *label =
+                digit == 1 ? g_strdup_printf("%g", pow(10, power)) : g_strdup("");
+            if (value >= axes->x.range.low && value <= axes->x.range.high)
+                draw_x_tick(canvas, axes, value, label);
+        }
+    }
+}
+
+void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
+{
+    const TslRect frame = axes->frame;
+    const double bottom = frame.y + frame.height;
+
+    tsl_canvas_fill(canvas, (TslRect){frame.x, bottom, frame.width, 1},
+                    tsl_colour_fade(canvas->theme.ink, 0.4));
+    (axes->x.is_logarithmic ? draw_logarithmic_ticks : draw_linear_ticks)(canvas, axes);
     if (axes->x.title)
         tsl_canvas_text(canvas, (TslPoint){tsl_rect_centre(frame).x, bottom + 3 + TSL_LINE * 1.5},
-                        style, axes->x.title);
+                        (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_CENTRE, .max_width = frame.width},
+                        axes->x.title);
 }
 
 static double widest_label(TslCanvas *canvas, TslTicks ticks)
@@ -175,6 +204,9 @@ void tsl_legend_add(TslCanvas *canvas, TslRect *room, TslKeyShape shape, TslColo
         return;
     if (shape == TSL_KEY_TRUE_LINE)
         tsl_canvas_true_line(canvas, from, to, colour);
+    else if (shape == TSL_KEY_DOT)
+        tsl_canvas_text(canvas, (TslPoint){to.x, to.y},
+                        (TslTextStyle){.align = TSL_ALIGN_END, .colour = &colour}, "•");
     else
         tsl_canvas_line(canvas, from, to, colour, shape == TSL_KEY_PATCH ? 10 : 2);
     tsl_canvas_text(canvas, (TslPoint){to.x + 4, to.y}, (TslTextStyle){.role = TSL_TEXT_DIM}, text);
@@ -187,7 +219,7 @@ static void add_bare_sources(TslCanvas *canvas, const TslScene *scene, TslRect *
 {
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
         const TslColour colour = tsl_theme_source(&canvas->theme, source);
-        g_autofree char *label = tsl_source_label(scene, source);
+        g_autofree char *label = tsl_source_brief_label(scene, source);
         const bool fits = tsl_canvas_text_width(canvas, label) + KEY_WIDTH <= room->width;
         const double used =
             6 + tsl_canvas_text(canvas, (TslPoint){room->x, tsl_rect_centre(*room).y},
@@ -232,7 +264,8 @@ void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *roo
 }
 
 /* The colours side by side, where each cannot have a key of its own. */
-static void add_class_strip(TslCanvas *canvas, size_t n_classes, TslRect *room)
+static void add_class_strip(TslCanvas *canvas, const TslScene *scene, size_t n_classes,
+                            TslRect *room)
 {
     g_autofree char *name = g_strdup_printf("1–%zu", n_classes);
     const double text_width = 4 + tsl_canvas_text_width(canvas, name);
@@ -244,7 +277,7 @@ static void add_class_strip(TslCanvas *canvas, size_t n_classes, TslRect *room)
         return;
     for (size_t k = 0; k < n_classes; k++)
         tsl_canvas_fill(canvas, (TslRect){room->x + step * (double)k, y - 5, step, 10},
-                        tsl_colour_of_class(k));
+                        tsl_scene_class_colour(scene, k));
     tsl_canvas_text(canvas, (TslPoint){room->x + width + 4, y},
                     (TslTextStyle){.role = TSL_TEXT_DIM}, name);
     room->x += width + text_width + 10;
@@ -254,29 +287,19 @@ static void add_class_strip(TslCanvas *canvas, size_t n_classes, TslRect *room)
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room)
 {
     const size_t n_classes = tsl_scene_most_classes(scene);
-    const bool has_room = room->width >= 70 * (double)n_classes;
+    const bool has_room =
+        room->width >= (tsl_classes_are_sources(scene) ? 96 : 70) * (double)n_classes;
     const double numbered_key = KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, "0") + 10;
 
     if (n_classes > 1 && room->width + 10 < numbered_key * (double)n_classes) {
-        add_class_strip(canvas, n_classes, room);
+        add_class_strip(canvas, scene, n_classes, room);
         return;
     }
     for (size_t k = 0; k < n_classes; k++) {
-        g_autofree char *name = g_strdup_printf(has_room ? _("class %zu") : "%zu", k + 1);
-        tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_colour_of_class(k), name);
+        g_autofree char *name =
+            has_room ? tsl_class_label(scene, k) : g_strdup_printf("%zu", k + 1);
+        tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_scene_class_colour(scene, k), name);
     }
-}
-
-char *tsl_source_symbol(size_t source)
-{
-    return g_strdup_printf("f%zu", source + 1);
-}
-
-char *tsl_source_label(const TslScene *scene, size_t source)
-{
-    const char *name = tsl_scene_source_name(scene, source);
-
-    return name ? g_strdup(name) : tsl_source_symbol(source);
 }
 
 const char *tsl_frequency_title(const TslDataset *dataset)

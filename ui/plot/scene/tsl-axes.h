@@ -1,6 +1,7 @@
 /* Axes with round ticks, and legends. */
 #pragma once
 
+#include "plot/scene/tsl-names.h"
 #include "plot/scene/tsl-scene.h"
 
 /* The room that tsl_axes_draw_x() needs under the frame. */
@@ -8,8 +9,9 @@
 
 typedef struct {
     TslRange range;
-    const char *title; /* with its unit; may be NULL */
-    bool whole;        /* ticks only at whole numbers */
+    const char *title;   /* with its unit; may be NULL */
+    bool whole;          /* ticks only at whole numbers */
+    bool is_logarithmic; /* across only: its range and its points are powers of ten */
 } TslAxis;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef enum {
     TSL_KEY_LINE,
     TSL_KEY_TRUE_LINE,
     TSL_KEY_PATCH,
+    TSL_KEY_DOT,
 } TslKeyShape;
 
 /* Draws one entry of a legend at the left of `room`, if it fits, and takes its width off `room`. */
@@ -69,12 +72,6 @@ void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *roo
 
 /* Entries for as many classes as any source has. */
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room);
-
-/* "f1", for where "Source 1" would not fit. */
-char *tsl_source_symbol(size_t source);
-
-/* Its name, or else its symbol. */
-char *tsl_source_label(const TslScene *scene, size_t source);
 
 /* For an axis from 0 to tsl_top_frequency(). Translated. */
 const char *tsl_frequency_title(const TslDataset *dataset);

@@ -9,14 +9,14 @@
 #define BAR_HEIGHT 8.0
 #define N_STOPS 16
 
-static TslColour heat_at(const TslTheme *theme G_GNUC_UNUSED, double part)
+static TslColour colour_of_plane(const TslTheme *theme G_GNUC_UNUSED, gconstpointer data,
+                                 double part)
 {
-    return tsl_colour_of_heat(part);
-}
+    const TslPlane *plane = data;
 
-static TslColour grey_at(const TslTheme *theme G_GNUC_UNUSED, double part)
-{
-    return (TslColour){part, part, part, 1};
+    return plane->shading == TSL_SHADING_GREY
+               ? tsl_map_colour(plane->map, plane->tint, tsl_curve_apply(plane->curve, part))
+               : tsl_colour_of_heat(part);
 }
 
 static char *format_end(const TslPlane *plane, double value)
@@ -35,13 +35,13 @@ static char *format_end(const TslPlane *plane, double value)
                        raised[size % 10], NULL);
 }
 
-static void draw_ramp(TslCanvas *canvas, TslRamp colour_at, TslRect bar)
+static void draw_ramp(TslCanvas *canvas, TslRamp colour_at, gconstpointer data, TslRect bar)
 {
     cairo_pattern_t *ramp = cairo_pattern_create_linear(bar.x, 0, bar.x + bar.width, 0);
 
     for (int stop = 0; stop <= N_STOPS; stop++) {
         const double part = (double)stop / N_STOPS;
-        const TslColour colour = colour_at(&canvas->theme, part);
+        const TslColour colour = colour_at(&canvas->theme, data, part);
         cairo_pattern_add_color_stop_rgb(ramp, part, colour.red, colour.green, colour.blue);
     }
     cairo_set_source(canvas->cr, ramp);
@@ -50,7 +50,8 @@ static void draw_ramp(TslCanvas *canvas, TslRamp colour_at, TslRect bar)
     cairo_pattern_destroy(ramp);
 }
 
-void tsl_ramp_draw(TslCanvas *canvas, TslRamp ramp, const char *low, const char *high, TslRect room)
+void tsl_ramp_draw(TslCanvas *canvas, TslRamp ramp, gconstpointer data, const char *low,
+                   const char *high, TslRect room)
 {
     const double left = room.x + tsl_canvas_text_width(canvas, low) + 4;
     const double right = room.x + room.width - tsl_canvas_text_width(canvas, high) - 12;
@@ -64,7 +65,7 @@ void tsl_ramp_draw(TslCanvas *canvas, TslRamp ramp, const char *low, const char 
     tsl_canvas_text(canvas, (TslPoint){room.x, middle}, style, low);
     tsl_canvas_fill(canvas, (TslRect){bar.x - 0.5, bar.y - 0.5, bar.width + 1, bar.height + 1},
                     tsl_colour_fade(canvas->theme.ink, 0.3));
-    draw_ramp(canvas, ramp, bar);
+    draw_ramp(canvas, ramp, data, bar);
     tsl_canvas_text(canvas, (TslPoint){bar.x + bar.width + 4, middle}, style, high);
 }
 
@@ -77,5 +78,5 @@ void tsl_colour_bar_draw(TslCanvas *canvas, const TslPlane *plane, TslRect room)
 
     g_autofree char *low = format_end(plane, plane->range.low);
     g_autofree char *high = format_end(plane, plane->range.high);
-    tsl_ramp_draw(canvas, plane->shading == TSL_SHADING_GREY ? grey_at : heat_at, low, high, room);
+    tsl_ramp_draw(canvas, colour_of_plane, plane, low, high, room);
 }

@@ -15,8 +15,8 @@ typedef struct {
     TslTable (*tabulate)(const TslScene *scene);
     /* In place of `height`, for a drawing that is not in the table: the area that suits it. */
     TslRect (*measure)(const TslScene *scene);
-    bool uses_channel_pair;
-    bool has_headings; /* as in TslPanel */
+    bool follows_pointer; /* it shows the view's probe */
+    bool has_headings;    /* as in TslPanel */
 } TslPlot;
 
 double tsl_plot_height(const TslPlot *plot, const TslScene *scene);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "plot/scene/tsl-names.h"
+
 /* Standard deviations from an image's mean to black or white. */
 #define IMAGE_REACH 3.0
 
@@ -30,6 +32,7 @@ TslPlane tsl_plane_of_channel(const TslDataset *dataset, size_t index)
         .range = tsl_range_pad(range, 0),
         .origin = channel->origin,
         .gain = 1,
+        .tint = {1, 1, 1, 1},
     };
     /* Beside an axis, a bare number would read as a tick. */
     const bool is_number = channel->name[strspn(channel->name, "0123456789")] == '\0';
@@ -56,6 +59,32 @@ static TslPlane corrected_plane(const TslScene *scene, size_t index)
     return tsl_plane_of_channel(tsl_result_corrected(tsl_scene_result(scene)), index);
 }
 
+/* The three primaries of a photograph share one scale, so that its colours are true. */
+static TslRange find_colour_range(const TslDataset *dataset, size_t index)
+{
+    const TslChannel *channel = dataset->data[index];
+    double top = channel->white == UINT8_MAX ? UINT8_MAX : channel->max;
+
+    for (size_t row = 0; row < dataset->n_data; row++)
+        top = dataset->data[row]->primary == TSL_PRIMARY_NONE ? top
+                                                              : fmax(top, dataset->data[row]->max);
+    return tsl_range_pad((TslRange){-channel->origin, top - channel->origin}, 0);
+}
+
+static void tone_input(const TslScene *scene, size_t index, TslPlane *plane)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const TslContrast contrast = g_array_index(scene->contrasts, TslContrast, index);
+    const bool is_primary = dataset->data[index]->primary != TSL_PRIMARY_NONE;
+    const bool is_dark = contrast.is_dark && !dataset->truth && !is_primary;
+
+    if (is_primary)
+        plane->range = find_colour_range(dataset, index);
+    else if (is_dark)
+        plane->range = contrast.range;
+    tsl_plane_set_tone(plane, scene->view.display.input, is_dark);
+}
+
 static TslPlane observed_plane(const TslScene *scene, size_t index)
 {
     const TslChannelFlaws flaws = flaws_at(scene, index);
@@ -70,6 +99,8 @@ static TslPlane observed_plane(const TslScene *scene, size_t index)
             plane.range = (TslRange){usual.low + (double)flaws.least_offset,
                                      usual.high + (double)flaws.most_offset};
     }
+    if (plane.grid.kind == TSL_KIND_IMAGE)
+        tone_input(scene, index, &plane);
     return plane;
 }
 
@@ -104,6 +135,7 @@ static TslPlane cleaned_plane(const TslScene *scene, size_t index)
 {
     TslPlane plane = observed_plane(scene, index);
 
+    plane.before = plane.values;
     plane.values = scene->rebuilt.cleaned->data[index]->values;
     plane.flags = NULL;
     return plane;
@@ -129,18 +161,20 @@ static TslPlane residual_plane(const TslScene *scene, size_t index)
     return tsl_plane_of_channel(scene->rebuilt.residual, index);
 }
 
-static TslPlane plane_for_source(const TslScene *scene, size_t index, const char *title)
+static TslPlane plane_for_source(const TslScene *scene, size_t index)
 {
     TslPlane plane = {
         .grid = tsl_scene_dataset(scene)->grid,
         .range = scene->view.source_ranges[index],
         .gain = 1,
+        .tint = tsl_colour_of_source(index),
         .is_source = true,
     };
-    const char *name = tsl_scene_source_name(scene, index);
-    g_autofree char *numbered = g_strdup_printf("%s %zu", title, index + 1);
+    g_autofree char *name = tsl_source_label(scene, index);
 
-    copy_text(plane.title, sizeof plane.title, name ? name : numbered);
+    copy_text(plane.title, sizeof plane.title, name);
+    if (!tsl_scene_source_name(scene, index))
+        g_snprintf(plane.symbol, sizeof plane.symbol, "%zu", index + 1);
     return plane;
 }
 
@@ -185,10 +219,11 @@ static void note_quality(double sdr, TslReliability reliability, TslPlane *plane
 static TslPlane source_plane(const TslScene *scene, size_t index)
 {
     const TslSource source = source_at(scene, index);
-    TslPlane plane = plane_for_source(scene, index, _("Source"));
+    TslPlane plane = plane_for_source(scene, index);
 
-    g_snprintf(plane.symbol, sizeof plane.symbol, "f%zu", index + 1);
     plane.values = source.values;
+    if (!is_signal(scene))
+        tsl_plane_set_tone(&plane, scene->view.display.sources[index], scene->view.is_dark[index]);
     if (shows_behind(scene, TSL_ROW_LABELS))
         plane.labels = source.labels;
     if (shows_behind(scene, TSL_ROW_DEVIATIONS))
@@ -197,14 +232,38 @@ static TslPlane source_plane(const TslScene *scene, size_t index)
     return plane;
 }
 
-static TslPlane hidden_plane(const TslScene *scene, size_t index, const char *title,
-                             TslShading shading)
+static size_t count_composites(const TslScene *scene)
+{
+    return !is_signal(scene) && count_sources(scene) > 1;
+}
+
+static TslPlane composite_plane(const TslScene *scene, size_t index G_GNUC_UNUSED)
+{
+    TslPlane plane = {.grid = tsl_scene_dataset(scene)->grid};
+
+    for (size_t source = 0; source < count_sources(scene) && plane.n_layers < TSL_MOST_LAYERS;
+         source++) {
+        const TslPlane own = source_plane(scene, source);
+        if (own.values && tsl_is_in_composite(scene, source))
+            plane.layers[plane.n_layers++] = tsl_plane_to_layer(&own, own.tint);
+    }
+    copy_text(plane.title, sizeof plane.title, _("Composite"));
+    return plane;
+}
+
+static bool has_amounts(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).law == TSL_LAW_NON_NEGATIVE;
+}
+
+static TslPlane hidden_plane(const TslScene *scene, size_t index, TslShading shading)
 {
     const TslResult *result = tsl_scene_result(scene);
-    TslPlane plane = plane_for_source(scene, index, title);
+    TslPlane plane = plane_for_source(scene, index);
 
     if (tsl_scene_prior(scene).shares_labels) {
         plane.is_source = false;
+        plane.symbol[0] = '\0';
         copy_text(plane.title, sizeof plane.title, _("All sources"));
     }
     plane.grid = result->hidden_grid;
@@ -236,10 +295,10 @@ static size_t count_label_maps(const TslScene *scene)
 static TslPlane label_plane(const TslScene *scene, size_t index)
 {
     const TslSource source = source_at(scene, index);
-    TslPlane plane = hidden_plane(scene, index, _("Labels"), TSL_SHADING_GREY);
+    TslPlane plane = hidden_plane(scene, index, TSL_SHADING_GREY);
 
-    g_snprintf(plane.symbol, sizeof plane.symbol, "z%zu", index + 1);
     plane.labels = source.labels;
+    plane.palette = scene;
     plane.probabilities = source.probabilities;
     plane.n_classes = tsl_scene_estimate(scene)->sources[index].n_classes;
     if (source.labels && isfinite(source.label_error))
@@ -254,7 +313,7 @@ static size_t count_contour_maps(const TslScene *scene)
 
 static TslPlane contour_plane(const TslScene *scene, size_t index)
 {
-    TslPlane plane = hidden_plane(scene, index, _("Contours"), TSL_SHADING_MARKS);
+    TslPlane plane = hidden_plane(scene, index, TSL_SHADING_MARKS);
 
     plane.labels = source_at(scene, index).contours;
     return plane;
@@ -272,7 +331,7 @@ static size_t count_variance_maps(const TslScene *scene)
 
 static TslPlane variance_plane(const TslScene *scene, size_t index)
 {
-    TslPlane plane = hidden_plane(scene, index, _("Variance"), TSL_SHADING_LOG_HEAT);
+    TslPlane plane = hidden_plane(scene, index, TSL_SHADING_LOG_HEAT);
 
     plane.values = source_at(scene, index).variances;
     plane.range = scene->view.variance_range;
@@ -286,7 +345,7 @@ static size_t count_spectrograms(const TslScene *scene)
 
 static TslPlane spectrogram_plane(const TslScene *scene, size_t index)
 {
-    TslPlane plane = hidden_plane(scene, index, C_("of a sound", "Power"), TSL_SHADING_LOG_HEAT);
+    TslPlane plane = hidden_plane(scene, index, TSL_SHADING_LOG_HEAT);
 
     plane.values = g_steal_pointer(&plane.spectrogram);
     plane.range = plane.spectrogram_range;
@@ -300,7 +359,7 @@ static size_t count_deviation_maps(const TslScene *scene)
 
 static TslPlane deviation_plane(const TslScene *scene, size_t index)
 {
-    TslPlane plane = plane_for_source(scene, index, _("Deviation"));
+    TslPlane plane = plane_for_source(scene, index);
 
     plane.values = source_at(scene, index).deviations;
     plane.range = scene->view.deviation_range;
@@ -315,7 +374,7 @@ static size_t count_entropy_maps(const TslScene *scene)
 
 static TslPlane entropy_plane(const TslScene *scene, size_t index)
 {
-    TslPlane plane = hidden_plane(scene, index, _("Entropy"), TSL_SHADING_HEAT);
+    TslPlane plane = hidden_plane(scene, index, TSL_SHADING_HEAT);
 
     plane.values = source_at(scene, index).entropies;
     plane.range = (TslRange){0, log2((double)MAX(tsl_scene_most_classes(scene), 2))};
@@ -335,7 +394,7 @@ static size_t count_true_sources(const TslScene *scene)
 static TslPlane truth_plane(const TslScene *scene, size_t index)
 {
     const TslDataset *dataset = tsl_scene_dataset(scene);
-    TslPlane plane = plane_for_source(scene, index, _("Truth"));
+    TslPlane plane = plane_for_source(scene, index);
     size_t truth_index = index;
 
     plane.is_source = tsl_scene_has_truth(scene);
@@ -376,6 +435,8 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
     [TSL_ROW_OFFSET] = {"offset", N_("Offset"), count_offsets, offset_plane, .is_usual = never},
     [TSL_ROW_CORRECTED] = {"corrected", N_("Without the Offset"), count_offsets, corrected_plane,
                            .is_usual = never},
+    [TSL_ROW_COMPOSITE] = {"composite", N_("Composite"), count_composites, composite_plane,
+                           .is_usual = has_amounts},
     [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
     [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, NULL,
                         N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},
@@ -393,6 +454,15 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
     [TSL_ROW_TRUTH] = {"truth", N_("Truth"), count_true_sources, truth_plane,
                        .is_usual = has_no_spectrograms},
 };
+
+bool tsl_is_in_composite(const TslScene *scene, size_t source)
+{
+    size_t n_before = 0;
+
+    for (size_t other = 0; other < source; other++)
+        n_before += !scene->view.display.sources[other].is_left_out;
+    return !scene->view.display.sources[source].is_left_out && n_before < TSL_MOST_LAYERS;
+}
 
 const TslRowInfo *tsl_row(TslRowId id)
 {

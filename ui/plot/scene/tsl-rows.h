@@ -21,7 +21,7 @@ const TslRowInfo *tsl_row(TslRowId id);
 
 static inline bool tsl_row_has_channels(TslRowId id)
 {
-    return id < TSL_ROW_SOURCES;
+    return id < TSL_ROW_COMPOSITE;
 }
 
 /* Translated. */
@@ -37,3 +37,6 @@ void tsl_view_show_row(TslView *view, TslRowId id, bool is_shown);
 
 /* The plane of a data channel, which needs no run. */
 TslPlane tsl_plane_of_channel(const TslDataset *dataset, size_t index);
+
+/* It holds the first sources that are not left out. */
+bool tsl_is_in_composite(const TslScene *scene, size_t source);

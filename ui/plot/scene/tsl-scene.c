@@ -1,6 +1,5 @@
 #include "plot/scene/tsl-scene.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -8,48 +7,51 @@
 
 #define CONTRAST_SAMPLES ((size_t)16384)
 
-/* The share of an image's pixels that may saturate at each end. A signal keeps its peaks. */
-#define IMAGE_TAIL 0.005
-
-/* The same for a map in colour. */
+/* The share of a coloured map that may saturate at each end. */
 #define MAP_TAIL 0.002
-
 /* A logarithmic scale spans at most this many powers of ten. */
 #define MOST_DECADES 6
 
-/* The range of about `n_wanted` values, without the share `tail` at each end. */
-static TslRange measure(TslGrid grid, const float *values, size_t n_wanted, double tail)
+/* The main thread measures them all at once. */
+static size_t count_samples(size_t n_planes)
 {
-    const size_t step = tsl_sampling_step(grid, n_wanted);
-    g_autofree double *sample = g_new(double, n_wanted);
-    size_t n = 0;
-
-    for (size_t site = 0; values && site < tsl_grid_sites(grid); site += step)
-        if (isfinite(values[site]))
-            sample[n++] = (double)values[site];
-    if (n == 0)
-        return TSL_RANGE_EMPTY;
-
-    const size_t n_outside = (size_t)(tail * (double)n);
-    const double low = gsl_stats_select(sample, 1, n, n_outside);
-    return (TslRange){low, gsl_stats_select(sample, 1, n, n - 1 - n_outside)};
+    return MIN(CONTRAST_SAMPLES, 4 * CONTRAST_SAMPLES / n_planes);
 }
 
-static TslRange measure_source(const TslResult *result, size_t source)
+/* A signal keeps its peaks, and a made-up picture its levels. */
+static TslContrast measure_source(const TslResult *result, size_t source)
 {
     const TslGrid grid = result->dataset->grid;
-    /* The main thread measures them all at once. */
-    const size_t n_wanted =
-        MIN(CONTRAST_SAMPLES, 4 * CONTRAST_SAMPLES / result->estimate->n_sources);
+    const size_t n_wanted = count_samples(result->estimate->n_sources);
+    const float *values = result->sources[source].values;
+    const TslContrast contrast =
+        grid.kind == TSL_KIND_IMAGE
+            ? tsl_measure_contrast(grid, values, n_wanted)
+            : (TslContrast){
+                  .range = tsl_measure_range(
+                      grid, values,
+                      tsl_grid_sites(grid) <= CONTRAST_SAMPLES ? CONTRAST_SAMPLES : n_wanted, 0)};
+    const bool is_dark = contrast.is_dark && !result->dataset->truth;
 
-    return tsl_range_pad(measure(grid, result->sources[source].values, n_wanted,
-                                 grid.kind == TSL_KIND_IMAGE ? IMAGE_TAIL : 0),
-                         0.04);
+    return (TslContrast){tsl_range_pad(contrast.range, is_dark ? 0 : 0.04), is_dark};
+}
+
+static GArray *measure_channels(const TslDataset *dataset)
+{
+    GArray *contrasts = g_array_new(FALSE, FALSE, sizeof(TslContrast));
+
+    for (size_t row = 0; row < dataset->n_data && dataset->grid.kind == TSL_KIND_IMAGE; row++) {
+        const TslContrast contrast =
+            tsl_measure_contrast(dataset->grid, dataset->data[row]->values,
+                                 MAX(count_samples(dataset->n_data), CONTRAST_SAMPLES / 8));
+        g_array_append_val(contrasts, contrast);
+    }
+    return contrasts;
 }
 
 static void include_map(TslRange *range, TslGrid grid, const float *values, size_t n_maps)
 {
-    const TslRange own = measure(grid, values, CONTRAST_SAMPLES / n_maps, MAP_TAIL);
+    const TslRange own = tsl_measure_range(grid, values, CONTRAST_SAMPLES / n_maps, MAP_TAIL);
 
     *range = (TslRange){fmin(range->low, own.low), fmax(range->high, own.high)};
 }
@@ -91,14 +93,17 @@ static void fit_maps(TslScene *scene)
 
 static void fit_contrast(TslScene *scene)
 {
-    const bool starting = !tsl_step_has_prior(&tsl_scene_estimate(scene)->step);
+    const bool starting = !tsl_step_has_prior(&tsl_scene_estimate(scene)->step) &&
+                          tsl_scene_prior(scene).law != TSL_LAW_NON_NEGATIVE;
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        const TslRange range = measure_source(tsl_scene_result(scene), source);
+        const TslContrast contrast = measure_source(tsl_scene_result(scene), source);
+        const TslRange range = contrast.range;
         const double reach = fmax(-range.low, range.high);
 
         /* While a source is still turning, its long tail may end up on either side. */
         scene->view.source_ranges[source] = starting ? (TslRange){-reach, reach} : range;
+        scene->view.is_dark[source] = contrast.is_dark && !starting;
     }
 }
 
@@ -107,6 +112,8 @@ TslScene *tsl_scene_new(TslSnapshot *snapshot)
     TslScene *scene = g_new0(TslScene, 1);
 
     scene->snapshot = tsl_snapshot_ref(snapshot);
+    scene->contrasts = measure_channels(snapshot->result->dataset);
+    scene->events = g_array_ref(snapshot->result->dataset->events);
     scene->view = (TslView){
         .zoom = 1,
         .centre = {0.5, 0.5},
@@ -162,6 +169,8 @@ TslScene *tsl_scene_copy(const TslScene *scene)
     if (scene->finale)
         tsl_snapshot_ref(scene->finale);
     tsl_snapshot_ref(scene->snapshot);
+    g_array_ref(scene->contrasts);
+    g_array_ref(scene->events);
     return g_memdup2(scene, sizeof *scene);
 }
 
@@ -173,7 +182,16 @@ void tsl_scene_free(TslScene *scene)
     g_clear_pointer(&scene->rebuilt.kept, tsl_dataset_unref);
     g_clear_pointer(&scene->rebuilt.residual, tsl_dataset_unref);
     g_clear_pointer(&scene->powers, g_array_unref);
+    g_array_unref(scene->contrasts);
+    g_array_unref(scene->events);
     g_free(scene);
+}
+
+void tsl_scene_set_events(TslScene *scene, const TslDataset *whole, double first_time)
+{
+    g_array_unref(scene->events);
+    scene->events = g_array_ref(whole->events);
+    scene->first_time = first_time;
 }
 
 TslScene tsl_scene_for_axes(const TslScene *scene)
@@ -190,8 +208,10 @@ void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices)
     for (size_t source = 0; source < TSL_MAX_SOURCES; source++) {
         TslRange *range = &scene->view.source_ranges[source];
 
-        if (choices[source].is_flipped != scene->choices[source].is_flipped)
+        if (choices[source].is_flipped != scene->choices[source].is_flipped) {
             *range = (TslRange){-range->high, -range->low};
+            scene->view.is_dark[source] = false;
+        }
         scene->choices[source] = choices[source];
     }
 }
@@ -203,28 +223,13 @@ void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot)
     const TslEstimate *now = snapshot->result->estimate;
 
     scene->snapshot = tsl_snapshot_ref(snapshot);
-    if (now->n_sources != before->n_sources)
+    if (now->n_sources != before->n_sources && scene->view.solo.row >= TSL_ROW_SOURCES)
         scene->view.has_solo = false;
     if (now->n_sources != before->n_sources || now->iteration < before->iteration ||
         tsl_step_has_prior(&now->step) != tsl_step_has_prior(&before->step) ||
         snapshot->state == TSL_RUN_FINISHED)
         fit_contrast(scene);
     fit_maps(scene);
-}
-
-static size_t common_divisor(size_t a, size_t b)
-{
-    return b == 0 ? a : common_divisor(b, a % b);
-}
-
-size_t tsl_sampling_step(TslGrid grid, size_t n_wanted)
-{
-    size_t step = (tsl_grid_sites(grid) + n_wanted - 1) / n_wanted;
-
-    /* A step that shares a factor with the width would keep to a few columns. */
-    while (common_divisor(step, grid.width) > 1)
-        step++;
-    return step;
 }
 
 size_t tsl_scene_most_classes(const TslScene *scene)

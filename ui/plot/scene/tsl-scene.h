@@ -4,13 +4,10 @@
 #include <math.h>
 
 #include "plot/canvas/tsl-canvas.h"
+#include "plot/scene/tsl-tone.h"
 #include "project/tsl-project.h"
 #include "run/tsl-run.h"
 #include "settings/tsl-prior.h"
-
-typedef struct {
-    double low, high;
-} TslRange;
 
 /* The rows of the picture area; tsl-rows.h has their table. */
 typedef enum {
@@ -20,6 +17,7 @@ typedef enum {
     TSL_ROW_RESIDUAL,
     TSL_ROW_OFFSET,
     TSL_ROW_CORRECTED,
+    TSL_ROW_COMPOSITE,
     TSL_ROW_SOURCES,
     TSL_ROW_LABELS,
     TSL_ROW_CONTOURS,
@@ -44,6 +42,23 @@ typedef struct {
     size_t site; /* on the result's hidden grid */
 } TslPin;
 
+/* The site or region whose channels are shown. There is none while its width is 0. */
+typedef struct {
+    size_t site; /* at its top left */
+    size_t width, height;
+    bool is_fixed; /* it was picked, and no longer follows the pointer */
+} TslProbe;
+
+/* How the data are shown, apart from which part of them. All zeros are the defaults. */
+typedef struct {
+    size_t band;      /* the channel that a folded tile shows, from 1; 0 for all together */
+    bool is_unfolded; /* each channel has a tile or a lane of its own */
+    bool hides_scale_bar;
+    double label_transparency; /* how much of the picture shows through its labels */
+    TslTone input;             /* of every row of channels */
+    TslTone sources[TSL_MAX_SOURCES];
+} TslDisplay;
+
 /* A plain value. */
 typedef struct {
     double zoom;                      /* 1 shows all of the data */
@@ -51,13 +66,20 @@ typedef struct {
     double scroll;                    /* logical pixels from the top of the picture area */
     int slice;                        /* of a stack, counted from the middle one */
     uint32_t shown_rows, hidden_rows; /* a bit for each row that the user has decided on */
-    bool is_side_by_side;             /* each row stands as a column */
-    bool is_printed; /* in a figure, which has room for only some of many channels */
-    bool has_solo;   /* whether `solo` is shown alone */
+    bool is_side_by_side;             /* each row of tiles stands as a column */
+    bool is_printed;   /* in a figure, which has room for only some of many channels */
+    bool has_solo;     /* whether `solo` is shown alone */
+    bool has_no_strip; /* of the other pictures, under that one */
     TslPlaneId solo;
+    const char *plot; /* the name of the plot that has the centre; or NULL */
+    bool has_wipe;    /* a cleaned picture shows its input to the left of `wipe`, from 0 to 1 */
+    double wipe;
     TslPin pin;
+    TslProbe probe;
+    TslDisplay display;
     size_t scatter_channels[2];
     TslRange source_ranges[TSL_MAX_SOURCES]; /* black to white, or a lane's bottom to top */
+    bool is_dark[TSL_MAX_SOURCES];
     TslRange variance_range, power_range, deviation_range; /* shared by all sources */
 } TslView;
 
@@ -73,6 +95,9 @@ typedef struct {
     TslSourceChoice choices[TSL_MAX_SOURCES]; /* the snapshot has their flips already */
     TslRebuilt rebuilt;
     GArray *powers;      /* of double: the eigenvalues of the channels' correlations; or NULL */
+    GArray *contrasts;   /* of TslContrast: for each channel of an image */
+    GArray *events;      /* of TslEvent, which a prepared copy lacks */
+    double first_time;   /* of the first sample, on the events' clock */
     TslSnapshot *finale; /* in an animation, its last moment; or NULL */
 } TslScene;
 
@@ -81,6 +106,9 @@ typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect ar
 TslScene *tsl_scene_new(TslSnapshot *snapshot);
 TslScene *tsl_scene_copy(const TslScene *scene);
 void tsl_scene_free(TslScene *scene);
+
+/* For a scene of a copy that begins `first_time` seconds into `whole`. */
+void tsl_scene_set_events(TslScene *scene, const TslDataset *whole, double first_time);
 
 /* Moves on to a later snapshot. The sources' contrast holds still, except where a run starts,
  * reaches another stage or ends. */
@@ -107,9 +135,6 @@ static inline const char *tsl_scene_source_name(const TslScene *scene, size_t so
 {
     return tsl_source_name(scene->snapshot->result, scene->choices[source].name, source);
 }
-
-/* The step between sites that visits at most `n_wanted` of them, evenly over the grid. */
-size_t tsl_sampling_step(TslGrid grid, size_t n_wanted);
 
 static inline const TslResult *tsl_scene_result(const TslScene *scene)
 {
@@ -145,6 +170,11 @@ static inline bool tsl_scene_has_sources(const TslScene *scene)
 static inline double tsl_mixing_entry(const TslEstimate *estimate, size_t index)
 {
     return estimate->step.stage == TSL_STAGE_MIXTURE ? (double)NAN : estimate->mixing[index];
+}
+
+static inline bool tsl_is_audible(const TslDataset *dataset)
+{
+    return dataset->rate >= 4000 && dataset->rate <= 192000;
 }
 
 /* Half the sample rate: in hertz, or else in cycles a site. */

@@ -71,10 +71,9 @@ static void draw_row(TslCanvas *canvas, const TslTable *table, const TslTableRow
                                        .max_width = room_for_name(canvas, table, row, line.width),
                                        .colour = row->source_number ? &colour : NULL},
                         row->cells[0]);
-    if (row->class_number)
-        tsl_canvas_fill(canvas,
-                        (TslRect){line.x + KEY_INDENT, y - KEY_SIZE / 2, KEY_SIZE, KEY_SIZE},
-                        tsl_colour_of_class(row->class_number - 1));
+    if (row->key.alpha > 0)
+        tsl_canvas_fill(
+            canvas, (TslRect){line.x + KEY_INDENT, y - KEY_SIZE / 2, KEY_SIZE, KEY_SIZE}, row->key);
     for (size_t i = 1; i < TSL_TABLE_COLUMNS; i++)
         if (row->cells[i])
             tsl_canvas_text(canvas, (TslPoint){line.x + table->edges[i - 1] * line.width, y},

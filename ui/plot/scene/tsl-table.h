@@ -10,7 +10,7 @@ typedef struct {
     char *cells[TSL_TABLE_COLUMNS]; /* owned; NULL for an empty one */
     TslTextRole role;
     size_t source_number; /* from 1, for the colour of the first cell; or 0 */
-    size_t class_number;  /* from 1, for a key beside it; or 0 */
+    TslColour key;        /* a patch beside it, unless that is clear */
 } TslTableRow;
 
 typedef struct {

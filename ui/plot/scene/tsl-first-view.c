@@ -1,0 +1,34 @@
+#include "plot/scene/tsl-first-view.h"
+
+#include "plot/scene/tsl-rows.h"
+
+#define RECORDING_SECONDS 10.0
+#define SOUND_SECONDS 30.0
+#define READABLE_SAMPLES 2500.0
+#define LABEL_TRANSPARENCY 0.4
+
+static double count_readable_samples(const TslDataset *dataset)
+{
+    if (tsl_is_audible(dataset))
+        return SOUND_SECONDS * dataset->rate;
+    return fmax(RECORDING_SECONDS * dataset->rate, dataset->rate >= 100 ? 0 : READABLE_SAMPLES);
+}
+
+void tsl_scene_choose_first_view(TslScene *scene)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    TslView *view = &scene->view;
+
+    /* A made-up mixture is there to be seen whole, beside its truth. */
+    if (dataset->truth)
+        return;
+    if (dataset->grid.kind == TSL_KIND_SIGNAL) {
+        view->zoom = fmax((double)dataset->grid.width / count_readable_samples(dataset), 1);
+        view->centre.x = 0.5 / view->zoom;
+        return;
+    }
+    view->display.label_transparency = LABEL_TRANSPARENCY;
+    view->has_solo =
+        tsl_row_is_shown(scene, TSL_ROW_COMPOSITE) && tsl_row(TSL_ROW_COMPOSITE)->count(scene) > 0;
+    view->solo = (TslPlaneId){TSL_ROW_COMPOSITE, 0};
+}

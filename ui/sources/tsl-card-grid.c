@@ -1,0 +1,196 @@
+#include "sources/tsl-card-grid.h"
+
+#include "common/tsl-widgets.h"
+#include "document/tsl-outcome.h"
+#include "sources/tsl-source-card.h"
+
+#define MOST_COLUMNS 8
+
+struct _TslCardGrid {
+    AdwBin parent_instance;
+    GtkFlowBox *box;
+    TslSourceCard *cards[TSL_MAX_SOURCES];
+    size_t n_cards;
+
+    TslDocument *document;
+    TslCardOrder order;
+    size_t highlighted;
+    TslEstimate *described; /* whose traits the cards have, or are about to; or NULL */
+    GCancellable *cancellable;
+};
+
+G_DEFINE_FINAL_TYPE(TslCardGrid, tsl_card_grid, ADW_TYPE_BIN)
+
+/* The lower goes first. */
+static double rank(TslCardGrid *self, GtkFlowBoxChild *place)
+{
+    TslSourceCard *card = TSL_SOURCE_CARD(gtk_flow_box_child_get_child(place));
+    const size_t source = tsl_source_card_get_source(card);
+    const TslSourceEstimate *estimate =
+        &tsl_scene_estimate(tsl_document_get_scene(self->document))->sources[source];
+    const TslSourceChoice choice = tsl_document_get_choice(self->document, source);
+    const TslTraits traits = tsl_source_card_get_traits(card);
+
+    switch (self->order) {
+    case TSL_ORDER_SHARE:
+        return -estimate->explained;
+    case TSL_ORDER_RELIABILITY:
+        return estimate->reliability.is_known ? -estimate->reliability.agreement : 0;
+    case TSL_ORDER_HINT:
+        return traits.hint ? traits.hint - traits.share : HUGE_VAL;
+    case TSL_ORDER_MARKS:
+        return choice.is_removed ? 0 : choice.is_kept || choice.is_ink ? 1 : 2;
+    default:
+        return 0;
+    }
+}
+
+static size_t source_in(GtkFlowBoxChild *place)
+{
+    return tsl_source_card_get_source(TSL_SOURCE_CARD(gtk_flow_box_child_get_child(place)));
+}
+
+static int compare(GtkFlowBoxChild *a, GtkFlowBoxChild *b, gpointer self)
+{
+    const double first = rank(self, a);
+    const double second = rank(self, b);
+
+    if (islessgreater(first, second))
+        return first < second ? -1 : 1;
+    return source_in(a) < source_in(b) ? -1 : 1;
+}
+
+static void find_traits(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
+                        GCancellable *cancellable)
+{
+    const TslResult *result = data;
+    TslTraits *traits = g_new0(TslTraits, TSL_MAX_SOURCES);
+
+    for (size_t j = 0; j < result->estimate->n_sources && !g_cancellable_is_cancelled(cancellable);
+         j++)
+        traits[j] = tsl_find_traits(result, j);
+    g_task_return_pointer(task, traits, g_free);
+}
+
+/* NULL for none. */
+static void show_traits(TslCardGrid *self, const TslTraits *traits)
+{
+    for (size_t j = 0; j < self->n_cards; j++)
+        tsl_source_card_set_traits(self->cards[j], traits ? traits[j] : (TslTraits){0});
+    gtk_flow_box_invalidate_sort(self->box);
+    g_signal_emit_by_name(self, "described");
+}
+
+static void on_traits_found(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self)
+{
+    g_autofree TslTraits *traits = g_task_propagate_pointer(G_TASK(result), NULL);
+
+    if (traits) /* otherwise `self` may be gone */
+        show_traits(self, traits);
+}
+
+static void forget_traits(TslCardGrid *self)
+{
+    g_cancellable_cancel(self->cancellable);
+    g_clear_object(&self->cancellable);
+    g_clear_pointer(&self->described, tsl_estimate_unref);
+}
+
+static void describe(TslCardGrid *self)
+{
+    TslResult *result = tsl_document_get_scene(self->document)->snapshot->result;
+
+    if (result->estimate == self->described || !gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    /* A flip makes another estimate of the same moment, whose traits are the same. */
+    if (self->described && (self->described->objective != result->estimate->objective ||
+                            self->described->iteration != result->estimate->iteration))
+        show_traits(self, NULL);
+    forget_traits(self);
+    if (!tsl_outcome_is_ready(self->document))
+        return;
+    self->described = tsl_estimate_ref(result->estimate);
+    self->cancellable = g_cancellable_new();
+
+    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_traits_found, self);
+    g_task_set_task_data(task, tsl_result_ref(result), (GDestroyNotify)tsl_result_unref);
+    g_task_run_in_thread(task, find_traits);
+}
+
+static void update(TslCardGrid *self)
+{
+    const size_t n_sources = tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources;
+
+    while (self->n_cards > n_sources)
+        gtk_flow_box_remove(self->box, GTK_WIDGET(self->cards[--self->n_cards]));
+    for (; self->n_cards < n_sources; self->n_cards++) {
+        GtkWidget *card = tsl_source_card_new(self->document, self->n_cards);
+
+        self->cards[self->n_cards] = TSL_SOURCE_CARD(card);
+        gtk_flow_box_append(self->box, card);
+        gtk_widget_set_focusable(gtk_widget_get_parent(card), FALSE);
+    }
+    gtk_flow_box_set_max_children_per_line(self->box,
+                                           (guint)CLAMP((n_sources + 2) / 3, 1, MOST_COLUMNS));
+    tsl_card_grid_highlight(self, self->highlighted);
+    describe(self);
+}
+
+/* In the first card's name, the keys that steer the run would rename a source. */
+static gboolean tsl_card_grid_grab_focus(GtkWidget *widget)
+{
+    return tsl_source_card_focus_picture(TSL_CARD_GRID(widget)->cards[0]);
+}
+
+static void tsl_card_grid_dispose(GObject *object)
+{
+    forget_traits(TSL_CARD_GRID(object));
+    G_OBJECT_CLASS(tsl_card_grid_parent_class)->dispose(object);
+}
+
+static void tsl_card_grid_class_init(TslCardGridClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = tsl_card_grid_dispose;
+    GTK_WIDGET_CLASS(klass)->focus = tsl_page_move_focus;
+    GTK_WIDGET_CLASS(klass)->grab_focus = tsl_card_grid_grab_focus;
+    g_signal_new("described", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 0);
+}
+
+static void tsl_card_grid_init(TslCardGrid *self)
+{
+    self->box = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous",
+                             TRUE, "valign", GTK_ALIGN_START, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(self->box), "cards");
+    gtk_flow_box_set_sort_func(self->box, compare, self, NULL);
+    adw_bin_set_child(ADW_BIN(self),
+                      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                   "vexpand", TRUE, "child", self->box, NULL));
+    g_signal_connect(self, "map", G_CALLBACK(describe), NULL);
+}
+
+void tsl_card_grid_bind(TslCardGrid *self, TslDocument *document)
+{
+    self->document = document;
+    tsl_document_watch(document, G_CALLBACK(update), self);
+}
+
+void tsl_card_grid_sort(TslCardGrid *self, TslCardOrder order)
+{
+    self->order = order;
+    gtk_flow_box_invalidate_sort(self->box);
+}
+
+void tsl_card_grid_highlight(TslCardGrid *self, size_t source)
+{
+    self->highlighted = source;
+    for (size_t j = 0; j < self->n_cards; j++)
+        (j == source ? gtk_widget_add_css_class
+                     : gtk_widget_remove_css_class)(GTK_WIDGET(self->cards[j]), "inspected");
+}
+
+TslTraits tsl_card_grid_get_traits(TslCardGrid *self, size_t source)
+{
+    return source < self->n_cards ? tsl_source_card_get_traits(self->cards[source])
+                                  : (TslTraits){0};
+}
