@@ -68,6 +68,7 @@ static const char *const live_changes[TSL_N_SETTINGS][2] = {
     [TSL_SETTING_ORDER] = {"prior ar order 1", "4"},
     [TSL_SETTING_ESTIMATOR] = {"prior cgm", "jmap"},
     [TSL_SETTING_START] = {"prior cgm", "random"},
+    [TSL_SETTING_HOLD] = {"prior cgm start 1,0;0,1;1,1", "1"},
     [TSL_SETTING_COMPONENTS] = {"estimator gmm-parafac components 5 iterations 99", "7"},
     [TSL_SETTING_DOMAIN] = {"prior cgm", "differences"},
     [TSL_SETTING_HOP] = {"prior student domain time-frequency hop 16", "32"},

@@ -10,8 +10,8 @@ static const char *write_table(void)
 static void test_parse_and_format(void)
 {
     static const char *const texts[TSL_N_READ_OPTIONS] = {
-        "image",        "0",     "EEG.data", "95x100", "tab", "comma", "cp1252", "0",
-        "1=axis,4=off", "250.5", "0.1",      "1-3,Cz", "O1"};
+        "image",        "0",     "EEG.data",  "95x100", "tab",    "comma", "cp1252", "0",
+        "1=axis,4=off", "250.5", "/cap.locs", "0.1",    "1-3,Cz", "O1"};
     TslReadOptions options = {0};
 
     for (TslReadOption option = 0; option < TSL_N_READ_OPTIONS; option++) {

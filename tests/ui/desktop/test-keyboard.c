@@ -16,7 +16,8 @@ static bool is_control(GtkWidget *widget)
     return (GTK_IS_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) || GTK_IS_EDITABLE(widget) ||
             GTK_IS_SCALE(widget) || GTK_IS_SWITCH(widget) || GTK_IS_EXPANDER(widget) ||
             (g_str_equal(gtk_widget_get_css_name(widget), "panel-view") &&
-             !g_str_equal(gtk_widget_get_name(widget), "stages"))) &&
+             !g_str_equal(gtk_widget_get_name(widget), "stages") &&
+             !GTK_IS_BUTTON(gtk_widget_get_parent(widget)))) &&
            !is_other_radio(widget);
 }
 

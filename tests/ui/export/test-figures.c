@@ -156,12 +156,14 @@ static void test_many_bands_leave_room_for_the_sources(void)
     example.mixing = mixing;
 
     g_autoptr(TslScene) scene = last_scene(&example);
+    scene->view.display.is_unfolded = true;
+
     g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"pictures", NULL});
     g_autoptr(GBytes) svg = written(sheet, "a.svg", 0);
 
     g_assert_cmpuint(count_in(svg, ">3 of 90 channels<"), ==, 1);
     g_assert_cmpuint(count_in(svg, ">Channel 46<"), ==, 1);
-    g_assert_cmpuint(count_in(svg, ">Truth 3<"), ==, 1);
+    g_assert_cmpuint(count_in(svg, ">Source 3<"), ==, 3);
     g_assert_cmpfloat(sheet->height, <, 1000);
 }
 

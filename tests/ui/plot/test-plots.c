@@ -224,6 +224,13 @@ static void test_many_channels_scroll(gconstpointer id)
     example.mixing = mixing;
 
     g_autoptr(TslScene) scene = first_scene(&example);
+    g_auto(TslLayout) folded = tsl_layout_make(scene, screen);
+    g_assert_cmpfloat(folded.overflow, ==, 0);
+    g_assert_cmpuint(g_array_index(folded.cells, TslTile, 0).id.row, ==, TSL_ROW_OBSERVED);
+    g_assert_cmpuint(g_array_index(folded.cells, TslTile, 1).id.row, ==, TSL_ROW_SOURCES);
+    assert_everything_draws(scene);
+
+    scene->view.display.is_unfolded = true;
     g_auto(TslLayout) top = tsl_layout_make(scene, screen);
     g_assert_cmpfloat(top.overflow, >, screen.height);
     g_assert_cmpuint(g_array_index(top.cells, TslTile, 0).id.row, ==, TSL_ROW_SOURCES);

@@ -65,9 +65,13 @@ static void test_warning_is_shown(TslFixture *fixture, gconstpointer data G_GNUC
     tsl_fixture_open_example(fixture, "switching");
     choose(fixture, "prior", AFTER_AUTO + TSL_PRIOR_GAUSSIAN);
     WAIT_UNTIL(tsl_find_widget(fixture->window, "A is not identifiable*"));
-    g_assert_cmpint(
-        gtk_label_get_ellipsize(tsl_find_widget(fixture->window, "A is not identifiable*")), ==,
-        PANGO_ELLIPSIZE_NONE);
+
+    /* The bar may cut it short, so its menu has all of it. */
+    gtk_menu_button_popup(
+        tsl_find_widget(tsl_find_widget(fixture->window, "TslVerdictBar"), "GtkMenuButton"));
+    g_assert_cmpint(gtk_label_get_ellipsize(tsl_find_widget(
+                        tsl_find_widget(fixture->window, "GtkPopover"), "A is not identifiable*")),
+                    ==, PANGO_ELLIPSIZE_NONE);
 }
 
 int main(int argc, char **argv)
