@@ -172,7 +172,7 @@ static double *judge_all(const GPtrArray *marks, const TslResult *result)
     const size_t n = result->estimate->n_sources;
     double *scores = g_new(double, marks->len *n);
     g_autofree float *samples = g_new(float, n *N_SAMPLES);
-    g_autofree Likeness *likeness = g_new(Likeness, 1);
+    g_autofree Likeness *likeness = g_new0(Likeness, 1);
 
     for (size_t source = 0; source < n; source++)
         sample_source(result, source, samples + source * N_SAMPLES);
@@ -188,7 +188,7 @@ static double *judge_all(const GPtrArray *marks, const TslResult *result)
 TslPlacedMarks tsl_marks_place(const GPtrArray *marks, const TslResult *result)
 {
     const size_t n = result->estimate->n_sources;
-    g_autofree double *scores = marks->len > 0 ? judge_all(marks, result) : NULL;
+    g_autofree double *scores = marks->len > 0 && n > 0 ? judge_all(marks, result) : NULL;
     TslPlacedMarks placed = {0};
 
     while (scores) {

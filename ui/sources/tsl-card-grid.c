@@ -37,7 +37,7 @@ static double rank(TslCardGrid *self, GtkFlowBoxChild *place)
     case TSL_ORDER_RELIABILITY:
         return estimate->reliability.is_known ? -estimate->reliability.agreement : 0;
     case TSL_ORDER_HINT:
-        return traits.hint ? traits.hint - traits.share : HUGE_VAL;
+        return traits.hint ? (double)traits.hint - traits.share : HUGE_VAL;
     case TSL_ORDER_MARKS:
         return choice.is_removed ? 0 : choice.is_kept || choice.is_ink ? 1 : 2;
     default:

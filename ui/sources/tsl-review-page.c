@@ -137,6 +137,7 @@ static void tsl_review_page_class_init(TslReviewPageClass *klass)
 static void tsl_review_page_init(TslReviewPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    tsl_widget_set_label(self->paned, _("Review"));
     tsl_widget_set_label(self->order, _("Order of the Sources"));
     g_signal_connect(self, "map", G_CALLBACK(on_mapped), NULL);
 }

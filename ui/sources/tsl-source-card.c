@@ -43,7 +43,8 @@ static void update_note(TslSourceCard *self, const TslSourceEstimate *source)
 
     if (hint) {
         g_free(note);
-        note = self->traits.has_beats ? g_strdup_printf("%s %.0f", hint, 60 * self->traits.rate) : g_strdup(hint);
+        note = self->traits.has_beats ? g_strdup_printf("%s %.0f", hint, 60 * self->traits.rate)
+                                      : g_strdup(hint);
     } else if (!note && source->reliability.group > 0) {
         note = g_strdup_printf(_("in group %zu"), source->reliability.group);
     }

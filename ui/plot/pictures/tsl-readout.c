@@ -58,9 +58,9 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
     const TslRowInfo *row = tsl_row(id);
     const size_t count = row->count(scene);
     /* The plot of the site has all of a folded spectrum. */
-const size_t most = tsl_row_is_folded(scene, id) && count > PLANES_A_LINE ? 1 : MOST_PLANES;
-const size_t end = MIN(MAX(pointed + (most + 1) / 2, most), count);
-const size_t first = end - MIN(end, most);
+    const size_t most = tsl_row_is_folded(scene, id) && count > PLANES_A_LINE ? 1 : MOST_PLANES;
+    const size_t end = MIN(MAX(pointed + (most + 1) / 2, most), count);
+    const size_t first = end - MIN(end, most);
 
     for (size_t index = first; index < end; index++) {
         const TslPlane plane = row->plane(scene, index);
@@ -70,8 +70,8 @@ const size_t first = end - MIN(end, most);
             g_autofree char *number =
                 tsl_format_number(plane.origin + plane.gain * (double)plane.values[site]);
             if (most == 1)
-g_string_append_printf(text, "\n%s, %s:", tsl_row_title(scene, id), plane.title);
-else if (index == first && count > most)
+                g_string_append_printf(text, "\n%s, %s:", tsl_row_title(scene, id), plane.title);
+            else if (index == first && count > most)
                 g_string_append_printf(text, "\n%s %zu–%zu:", tsl_row_title(scene, id), first + 1,
                                        end);
             else if (index == first)
@@ -124,7 +124,8 @@ char *tsl_readout_describe(const TslScene *scene, const TslLayout *layout, TslPo
             (has_frequency || !tsl_row_is_time_frequency(scene, row)))
             append_row(text, scene, row, site, height,
                        tsl_row_has_channels(row) == tsl_row_has_channels(cell->id.row)
-                           ? tsl_tile_channel(scene, cell->id) : tsl_tile_channel(scene, (TslPlaneId){row, 0}));
+                           ? tsl_tile_channel(scene, cell->id)
+                           : tsl_tile_channel(scene, (TslPlaneId){row, 0}));
     return g_string_free(text, FALSE);
 }
 

@@ -164,16 +164,18 @@ static void colour_layer(const Palette *palette, size_t first, size_t step, size
 static void colour_sites(const Painter *painter, size_t first, size_t step, size_t count,
                          uint32_t *pixels)
 {
-    uint32_t more[STRETCH];
+    union {
+        uint32_t pixels[STRETCH];
+        uint8_t lights[STRETCH * sizeof(uint32_t)];
+    } more;
     uint8_t *sums = (uint8_t *)pixels;
-    const uint8_t *lights = (const uint8_t *)more;
 
     colour_layer(painter->layers, first, step, count, pixels);
     for (size_t layer = 1; layer < painter->n_layers; layer++) {
-        colour_layer(&painter->layers[layer], first, step, count, more);
+        colour_layer(&painter->layers[layer], first, step, count, more.pixels);
         for (size_t i = 0; i < count * sizeof *pixels; i++) {
             const uint8_t room = UINT8_MAX - sums[i];
-            sums[i] = (uint8_t)(sums[i] + MIN(lights[i], room));
+            sums[i] = (uint8_t)(sums[i] + MIN(more.lights[i], room));
         }
     }
 }
