@@ -1,9 +1,11 @@
 /* teasel-cli run PROJECT [FILE...] --output DIR
- * teasel-cli apply PROJECT INPUT... --output DIR */
+ * teasel-cli apply PROJECT INPUT... [--each] --output DIR */
 #include <glib/gi18n.h>
+#include <stdio.h>
 
 #include "core/tsl-error.h"
 #include "prepare/tsl-whole.h"
+#include "project/tsl-batch.h"
 #include "tsl-cli-input.h"
 #include "tsl-cli-solve.h"
 #include "tsl-cli.h"
@@ -103,43 +105,101 @@ TslExit tsl_cli_run(int argc, char **argv, GCancellable *cancellable, GError **e
                : tsl_cli_exit_for(*error);
 }
 
-/* New data are read as the project's were, but their channels are left for the model to pick. */
-static TslDataset *read_new_inputs(const TslProject *project, const TslCliInput *input,
-                                   GCancellable *cancellable, GError **error)
+static bool apply_once(TslProject *project, GStrv paths, const TslReadOptions *reading,
+                       TslCliOutput *output, GCancellable *cancellable, GError **error)
 {
-    TslReadOptions reading = project->request.reading;
+    g_autoptr(TslDataset) dataset = tsl_read((const char **)paths, reading, cancellable, error);
 
-    reading.channels = reading.exclude = NULL;
-    return tsl_cli_input_resolve(input, &reading, error)
-               ? tsl_read((const char **)input->paths + 1, &reading, cancellable, error)
-               : NULL;
+    if (!dataset || !tsl_cli_output_open(output, project, dataset, error))
+        return false;
+    project->result =
+        tsl_project_apply(project, dataset, tsl_cli_output_detail(output), cancellable, error);
+    if (!project->result)
+        return false;
+    tell_warnings(project->result);
+
+    const bool is_written = tsl_cli_output_write(output, project, cancellable, error);
+    g_clear_pointer(&project->result, tsl_result_unref);
+    return is_written;
+}
+
+/* Figures go into the item's folder too. */
+static bool apply_to_item(TslProject *project, const TslBatchItem *item,
+                          const TslReadOptions *reading, const TslCliOutput *shared,
+                          GCancellable *cancellable, GError **error)
+{
+    g_auto(GStrv) figures = g_strdupv(shared->figures.paths);
+    TslCliOutput output = *shared;
+
+    for (GStrv figure = figures; figure && *figure; figure++) {
+        g_autofree char *name = g_path_get_basename(*figure);
+
+        g_free(*figure);
+        *figure = g_build_filename(item->folder, name, NULL);
+    }
+    output.figures.paths = figures;
+    output.folder_path = item->folder;
+
+    const bool is_done = apply_once(project, item->paths, reading, &output, cancellable, error);
+    g_clear_pointer(&output.folder, tsl_folder_free);
+    return is_done;
+}
+
+static bool apply_to_each(TslProject *project, GStrv paths, const TslReadOptions *reading,
+                          const TslCliOutput *output, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GPtrArray) items = tsl_batch_plan(project, (const char **)paths, output->folder_path);
+    g_autoptr(GString) failed = g_string_new(NULL);
+    guint n_failed = 0;
+
+    for (guint i = 0; i < items->len; i++) {
+        const TslBatchItem *item = items->pdata[i];
+        g_autoptr(GError) fault = NULL;
+
+        fflush(stdout);
+        fprintf(stderr, "[%u/%u] %s\n", i + 1, items->len, item->name);
+        if (apply_to_item(project, item, reading, output, cancellable, &fault))
+            continue;
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return false;
+        fprintf(stderr, "teasel-cli: %s\n", fault->message);
+        g_string_append_printf(failed, "%s%s", n_failed++ > 0 ? ", " : "", item->name);
+    }
+    if (n_failed > 0)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA, _("%u of %u failed: %s."), n_failed,
+                    items->len, failed->str);
+    return n_failed == 0;
 }
 
 TslExit tsl_cli_apply(int argc, char **argv, GCancellable *cancellable, GError **error)
 {
     g_auto(TslCliOutput) output = {0};
     g_auto(TslCliInput) input = {0};
+    gboolean is_batch = FALSE;
+    const GOptionEntry entries[] = {
+        {"each", 0, 0, G_OPTION_ARG_NONE, &is_batch,
+         _("Each input is a recording of its own, and gets a folder with its name"), NULL},
+        G_OPTION_ENTRY_NULL,
+    };
 
     tsl_cli_output_init(&output, false);
-    if (!tsl_cli_input_parse(&input, _("Run a saved project’s model on new data"),
-                             _("PROJECT INPUT…"), (const GOptionEntry *[]){output.entries, NULL},
-                             argc, argv, error) ||
+    if (!tsl_cli_input_parse(
+            &input, _("Run a saved project’s model on new data"), _("PROJECT INPUT…"),
+            (const GOptionEntry *[]){entries, output.entries, NULL}, argc, argv, error) ||
         !(input.paths[1] || tsl_cli_misuse(error, _("A project and an input file are needed."))))
         return TSL_EXIT_USAGE;
 
     g_autoptr(TslProject) project = tsl_project_load(input.paths[0], cancellable, error);
-    g_autoptr(TslDataset) dataset =
-        project && tsl_cli_output_check(&output, project->request.settings.n_sources, error)
-            ? read_new_inputs(project, &input, cancellable, error)
-            : NULL;
-    if (!dataset || !tsl_cli_output_open(&output, project, dataset, error))
+    if (!project || !tsl_cli_output_check(&output, project->request.settings.n_sources, error))
         return tsl_cli_exit_for(*error);
+
+    TslReadOptions reading = tsl_batch_reading(project);
     g_ptr_array_set_size(project->history, 0); /* which is that of other data */
-    project->result =
-        tsl_project_apply(project, dataset, tsl_cli_output_detail(&output), cancellable, error);
-    if (!project->result)
-        return tsl_cli_exit_for(*error);
-    tell_warnings(project->result);
-    return tsl_cli_output_write(&output, project, cancellable, error) ? TSL_EXIT_DONE
-                                                                      : tsl_cli_exit_for(*error);
+    return tsl_cli_input_resolve(&input, &reading, error) &&
+                   (is_batch ? apply_to_each(project, input.paths + 1, &reading, &output,
+                                             cancellable, error)
+                             : apply_once(project, input.paths + 1, &reading, &output, cancellable,
+                                          error))
+               ? TSL_EXIT_DONE
+               : tsl_cli_exit_for(*error);
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-batch.c',
   'tsl-choices.c',
   'tsl-container.c',
   'tsl-export-mixture.c',

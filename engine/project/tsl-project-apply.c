@@ -164,13 +164,11 @@ static TslEstimate *leave_out_dead(const TslSavedWork *saved, const TslDataset *
     return estimate;
 }
 
-TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, TslDetail detail,
-                             GCancellable *cancellable, GError **error)
+static TslResult *apply_saved(const TslProject *project, TslDataset *dataset, TslDetail detail,
+                              GCancellable *cancellable, GError **error)
 {
     const TslSavedWork *saved = project->saved;
     size_t rows[TSL_MAX_CHANNELS] = {0};
-
-    g_return_val_if_fail(saved, NULL);
 
     g_autoptr(TslDataset) matched = matches_by_name(project, dataset)
                                         ? match_by_name(saved, dataset, rows, error)
@@ -184,4 +182,17 @@ TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, Tsl
     fitted.estimate = estimate;
     return tsl_apply_prepared(&fitted, NULL, matched, &project->request.preparation, detail,
                               cancellable, error);
+}
+
+TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, TslDetail detail,
+                             GCancellable *cancellable, GError **error)
+{
+    if (project->saved)
+        return apply_saved(project, dataset, detail, cancellable, error);
+
+    g_autofree TslChannelOutline *outlines = tsl_outline_channels(project->result->dataset);
+    TslProject as_loaded = *project;
+
+    as_loaded.saved = &(TslSavedWork){.result = project->result, .outlines = outlines};
+    return apply_saved(&as_loaded, dataset, detail, cancellable, error);
 }

@@ -76,8 +76,9 @@ bool tsl_project_relocate(TslProject *project, const char *path, GCancellable *c
 bool tsl_project_restore(TslProject *project, TslDataset *dataset, GCancellable *cancellable,
                          GError **error);
 
-/* Runs a loaded project's model on other data; its own inputs need not be there. Channels are
- * matched by name where both sides have names, and otherwise by order. */
+/* Runs the model of a loaded project, or of one with a result, on other data; its own inputs need
+ * not be there. Channels are matched by name where both sides have names, and otherwise by order.
+ */
 TslResult *tsl_project_apply(const TslProject *project, TslDataset *dataset, TslDetail detail,
                              GCancellable *cancellable, GError **error);
 

@@ -320,17 +320,24 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
     tsl_trials_code(codec, result->trials, estimate->n_sources);
 }
 
-void tsl_result_summarise(TslCodec *writer, const TslResult *result, const char *const *names)
+TslChannelOutline *tsl_outline_channels(const TslDataset *dataset)
 {
-    TslChannelOutline outlines[TSL_MAX_CHANNELS];
-    TslResult copy = *result;
+    TslChannelOutline *outlines = g_new0(TslChannelOutline, MAX(dataset->n_data, 1));
 
-    for (size_t row = 0; row < result->dataset->n_data; row++) {
-        const TslChannel *channel = result->dataset->data[row];
+    for (size_t row = 0; row < dataset->n_data; row++) {
+        const TslChannel *channel = dataset->data[row];
 
         outlines[row] =
             (TslChannelOutline){channel->name, channel->unit, channel->mean, channel->deviation};
     }
+    return outlines;
+}
+
+void tsl_result_summarise(TslCodec *writer, const TslResult *result, const char *const *names)
+{
+    g_autofree TslChannelOutline *outlines = tsl_outline_channels(result->dataset);
+    TslResult copy = *result;
+
     code_result(writer, &copy, outlines, names);
 }
 

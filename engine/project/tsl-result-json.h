@@ -10,6 +10,9 @@ typedef struct {
     double mean, deviation;
 } TslChannelOutline;
 
+/* Newly allocated, for the data channels. */
+TslChannelOutline *tsl_outline_channels(const TslDataset *dataset);
+
 /* Writes the members of a summary into the present object. */
 void tsl_result_summarise(TslCodec *writer, const TslResult *result, const char *const *names);
 

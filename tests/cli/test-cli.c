@@ -326,6 +326,30 @@ static void test_projects(void)
     g_assert_false(g_file_test(tsl_scratch_path("new"), G_FILE_TEST_EXISTS));
 }
 
+static void test_batch(void)
+{
+    write_inputs();
+    tsl_expect("separate mix.csv -o out --remove 2 --save-project a.teasel", 0, "out");
+    tsl_expect("apply a.teasel mix.csv -o one", 0, "one");
+
+    g_autofree char *table = tsl_scratch_load(tsl_scratch_path("mix.csv"));
+    g_assert_true(g_file_set_contents(tsl_scratch_path("out/out.csv"), table, -1, NULL));
+    g_assert_true(g_file_set_contents(tsl_scratch_path("out/mix.csv"), table, -1, NULL));
+    tsl_expect("apply a.teasel --each mix.csv left.png gone.csv out/mix.csv out/out.csv -o . "
+               "--figure f.svg",
+               1, "2 of 5 failed: left.png, gone.csv.");
+    assert_same_text("mix/cleaned.csv", "one/cleaned.csv");
+    assert_same_text("mix-2/cleaned.csv", "one/cleaned.csv");
+    assert_same_text("out-2/cleaned.csv", "one/cleaned.csv"); /* "out" holds inputs */
+    g_assert_true(g_file_test(tsl_scratch_path("mix-2/f.svg"), G_FILE_TEST_EXISTS));
+    g_assert_false(g_file_test(tsl_scratch_path("left"), G_FILE_TEST_EXISTS));
+    tsl_expect("apply a.teasel --each mix.csv -o .", 1, "already holds results");
+
+    tsl_expect("separate left.png right.png -o pair --save-project b.teasel", 0, "pair");
+    tsl_expect("apply b.teasel --each left.png right.png right.png left.png -o pairs", 0,
+               "pairs/right");
+}
+
 static void test_figures(void)
 {
     write_inputs();
@@ -452,6 +476,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/fit-on-a-copy", test_fit_on_a_copy);
     g_test_add_func("/cli/spectra", test_spectra);
     g_test_add_func("/cli/projects", test_projects);
+    g_test_add_func("/cli/batch", test_batch);
     g_test_add_func("/cli/figures", test_figures);
     g_test_add_func("/cli/companion", test_companion);
     g_test_add_func("/cli/stated-channels", test_stated_channels);

@@ -21,6 +21,7 @@ static const Visit visits[] = {
     {"display", "regions", {"Display"}, "Histogram"},
     {"review", "switching", {"Review", "Inspect source 3"}, "Flip source 3"},
     {"effect", "switching", {"Review", "Before and After"}, "Keep or remove*"},
+    {"batch", "switching", {"Export", "*to Other Files*"}, "*earlier results*"},
     {"data", "switching", {"Adjust…"}, "Switched off"},
     {"figure", "switching", {"Export", "*Figure of This Page*"}, "Letter the panels"},
 };

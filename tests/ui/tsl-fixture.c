@@ -16,17 +16,22 @@ GFile *tsl_fixture_file(const TslFixture *fixture, const char *name)
     return g_file_new_build_filename(fixture->folder, name, NULL);
 }
 
+static void remove_tree(const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        remove_tree(inner);
+    }
+    g_remove(path);
+}
+
 static void tear_down(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
-    g_autoptr(GDir) folder = g_dir_open(fixture->folder, 0, NULL);
-
     if (fixture->window)
         gtk_window_destroy(GTK_WINDOW(fixture->window));
-    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
-        g_autoptr(GFile) file = tsl_fixture_file(fixture, name);
-        g_file_delete(file, NULL, NULL);
-    }
-    g_rmdir(fixture->folder);
+    remove_tree(fixture->folder);
     g_free(fixture->folder);
 }
 

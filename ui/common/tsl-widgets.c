@@ -1,5 +1,7 @@
 #include "common/tsl-widgets.h"
 
+#include "common/tsl-option-words.h"
+
 #include <string.h>
 
 #define TOASTING "tsl-toasting"
@@ -62,8 +64,9 @@ static Toasting *get_toasting(AdwToastOverlay *overlay)
 /* The newest message is about what the user just did, so it does not wait its turn. Libadwaita 1.2
  * crashes where a toast that is still sliding in is dismissed, or is put back by one of a high
  * priority, so such a toast gets the new text instead. */
-void tsl_toast_show(AdwToastOverlay *overlay, const char *text)
+void tsl_toast_show(AdwToastOverlay *overlay, const char *message)
 {
+    g_autofree char *text = tsl_message_for_window(message);
     const size_t characters_a_second = 15;
     Toasting *toasting = get_toasting(overlay);
 

@@ -19,8 +19,8 @@ void tsl_widget_ignore_wheel(gpointer widget);
 /* Plain text, aligned to the start. `css_class` may be NULL. */
 GtkWidget *tsl_label_new(const char *text, const char *css_class);
 
-/* Shows plain text, wrapped so that none of it is lost. */
-void tsl_toast_show(AdwToastOverlay *overlay, const char *text);
+/* Shows plain text, in the window's words and wrapped so that none of it is lost. */
+void tsl_toast_show(AdwToastOverlay *overlay, const char *message);
 
 /* Of a canvas on an image, on which nothing may be drawn afterwards; NULL if Cairo could not make
  * the image. Any thread may call this. */

@@ -7,6 +7,7 @@
 #include "common/tsl-widgets.h"
 #include "compare/tsl-run-editor.h"
 #include "plot/compare/tsl-compare-panels.h"
+#include "widgets/tsl-listen-button.h"
 #include "widgets/tsl-picture-area.h"
 #include "widgets/tsl-run-bar.h"
 
@@ -25,6 +26,7 @@ struct _TslComparePage {
     TslPictureArea *pictures;
     GtkButton *play;
     GtkLabel *status;
+    TslListenButton *listen;
     GtkBox *row_checks;
     GtkCheckButton *checks[TSL_N_ROWS];
 
@@ -63,6 +65,7 @@ static void on_view_changed(TslComparePage *self)
 
     g_clear_pointer(&self->comparison, tsl_comparison_unref);
     self->comparison = tsl_run_set_compare(self->runs, &view);
+    tsl_listen_button_set_comparison(self->listen, self->comparison);
     for (TslRowId row = 0; row < TSL_N_ROWS; row++) {
         gtk_widget_set_visible(GTK_WIDGET(self->checks[row]),
                                tsl_comparison_has_row(self->comparison, row));
@@ -100,7 +103,7 @@ static void show_state(TslComparePage *self, TslRunState state)
 {
     tsl_play_button_update(self->play, state == TSL_RUN_PLAYING);
     gtk_label_set_text(self->status, state == TSL_RUN_FINISHED ? _("All runs have ended")
-                                     : state == TSL_RUN_PAUSED ? _("Stopped")
+                                     : state == TSL_RUN_PAUSED ? _("Paused")
                                                                : _("Running"));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "run.step", state != TSL_RUN_FINISHED);
 }
@@ -134,6 +137,8 @@ static void show_editor(TslComparePage *self)
                         tsl_run_set_get_document(self->runs, self->edited));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.remove",
                                   is_open && comparison->n_runs > TSL_FEWEST_RUNS);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.use",
+                                  tsl_run_set_can_promote(self->runs, self->edited));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "compare.add",
                                   comparison->n_runs < TSL_MOST_RUNS);
 }
@@ -198,18 +203,55 @@ static void load_usual(TslComparePage *self, TslLineUp (*line_up_for)(const TslS
     tsl_compare_page_load(self, &line_up, false);
 }
 
+/* It looks at the part, and with the contrast, that the other views had. */
 static void on_mapped(TslComparePage *self)
 {
-    if (tsl_run_set_count(self->runs) == 0)
-        load_usual(self, tsl_line_up_priors);
+    const TslView *model = &tsl_document_get_scene(self->document)->view;
+    TslView view = get_view(self);
+
+    view.display = model->display;
+    if (tsl_run_set_count(self->runs) == 0) {
+        view.zoom = model->zoom;
+        view.centre = model->centre;
+        view.slice = model->slice;
+    }
+    tsl_document_set_view(self->still, &view);
+    if (self->edited == NO_RUN)
+        tsl_run_set_catch_up(self->runs);
+}
+
+/* Undo works here too. */
+static void on_document_changed(TslComparePage *self)
+{
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)) && self->edited == NO_RUN &&
+        tsl_document_get_state(self->document) != TSL_RUN_PLAYING)
+        tsl_run_set_catch_up(self->runs);
+    if (tsl_run_set_count(self->runs) > 0 && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        on_runs_changed(self);
+}
+
+static void on_promote(GtkWidget *widget, const char *name G_GNUC_UNUSED,
+                       GVariant *parameter G_GNUC_UNUSED)
+{
+    TslComparePage *self = TSL_COMPARE_PAGE(widget);
+    const size_t run = self->edited;
+
+    gtk_widget_grab_focus(widget);
+    tsl_run_editor_show(self->editor, "", NULL);
+    self->edited = NO_RUN;
+    tsl_run_set_promote(self->runs, run);
 }
 
 static void on_compare(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
 {
     TslComparePage *self = TSL_COMPARE_PAGE(widget);
 
-    load_usual(self,
-               g_str_equal(name, "compare.priors") ? tsl_line_up_priors : tsl_line_up_estimators);
+    self->edited = NO_RUN;
+    if (g_str_equal(name, "compare.current"))
+        tsl_run_set_reset(self->runs);
+    else
+        load_usual(self, g_str_equal(name, "compare.priors") ? tsl_line_up_priors
+                                                             : tsl_line_up_estimators);
 }
 
 static void on_run_action(GtkWidget *widget, const char *name, GVariant *parameter G_GNUC_UNUSED)
@@ -264,6 +306,8 @@ static void tsl_compare_page_class_init(TslComparePageClass *klass)
     gtk_widget_class_install_action(widget_class, "compare.add", NULL, on_edit_action);
     gtk_widget_class_install_action(widget_class, "compare.done", NULL, on_edit_action);
     gtk_widget_class_install_action(widget_class, "compare.remove", NULL, on_edit_action);
+    gtk_widget_class_install_action(widget_class, "compare.use", NULL, on_promote);
+    gtk_widget_class_install_action(widget_class, "compare.current", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "compare.priors", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "compare.estimators", NULL, on_compare);
     gtk_widget_class_install_action(widget_class, "run.toggle", NULL, on_run_action);
@@ -274,6 +318,7 @@ static void tsl_compare_page_class_init(TslComparePageClass *klass)
     gtk_widget_class_install_action(widget_class, "view.zoom-out", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "view.show-all", NULL, on_zoom);
 
+    g_type_ensure(TSL_TYPE_LISTEN_BUTTON);
     g_type_ensure(TSL_TYPE_PANEL_VIEW);
     g_type_ensure(TSL_TYPE_PICTURE_AREA);
     g_type_ensure(TSL_TYPE_RUN_EDITOR);
@@ -287,6 +332,7 @@ static void tsl_compare_page_class_init(TslComparePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, pictures);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, play);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, status);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, listen);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, row_checks);
     gtk_widget_class_bind_template_callback(widget_class, fit_scores);
     gtk_widget_class_bind_template_callback(widget_class, on_mapped);
@@ -325,7 +371,7 @@ GtkWidget *tsl_compare_page_new(TslDocument *document)
 
     self->document = g_object_ref(document);
     self->still = tsl_document_new_still(tsl_scene_copy(tsl_document_get_scene(document)));
-    self->runs = tsl_run_set_new(tsl_document_get_inputs(document));
+    self->runs = tsl_run_set_new(document);
 
     g_signal_connect_object(self->runs, "changed", G_CALLBACK(on_runs_changed), self,
                             G_CONNECT_SWAPPED);
@@ -333,6 +379,9 @@ GtkWidget *tsl_compare_page_new(TslDocument *document)
                             G_CONNECT_SWAPPED);
     tsl_compare_page_show_rows(self, TSL_COMPARED_ROWS);
     tsl_picture_area_bind_source(self->pictures, self->still, &source, self);
+    g_signal_connect_object(self->listen, "moved", G_CALLBACK(tsl_picture_area_set_playhead),
+                            self->pictures, G_CONNECT_SWAPPED);
+    tsl_document_watch(document, G_CALLBACK(on_document_changed), self);
     return GTK_WIDGET(self);
 }
 

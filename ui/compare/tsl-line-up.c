@@ -17,7 +17,10 @@ static TslSettings find_base(const TslSnapshot *snapshot)
     if (base.start == TSL_START_AUTO)
         tsl_settings_start_from(&base, start->n_channels, start->n_sources, start->mixing);
     /* The model of spectral cubes has no prior to vary, and no sampler. */
-    base.is_non_negative = base.shares_labels = false;
+    base.is_non_negative = false;
+    /* Labels of their own would multiply the classes that the result has. */
+    base.shares_labels =
+        result->plan->prior.shares_labels && result->plan->prior.law != TSL_LAW_NON_NEGATIVE;
     return base;
 }
 
@@ -65,4 +68,32 @@ TslLineUp tsl_line_up_estimators(const TslSnapshot *snapshot)
     if (prior == TSL_PRIOR_AUTO || is_refused(&line_up, snapshot))
         return vary_estimator(base, TSL_PRIOR_CGM);
     return line_up;
+}
+
+TslSettings tsl_line_up_rival(const TslSnapshot *snapshot)
+{
+    static const TslEstimator rivals[] = {TSL_ESTIMATOR_FASTICA, TSL_ESTIMATOR_JMAP,
+                                          TSL_ESTIMATOR_VB};
+    const TslResult *result = snapshot->result;
+    const TslPriorParts prior = result->plan->prior;
+    /* FastICA only unmixes, and knows nothing of amounts, paper or shared labels. */
+    const bool is_plain = result->estimate->n_sources <= result->plan->rank &&
+                          result->estimate->n_sources > 1 && prior.law != TSL_LAW_NON_NEGATIVE &&
+                          !prior.shares_labels;
+    TslSettings settings = snapshot->requested;
+
+    settings.n_sources = (int)result->estimate->n_sources;
+    for (size_t i = is_plain ? 0 : 1; i < G_N_ELEMENTS(rivals); i++) {
+        TslSettings resolved = result->settings;
+
+        resolved.estimator = rivals[i];
+        if (rivals[i] == settings.estimator ||
+            tsl_settings_refusal(&resolved, result->dataset->grid.kind))
+            continue;
+        settings.estimator = rivals[i];
+        if (prior.law != TSL_LAW_NON_NEGATIVE && tsl_settings_applies(&resolved, TSL_SETTING_PRIOR))
+            settings.prior = resolved.prior;
+        break;
+    }
+    return settings;
 }

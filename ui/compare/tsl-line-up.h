@@ -9,6 +9,10 @@ typedef struct {
     TslSettings runs[TSL_MOST_RUNS];
 } TslLineUp;
 
+/* The settings of `snapshot`, with what Auto made of the model, for another estimator that can do
+ * the same job. */
+TslSettings tsl_line_up_rival(const TslSnapshot *snapshot);
+
 /* Both vary the settings that gave `snapshot`. What Auto made of the number of sources and of the
  * domain is kept, and all begin where that run did, so that they differ in nothing else. */
 

@@ -1,5 +1,7 @@
 #include "compare/tsl-run-set.h"
 
+#include "common/tsl-option-words.h"
+
 typedef struct {
     TslRunSet *set;
     TslSettings settings; /* that it was started with */
@@ -7,11 +9,14 @@ typedef struct {
     TslDocument *document;
     TslScene *earlier; /* stays on screen while it starts again */
     char *problem;
+    bool is_current; /* it is the model's result */
 } Member;
 
 struct _TslRunSet {
     GObject parent_instance;
-    TslInputs *inputs;
+    TslDocument *model;
+    TslEstimate *origin; /* the model's, when it was last taken over; NULL after a load */
+    bool is_arranged;    /* by the user, whose runs are to stay */
     GPtrArray *members;
     bool is_paused;
 };
@@ -35,7 +40,7 @@ static const TslSettings *settings_of(const Member *member)
 
 static TslRunState state_of(const Member *member)
 {
-    if (member->document)
+    if (member->document && !member->problem)
         return tsl_document_get_state(member->document);
     return member->starting ? TSL_RUN_PAUSED : TSL_RUN_FAILED;
 }
@@ -53,11 +58,31 @@ static void follow_set(const Member *member)
 }
 
 /* A finished run plays again when its settings are edited, but not while the others wait. */
-static void on_document_changed(const Member *member)
+static void on_document_changed(Member *member)
 {
+    if (tsl_document_count_edits(member->document) > 0) {
+        g_clear_pointer(&member->problem, g_free);
+        member->is_current = false;
+        member->set->is_arranged = true;
+    }
     if (member->set->is_paused)
         follow_set(member);
     emit_changed(member->set);
+}
+
+static void on_edit_refused(const Member *member, const char *reason)
+{
+    g_signal_emit_by_name(member->set->model, "refused", reason);
+}
+
+/* Takes `document`. */
+static void attach(Member *member, TslDocument *document)
+{
+    member->document = document;
+    tsl_document_share_marks(document, member->set->model);
+    g_signal_connect_swapped(document, "changed", G_CALLBACK(on_document_changed), member);
+    g_signal_connect_swapped(document, "refused", G_CALLBACK(on_edit_refused), member);
+    follow_set(member);
 }
 
 static void stop_waiting(Member *member)
@@ -101,24 +126,26 @@ static void on_started(TslRun *run, Member *member)
     if (!tsl_run_get_snapshot(run)->result)
         return;
 
-    g_autoptr(TslInputs) inputs = vary_inputs(member->set->inputs, &member->settings);
-    member->document = tsl_document_new(inputs, run);
+    g_autoptr(TslInputs) inputs =
+        vary_inputs(tsl_document_get_inputs(member->set->model), &member->settings);
+    TslDocument *document = tsl_document_new(inputs, run);
     stop_waiting(member);
-    g_signal_connect_swapped(member->document, "changed", G_CALLBACK(on_document_changed), member);
-    follow_set(member);
+    attach(member, document);
     emit_changed(member->set);
 }
 
 static void on_refused(TslRun *run G_GNUC_UNUSED, const GError *error, Member *member)
 {
-    member->problem = g_strdup(error->message);
+    member->problem = tsl_message_for_window(error->message);
     stop_waiting(member);
+    attach(member, tsl_document_fork(member->set->model, &member->settings));
     emit_changed(member->set);
 }
 
 static const TslScene *scene_of(const Member *member)
 {
-    return member->document ? tsl_document_get_scene(member->document) : member->earlier;
+    return member->document && !member->problem ? tsl_document_get_scene(member->document)
+                                                : member->earlier;
 }
 
 static void start(Member *member)
@@ -128,7 +155,8 @@ static void start(Member *member)
     member->settings = *settings_of(member);
     stop(member);
     member->earlier = earlier;
-    member->starting = tsl_run_new(member->set->inputs->copy, &member->settings);
+    member->starting =
+        tsl_run_new(tsl_document_get_inputs(member->set->model)->copy, &member->settings);
     g_signal_connect(member->starting, "changed", G_CALLBACK(on_started), member);
     g_signal_connect(member->starting, "refused", G_CALLBACK(on_refused), member);
 }
@@ -146,9 +174,73 @@ static void add_member(TslRunSet *self, const TslSettings *settings)
 void tsl_run_set_load(TslRunSet *self, const TslLineUp *line_up, bool is_paused)
 {
     g_ptr_array_set_size(self->members, 0);
+    g_clear_pointer(&self->origin, tsl_estimate_unref);
     self->is_paused = is_paused;
     for (size_t i = 0; i < line_up->n_runs; i++)
         add_member(self, &line_up->runs[i]);
+    emit_changed(self);
+}
+
+static TslEstimate *get_model_estimate(TslRunSet *self)
+{
+    return tsl_document_get_snapshot(self->model)->result->estimate;
+}
+
+static void note_origin(TslRunSet *self)
+{
+    g_clear_pointer(&self->origin, tsl_estimate_unref);
+    self->origin = tsl_estimate_ref(get_model_estimate(self));
+}
+
+void tsl_run_set_catch_up(TslRunSet *self)
+{
+    if (self->members->len > 0 && (!self->origin || self->origin == get_model_estimate(self)))
+        return;
+    note_origin(self);
+    if (!self->is_arranged) {
+        const TslSettings rival = tsl_line_up_rival(tsl_document_get_snapshot(self->model));
+
+        g_ptr_array_set_size(self->members, 0);
+        self->is_paused = false;
+        add_member(self, &rival);
+    } else if (member_at(self, 0)->is_current) {
+        g_ptr_array_remove_index(self->members, 0);
+    }
+    if (self->members->len < TSL_MOST_RUNS) {
+        Member *member = g_new(Member, 1);
+
+        *member = (Member){self, .is_current = true};
+        g_ptr_array_insert(self->members, 0, member);
+        attach(member, tsl_document_fork(self->model, NULL));
+    }
+    emit_changed(self);
+}
+
+void tsl_run_set_reset(TslRunSet *self)
+{
+    g_ptr_array_set_size(self->members, 0);
+    self->is_arranged = false;
+    tsl_run_set_catch_up(self);
+}
+
+bool tsl_run_set_can_promote(TslRunSet *self, size_t index)
+{
+    return tsl_run_set_get_document(self, index) && !member_at(self, index)->problem &&
+           !member_at(self, index)->is_current;
+}
+
+void tsl_run_set_promote(TslRunSet *self, size_t index)
+{
+    Member *member = g_ptr_array_steal_index(self->members, (guint)index);
+
+    g_clear_pointer(&self->origin, tsl_estimate_unref);
+    member_at(self, 0)->is_current = false;
+    g_ptr_array_insert(self->members, 0, member);
+    tsl_document_adopt(self->model, member->document);
+    stop(member);
+    note_origin(self);
+    member->is_current = self->is_arranged = true;
+    attach(member, tsl_document_fork(self->model, NULL));
     emit_changed(self);
 }
 
@@ -156,12 +248,14 @@ void tsl_run_set_add(TslRunSet *self)
 {
     g_return_if_fail(self->members->len > 0 && self->members->len < TSL_MOST_RUNS);
 
+    self->is_arranged = true;
     add_member(self, settings_of(member_at(self, self->members->len - 1)));
     emit_changed(self);
 }
 
 void tsl_run_set_remove(TslRunSet *self, size_t index)
 {
+    self->is_arranged = true;
     g_ptr_array_remove_index(self->members, (guint)index);
     emit_changed(self);
 }
@@ -228,7 +322,8 @@ void tsl_run_set_step(TslRunSet *self)
 
 static size_t iteration_of(const Member *member)
 {
-    return member->document ? tsl_scene_estimate(scene_of(member))->iteration : 0;
+    return member->document && !member->problem ? tsl_scene_estimate(scene_of(member))->iteration
+                                                : 0;
 }
 
 void tsl_run_set_step_back(TslRunSet *self)
@@ -258,8 +353,14 @@ TslComparison *tsl_run_set_compare(TslRunSet *self, const TslView *view)
         runs[i].settings = *settings_of(member);
         runs[i].scene = (TslScene *)scene_of(member);
         runs[i].problem = member->problem;
+        runs[i].is_current = member->is_current;
     }
-    return tsl_comparison_new(self->inputs->copy, runs, self->members->len, view);
+    /* Where the truth is known, it gives the order. */
+    const TslScene *model = tsl_document_get_scene(self->model);
+    const bool leads =
+        model->snapshot->state == TSL_RUN_FINISHED && !tsl_scene_dataset(model)->truth;
+    return tsl_comparison_new(tsl_document_get_inputs(self->model)->copy, leads ? model : NULL,
+                              runs, self->members->len, view);
 }
 
 static void tsl_run_set_finalize(GObject *object)
@@ -267,7 +368,8 @@ static void tsl_run_set_finalize(GObject *object)
     TslRunSet *self = TSL_RUN_SET(object);
 
     g_ptr_array_unref(self->members);
-    tsl_inputs_unref(self->inputs);
+    g_clear_pointer(&self->origin, tsl_estimate_unref);
+    g_object_unref(self->model);
     G_OBJECT_CLASS(tsl_run_set_parent_class)->finalize(object);
 }
 
@@ -283,10 +385,18 @@ static void tsl_run_set_init(TslRunSet *self)
     self->members = g_ptr_array_new_with_free_func(member_free);
 }
 
-TslRunSet *tsl_run_set_new(TslInputs *inputs)
+static void share_marks(TslRunSet *self)
+{
+    for (size_t i = 0; i < self->members->len; i++)
+        if (member_at(self, i)->document)
+            tsl_document_share_marks(member_at(self, i)->document, self->model);
+}
+
+TslRunSet *tsl_run_set_new(TslDocument *model)
 {
     TslRunSet *self = g_object_new(TSL_TYPE_RUN_SET, NULL);
 
-    self->inputs = tsl_inputs_ref(inputs);
+    self->model = g_object_ref(model);
+    tsl_document_watch(model, G_CALLBACK(share_marks), self);
     return self;
 }

@@ -186,12 +186,12 @@ TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
     return self;
 }
 
-TslDocument *tsl_document_fork(TslDocument *model)
+TslDocument *tsl_document_fork(TslDocument *model, const TslSettings *settings)
 {
     TslDocument *self = document_new(model->inputs, tsl_presenter_get_snapshot(model->presenter),
                                      g_ptr_array_ref(tsl_presenter_get_marks(model->presenter)));
 
-    self->settings = tsl_presenter_get_snapshot(model->presenter)->requested;
+    self->settings = settings ? *settings : tsl_presenter_get_snapshot(model->presenter)->requested;
     self->is_paused = tsl_document_get_state(model) != TSL_RUN_FINISHED;
     return self;
 }
@@ -261,8 +261,10 @@ GPtrArray *tsl_document_list_dormant(TslDocument *self)
 
 void tsl_document_share_marks(TslDocument *self, TslDocument *model)
 {
-    tsl_presenter_set_marks(self->presenter,
-                            g_ptr_array_ref(tsl_presenter_get_marks(model->presenter)));
+    GPtrArray *marks = tsl_presenter_get_marks(model->presenter);
+
+    if (marks != tsl_presenter_get_marks(self->presenter))
+        tsl_presenter_set_marks(self->presenter, g_ptr_array_ref(marks));
 }
 
 static void take_over(TslDocument *self, TslDocument *earlier)
@@ -351,6 +353,14 @@ static void restore_run(TslDocument *self, const TslWorkState *state)
         set_paused(self, state->is_paused);
 }
 
+void tsl_document_adopt(TslDocument *self, TslDocument *other)
+{
+    g_autoptr(TslWorkState) state = capture(other, NULL, true);
+
+    remember(self, _("Result from Compare"), true, NULL);
+    restore_run(self, state);
+}
+
 TslDocument *tsl_document_undo(TslDocument *self, TslUndoWay way)
 {
     const TslWorkState *next = tsl_undo_stack_peek(&self->undo, way);
@@ -436,6 +446,11 @@ void tsl_document_restart(TslDocument *self)
     else
         start_run(self, tsl_run_new(self->inputs->copy, &self->settings));
     set_paused(self, is_paused);
+}
+
+const TslSnapshot *tsl_document_get_snapshot(TslDocument *self)
+{
+    return tsl_presenter_get_snapshot(self->presenter);
 }
 
 const TslScene *tsl_document_get_scene(TslDocument *self)

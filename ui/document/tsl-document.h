@@ -20,8 +20,12 @@ G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
  * from a saved project, whose result is then shown. */
 TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run);
 
-/* The same data, result and marks, to go on from in another way. */
-TslDocument *tsl_document_fork(TslDocument *model);
+/* The same data, result and marks, to go on from in another way. `settings` are those to go on with
+ * once one is changed; NULL for the result's own. */
+TslDocument *tsl_document_fork(TslDocument *model, const TslSettings *settings);
+
+/* Takes the run of `other`, which has the same data, in place of its own. That can be undone. */
+void tsl_document_adopt(TslDocument *self, TslDocument *other);
 
 /* A still has only a scene and its view: no inputs, run, settings or choices. These take `scene`.
  */
@@ -81,7 +85,8 @@ void tsl_document_back(TslDocument *self);
 /* For Gibbs sampling: the present draw instead of the running mean. */
 void tsl_document_show_draws(TslDocument *self, bool shows_draws);
 
-/* Borrowed until the next signal. */
+/* These are borrowed until the next signal. The snapshot is the latest, without flips. */
+const TslSnapshot *tsl_document_get_snapshot(TslDocument *self);
 const TslScene *tsl_document_get_scene(TslDocument *self);
 void tsl_document_set_view(TslDocument *self, const TslView *view);
 /* Moves the view's probe there, unless that is fixed. */

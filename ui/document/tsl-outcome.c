@@ -13,6 +13,15 @@ bool tsl_outcome_is_ready(TslDocument *document)
             scene->snapshot->state == TSL_RUN_FINISHED);
 }
 
+bool tsl_outcome_can_filter(TslDocument *document)
+{
+    const TslResult *result = tsl_scene_result(tsl_document_get_scene(document));
+
+    return tsl_preparation_filters(
+               &tsl_document_get_inputs(document)->project->request.preparation) ||
+           (tsl_observation_has_offset(result->observation) && !result->settings.finds_paper);
+}
+
 TslOutcome *tsl_outcome_new(TslDocument *document)
 {
     const TslOutcome outcome = {tsl_document_to_project(document),

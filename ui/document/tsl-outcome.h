@@ -11,6 +11,9 @@ typedef struct {
 /* Whether the run is at rest, and past its start. */
 bool tsl_outcome_is_ready(TslDocument *document);
 
+/* Whether the fit saw the data through a filter, or without a drift. A page keeps its paper. */
+bool tsl_outcome_can_filter(TslDocument *document);
+
 TslOutcome *tsl_outcome_new(TslDocument *document);
 void tsl_outcome_free(TslOutcome *outcome);
 

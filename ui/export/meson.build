@@ -1,4 +1,6 @@
 ui_sources += files(
+  'tsl-batch-dialog.c',
+  'tsl-batch-job.c',
   'tsl-export-files.c',
   'tsl-export-menu.c',
   'tsl-exporter.c',
@@ -6,5 +8,6 @@ ui_sources += files(
   'tsl-value-exporter.c',
 )
 ui_templates += files(
+  'tsl-batch-dialog.ui',
   'tsl-figure-dialog.ui',
 )

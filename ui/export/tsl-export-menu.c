@@ -2,9 +2,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-dialogs.h"
 #include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
 #include "document/tsl-outcome.h"
+#include "export/tsl-batch-dialog.h"
 #include "export/tsl-export-files.h"
 #include "export/tsl-figure-dialog.h"
 #include "export/tsl-value-exporter.h"
@@ -24,6 +26,7 @@ struct _TslExportMenu {
     TslDocument *document;
     TslFigureDialog *dialog; /* made when it is first needed */
     bool suits[TSL_N_FORMATS];
+    TslFormat wanted; /* while the user is asked about the filters */
     GObject *exporter;
 };
 
@@ -47,6 +50,7 @@ static void update(TslExportMenu *self)
     enable(self, "view", is_idle);
     enable(self, "panel", is_idle);
     enable(self, "animation", is_free);
+    enable(self, "batch", is_free && tsl_outcome_is_ready(self->document));
     for (size_t i = 0; i < tsl_export_count(); i++)
         enable(self, tsl_export_at(i)->name,
                is_free && !is_stack &&
@@ -136,17 +140,63 @@ static bool is_ticked(TslExportMenu *self, const char *name)
     return g_variant_get_boolean(state);
 }
 
-void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder)
+static TslExportExtras get_extras(TslExportMenu *self)
 {
-    const TslExportExtras extras = {
+    return (TslExportExtras){
         is_ticked(self, "residual"),
         {is_ticked(self, "repair"), is_ticked(self, "filtered"),
          tsl_document_get_inputs(self->document)->project->request.preparation}};
+}
+
+static void write_values(TslExportMenu *self, TslFormat format, TslExportExtras extras,
+                         const char *folder)
+{
     g_autoptr(TslValueExporter) exporter =
         tsl_value_exporter_new(self->document, format, extras, self->activity, self->toasts);
 
     g_set_object(&self->exporter, G_OBJECT(exporter));
     tsl_value_exporter_write(exporter, folder);
+}
+
+void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder)
+{
+    write_values(self, format, get_extras(self), folder);
+}
+
+static void export_as_ticked(TslExportMenu *self)
+{
+    tsl_export_menu_write_values(self, self->wanted, NULL);
+}
+
+static void export_filtered(TslExportMenu *self)
+{
+    TslExportExtras extras = get_extras(self);
+
+    extras.mending.filters = true;
+    write_values(self, self->wanted, extras, NULL);
+}
+
+/* Review shows the cleaned data filtered, and an export leaves them as they were recorded. */
+static void export_values(TslExportMenu *self, TslFormat format)
+{
+    bool cleans = false;
+
+    for (size_t source = 0; source < TSL_MAX_SOURCES; source++)
+        cleans |= tsl_document_get_choice(self->document, source).is_removed;
+    self->wanted = format;
+    if (!cleans || is_ticked(self, "filtered") || !tsl_outcome_can_filter(self->document)) {
+        export_as_ticked(self);
+        return;
+    }
+
+    AdwMessageDialog *question = tsl_ask(
+        self->toasts, _("Filter the Cleaned Data?"),
+        _("The sources were found without the drift, or through a filter. The cleaned "
+          "data can be so too, or stay as they were recorded but for the removed sources."));
+    tsl_offer(question, "filtered", _("_Filtered"), ADW_RESPONSE_DEFAULT,
+              G_CALLBACK(export_filtered), self);
+    tsl_offer(question, "recorded", _("As _Recorded"), ADW_RESPONSE_SUGGESTED,
+              G_CALLBACK(export_as_ticked), self);
 }
 
 static void on_activate(GAction *action, GVariant *parameter G_GNUC_UNUSED, TslExportMenu *self)
@@ -155,7 +205,11 @@ static void on_activate(GAction *action, GVariant *parameter G_GNUC_UNUSED, TslE
     size_t format = 0;
 
     if (tsl_option_choose(tsl_format_option(), name, &format, NULL))
-        tsl_export_menu_write_values(self, (TslFormat)format, NULL);
+        export_values(self, (TslFormat)format);
+    else if (g_str_equal(name, "batch"))
+        gtk_window_present(GTK_WINDOW(
+            tsl_batch_dialog_new(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->toasts))),
+                                 self->document, get_extras(self))));
     else if (!tsl_export_find(name))
         open_dialog(self, g_str_equal(name, "panel"), g_str_equal(name, "animation"));
     else
@@ -198,6 +252,7 @@ static void fill(TslExportMenu *self, GMenu *menu)
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         add_item(self, values, tsl_format_option()->choices[format], _(format_labels[format]),
                  false);
+    add_item(self, values, "batch", _("Appl_y to Other Files…"), false);
     add_tick(self, values, "residual", _("Include the _Residual"));
     add_tick(self, values, "repair", _("Repair Glitches and Clipping"));
     add_tick(self, values, "filtered", _("Take Out Drift and Apply Filters"));

@@ -3,7 +3,6 @@ ui_sources += files(
   'tsl-data-panel.c',
   'tsl-describe.c',
   'tsl-option-row.c',
-  'tsl-option-words.c',
   'tsl-scree-view.c',
   'tsl-table-preview.c',
 )

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-option-words.h"
 #include "common/tsl-widgets.h"
 #include "input/tsl-channel-list.h"
 #include "input/tsl-describe.h"
@@ -26,7 +27,9 @@ G_DEFINE_FINAL_TYPE(TslDataPanel, tsl_data_panel, ADW_TYPE_WINDOW)
 
 void tsl_data_panel_show_problem(TslDataPanel *self, const char *text)
 {
-    gtk_label_set_text(self->problem, text);
+    g_autofree char *reworded = tsl_message_for_window(text);
+
+    gtk_label_set_text(self->problem, reworded);
     gtk_widget_show(GTK_WIDGET(self->problem));
     gtk_widget_set_sensitive(self->apply_button, TRUE);
 }

@@ -3,8 +3,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/tsl-dialogs.h"
+#include "common/tsl-option-words.h"
 #include "common/tsl-widgets.h"
-#include "input/tsl-option-words.h"
 
 struct _TslOptionRow {
     AdwActionRow parent_instance;

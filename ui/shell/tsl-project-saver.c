@@ -29,6 +29,7 @@ struct _TslProjectSaver {
     bool is_recorded; /* the document can be had again, from `path`, an example or a recipe */
     Mark saved;
     bool is_settling;
+    AdwMessageDialog *question; /* about unsaved work; weak */
 };
 
 G_DEFINE_FINAL_TYPE(TslProjectSaver, tsl_project_saver, G_TYPE_OBJECT)
@@ -90,6 +91,11 @@ static void let_go(TslProjectSaver *self)
     g_signal_emit_by_name(self, "settled");
 }
 
+static bool is_asking(TslProjectSaver *self)
+{
+    return self->question && gtk_widget_get_visible(GTK_WIDGET(self->question));
+}
+
 static void on_saved(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
 {
     TslProjectSaver *self = data;
@@ -110,7 +116,11 @@ static void on_saved(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoint
     self->is_recorded = true;
     self->saved = job->mark;
     g_signal_emit_by_name(self, "saved", self->path);
-    if (self->is_settling)
+    /* A save that was under way has answered the question. */
+    const bool is_answered = is_asking(self) && !tsl_project_saver_has_unsaved_work(self);
+    if (is_answered)
+        gtk_window_close(GTK_WINDOW(self->question));
+    if (self->is_settling || is_answered)
         let_go(self);
 }
 
@@ -175,11 +185,15 @@ static void save_and_let_go(TslProjectSaver *self)
 
 void tsl_project_saver_settle(TslProjectSaver *self)
 {
+    if (is_asking(self))
+        return;
+
     g_autofree char *body = g_strdup_printf(_("The work on “%s” has not been saved as a project."),
                                             tsl_document_get_inputs(self->document)->whole->name);
     AdwMessageDialog *dialog = tsl_ask(self->toasts, _("Save Your Work?"), body);
 
     self->is_settling = false;
+    g_set_weak_pointer(&self->question, dialog);
     tsl_offer(dialog, "discard", _("_Discard"), ADW_RESPONSE_DESTRUCTIVE, G_CALLBACK(let_go), self);
     tsl_offer(dialog, "save", _("_Save"), ADW_RESPONSE_SUGGESTED, G_CALLBACK(save_and_let_go),
               self);
@@ -192,6 +206,7 @@ static void tsl_project_saver_finalize(GObject *object)
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
     g_clear_object(&self->document);
+    g_clear_weak_pointer(&self->question);
     g_free(self->path);
     G_OBJECT_CLASS(tsl_project_saver_parent_class)->finalize(object);
 }

@@ -81,35 +81,6 @@ static void on_view_changed(TslEffectView *self)
     self->channel = channel;
 }
 
-static void add_name(GString *list, const TslScene *scene, size_t source)
-{
-    g_autofree char *name = tsl_source_label(scene, source);
-
-    g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", name);
-}
-
-static char *describe_choices(const TslScene *scene)
-{
-    g_autoptr(GString) removed = g_string_new(NULL);
-    g_autoptr(GString) kept = g_string_new(NULL);
-
-    for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        if (scene->choices[source].is_ink)
-            return g_strdup(_("Only the ink is left, on white paper."));
-        if (scene->choices[source].is_removed)
-            add_name(removed, scene, source);
-        if (scene->choices[source].is_kept)
-            add_name(kept, scene, source);
-    }
-    if (removed->len > 0 && kept->len > 0)
-        return g_strdup_printf(_("Removed: %s. Kept: %s."), removed->str, kept->str);
-    if (removed->len > 0)
-        return g_strdup_printf(_("Removed: %s."), removed->str);
-    if (kept->len > 0)
-        return g_strdup_printf(_("Kept: %s."), kept->str);
-    return g_strdup(_("Keep or remove a source to see its effect here."));
-}
-
 typedef struct {
     TslOutcome *outcome;
     bool is_filtered;
@@ -158,8 +129,9 @@ static void on_rebuilt(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoi
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return; /* `self` may be gone */
 
-    g_autofree char *status = scene ? describe_choices(scene) : g_strdup(error->message);
-    gtk_label_set_text(self->status, status);
+    g_autofree char *status = scene ? tsl_describe_choices(scene) : g_strdup(error->message);
+    gtk_label_set_text(self->status,
+                       status ? status : _("Keep or remove a source to see its effect here."));
     if (!scene)
         return;
 
@@ -206,14 +178,9 @@ static void cancel(TslEffectView *self)
 static void update(TslEffectView *self)
 {
     const double faded = 0.25;
-    const TslResult *result = tsl_scene_result(tsl_document_get_scene(self->document));
-    const TslRequest *request = &tsl_document_get_inputs(self->document)->project->request;
 
-    /* A page is to be seen with its paper. */
-    gtk_widget_set_visible(
-        GTK_WIDGET(self->filtered_button),
-        tsl_preparation_filters(&request->preparation) ||
-            (tsl_observation_has_offset(result->observation) && !result->settings.finds_paper));
+    gtk_widget_set_visible(GTK_WIDGET(self->filtered_button),
+                           tsl_outcome_can_filter(self->document));
     cancel(self);
     self->is_stale = true;
     gtk_widget_set_opacity(GTK_WIDGET(self->pictures), faded);

@@ -162,6 +162,7 @@ GtkWidget *tsl_review_page_new(TslDocument *document)
     tsl_verdict_bar_bind(self->verdict, document);
     tsl_inspector_bind(self->inspector, document);
     tsl_card_grid_bind(self->cards, document);
+    show_source(self);
     gtk_toggle_button_set_active(self->effect_tab, has_effect(document));
     tsl_document_watch(document, G_CALLBACK(update), self);
     return GTK_WIDGET(self);

@@ -22,7 +22,8 @@ struct _TslListenButton {
     GtkMenuButton *chooser;
     GtkWidget *stop_button;
     TslDocument *document; /* or NULL, and then */
-    TslDataset *mixture;
+    TslDataset *mixture;   /* or */
+    TslComparison *comparison;
 
     GTask *task; /* that is playing, or NULL */
     guint ticker;
@@ -116,9 +117,9 @@ static bool get_track(TslListenButton *self, TslRowId row, size_t index, TslPlan
     return true;
 }
 
-static Playback *playback_new(TslListenButton *self, const float *values)
+/* `scene` is NULL for the mixture. */
+static Playback *playback_new(TslListenButton *self, const TslScene *scene, const float *values)
 {
-    const TslScene *scene = self->document ? tsl_document_get_scene(self->document) : NULL;
     const TslRange shown = scene ? tsl_layout_samples_in_view(scene)
                                  : (TslRange){0, (double)self->mixture->grid.width};
     Playback *playback = g_new0(Playback, 1);
@@ -138,15 +139,13 @@ static void cancel_and_unref(gpointer cancellable)
     g_object_unref(cancellable);
 }
 
-static void play(TslListenButton *self, TslRowId row, size_t index)
+static void play(TslListenButton *self, const TslScene *scene, const float *values)
 {
-    TslPlane track;
-
-    if (!get_track(self, row, index, &track) || !track.values)
+    if (!values)
         return;
 
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
-    Playback *playback = playback_new(self, track.values);
+    Playback *playback = playback_new(self, scene, values);
 
     /* A window plays one thing at a time. */
     g_object_set_data_full(G_OBJECT(gtk_widget_get_root(GTK_WIDGET(self))), "tsl-playing",
@@ -168,10 +167,67 @@ static const struct {
 
 static void on_action(GtkWidget *widget, const char *name, GVariant *index)
 {
-    stop(TSL_LISTEN_BUTTON(widget));
+    TslListenButton *self = TSL_LISTEN_BUTTON(widget);
+    TslPlane track;
+
+    stop(self);
     for (size_t i = 0; i < G_N_ELEMENTS(tracks); i++)
-        if (g_str_equal(name, tracks[i].action))
-            play(TSL_LISTEN_BUTTON(widget), tracks[i].row, g_variant_get_uint32(index));
+        if (g_str_equal(name, tracks[i].action) &&
+            get_track(self, tracks[i].row, g_variant_get_uint32(index), &track))
+            play(self, self->document ? tsl_document_get_scene(self->document) : NULL,
+                 track.values);
+}
+
+/* It has no values where that run has no source in the place. */
+static TslPlane get_compared_track(const TslComparison *comparison, size_t run, size_t place)
+{
+    const TslPlaneId id = {TSL_ROW_SOURCES, place};
+
+    return run < comparison->n_runs && tsl_comparison_has_plane(comparison, run, id)
+               ? tsl_comparison_plane(comparison, run, id)
+               : (TslPlane){0};
+}
+
+static void on_run_action(GtkWidget *widget, const char *name G_GNUC_UNUSED, GVariant *index)
+{
+    TslListenButton *self = TSL_LISTEN_BUTTON(widget);
+    const size_t run = g_variant_get_uint32(index) / TSL_MAX_SOURCES;
+    const TslPlane track =
+        get_compared_track(self->comparison, run, g_variant_get_uint32(index) % TSL_MAX_SOURCES);
+
+    stop(self);
+    if (!track.values)
+        return;
+
+    TslScene scene = *self->comparison->runs[run].scene;
+    scene.view = self->comparison->view;
+    play(self, &scene, track.values);
+}
+
+static void add_track(GMenu *section, const TslPlane *plane, const char *action, size_t index)
+{
+    g_autoptr(GString) label = g_string_new(plane->title);
+
+    g_string_replace(label, "_", "__", 0); /* or it would mark a mnemonic */
+
+    g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+
+    g_menu_item_set_action_and_target(item, action, "u", (guint32)index);
+    if (plane->values)
+        g_menu_append_item(section, item);
+}
+
+static void add_runs(const TslComparison *comparison, GMenu *menu)
+{
+    for (size_t run = 0; run < comparison->n_runs; run++) {
+        g_autoptr(GMenu) section = g_menu_new();
+
+        for (size_t place = 0; place < comparison->n_places; place++) {
+            const TslPlane plane = get_compared_track(comparison, run, place);
+            add_track(section, &plane, "listen.run", run * TSL_MAX_SOURCES + place);
+        }
+        g_menu_append_section(menu, comparison->runs[run].title, G_MENU_MODEL(section));
+    }
 }
 
 static void add_section(TslListenButton *self, GMenu *menu, TslRowId row, const char *action)
@@ -179,25 +235,20 @@ static void add_section(TslListenButton *self, GMenu *menu, TslRowId row, const 
     g_autoptr(GMenu) section = g_menu_new();
     TslPlane plane;
 
-    for (guint32 index = 0; get_track(self, row, index, &plane); index++) {
-        g_autoptr(GString) label = g_string_new(plane.title);
-
-        g_string_replace(label, "_", "__", 0); /* or it would mark a mnemonic */
-
-        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
-        g_menu_item_set_action_and_target(item, action, "u", index);
-        if (plane.values)
-            g_menu_append_item(section, item);
-    }
+    for (size_t index = 0; get_track(self, row, index, &plane); index++)
+        add_track(section, &plane, action, index);
     if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
         g_menu_append_section(menu, _(tsl_row(row)->title), G_MENU_MODEL(section));
 }
 
 static void make_menu(GtkMenuButton *chooser, gpointer data)
 {
+    const TslComparison *comparison = TSL_LISTEN_BUTTON(data)->comparison;
     g_autoptr(GMenu) menu = g_menu_new();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(tracks); i++)
+    if (comparison)
+        add_runs(comparison, menu);
+    for (size_t i = 0; i < G_N_ELEMENTS(tracks) && !comparison; i++)
         add_section(data, menu, tracks[i].row, tracks[i].action);
     gtk_menu_button_set_menu_model(chooser, G_MENU_MODEL(menu));
 }
@@ -206,6 +257,7 @@ static void tsl_listen_button_dispose(GObject *object)
 {
     silence(TSL_LISTEN_BUTTON(object));
     g_clear_pointer(&TSL_LISTEN_BUTTON(object)->mixture, tsl_dataset_unref);
+    g_clear_pointer(&TSL_LISTEN_BUTTON(object)->comparison, tsl_comparison_unref);
     G_OBJECT_CLASS(tsl_listen_button_parent_class)->dispose(object);
 }
 
@@ -216,6 +268,7 @@ static void tsl_listen_button_class_init(TslListenButtonClass *klass)
     G_OBJECT_CLASS(klass)->dispose = tsl_listen_button_dispose;
     for (size_t i = 0; i < G_N_ELEMENTS(tracks); i++)
         gtk_widget_class_install_action(widget_class, tracks[i].action, "u", on_action);
+    gtk_widget_class_install_action(widget_class, "listen.run", "u", on_run_action);
     gtk_widget_class_install_action(widget_class, "listen.stop", NULL, on_action);
     g_signal_new("moved", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 1, G_TYPE_DOUBLE);
@@ -240,6 +293,14 @@ void tsl_listen_button_bind(TslListenButton *self, TslDocument *document)
 {
     self->document = document;
     show_for(self, tsl_scene_dataset(tsl_document_get_scene(document)));
+}
+
+void tsl_listen_button_set_comparison(TslListenButton *self, TslComparison *comparison)
+{
+    tsl_comparison_ref(comparison);
+    g_clear_pointer(&self->comparison, tsl_comparison_unref);
+    self->comparison = comparison;
+    show_for(self, comparison->dataset);
 }
 
 GtkWidget *tsl_listen_button_new_for_source(TslDocument *document, size_t source)

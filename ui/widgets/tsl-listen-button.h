@@ -5,6 +5,7 @@
 #include <adwaita.h>
 
 #include "document/tsl-document.h"
+#include "plot/compare/tsl-comparison.h"
 
 #define TSL_TYPE_LISTEN_BUTTON (tsl_listen_button_get_type())
 G_DECLARE_FINAL_TYPE(TslListenButton, tsl_listen_button, TSL, LISTEN_BUTTON, GtkBox)
@@ -16,6 +17,9 @@ void tsl_listen_button_bind(TslListenButton *self, TslDocument *document);
 
 /* In place of a document: the channels and true sources of a made-up mixture. */
 void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture);
+
+/* Or else the sources of each run of a comparison. */
+void tsl_listen_button_set_comparison(TslListenButton *self, TslComparison *comparison);
 
 /* Without a menu: it plays that source at once. */
 GtkWidget *tsl_listen_button_new_for_source(TslDocument *document, size_t source);

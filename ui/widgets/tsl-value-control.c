@@ -18,6 +18,7 @@ struct _TslValueControl {
     TslSettingId id;
     size_t source;
     double shown;     /* the value that the widgets were last given */
+    TslRange spread;  /* of the sources' own values, where this stands for them all */
     double mark;      /* on the slider; 0 for none */
     bool is_updating; /* changes that come from the document are not sent back to it */
 };
@@ -74,12 +75,50 @@ static void update_mark(TslValueControl *self)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->slider), critical > 0 ? tooltip : NULL);
 }
 
+static TslRange find_spread(TslValueControl *self)
+{
+    const size_t n_sources = tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources;
+    TslRange spread = TSL_RANGE_EMPTY;
+
+    if (self->source == TSL_ALL_SOURCES && tsl_setting_info(self->id)->per_source)
+        for (size_t source = 0; source < n_sources; source++)
+            tsl_range_include(&spread,
+                              tsl_document_resolve_setting(self->document, self->id, source));
+    return spread.low < spread.high ? spread : (TslRange){0, 0};
+}
+
+static bool has_spread(const TslValueControl *self)
+{
+    return self->spread.low < self->spread.high;
+}
+
+static gboolean write_spread(TslValueControl *self)
+{
+    g_autofree char *text = g_strdup_printf("%.0f–%.0f", self->spread.low, self->spread.high);
+
+    if (has_spread(self))
+        gtk_editable_set_text(GTK_EDITABLE(self->number), text);
+    return has_spread(self);
+}
+
+/* What is not one number, such as the spread itself, changes nothing. */
+static int read_spread(TslValueControl *self, double *value)
+{
+    *value = self->shown;
+    return !g_ascii_string_to_signed(gtk_editable_get_text(GTK_EDITABLE(self->number)), 10, 0,
+                                     G_MAXINT, NULL, NULL);
+}
+
 static void show_value(TslValueControl *self, double value)
 {
     const TslSettingInfo *info = tsl_setting_info(self->id);
-    g_autofree char *text = g_strdup_printf(is_logarithmic(info) ? "%g" : "%.2f", value);
+    g_autofree char *text = g_strdup_printf(has_spread(self)       ? "≈%.1f"
+                                            : is_logarithmic(info) ? "%g"
+                                                                   : "%.2f",
+                                            value);
 
     if (info->type == TSL_VALUE_INTEGER) {
+        gtk_spin_button_set_numeric(self->number, !has_spread(self));
         gtk_spin_button_set_value(self->number, value);
     } else {
         gtk_range_set_value(GTK_RANGE(self->slider), position_of(info, value));
@@ -90,13 +129,17 @@ static void show_value(TslValueControl *self, double value)
 static void update(TslValueControl *self)
 {
     const TslSettings *settings = tsl_document_get_settings(self->document);
-    const double value = tsl_document_resolve_setting(self->document, self->id, self->source);
+    const double mean = tsl_document_resolve_setting(self->document, self->id, self->source);
+    const double value = tsl_setting_info(self->id)->type == TSL_VALUE_INTEGER ? round(mean) : mean;
+    const TslRange earlier = self->spread;
 
+    self->spread = find_spread(self);
     self->is_updating = true;
     gtk_toggle_button_set_active(self->automatic,
                                  tsl_settings_get(settings, self->id, self->source) == TSL_AUTO);
     /* Setting the same number again would wipe out what is being typed. */
-    if (value != self->shown)
+    if (value != self->shown || earlier.low != self->spread.low ||
+        earlier.high != self->spread.high)
         show_value(self, value);
     self->shown = value;
     update_mark(self);
@@ -139,6 +182,8 @@ static void tsl_value_control_class_init(TslValueControlClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, slider_value);
     gtk_widget_class_bind_template_child(widget_class, TslValueControl, automatic);
     gtk_widget_class_bind_template_callback(widget_class, on_number_changed);
+    gtk_widget_class_bind_template_callback(widget_class, write_spread);
+    gtk_widget_class_bind_template_callback(widget_class, read_spread);
     gtk_widget_class_bind_template_callback(widget_class, on_slid);
     gtk_widget_class_bind_template_callback(widget_class, on_automatic_toggled);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-option-words.h"
 #include "common/tsl-widgets.h"
 
 struct _TslVerdictBar {
@@ -43,9 +44,11 @@ static void show_sentences(GtkRevealer *bar, GtkLabel *first, GtkLabel *all, GSt
     if (count == 0)
         return;
 
-    g_autofree char *text = g_strjoinv("\n\n", sentences);
-    g_autofree char *counted = g_strdup_printf(_("1 of %u: %s"), count, sentences[0]);
-    gtk_label_set_text(first, count > 1 ? counted : sentences[0]);
+    g_autofree char *joined = g_strjoinv("\n\n", sentences);
+    g_autofree char *text = tsl_message_for_window(joined);
+    g_autofree char *opening = tsl_message_for_window(sentences[0]);
+    g_autofree char *counted = g_strdup_printf(_("1 of %u: %s"), count, opening);
+    gtk_label_set_text(first, count > 1 ? counted : opening);
     gtk_label_set_text(all, text);
 }
 

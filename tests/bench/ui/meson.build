@@ -3,6 +3,11 @@ benchmark('plots',
   kwargs: bench_options,
 )
 
+benchmark('redraw',
+  executable('bench-redraw', 'bench-redraw.c', 'tsl-bench-inputs.c', dependencies: [bench_dep, plot_dep]),
+  kwargs: bench_options,
+)
+
 # Unlike the tests, it leaves the renderer and the threads as a user has them.
 benchmark('window',
   executable('bench-window', 'bench-window.c', 'tsl-bench-inputs.c', 'tsl-stall-watch.c',

@@ -39,6 +39,7 @@ static void compare_example(const TslFixture *fixture, const char *id)
 {
     tsl_fixture_open_example(fixture, id);
     tsl_fixture_show_page(fixture, "compare");
+    activate(fixture, "compare.priors");
     WAIT_UNTIL(shown(fixture)->n_runs > 0 && state_of(fixture) == TSL_RUN_FINISHED);
 }
 
@@ -49,6 +50,42 @@ static void test_waits_until_shown(TslFixture *fixture, gconstpointer data G_GNU
     g_assert_cmpuint(tsl_run_set_count(tsl_compare_page_get_runs(page_of(fixture))), ==, 0);
     tsl_fixture_show_page(fixture, "compare");
     WAIT_UNTIL(shown(fixture)->n_runs == 2);
+}
+
+static void test_starts_from_the_result(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GFile) file =
+        tsl_fixture_write_table(fixture, "four.csv", (const char *[]){"a", "b", "c", "d"});
+    TslDocument *document = tsl_fixture_open_file(fixture, file);
+
+    tsl_fixture_run_to_the_end(fixture);
+    tsl_document_set_choice(document, 1, (TslSourceChoice){.name = "Hum"});
+
+    g_autoptr(TslResult) own = tsl_result_ref(tsl_fixture_scene(fixture)->snapshot->result);
+    tsl_fixture_show_page(fixture, "compare");
+    WAIT_UNTIL(shown(fixture)->n_runs == 2 && state_of(fixture) == TSL_RUN_FINISHED);
+    g_assert_true(result_of(fixture, 0) == own);
+    g_assert_cmpstr(tsl_comparison_plane(shown(fixture), 1, (TslPlaneId){TSL_ROW_SOURCES, 1}).title,
+                    ==, "Hum");
+
+    g_signal_emit_by_name(tsl_find_widget(page_of(fixture), "run-2"), "clicked");
+    activate(fixture, "compare.use");
+    g_assert_cmpint(tsl_document_get_settings(document)->estimator, ==, TSL_ESTIMATOR_FASTICA);
+    g_assert_true(result_of(fixture, 0) == tsl_scene_result(tsl_fixture_scene(fixture)));
+    g_assert_true(result_of(fixture, 1) == own);
+
+    gtk_widget_activate_action(GTK_WIDGET(fixture->window), "win.undo", NULL);
+    g_assert_true(tsl_scene_result(tsl_fixture_scene(fixture)) == own);
+    g_assert_true(shown(fixture)->runs[0].is_current && result_of(fixture, 0) == own);
+}
+
+static void test_keeps_shared_labels(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    tsl_fixture_open_example(fixture, "regions");
+    tsl_document_set_setting(tsl_window_get_document(fixture->window), TSL_SETTING_SHARED_LABELS,
+                             TSL_ALL_SOURCES, true);
+    WAIT_UNTIL(tsl_scene_prior(tsl_fixture_scene(fixture)).shares_labels);
+    g_assert_true(tsl_line_up_priors(tsl_fixture_scene(fixture)->snapshot).runs[1].shares_labels);
 }
 
 static void test_priors(TslFixture *fixture, gconstpointer example)
@@ -139,6 +176,15 @@ static void test_refused_run_is_explained(TslFixture *fixture, gconstpointer dat
     g_assert_nonnull(tsl_find_widget(page_of(fixture), "FastICA: *"));
     g_assert_true(shown(fixture)->reference == shown(fixture)->runs[1].scene);
     g_assert_cmpint(result_of(fixture, 1)->status, ==, TSL_STATUS_CONVERGED);
+
+    /* Its settings are there to be mended. */
+    g_signal_emit_by_name(tsl_find_widget(page_of(fixture), "run-1"), "clicked");
+    WAIT_UNTIL(tsl_find_widget(page_of(fixture), "estimator"));
+    gtk_drop_down_set_selected(tsl_find_widget(page_of(fixture), "estimator"), TSL_ESTIMATOR_JMAP);
+    activate(fixture, "compare.done");
+    WAIT_UNTIL(shown(fixture)->runs[0].scene &&
+               result_of(fixture, 0)->settings.estimator == TSL_ESTIMATOR_JMAP);
+    g_assert_null(shown(fixture)->runs[0].problem);
 }
 
 static void test_view(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -179,6 +225,8 @@ int main(int argc, char **argv)
 {
     tsl_fixture_init(&argc, &argv);
     tsl_fixture_add("/compare/waits-until-shown", test_waits_until_shown, NULL);
+    tsl_fixture_add("/compare/current", test_starts_from_the_result, NULL);
+    tsl_fixture_add("/compare/shared-labels", test_keeps_shared_labels, NULL);
     tsl_fixture_add("/compare/priors/image", test_priors, "regions");
     tsl_fixture_add("/compare/priors/signal", test_priors, "switching");
     tsl_fixture_add("/compare/estimators", test_estimators_without_a_truth, NULL);

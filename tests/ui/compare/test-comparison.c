@@ -40,7 +40,7 @@ static TslComparison *compare(TslScene *first, TslScene *second, const TslView *
     const TslComparedRun runs[] = {{first->snapshot->requested, .scene = first},
                                    {second->snapshot->requested, .scene = second}};
 
-    return tsl_comparison_new(first->snapshot->result->dataset, runs, 2, view);
+    return tsl_comparison_new(first->snapshot->result->dataset, NULL, runs, 2, view);
 }
 
 #define SWAP(type, a, b)       \

@@ -1,1 +1,5 @@
-window_tests += {'window': files('test-window.c'), 'work': files('test-work.c')}
+window_tests += {
+  'history': files('test-history.c'),
+  'window': files('test-window.c'),
+  'work': files('test-work.c'),
+}

@@ -1,4 +1,6 @@
 /* Working with a result: cards, before and after, exported values and projects. */
+#include "common/tsl-option-words.h"
+#include "export/tsl-batch-dialog.h"
 #include "formats/tsl-read.h"
 #include "formats/tsl-write.h"
 #include "sources/tsl-effect-view.h"
@@ -192,6 +194,68 @@ static void test_values_spare_the_input(TslFixture *fixture, gconstpointer data 
     g_assert_cmpstr(after, ==, before);
 }
 
+static void test_batch(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GListStore) files = g_list_store_new(G_TYPE_FILE);
+    g_autoptr(GFile) gone = tsl_fixture_file(fixture, "gone.csv");
+    g_autoptr(GFile) other = tsl_fixture_write_table(fixture, "other.csv", odd_names);
+
+    tsl_document_set_choice(separate_table(fixture), 0,
+                            (TslSourceChoice){"Hum", .is_removed = true});
+    gtk_widget_activate_action(GTK_WIDGET(fixture->window), "export.batch", NULL);
+
+    TslBatchDialog *dialog = tsl_find_window(TSL_TYPE_BATCH_DIALOG);
+    g_list_store_append(files, gone);
+    g_list_store_append(files, other);
+    tsl_batch_dialog_add_files(dialog, G_LIST_MODEL(files));
+    g_signal_emit_by_name(tsl_find_widget(dialog, "apply"), "clicked");
+    WAIT_UNTIL(tsl_find_widget(dialog, "1 of 2 done, 1 failed."));
+
+    g_autofree char *sources = read_text(fixture, "results/other/sources.csv");
+    g_autofree char *cleaned = read_text(fixture, "results/other/cleaned.csv");
+    g_assert_true(g_str_has_prefix(sources, "Hum,"));
+g_assert_nonnull(strstr(cleaned, "R&D"));
+
+g_signal_emit_by_name(tsl_find_widget(dialog, "apply"), "clicked");
+    WAIT_UNTIL(tsl_find_widget(dialog, "0 of 2 done, 2 failed."));
+    g_assert_nonnull(tsl_find_widget(dialog, "*earlier results, which were left*"));
+    gtk_check_button_set_active(tsl_find_widget(dialog, "replace"), TRUE);
+    g_signal_emit_by_name(tsl_find_widget(dialog, "apply"), "clicked");
+    WAIT_UNTIL(tsl_find_widget(dialog, "1 of 2 done, 1 failed."));
+}
+
+static void test_words(void)
+{
+    static const char *const pairs[][2] = {
+        {"Choose one with --variable: a, b.", "Choose one with “Variable”: a, b."},
+        {"Use --as image for one.", "Use “Read as” set to “Images” for one."},
+        {"“--rate” is for signals.", "“Sample rate” is for signals."},
+        {"--sources asks for 3.", "“Sources N” asks for 3."},
+        {"a--rate, --rate.csv, “--rate b” and --other",
+         "a--rate, --rate.csv, “--rate b” and --other"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        g_autofree char *shown = tsl_message_for_window(pairs[i][0]);
+        g_assert_cmpstr(shown, ==, pairs[i][1]);
+    }
+}
+
+static void test_classes_of_all(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = separate_table(fixture);
+    TslSettings settings = *tsl_document_get_settings(document);
+
+    g_assert_true(tsl_settings_parse_words(&settings, "prior=igm classes=2,4,3", NULL));
+    tsl_document_set_settings(document, &settings);
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "classes"));
+
+    GtkSpinButton *number = tsl_find_widget(fixture->window, "classes");
+    g_assert_cmpstr(gtk_editable_get_text(GTK_EDITABLE(number)), ==, "2–4");
+    gtk_spin_button_update(number);
+    g_assert_cmpuint(tsl_document_count_edits(document), ==, 1);
+}
+
 static GFile *save_project(const TslFixture *fixture)
 {
     TslProjectSaver *saver = tsl_window_get_parts(fixture->window)->saver;
@@ -304,6 +368,9 @@ int main(int argc, char **argv)
     tsl_fixture_add("/work/odd-names", test_odd_names_stay_text, NULL);
     tsl_fixture_add("/work/replace", test_values_ask_before_replacing, NULL);
     tsl_fixture_add("/work/spare-input", test_values_spare_the_input, NULL);
+    tsl_fixture_add("/work/batch", test_batch, NULL);
+    g_test_add_func("/work/words", test_words);
+    tsl_fixture_add("/work/classes-of-all", test_classes_of_all, NULL);
     tsl_fixture_add("/work/reopen", test_reopens_a_project, NULL);
     tsl_fixture_add("/work/locate", test_locates_a_moved_input, NULL);
     tsl_fixture_add("/work/unsaved", test_asks_about_unsaved_work, NULL);

@@ -8,6 +8,7 @@
 #define FEW_CHANNELS 64
 
 #define N_NAMED 3
+#define WIDEST_BAR 44.0
 
 bool tsl_columns_are_spectra(const TslScene *scene)
 {
@@ -142,19 +143,47 @@ static char *name_strongest(const TslScene *scene, size_t source)
                            names->str);
 }
 
+static bool names_fit(TslCanvas *canvas, const TslDataset *dataset, double width)
+{
+    for (size_t row = 0; row < dataset->n_data; row++)
+        if (tsl_canvas_text_width(canvas, tsl_channel_title(dataset->data[row])) + 4 >
+            width / (double)dataset->n_data)
+            return false;
+    return true;
+}
+
+/* Under each bar where they fit, and else only those of the strongest. */
+static void name_bars(TslCanvas *canvas, const TslScene *scene, size_t source, const TslAxes *axes)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const TslRect frame = axes->frame;
+    g_autofree char *strongest = name_strongest(scene, source);
+    TslAxes numbered = *axes;
+
+    numbered.x.title = strongest;
+    numbered.x.is_bare = false;
+    if (!names_fit(canvas, dataset, frame.width)) {
+        tsl_axes_draw_x(canvas, &numbered);
+        return;
+    }
+    for (size_t row = 0; row < dataset->n_data; row++)
+        tsl_canvas_text(canvas,
+                        (TslPoint){tsl_axes_point(axes, (double)row + 1, 0).x,
+                                   frame.y + frame.height + 0.75 * TSL_LINE},
+                        (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_CENTRE},
+                        tsl_channel_title(dataset->data[row]));
+}
+
 void tsl_column_draw_bars(TslCanvas *canvas, const TslScene *scene, size_t source, TslRect area)
 {
     const size_t n_channels = tsl_scene_dataset(scene)->n_data;
-    g_autofree char *title = name_strongest(scene, source);
-    const TslAxes axes =
-        tsl_axes_draw(canvas, area, (TslAxis){{0.5, (double)n_channels + 0.5}, "", .whole = true},
-                      weight_axis(scene, source, 1));
-    const double width = 0.7 * axes.frame.width / (double)n_channels;
+    const TslAxes axes = tsl_axes_draw(
+        canvas, area,
+        (TslAxis){{0.5, (double)n_channels + 0.5}, "", .whole = true, .is_bare = true},
+        weight_axis(scene, source, 1));
+    const double width = fmin(0.7 * axes.frame.width / (double)n_channels, WIDEST_BAR);
 
-    /* The axis is too short for it. */
-    tsl_canvas_text(canvas, (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
-                    (TslTextStyle){TSL_TEXT_DIM, TSL_ALIGN_END, .max_width = area.width}, title);
-
+    name_bars(canvas, scene, source, &axes);
     for (size_t row = 0; row < n_channels; row++) {
         const TslPoint foot = tsl_axes_point(&axes, (double)row + 1, 0);
         const double top = tsl_axes_point(&axes, 0, weight_of(scene, row, source)).y;

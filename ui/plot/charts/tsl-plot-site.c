@@ -74,7 +74,7 @@ static void draw_site(TslCanvas *canvas, const TslScene *scene, TslRect area)
     TslBands bands;
 
     if (scene->view.probe.width == 0) {
-        tsl_canvas_notice(canvas, area, _("Point at a picture to see its spectrum"));
+        tsl_canvas_notice(canvas, area, _("Point at a picture to see its values"));
         return;
     }
 

@@ -7,6 +7,7 @@
 #include "plot/pictures/tsl-readout.h"
 #include "plot/scene/tsl-axes.h"
 #include "plot/scene/tsl-colour-bar.h"
+#include "plot/scene/tsl-names.h"
 
 #define MARGIN 12.0
 #define COLOUR_BAR_ROOM 190.0
@@ -60,11 +61,16 @@ static void draw_cell(TslCanvas *canvas, const TslComparison *comparison, const 
     if (layout->grid.kind == TSL_KIND_SIGNAL) {
         if (cell->id.row != TSL_ROW_SOURCES && cell->id.row != TSL_ROW_TRUTH)
             g_utf8_strncpy(plane.note, _(tsl_row(cell->id.row)->title), sizeof plane.note / 2 - 1);
-        g_utf8_strncpy(plane.title, tsl_comparison_title(comparison, column),
+        g_utf8_strncpy(plane.title,
+                       column < comparison->n_runs && comparison->runs[column].is_current
+                           ? C_("result", "Current")
+                           : tsl_comparison_title(comparison, column),
                        sizeof plane.title / 4 - 1);
     }
-    tsl_pictures_draw_cell(canvas, layout, cell, &plane,
-                           tsl_comparison_colour(comparison, column, &canvas->theme));
+    tsl_pictures_draw_cell(
+        canvas, layout, cell, &plane,
+        plane.is_source ? tsl_theme_source(&canvas->theme, tsl_compared_place(cell->id).index)
+                        : canvas->theme.ink);
 }
 
 static void draw_block_heading(TslCanvas *canvas, const TslComparison *comparison,
@@ -93,7 +99,8 @@ static void draw_block_heading(TslCanvas *canvas, const TslComparison *compariso
     tsl_canvas_fill(canvas, (TslRect){across.low, top - 6, width, 2}, colour);
 }
 
-static void draw_lane_headings(TslCanvas *canvas, const TslLayout *layout)
+static void draw_lane_headings(TslCanvas *canvas, const TslComparison *comparison,
+                               const TslLayout *layout)
 {
     size_t last = SIZE_MAX;
 
@@ -105,7 +112,7 @@ static void draw_lane_headings(TslCanvas *canvas, const TslLayout *layout)
             continue;
         last = place;
 
-        g_autofree char *title = g_strdup_printf("%s %zu", _("Source"), place + 1);
+        g_autofree char *title = tsl_comparison_name_place(comparison, place);
         tsl_canvas_text(
             canvas,
             (TslPoint){cell->rect.x - TSL_LANE_TITLE_WIDTH, cell->rect.y - TSL_HEADING_HEIGHT / 2},
@@ -130,7 +137,8 @@ static void draw_legend(TslCanvas *canvas, const TslComparison *comparison, cons
         if (!has_classes(&plane))
             continue;
 
-        const TslScene *scene = comparison->runs[tsl_compared_column(cell->id)].scene;
+        const TslScene *scene =
+            plane.palette ? plane.palette : comparison->runs[tsl_compared_column(cell->id)].scene;
         if (!most_classes || tsl_scene_most_classes(scene) > tsl_scene_most_classes(most_classes))
             most_classes = scene;
     }
@@ -178,7 +186,7 @@ static void draw_pictures(TslCanvas *canvas, gconstpointer data, TslRect area)
     for (size_t column = 0; is_image && column <= comparison->n_runs; column++)
         draw_block_heading(canvas, comparison, &layout, column);
     if (!is_image)
-        draw_lane_headings(canvas, &layout);
+        draw_lane_headings(canvas, comparison, &layout);
     else if (comparison->view.zoom > 1)
         tsl_pictures_draw_locator(canvas, &layout, first);
     cairo_restore(canvas->cr);
@@ -224,10 +232,13 @@ static void append_reading(GString *text, const TslComparison *comparison, const
 
         g_string_append_printf(text, "  %s", number);
     }
-    if (has_classes(&plane))
-        g_string_append_printf(
-            g_string_append(text, "  "), _("class %zu"),
-            (size_t)classes_in(comparison, cell)[plane.labels[site] % TSL_MAX_CLASSES] + 1);
+    if (has_classes(&plane)) {
+        g_autofree char *name =
+            tsl_class_label(plane.palette ? plane.palette : comparison->reference,
+                            classes_in(comparison, cell)[plane.labels[site] % TSL_MAX_CLASSES]);
+
+        g_string_append_printf(text, "  %s", name);
+    }
 }
 
 char *tsl_compare_describe(const TslComparison *comparison, const TslLayout *layout,

@@ -28,9 +28,10 @@ static TslTableRow make_header(const char *second, const char *third, const char
                          .role = TSL_TEXT_DIM};
 }
 
-static TslTableRow make_row(const TslComparison *comparison, size_t run)
+static TslTableRow make_row(const TslComparison *comparison, size_t run, const TslTheme *theme)
 {
-    return (TslTableRow){{g_strdup(comparison->runs[run].title)}, .source_number = run + 1};
+    return (TslTableRow){{g_strdup(comparison->runs[run].title)},
+                         .ink = tsl_comparison_colour(comparison, run, theme)};
 }
 
 static double angle_between(const TslEstimate *first, const TslEstimate *second)
@@ -41,7 +42,7 @@ static double angle_between(const TslEstimate *first, const TslEstimate *second)
     return tsl_column_angle(first->n_channels, first->n_sources, first->mixing, second->mixing);
 }
 
-static TslTable tabulate_scores(const TslComparison *comparison)
+static TslTable tabulate_scores(const TslComparison *comparison, const TslTheme *theme)
 {
     TslTable table = tsl_table_make(0.54, 0.77, 1);
 
@@ -51,7 +52,7 @@ static TslTable tabulate_scores(const TslComparison *comparison)
                   make_header(C_("column", "Angle"), C_("column", "SDR"), C_("column", "Wrong")));
     for (size_t i = 0; i < comparison->n_runs; i++) {
         const TslScene *scene = comparison->runs[i].scene;
-        TslTableRow row = make_row(comparison, i);
+        TslTableRow row = make_row(comparison, i, theme);
 
         if (scene) {
             const TslMeanScores scores = tsl_mean_scores(tsl_scene_result(scene));
@@ -65,16 +66,18 @@ static TslTable tabulate_scores(const TslComparison *comparison)
     return table;
 }
 
-static TslTable tabulate_agreement(const TslComparison *comparison)
+static TslTable tabulate_agreement(const TslComparison *comparison, const TslTheme *theme)
 {
     TslTable table = tsl_table_make(0, 0, 1);
 
-    tsl_table_add(&table, make_header(NULL, NULL, _("Angle from the first run’s columns")));
+    tsl_table_add(&table, make_header(NULL, NULL,
+                                      comparison->lead ? _("Angle from the current columns of A")
+                                                       : _("Angle from the first run’s columns")));
     for (size_t i = 0; i < comparison->n_runs; i++) {
         const TslScene *scene = comparison->runs[i].scene;
-        TslTableRow row = make_row(comparison, i);
+        TslTableRow row = make_row(comparison, i, theme);
 
-        if (scene && scene != comparison->reference)
+        if (scene && scene != comparison->reference && !comparison->runs[i].is_current)
             row.cells[3] = tsl_format_score(
                 angle_between(tsl_scene_estimate(comparison->reference), tsl_scene_estimate(scene)),
                 2, "°");
@@ -113,7 +116,7 @@ static size_t count_iterations(const TslEstimate *estimate)
     return estimate->step.is_start ? 0 : estimate->step.count;
 }
 
-static TslTable tabulate_work(const TslComparison *comparison)
+static TslTable tabulate_work(const TslComparison *comparison, const TslTheme *theme)
 {
     TslTable table = tsl_table_make(0.48, 0.68, 1);
 
@@ -121,7 +124,7 @@ static TslTable tabulate_work(const TslComparison *comparison)
         &table, make_header(C_("column", "Iterations"), C_("column", "Time"), C_("column", "End")));
     for (size_t i = 0; i < comparison->n_runs; i++) {
         const TslComparedRun *run = &comparison->runs[i];
-        TslTableRow row = make_row(comparison, i);
+        TslTableRow row = make_row(comparison, i, theme);
 
         if (run->scene) {
             const double seconds = run->scene->snapshot->seconds;
@@ -235,10 +238,11 @@ static void draw_scores(TslCanvas *canvas, gconstpointer data, TslRect area)
                     area.height - 1.5 * MARGIN};
 
     if (has_scores(comparison))
-        draw_table(canvas, &room, _("Scores against the Truth"), tabulate_scores(comparison));
+        draw_table(canvas, &room, _("Scores against the Truth"),
+                   tabulate_scores(comparison, &canvas->theme));
     else
-        draw_table(canvas, &room, _("Agreement"), tabulate_agreement(comparison));
-    draw_table(canvas, &room, _("Work"), tabulate_work(comparison));
+        draw_table(canvas, &room, _("Agreement"), tabulate_agreement(comparison, &canvas->theme));
+    draw_table(canvas, &room, _("Work"), tabulate_work(comparison, &canvas->theme));
     if (room.height >= LOWEST_PLOT + TSL_LINE)
         draw_progress(canvas, comparison, room);
 }

@@ -4,6 +4,7 @@
 
 #include "model/tsl-match.h"
 #include "plot/compare/tsl-run-title.h"
+#include "plot/scene/tsl-names.h"
 #include "plot/scene/tsl-scene-panel.h"
 
 static size_t count_sources(const TslScene *scene)
@@ -113,6 +114,10 @@ static void share_view(TslComparison *self)
         run->scene->view.variance_range = self->view.variance_range;
         run->scene->view.shown_rows = self->view.shown_rows;
         run->scene->view.hidden_rows = ~self->view.shown_rows;
+        for (size_t place = 0; place < self->n_places; place++)
+            if (run->matches[place].sign)
+                run->scene->view.display.sources[run->matches[place].source] =
+                    self->view.display.sources[place];
     }
 }
 
@@ -130,8 +135,8 @@ static TslSettings resolve_choices(const TslComparedRun *run)
     return settings;
 }
 
-TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *runs, size_t n_runs,
-                                  const TslView *view)
+TslComparison *tsl_comparison_new(TslDataset *dataset, const TslScene *lead,
+                                  const TslComparedRun *runs, size_t n_runs, const TslView *view)
 {
     TslComparison *self = g_atomic_rc_box_new0(TslComparison);
     const TslSettings *all[TSL_MOST_RUNS] = {0};
@@ -140,7 +145,8 @@ TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *run
     self->dataset = tsl_dataset_ref(dataset);
     self->view = *view;
     self->n_runs = n_runs;
-    self->n_places = 1;
+    self->reference = self->lead = lead ? tsl_scene_copy(lead) : NULL;
+    self->n_places = lead ? count_sources(lead) : 1;
     for (size_t i = 0; i < n_runs; i++) {
         resolved[i] = resolve_choices(&runs[i]);
         all[i] = &resolved[i];
@@ -150,7 +156,11 @@ TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *run
 
         run->settings = runs[i].settings;
         run->problem = g_strdup(runs[i].problem);
-        run->title = tsl_run_title(all, n_runs, i);
+        run->is_current = runs[i].is_current;
+
+        g_autofree char *title = tsl_run_title(all, n_runs, i);
+        /* Translators: the result that is open, and what tells it from the others. */
+        run->title = g_strdup_printf(run->is_current ? _("Current: %s") : "%s", title);
         if (!runs[i].scene)
             continue;
         run->scene = tsl_scene_copy(runs[i].scene);
@@ -183,6 +193,7 @@ static void comparison_clear(gpointer data)
         g_free(run->problem);
         g_free(run->title);
     }
+    g_clear_pointer(&self->lead, tsl_scene_free);
     tsl_dataset_unref(self->dataset);
 }
 
@@ -250,10 +261,34 @@ static TslPlane orient(TslPlane plane, const TslScene *reference, size_t place, 
     const TslRange shown = shown_sign(reference, place) < 0 ? (TslRange){-own.high, -own.low} : own;
 
     if (place < count_sources(reference)) {
+        const TslRange toned = tsl_tone_range(reference->view.display.sources[place], shown);
+
         plane.gain = sign;
-        plane.range = (TslRange){sign * shown.low, sign * shown.high};
+
+        plane.range = (TslRange){sign * toned.low, sign * toned.high};
     }
     return plane;
+}
+
+/* NULL where it has only its number. */
+static const char *find_name(const TslComparison *comparison, size_t place)
+{
+    if (comparison->reference && place < count_sources(comparison->reference) &&
+        tsl_scene_source_name(comparison->reference, place))
+        return tsl_scene_source_name(comparison->reference, place);
+    for (const TslComparedRun *run = comparison->runs; run < comparison->runs + comparison->n_runs;
+         run++)
+        if (run->matches[place].sign &&
+            tsl_scene_source_name(run->scene, run->matches[place].source))
+            return tsl_scene_source_name(run->scene, run->matches[place].source);
+    return NULL;
+}
+
+char *tsl_comparison_name_place(const TslComparison *comparison, size_t place)
+{
+    const char *name = find_name(comparison, place);
+
+    return name ? g_strdup(name) : g_strdup_printf(_("Source %zu"), place + 1);
 }
 
 TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, TslPlaneId place)
@@ -265,17 +300,21 @@ TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, Ts
         return (TslPlane){.grid = comparison->dataset->grid};
     if (place.row == TSL_ROW_TRUTH && tsl_scene_has_truth(scene))
         return orient(tsl_row(place.row)->plane(scene, place.index), reference, place.index, 1);
-    if (place.row == TSL_ROW_TRUTH || is_shared(scene, place.row))
-        return tsl_row(place.row)->plane(scene, place.index);
+    if (place.row == TSL_ROW_TRUTH || is_shared(scene, place.row)) {
+        TslPlane whole = tsl_row(place.row)->plane(scene, place.index);
+
+        /* Classes that stand for sources are put in their places too. */
+        if (whole.palette && tsl_classes_are_sources(scene) && tsl_classes_are_sources(reference))
+            whole.palette = reference;
+        return whole;
+    }
 
     const TslMatch match = comparison->runs[column].matches[place.index];
     TslPlane plane = tsl_row(place.row)->plane(scene, match.source);
-    /* The title and the symbol end in the source's number, which is now that of its place. */
-    char *number = strrchr(plane.title, ' ');
+    g_autofree char *name = tsl_comparison_name_place(comparison, place.index);
 
-    if (number && *plane.symbol)
-        g_snprintf(number, sizeof plane.title - (size_t)(number - plane.title), " %zu",
-                   place.index + 1);
+    g_utf8_strncpy(plane.title, name, sizeof plane.title / 4 - 1);
+    plane.tint = tsl_colour_of_source(place.index);
     if (*plane.symbol)
         g_snprintf(plane.symbol, sizeof plane.symbol, "%zu", place.index + 1);
     return place.row == TSL_ROW_SOURCES ? orient(plane, reference, place.index, match.sign) : plane;
@@ -289,10 +328,11 @@ const char *tsl_comparison_title(const TslComparison *comparison, size_t column)
 TslColour tsl_comparison_colour(const TslComparison *comparison, size_t column,
                                 const TslTheme *theme)
 {
-    /* Not the sources' colours, nor the yellow that is hard to read. */
-    static const size_t classes[TSL_MOST_RUNS] = {0, 6, 2, 4};
+    /* Not the sources' colours, and only those that can be read on light and on dark paper. */
+    static const size_t classes[2][TSL_MOST_RUNS] = {{0, 6, 2, 4}, {5, 1, 2, 4}};
 
-    return column < comparison->n_runs ? tsl_colour_of_class(classes[column]) : theme->ink;
+    return column < comparison->n_runs ? tsl_colour_of_class(classes[theme->dark][column])
+                                       : theme->ink;
 }
 
 char *tsl_comparison_list_settings(const TslComparison *comparison)

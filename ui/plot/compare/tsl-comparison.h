@@ -1,4 +1,4 @@
-/* A moment of several runs on one data set, with their sources matched to those of the first.
+/* A moment of several runs on one data set, with their sources matched to each other.
  * Immutable and reference-counted; any thread may draw it. */
 #pragma once
 
@@ -18,6 +18,7 @@ typedef struct {
     TslSettings settings; /* as asked for */
     TslScene *scene;      /* NULL until it has started */
     char *problem;        /* why it cannot start; or NULL */
+    bool is_current;      /* it is the result that the other views show */
 
     /* Set by tsl_comparison_new(). */
     char *title;
@@ -30,13 +31,14 @@ typedef struct {
     TslView view; /* of all columns; `solo` picks a place */
     size_t n_runs;
     TslComparedRun runs[TSL_MOST_RUNS];
-    const TslScene *reference; /* the first run that has started; or NULL */
+    TslScene *lead;            /* or NULL */
+    const TslScene *reference; /* that, or else the first run that has started; or NULL */
     size_t n_places;
 } TslComparison;
 
-/* Copies the runs. */
-TslComparison *tsl_comparison_new(TslDataset *dataset, const TslComparedRun *runs, size_t n_runs,
-                                  const TslView *view);
+/* Copies the runs, and `lead`: the result whose order, signs and names they take, or NULL. */
+TslComparison *tsl_comparison_new(TslDataset *dataset, const TslScene *lead,
+                                  const TslComparedRun *runs, size_t n_runs, const TslView *view);
 TslComparison *tsl_comparison_ref(TslComparison *comparison);
 void tsl_comparison_unref(TslComparison *comparison);
 
@@ -53,6 +55,9 @@ bool tsl_comparison_has_plane(const TslComparison *comparison, size_t column, Ts
 /* The plane in that place, with the sign and contrast that all columns share. Its labels are the
  * run's own. */
 TslPlane tsl_comparison_plane(const TslComparison *comparison, size_t column, TslPlaneId place);
+
+/* A new string: the name of the source in that place, in whichever run has one for it. */
+char *tsl_comparison_name_place(const TslComparison *comparison, size_t place);
 
 /* Translated. */
 const char *tsl_comparison_title(const TslComparison *comparison, size_t column);

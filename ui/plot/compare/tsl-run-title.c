@@ -2,7 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "settings/tsl-prior.h"
+#include "plot/scene/tsl-scene.h"
+
+/* More values than this are given as a range. */
+#define MOST_LISTED 3
 
 static const char *name_choice(TslSettingId id, size_t index)
 {
@@ -37,6 +40,12 @@ static char *name_value(const TslSettings *settings, TslSettingId id)
         return value != 0 ? g_strdup(_(info->label)) : NULL;
     if (info->type == TSL_VALUE_CHOICE)
         return g_strdup(name_choice(id, (size_t)value));
+
+    TslRange range = TSL_RANGE_EMPTY;
+    for (size_t j = 0; j < count_values(settings, id); j++)
+        tsl_range_include(&range, tsl_settings_get(settings, id, j));
+    if (count_values(settings, id) > MOST_LISTED && range.low != TSL_AUTO)
+        return g_strdup_printf("%s %.10g–%.10g", _(info->label), range.low, range.high);
 
     GString *text = g_string_new(_(info->label));
     for (size_t j = 0; j < count_values(settings, id); j++)

@@ -91,6 +91,8 @@ static char *make_title(const TslScene *scene, TslRowId row)
 {
     const TslGrid grid = tsl_scene_dataset(scene)->grid;
 
+    if (scene->view.has_no_strip)
+        return g_strdup(grid.kind == TSL_KIND_IMAGE ? _("Picture") : _("Trace"));
     if (!scene->view.is_printed || !tsl_grid_is_stack(grid))
         return g_strdup(tsl_row_title(scene, row));
 

@@ -134,6 +134,8 @@ void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
 
     tsl_canvas_fill(canvas, (TslRect){frame.x, bottom, frame.width, 1},
                     tsl_colour_fade(canvas->theme.ink, 0.4));
+    if (axes->x.is_bare)
+        return;
     (axes->x.is_logarithmic ? draw_logarithmic_ticks : draw_linear_ticks)(canvas, axes);
     if (axes->x.title)
         tsl_canvas_text(canvas, (TslPoint){tsl_rect_centre(frame).x, bottom + 3 + TSL_LINE * 1.5},

@@ -12,6 +12,7 @@ typedef struct {
     const char *title;   /* with its unit; may be NULL */
     bool whole;          /* ticks only at whole numbers */
     bool is_logarithmic; /* across only: its range and its points are powers of ten */
+    bool is_bare;        /* likewise: the caller labels it */
 } TslAxis;
 
 typedef struct {

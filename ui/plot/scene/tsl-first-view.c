@@ -22,6 +22,9 @@ void tsl_scene_choose_first_view(TslScene *scene)
     /* A made-up mixture is there to be seen whole, beside its truth. */
     if (dataset->truth)
         return;
+    /* The results get the room. A sound's variances are its spectrograms, and stay. */
+    if (!tsl_is_audible(dataset))
+        tsl_view_show_row(view, TSL_ROW_VARIANCES, false);
     if (dataset->grid.kind == TSL_KIND_SIGNAL) {
         view->zoom = fmax((double)dataset->grid.width / count_readable_samples(dataset), 1);
         view->centre.x = 0.5 / view->zoom;

@@ -2,8 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define FEW_BANDS 6
-#define FEW_TRACES 12
+#define FEW_CHANNELS 6
 #define N_PRIMARIES 3
 
 static bool is_in_colour(const TslDataset *dataset)
@@ -16,9 +15,7 @@ static bool is_in_colour(const TslDataset *dataset)
 
 bool tsl_channels_can_fold(const TslDataset *dataset)
 {
-    if (dataset->grid.kind == TSL_KIND_SIGNAL)
-        return dataset->n_data > FEW_TRACES;
-    return dataset->n_data > FEW_BANDS || is_in_colour(dataset);
+    return dataset->n_data > FEW_CHANNELS || is_in_colour(dataset);
 }
 
 bool tsl_row_is_folded(const TslScene *scene, TslRowId row)

@@ -14,3 +14,6 @@ bool tsl_classes_are_sources(const TslScene *scene);
 
 char *tsl_class_label(const TslScene *scene, size_t class_index);
 TslColour tsl_scene_class_colour(const TslScene *scene, size_t class_index);
+
+/* A sentence on what is removed or kept; NULL for nothing. */
+char *tsl_describe_choices(const TslScene *scene);

@@ -63,13 +63,14 @@ static double room_for_name(TslCanvas *canvas, const TslTable *table, const TslT
 static void draw_row(TslCanvas *canvas, const TslTable *table, const TslTableRow *row, TslRect line)
 {
     const double y = tsl_rect_centre(line).y;
-    const TslColour colour = tsl_theme_source(&canvas->theme, row->source_number - 1);
+    const TslColour colour =
+        row->source_number ? tsl_theme_source(&canvas->theme, row->source_number - 1) : row->ink;
 
     if (row->cells[0])
         tsl_canvas_text(canvas, (TslPoint){line.x, y},
                         (TslTextStyle){row->role,
                                        .max_width = room_for_name(canvas, table, row, line.width),
-                                       .colour = row->source_number ? &colour : NULL},
+                                       .colour = colour.alpha > 0 ? &colour : NULL},
                         row->cells[0]);
     if (row->key.alpha > 0)
         tsl_canvas_fill(

@@ -11,6 +11,7 @@ typedef struct {
     TslTextRole role;
     size_t source_number; /* from 1, for the colour of the first cell; or 0 */
     TslColour key;        /* a patch beside it, unless that is clear */
+    TslColour ink;        /* of the first cell, likewise */
 } TslTableRow;
 
 typedef struct {
