@@ -14,6 +14,8 @@ typedef enum {
     OPTION_CHANNELS,
     OPTION_MIXING,
     OPTION_NOISE,
+    OPTION_MISALIGNMENT,
+    OPTION_ECHO,
     OPTION_SEED,
     OPTION_SIZE,
     OPTION_MEDIUM,
@@ -50,6 +52,11 @@ static TslOptionInfo describe(Option option)
         [OPTION_NOISE] =
             {"noise", .argument = N_("NUMBER"),
              .help = N_("The noise’s standard deviation, where a source’s is 1 (default: 0)")},
+        [OPTION_MISALIGNMENT] =
+            {"misalignment", .argument = N_("NUMBER"),
+             .help = N_("Shift each picture after the first by so many pixels, and turn it")},
+        [OPTION_ECHO] = {"echo", .argument = N_("NUMBER"),
+                         .help = N_("Put the sounds in a room whose echo lasts so many seconds")},
         [OPTION_SEED] = {"seed", .argument = N_("NUMBER"),
                          .help = N_(
                              "Picks the noise, the random sources and the shuffle (default: 1)")},
@@ -105,7 +112,7 @@ static void list_built_ins(void)
         for (TslMedium medium = 0; medium < TSL_N_MEDIA; medium++)
             if (tsl_built_in_suits(built_in, medium))
                 g_string_append_printf(media, "%s ", tsl_medium_names()[medium]);
-        printf("%-10s%-26s%s\n", built_in->id, media->str, _(built_in->title));
+        printf("%-12s%-26s%s\n", built_in->id, media->str, _(built_in->title));
     }
 }
 
@@ -144,6 +151,16 @@ static bool parse_weight(const char *text, double *weight)
     return tsl_parse_double(text, weight) && fabs(*weight) <= TSL_RECIPE_MAX_WEIGHT;
 }
 
+static bool take_amount(const Request *request, Option option, double most, double *amount,
+                        GError **error)
+{
+    const char *text = request->texts[option];
+
+    return !text || (tsl_parse_double(text, amount) && *amount >= 0 && *amount <= most) ||
+           tsl_cli_misuse(error, _("--%s takes a number from 0 to %.0f, not “%s”."),
+                          describe(option).name, most, text);
+}
+
 static bool take_mixing(TslRecipe *recipe, const char *text, GError **error)
 {
     g_auto(GStrv) rows = g_strsplit_set(text, "/;", -1);
@@ -175,19 +192,19 @@ static bool take_choice(const Request *request, Option option, size_t *index, GE
 static bool take_options(TslRecipe *recipe, const Request *request, GError **error)
 {
     const char *mixing = request->texts[OPTION_MIXING];
-    const char *noise = request->texts[OPTION_NOISE];
     size_t n_channels = 0;
     size_t medium = recipe->medium;
 
     if (!take_count(request, OPTION_CHANNELS, 1, TSL_RECIPE_MAX, &n_channels, error) ||
         !take_count(request, OPTION_SEED, 0, G_MAXINT, &recipe->seed, error) ||
         !take_count(request, OPTION_SIZE, 1, TSL_MAX_VALUES, &recipe->size, error) ||
+        !take_amount(request, OPTION_NOISE, TSL_RECIPE_MAX_WEIGHT, &recipe->noise, error) ||
+        !take_amount(request, OPTION_MISALIGNMENT, TSL_RECIPE_MAX_MISALIGNMENT,
+                     &recipe->misalignment, error) ||
+        !take_amount(request, OPTION_ECHO, TSL_RECIPE_MAX_ECHO, &recipe->echo, error) ||
         !take_choice(request, OPTION_MEDIUM, &medium, error) ||
         (mixing && !take_mixing(recipe, mixing, error)))
         return false;
-    if (noise && (!parse_weight(noise, &recipe->noise) || recipe->noise < 0))
-        return tsl_cli_misuse(error, _("--noise takes a number from 0 to %.0f, not “%s”."),
-                              TSL_RECIPE_MAX_WEIGHT, noise);
     if (n_channels > 0 && n_channels != recipe->n_channels) {
         if (mixing)
             return tsl_cli_misuse(error, _("--mixing needs a row for each of the --channels."));

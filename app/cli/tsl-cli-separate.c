@@ -85,8 +85,9 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
         !tsl_cli_output_open(&output, project, dataset, error) ||
         !tsl_cli_solve(project, dataset, &output, cancellable, error))
         return tsl_cli_exit_for(*error);
-    project->choices[0].is_ink =
-        project->request.settings.finds_paper && tsl_result_shows_ink(project->result);
+    for (size_t j = 0; j < project->result->estimate->n_sources; j++)
+        project->choices[j].is_ink =
+            project->request.settings.finds_paper && tsl_result_shows_ink(project->result);
     if (!tsl_cli_output_write(&output, project, cancellable, error))
         return tsl_cli_exit_for(*error);
     if (!output.as_json)

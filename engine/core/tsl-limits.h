@@ -10,6 +10,7 @@
 #define TSL_MAX_COMPONENTS 64
 #define TSL_LEAST_HOP 8
 #define TSL_MAX_HOP 8192
+#define TSL_MAX_MICROPHONES 8 /* in a room */
 
 /* Where the labels of all sources are enumerated together. */
 #define TSL_MAX_JOINT_SOURCES 16

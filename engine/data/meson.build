@@ -11,5 +11,6 @@ engine_sources += files(
   'tsl-power.c',
   'tsl-silence.c',
   'tsl-summary.c',
+  'tsl-warp.c',
   'tsl-whitening.c',
 )

@@ -209,6 +209,8 @@ TslChannel *tsl_dataset_add_channel_like(TslDataset *dataset, const TslChannel *
     channel->white = model->white;
     channel->wavelength = model->wavelength;
     channel->origin = model->origin;
+    channel->own_height = model->own_height;
+    channel->own_width = model->own_width;
     channel->known = model->known ? g_bytes_ref(model->known) : NULL;
     channel->is_altered = true;
     return channel;

@@ -63,6 +63,8 @@ typedef struct {
     size_t column;      /* of the table that it came from, counted from 1; otherwise 0 */
     double own_rate;    /* 0 unless it differs from the data set's */
     size_t length;      /* of `values`: one for each site, unless it has its own rate */
+    /* Of a picture that is smaller than the grid, in whose top left it lies; otherwise 0. */
+    size_t own_height, own_width;
     /* A site's value is origin + values[site], so that floats keep the digits of data far from
      * zero. NaN marks a missing value. */
     double origin;

@@ -20,7 +20,9 @@ TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes)
 {
     const TslDomainType *type = types[prior->domain];
 
-    return type->enter ? type->enter(planes, prior) : tsl_planes_ref(planes);
+    /* A room's fit makes frames of its own. */
+    return type->enter && !prior->is_convolutive ? type->enter(planes, prior)
+                                                 : tsl_planes_ref(planes);
 }
 
 void tsl_domain_leave(TslReturn *way, TslSource *sources)

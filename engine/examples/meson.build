@@ -1,5 +1,6 @@
 engine_sources += files(
   'tsl-built-in.c',
+  'tsl-echoes.c',
   'tsl-example.c',
   'tsl-lettering.c',
   'tsl-mix.c',
@@ -8,5 +9,6 @@ engine_sources += files(
   'tsl-resample.c',
   'tsl-stock.c',
   'tsl-synthesis.c',
+  'tsl-voice.c',
   'tsl-waveforms.c',
 )

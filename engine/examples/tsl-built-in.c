@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/tsl-error.h"
+#include "examples/tsl-voice.h"
 
 #define PICTURES (1U << TSL_MEDIUM_PICTURES)
 #define SOUNDS (1U << TSL_MEDIUM_SOUNDS)
@@ -22,6 +23,8 @@ static const TslBuiltIn built_ins[] = {
     {"flute", N_("Flute"), SOUNDS, {.waveform = tsl_waveform_instruments, .variant = 0}},
     {"bass", N_("Bass"), SOUNDS, {.waveform = tsl_waveform_instruments, .variant = 1}},
     {"bells", N_("Bells"), SOUNDS, {.waveform = tsl_waveform_instruments, .variant = 2}},
+    {"low-voice", N_("Low Voice"), SOUNDS, {.waveform = tsl_waveform_voice, .variant = 0}},
+    {"high-voice", N_("High Voice"), SOUNDS, {.waveform = tsl_waveform_voice, .variant = 1}},
     {"sine", N_("Sine"), TRACKS, {.waveform = tsl_waveform_periodic, .variant = 0}},
     {"sawtooth", N_("Sawtooth"), TRACKS, {.waveform = tsl_waveform_periodic, .variant = 1}},
     {"bursts", N_("Bursts"), TRACKS, {.waveform = tsl_waveform_bursts}},

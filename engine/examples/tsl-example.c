@@ -6,6 +6,7 @@
 #include "core/tsl-random.h"
 #include "examples/tsl-mix.h"
 #include "examples/tsl-synthesis.h"
+#include "examples/tsl-voice.h"
 
 #define SOURCE_SEED 7
 #define NOISE_SEED 11
@@ -118,6 +119,21 @@ static const TslExample examples[] = {
         .domain = TSL_DOMAIN_TIME_FREQUENCY,
         .alpha = 2,
     },
+    {
+        .id = "room",
+        .title = N_("A Room"),
+        .description = N_("Two voices with delays and echoes, heard by two microphones"),
+        .grid = {TSL_KIND_SIGNAL, .height = 1, .width = 64000},
+        .rate = 8000,
+        .is_sound = true,
+        .n_sources = 2,
+        .waveform = tsl_waveform_voice,
+        .n_channels = 2,
+        .mixing = two_by_two,
+        .noise = 0.003,
+        .echo = 0.25,
+        .prior = TSL_PRIOR_AUTO,
+    },
 };
 
 size_t tsl_example_count(void)
@@ -177,7 +193,8 @@ TslDataset *tsl_example_dataset(const TslExample *example, GError **error)
 {
     g_autoptr(TslDataset) dataset = tsl_dataset_new(_(example->title), example->grid);
     g_autoptr(gsl_rng) random = new_random(NOISE_SEED);
-    const TslMixer mixer = {example->n_channels, example->mixing, example->noise, .random = random};
+    const TslMixer mixer = {example->n_channels, example->mixing, example->noise, .random = random,
+                            .echo = example->echo};
 
     dataset->rate = example->rate;
     dataset->is_sound = example->is_sound;

@@ -20,6 +20,7 @@ typedef struct {
     size_t n_channels;
     const double *mixing; /* channels x sources */
     double noise;         /* standard deviation in each channel */
+    double echo;          /* seconds, in a room */
     double alpha;         /* 0 to have it learnt */
     size_t n_components;  /* of GMM-PARAFAC's mixture */
     TslPrior prior;

@@ -2,9 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_randist.h>
+#include <math.h>
 
 #include "core/tsl-buffer.h"
 #include "core/tsl-random.h"
+#include "data/tsl-warp.h"
+#include "examples/tsl-echoes.h"
 
 /* A copy of one generator gives every plane the same order. */
 static void shuffle(const gsl_rng *random, void *plane, size_t n_sites, size_t item_size)
@@ -28,6 +31,20 @@ static void shuffle_sites(const TslDataset *dataset, const gsl_rng *random)
     }
 }
 
+/* Each goes its own way, by steps of the golden angle, and its corners turn a third as far. */
+static void misalign(TslDataset *dataset, size_t row, double pixels)
+{
+    const double complex way = cexp(tsl_point(0, (double)row * G_PI * (3 - sqrt(5))));
+    const double turn =
+        (row % 2 ? pixels : -pixels) / 3 / fmax(cabs(tsl_grid_centre(dataset->grid)), 1);
+    const TslWarp warp = {pixels * way, cexp(tsl_point(0, turn)) - 1};
+    TslChannel *channel = tsl_dataset_channel(dataset, row);
+    g_autofree float *aligned = g_memdup2(channel->values, channel->length * sizeof *aligned);
+
+    tsl_warp_resample(tsl_warp_invert(warp), dataset->grid, (TslResampling){1, true}, aligned,
+                      channel->values, NULL);
+}
+
 bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
 {
     TslTruth *truth = dataset->truth;
@@ -46,11 +63,15 @@ bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
         channel->translated_name = g_intern_string(translated);
         for (size_t site = 0; site < n_sites; site++) {
             double value = gsl_ran_gaussian_ziggurat(mixer->random, mixer->noise);
-            for (size_t source = 0; source < truth->n_sources; source++)
+            for (size_t source = 0; mixer->echo == 0 && source < truth->n_sources; source++)
                 value += weights[source] * (double)truth->sources[source * n_sites + site];
             channel->values[site] = (float)value;
         }
+        if (row > 0 && mixer->misalignment > 0)
+            misalign(dataset, row, mixer->misalignment);
     }
+    if (mixer->echo > 0)
+        tsl_add_echoes(dataset, mixer->echo, mixer->random);
     if (mixer->shuffles)
         shuffle_sites(dataset, mixer->random);
     tsl_dataset_seal(dataset);

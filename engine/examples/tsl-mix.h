@@ -11,6 +11,8 @@ typedef struct {
     double noise;         /* standard deviation in each channel */
     gsl_rng *random;
     bool shuffles; /* the sites of the channels and of the truth alike, once the noise is in */
+    double misalignment; /* pixels by which each picture after the first is shifted */
+    double echo;         /* of sounds in a room: the seconds in which it falls by 60 dB; or 0 */
 } TslMixer;
 
 /* Mixes the true sources of a data set that has no channels yet, notes the matrix in its truth,

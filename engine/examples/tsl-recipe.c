@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-error.h"
 #include "core/tsl-random.h"
 #include "examples/tsl-mix.h"
 #include "examples/tsl-stock.h"
@@ -106,12 +107,27 @@ static bool copy_truth(TslDataset *dataset, const TslTruth *model, GError **erro
     return true;
 }
 
+static bool check_medium(const TslRecipe *recipe, const TslDataset *stock, GError **error)
+{
+    const char *reason = NULL;
+
+    if (recipe->misalignment > 0 && stock->grid.kind != TSL_KIND_IMAGE)
+        reason = _("Only pictures can be misaligned.");
+    else if (recipe->echo > 0 && !stock->is_sound)
+        reason = _("Only sounds can echo.");
+    if (reason)
+        g_set_error_literal(error, TSL_ERROR, TSL_ERROR_SETTINGS, reason);
+    return !reason;
+}
+
 TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GError **error)
 {
     g_autoptr(TslDataset) dataset = tsl_dataset_new_like(stock);
     double mixing[TSL_RECIPE_MAX * TSL_RECIPE_MAX];
     g_autoptr(gsl_rng) random = tsl_random_new(recipe->seed, TSL_RECIPE_MAX);
-    const TslMixer mixer = {recipe->n_channels, mixing, recipe->noise, random, recipe->is_shuffled};
+    const TslMixer mixer = {
+        recipe->n_channels,   mixing,      recipe->noise, random, recipe->is_shuffled,
+        recipe->misalignment, recipe->echo};
 
     for (size_t row = 0; row < recipe->n_channels; row++)
         memcpy(mixing + row * recipe->n_sources, recipe->mixing[row],
@@ -121,7 +137,8 @@ TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GEr
         /* Translators: the names of the sources of a mixture whose sites are in a random order. */
         dataset->name = g_strdup_printf(_("%s, shuffled"), stock->name);
     }
-    return tsl_grid_check(stock->grid, recipe->n_channels, error) &&
+    return check_medium(recipe, stock, error) &&
+                   tsl_grid_check(stock->grid, recipe->n_channels, error) &&
                    copy_truth(dataset, stock->truth, error) && tsl_mix(dataset, &mixer, error)
                ? g_steal_pointer(&dataset)
                : NULL;

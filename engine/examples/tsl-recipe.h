@@ -12,6 +12,9 @@
 /* Of the noise and of an entry of the matrix, where sources have unit variance. */
 #define TSL_RECIPE_MAX_WEIGHT 1e6
 
+#define TSL_RECIPE_MAX_MISALIGNMENT 100.0
+#define TSL_RECIPE_MAX_ECHO 5.0
+
 /* One of these is NULL. */
 typedef struct {
     const TslBuiltIn *built_in;
@@ -30,7 +33,9 @@ typedef struct {
     double mixing[TSL_RECIPE_MAX][TSL_RECIPE_MAX]; /* by channel, then source */
     double noise;                                  /* standard deviation in each channel */
     size_t seed;
-    bool is_shuffled; /* the same sites, noise and all, in a random order */
+    bool is_shuffled;    /* the same sites, noise and all, in a random order */
+    double misalignment; /* pixels by which each picture after the first is shifted */
+    double echo;         /* of sounds in a room: the seconds in which it falls by 60 dB; or 0 */
 } TslRecipe;
 
 /* Two built-in sources in two channels. */

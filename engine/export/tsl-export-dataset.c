@@ -50,11 +50,40 @@ static GArray *list_pictures(const TslDataset *dataset)
     return pictures;
 }
 
+/* The picture alone, at the size that its file had. */
+static TslDataset *cut_out(const TslDataset *dataset, Picture picture, GError **error)
+{
+    const TslChannel *first = tsl_dataset_channel(dataset, picture.first);
+    g_autoptr(TslDataset) cut = tsl_dataset_new_like(dataset);
+    const size_t width = MIN(first->own_width, dataset->grid.width);
+
+    cut->grid = tsl_grid_resize(dataset->grid, MIN(first->own_height, dataset->grid.height), width);
+    for (size_t i = picture.first; i < picture.first + picture.count; i++) {
+        const TslChannel *whole = tsl_dataset_channel(dataset, i);
+        TslChannel *channel = tsl_dataset_add_channel_like(cut, whole, error);
+
+        if (!channel)
+            return NULL;
+        for (size_t row = 0; row < cut->grid.height; row++)
+            memcpy(channel->values + row * width, whole->values + row * dataset->grid.width,
+                   width * sizeof(float));
+    }
+    tsl_dataset_seal(cut);
+    return g_steal_pointer(&cut);
+}
+
 static bool write_picture(const char *path, const TslDataset *dataset, Picture picture,
                           GCancellable *cancellable, GError **error)
 {
-    const TslChannel *channel = tsl_dataset_channel(dataset, picture.first);
+    g_autoptr(TslDataset) cut = NULL;
 
+    if (tsl_dataset_channel(dataset, picture.first)->own_width > 0) {
+        if (!(dataset = cut = cut_out(dataset, picture, error)))
+            return false;
+        picture.first = 0;
+    }
+
+    const TslChannel *channel = tsl_dataset_channel(dataset, picture.first);
     return channel->white > 0
                ? tsl_write_png_channels(path, dataset, picture.first, picture.count, cancellable,
                                         error)

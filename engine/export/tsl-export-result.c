@@ -266,7 +266,7 @@ static bool write_model(const Job *job, GError **error)
         if (is_there && !write(job, parts[i], error))
             return false;
     }
-    return write_mixing(job, error);
+    return job->result->estimate->room || write_mixing(job, error);
 }
 
 bool tsl_export_result(const TslResult *result, const TslExportRequest *request, TslFolder *folder,

@@ -4,10 +4,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "formats/tsl-reader.h"
 
 /* Rates worked out from rounded time columns differ slightly. */
 #define RATE_TOLERANCE 1e-3
+
+/* Two scans of one thing are seldom cut alike. Their sides may differ by one part in so many. */
+#define SIDE_TOLERANCE ((size_t)10)
 
 static size_t count_data(const TslDataset *dataset)
 {
@@ -63,6 +67,65 @@ void tsl_join_prepare(TslDataset *part)
     }
 }
 
+static bool are_close(size_t side, size_t other)
+{
+    return MAX(side, other) - MIN(side, other) <= MIN(side, other) / SIDE_TOLERANCE;
+}
+
+static bool is_placed(const TslDataset *dataset)
+{
+    for (TslPlaceRecord record = 0; record < TSL_N_PLACEMENTS; record++)
+        if (dataset->placement[record])
+            return true;
+    return false;
+}
+
+/* Pictures on a map say where they lie, and a shift must not overrule that. */
+static bool may_pad(const TslDataset *dataset)
+{
+    return dataset->grid.kind == TSL_KIND_IMAGE && !tsl_grid_is_stack(dataset->grid) &&
+           !is_placed(dataset);
+}
+
+/* Missing values fill the rest of the grid. */
+static bool pad(TslDataset *dataset, TslGrid grid, GError **error)
+{
+    const TslGrid own = dataset->grid;
+
+    for (size_t i = 0; !tsl_grid_equal(own, grid) && i < dataset->channels->len; i++) {
+        TslChannel *channel = tsl_dataset_channel(dataset, i);
+        float *values = tsl_buffer_try_new(tsl_grid_sites(grid), sizeof *values, error);
+
+        if (!values)
+            return false;
+        for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+            values[site] = NAN;
+        for (size_t row = 0; row < own.height; row++)
+            memcpy(values + row * grid.width, channel->values + row * own.width,
+                   own.width * sizeof *values);
+        g_bytes_unref(channel->storage);
+        channel->values = values;
+        channel->length = tsl_grid_sites(grid);
+        channel->storage = g_bytes_new_take(values, channel->length * sizeof *values);
+        if (channel->own_width == 0) {
+            channel->own_height = own.height;
+            channel->own_width = own.width;
+        }
+    }
+    dataset->grid = grid;
+    return true;
+}
+
+static bool even_out_sizes(TslDataset *whole, TslDataset *part, GError **error)
+{
+    const TslGrid grid = {TSL_KIND_IMAGE, MAX(whole->grid.height, part->grid.height),
+                          MAX(whole->grid.width, part->grid.width)};
+
+    return !may_pad(whole) || !may_pad(part) || !are_close(whole->grid.height, part->grid.height) ||
+           !are_close(whole->grid.width, part->grid.width) ||
+           (pad(whole, grid, error) && pad(part, grid, error));
+}
+
 static bool check_match(const TslDataset *whole, const TslDataset *part, GError **error)
 {
     if (!tsl_grid_equal(whole->grid, part->grid)) {
@@ -81,14 +144,12 @@ static bool check_match(const TslDataset *whole, const TslDataset *part, GError 
 
 bool tsl_join(TslDataset *whole, TslDataset *part, GError **error)
 {
-    if (!check_match(whole, part, error)) {
+    if (!even_out_sizes(whole, part, error) || !check_match(whole, part, error)) {
         g_prefix_error(error, "%s: ", part->name);
         return false;
     }
-    bool is_placed = false;
+    const bool was_placed = is_placed(whole);
 
-    for (TslPlaceRecord record = 0; record < TSL_N_PLACEMENTS; record++)
-        is_placed |= whole->placement[record] != NULL;
     /* A data set has one unit for all its wavelengths. */
     if (whole->wavelength_unit && g_strcmp0(whole->wavelength_unit, part->wavelength_unit) != 0)
         for (size_t i = 0; i < part->channels->len; i++)
@@ -100,7 +161,7 @@ bool tsl_join(TslDataset *whole, TslDataset *part, GError **error)
     whole->is_sound = whole->is_sound && part->is_sound;
     if (whole->pixel_size.unit == TSL_PIXEL_UNKNOWN)
         whole->pixel_size = part->pixel_size;
-    for (TslPlaceRecord record = 0; !is_placed && record < TSL_N_PLACEMENTS; record++)
+    for (TslPlaceRecord record = 0; !was_placed && record < TSL_N_PLACEMENTS; record++)
         whole->placement[record] = g_steal_pointer(&part->placement[record]);
     if (!whole->wavelength_unit)
         whole->wavelength_unit = g_steal_pointer(&part->wavelength_unit);

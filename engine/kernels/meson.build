@@ -15,6 +15,7 @@ foreach name, flags : instruction_sets
     'tsl-grid-kernel.c',
     'tsl-kernel-table.c',
     'tsl-linear-kernel.c',
+    'tsl-room-kernel.c',
     'tsl-variance-kernel.c',
     c_args: flags + ['-DTSL_INSTRUCTION_SET=' + name, '-ffp-contract=fast'],
     include_directories: engine_includes,

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/tsl-mean-field-pass.h"
+#include "kernels/tsl-room-pass.h"
 #include "kernels/tsl-sweep.h"
 #include "kernels/tsl-variance-pass.h"
 
@@ -30,6 +31,12 @@ typedef struct {
     /* See tsl-variance-pass.h. */
     void (*solve_sites)(const TslVarianceTable *table, const TslVarianceSpan *span, void *scratch,
                         TslVarianceTotals *totals);
+
+    /* See tsl-room-pass.h. The first takes one step of the unmixing and returns the cells' summed
+     * log-likelihood before it; without scales, it applies the unmixing as it is. Either way the
+     * outputs end with a mean power of 1. */
+    double (*steer_sources)(const TslRoomBlock *block, void *scratch);
+    void (*factorise)(const TslFactorisation *model, size_t n_rounds);
 
     /* output = matrix input, for a matrix of `n_rows` x the input's planes. */
     void (*transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-convolutive.c',
   'tsl-endmembers.c',
   'tsl-explanation.c',
   'tsl-fastica.c',

@@ -10,4 +10,5 @@ engine_sources += files(
   'tsl-observation.c',
   'tsl-plan.c',
   'tsl-result.c',
+  'tsl-room.c',
 )

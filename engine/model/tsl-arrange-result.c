@@ -31,6 +31,17 @@ static TslSourceEstimate place_law(const TslPlacement *placement, const TslSourc
     return law;
 }
 
+/* A room's matrices hold no sign. */
+static void arrange_room(const TslPlacement *arrangement, TslEstimate *estimate)
+{
+    g_autoptr(TslRoom) before = estimate->room;
+    size_t sources[TSL_MAX_MICROPHONES];
+
+    for (size_t j = 0; j < estimate->n_sources; j++)
+        sources[j] = arrangement[j].source;
+    estimate->room = tsl_room_reorder(before, NULL, sources);
+}
+
 TslEstimate *tsl_arrange_estimate(const TslPlacement *arrangement, const TslEstimate *estimate)
 {
     const size_t m = estimate->n_channels;
@@ -50,6 +61,8 @@ TslEstimate *tsl_arrange_estimate(const TslPlacement *arrangement, const TslEsti
                     orient(estimate->mixing_intervals[row * n + from], sign);
         }
     }
+    if (arranged->room)
+        arrange_room(arrangement, arranged);
     return arranged;
 }
 

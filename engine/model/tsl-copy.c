@@ -78,6 +78,8 @@ TslEstimate *tsl_estimate_copy(const TslEstimate *estimate, const size_t *rows)
     copy->sources = g_memdup2(estimate->sources, n * sizeof *estimate->sources);
     copy->mixing_intervals =
         copy_by_channel(estimate->mixing_intervals, 1, m, n * sizeof(TslInterval), rows);
+    copy->room = estimate->room && rows ? tsl_room_reorder(estimate->room, rows, NULL)
+                                        : tsl_room_ref(estimate->room);
     copy->mixture.weights = g_memdup2(mixture->weights, mixture->n_components * real);
     copy->mixture.means = copy_by_channel(mixture->means, mixture->n_components, m, real, rows);
     copy->mixture.covariances =

@@ -52,6 +52,28 @@ static void share_out(TslEstimate *estimate)
         estimate->sources[j].explained /= total;
 }
 
+static void describe_room(const TslModel *model, TslEstimate *estimate)
+{
+    const TslChannels *channels = model->whitening->channels;
+    const size_t n = model->n_sources;
+
+    estimate->room = tsl_room_ref(model->room);
+    memset(estimate->unmixing, 0, n * estimate->n_channels * sizeof(double));
+    memset(estimate->noise, 0, estimate->n_channels * sizeof(double));
+    for (size_t j = 0; j < n; j++) {
+        const double heard = tsl_room_power(model->room, model->room->reference, j);
+
+        estimate->sources[j].explained = 0;
+        for (const size_t *row = channels->used; row < channels->used + channels->n_used; row++) {
+            const double power = tsl_room_power(model->room, *row, j);
+
+            estimate->mixing[*row * n + j] = heard > 0 ? sqrt(power / heard) : 0;
+            estimate->sources[j].explained +=
+                power / pow(channels->dataset->data[*row]->deviation, 2) / (double)channels->n_used;
+        }
+    }
+}
+
 static void describe_mixture(const TslModel *model, TslEstimate *estimate)
 {
     const TslChannels *channels = model->whitening->channels;
@@ -110,6 +132,8 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
     TslEstimate *estimate = tsl_estimate_new_blank(model->whitening->channels->dataset->n_data, n);
 
     describe_channels(model, estimate);
+    if (model->room)
+        describe_room(model, estimate);
     share_out(estimate);
     if (model->mixture)
         describe_mixture(model, estimate);
@@ -183,6 +207,7 @@ static void estimate_clear(gpointer data)
     g_free(estimate->mixture.means);
     g_free(estimate->mixture.covariances);
     g_free(estimate->mixing_intervals);
+    g_clear_pointer(&estimate->room, tsl_room_unref);
 }
 
 void tsl_estimate_unref(TslEstimate *estimate)

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "core/tsl-limits.h"
+#include "model/tsl-room.h"
 #include "model/tsl-step.h"
 
 typedef struct TslModel TslModel;
@@ -75,6 +76,9 @@ typedef struct {
     double *noise;    /* variance, for each channel */
     TslSourceEstimate *sources;
     TslComponents mixture;
+    /* NULL unless the sources are in a room. `mixing` then only has each one's amplitude in each
+     * channel, over that in the reference, and `unmixing` is zero. */
+    TslRoom *room;
     /* Only in a result of `gibbs` or `laplace`; otherwise NULL and NaN. */
     TslInterval *mixing_intervals;
     double widening; /* of the intervals, where halves of the data called for it; else 0 */

@@ -8,6 +8,8 @@
 /* The squared gap, for sources of unit variance, beyond which classes have nothing in common. */
 #define FURTHEST_CLASSES 1e4
 
+#define MOSTLY (2.0 / 3)
+
 /* A on standardised channels, filled up with zeros to `n_columns`. */
 static double *standardise(const TslDataset *dataset, const TslEstimate *estimate, size_t n_columns)
 {
@@ -43,6 +45,20 @@ void tsl_match_classes(const TslSourceEstimate *reference, const TslSourceEstima
     placement->n_classes = n;
 }
 
+/* As tsl_match_columns(). Filters differ from fit to fit far more than columns do, so a source that
+ * is mostly another one counts as that one. */
+static void match_rooms(const TslRoom *reference, const TslRoom *found, size_t n, double *pairs,
+                        size_t *matches)
+{
+    double shares[TSL_MAX_MICROPHONES * TSL_MAX_MICROPHONES];
+
+    tsl_room_compare(reference, found, shares);
+    for (size_t j = 0; j < reference->n_sources; j++)
+        for (size_t k = 0; k < found->n_sources; k++)
+            pairs[j * n + k] = fmin(shares[j * found->n_sources + k] / MOSTLY, 1);
+    tsl_assign(n, pairs, matches);
+}
+
 TslPlacement *tsl_match_sources(const TslDataset *dataset, const TslEstimate *reference,
                                 const TslEstimate *found, double *cosines)
 {
@@ -53,7 +69,10 @@ TslPlacement *tsl_match_sources(const TslDataset *dataset, const TslEstimate *re
     TslPlacement *arrangement = g_new0(TslPlacement, n);
     size_t matches[TSL_MAX_SOURCES];
 
-    tsl_match_columns(found->n_channels, n, wanted, offered, pairs, matches);
+    if (reference->room && found->room)
+        match_rooms(reference->room, found->room, n, pairs, matches);
+    else
+        tsl_match_columns(found->n_channels, n, wanted, offered, pairs, matches);
     for (size_t place = 0; place < n; place++) {
         const size_t source = matches[place];
         const double cosine = pairs[place * n + source];

@@ -37,6 +37,8 @@ void tsl_model_assign(TslModel *model, const TslModel *other)
         model->component_variances =
             tsl_matrix_copy(other->mixture->n_joint, other->n_sources, other->component_variances);
     }
+    g_clear_pointer(&model->room, tsl_room_unref);
+    model->room = tsl_room_ref(other->room);
     model->awaits_mixing = other->awaits_mixing;
     model->n_locked = other->n_locked;
     model->prior = other->prior;
@@ -65,6 +67,7 @@ void tsl_model_free(TslModel *model)
     g_free(model->sources);
     g_free(model->component_variances);
     g_clear_pointer(&model->mixture, tsl_class_sums_unref);
+    g_clear_pointer(&model->room, tsl_room_unref);
     g_free(model);
 }
 

@@ -52,6 +52,8 @@ struct TslModel {
     TslClassSums *mixture;
     double *component_variances;
     bool awaits_mixing; /* the mixture has not been decomposed yet */
+
+    TslRoom *room; /* which takes the place of `mixing`; or NULL */
 };
 
 /* The law of x given one joint class. */

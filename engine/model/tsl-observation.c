@@ -1,6 +1,14 @@
 #include "model/tsl-observation.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "core/tsl-buffer.h"
+
+const char *const tsl_warp_step_details[TSL_N_WARP_STEPS] = {
+    [TSL_WARP_GIVEN] = N_("the pictures are out of register"),
+    [TSL_WARP_GUESSED] = N_("their edges are matched"),
+    [TSL_WARP_FOUND] = N_("they are registered to a fraction of a pixel"),
+};
 
 TslObservation *tsl_observation_new(TslDataset *dataset)
 {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "data/tsl-dataset.h"
+#include "data/tsl-warp.h"
 
 typedef enum {
     TSL_FLAG_NONE,
@@ -11,11 +12,28 @@ typedef enum {
     TSL_FLAG_CLIPPED, /* the true value lies beyond it */
 } TslFlag;
 
-/* Planes on the data set's grid. */
+typedef enum {
+    TSL_WARP_GIVEN, /* which is none */
+    TSL_WARP_GUESSED,
+    TSL_WARP_FOUND,
+    TSL_N_WARP_STEPS,
+} TslWarpStep;
+
+/* The `detail` of each on the timeline. */
+extern const char *const tsl_warp_step_details[TSL_N_WARP_STEPS];
+
+/* Of the other side's ink, on one side of a leaf. */
+typedef struct {
+    double strength; /* as a share of that ink's depth */
+    double blur;     /* a deviation, in pixels */
+} TslGhost;
+
+/* Planes on the data set's grid, in the channel's own frame. */
 typedef struct {
     uint8_t *flags; /* of TslFlag; NULL where there is none */
     float *offset;  /* b(r) less its mean; NULL where b is constant */
     float least_offset, most_offset;
+    TslWarp warps[TSL_N_WARP_STEPS]; /* from the first channel's frame to its own */
 } TslChannelFlaws;
 
 typedef struct {
@@ -25,10 +43,13 @@ typedef struct {
     TslChannelFlaws *channels; /* one for each data channel */
     size_t n_glitches, n_clipped;
     size_t n_jumps;
-    size_t drift_span; /* the sites between the knots of the offset's spline; 0 without drift */
-    size_t paper_span; /* the width of the widest mark that is not taken for paper; or 0 */
-    size_t stroke;     /* with that, the usual width of a mark */
-    bool has_one_ink;  /* the offset holds all marks but those of the main ink's spectrum */
+    size_t drift_span;  /* the sites between the knots of the offset's spline; 0 without drift */
+    size_t paper_span;  /* the width of the widest mark that is not taken for paper; or 0 */
+    size_t stroke;      /* with that, the usual width of a mark */
+    bool has_one_ink;   /* the offset holds all marks but those of the main ink's spectrum */
+    size_t n_shifted;   /* channels that `corrected` has in the first's frame, and not their own */
+    size_t n_front;     /* rows of a leaf's front, which its back follows; 0 without two sides */
+    TslGhost ghosts[2]; /* on those sides; they are part of the offset */
 } TslObservation;
 
 /* Of a perfect instrument. */
@@ -55,4 +76,22 @@ static inline bool tsl_observation_has_offset(const TslObservation *observation)
 {
     return observation &&
            observation->n_jumps + observation->drift_span + observation->paper_span > 0;
+}
+
+/* From where `corrected` and the sources have a point to where the input's channel has it. */
+static inline TslWarp tsl_observation_shift(const TslObservation *observation, size_t row)
+{
+    return observation && observation->n_shifted > 0
+               ? observation->channels[row].warps[TSL_WARP_FOUND]
+               : (TslWarp){0};
+}
+
+static inline bool tsl_observation_is_leaf(const TslObservation *observation)
+{
+    return observation && observation->n_front > 0;
+}
+
+static inline bool tsl_observation_has_warps(const TslObservation *observation)
+{
+    return observation && observation->n_shifted + observation->n_front > 0;
 }

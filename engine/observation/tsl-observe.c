@@ -3,8 +3,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/tsl-error.h"
+#include "observation/tsl-leaf.h"
 #include "observation/tsl-paper.h"
 #include "observation/tsl-parts.h"
+#include "observation/tsl-shifts.h"
 
 bool tsl_settings_observe_alike(const TslSettings *a, const TslSettings *b)
 {
@@ -41,12 +43,18 @@ static void find_parts(TslDraft *draft)
     tsl_find_glitches(draft);
     if (draft->settings->finds_paper) {
         tsl_find_paper(draft);
+        tsl_find_leaf(draft);
+        if (tsl_observation_is_leaf(draft->made))
+            return;
         tsl_find_main_ink(draft);
     } else {
         find_offset_among_glitches(draft);
     }
-    tsl_impute(draft);
+    tsl_find_shifts(draft);
+    if (draft->made->n_shifted == 0)
+        tsl_impute(draft);
     tsl_draw_censored(draft);
+    tsl_undo_shifts(draft);
 }
 
 static void measure_offset(TslChannelFlaws *flaws, size_t n_sites)

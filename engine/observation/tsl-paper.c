@@ -58,7 +58,7 @@ static double find_median_deviation(float *values, size_t count)
     return (double)tsl_quantile(values, count, 0.5);
 }
 
-static Survey survey_rows(const TslDataset *dataset)
+static Survey survey_rows(const TslDataset *dataset, size_t n_channels)
 {
     const size_t width = dataset->grid.width;
     const size_t n_rows = MIN(N_ROWS, dataset->grid.height);
@@ -72,7 +72,7 @@ static Survey survey_rows(const TslDataset *dataset)
     for (size_t row = 0; row < n_rows; row++) {
         float *line = depths + row * width;
 
-        for (size_t i = 0; i < dataset->n_data; i++)
+        for (size_t i = 0; i < n_channels; i++)
             add_shades(dataset->data[i], row * dataset->grid.height / n_rows * width, width, line);
         close_marks((TslGrid){TSL_KIND_IMAGE, 1, width}, SURVEY_RADIUS,
                     memcpy(ground + row * width, line, width * sizeof *line));
@@ -99,21 +99,25 @@ static Survey survey_rows(const TslDataset *dataset)
                     find_median_deviation(ground, count)};
 }
 
-bool tsl_looks_like_page(const TslDataset *dataset)
+static bool is_page(Survey survey)
 {
-    if (dataset->grid.kind != TSL_KIND_IMAGE)
-        return false;
-
-    const Survey survey = survey_rows(dataset);
     return survey.marked < MOST_MARKED && survey.stroke <= WIDEST_STROKE &&
            survey.depth > LEAST_CONTRAST * survey.grain &&
            survey.depth > LEAST_EVENNESS * survey.swell;
 }
 
+/* The two sides of a leaf have too many marks between them, so the first channel is tried alone. */
+bool tsl_looks_like_page(const TslDataset *dataset)
+{
+    return dataset->grid.kind == TSL_KIND_IMAGE &&
+           (is_page(survey_rows(dataset, dataset->n_data)) ||
+            (dataset->n_data > 1 && is_page(survey_rows(dataset, 1))));
+}
+
 void tsl_find_paper(TslDraft *draft)
 {
     const TslGrid grid = draft->input->grid;
-    const size_t stroke = survey_rows(draft->made->corrected).stroke;
+    const size_t stroke = survey_rows(draft->made->corrected, draft->input->n_data).stroke;
     const size_t radius = MAX(STROKES * stroke, LEAST_RADIUS);
     const TslLineFilter blur = tsl_line_filter_blur(g_bit_storage(radius));
     float *blurred = tsl_draft_new_plane(draft, sizeof *blurred);

@@ -11,5 +11,7 @@ engine_sources += files(
   'tsl-recipe-json.c',
   'tsl-request.c',
   'tsl-result-json.c',
+  'tsl-room-json.c',
   'tsl-settings-json.c',
+  'tsl-shifts-json.c',
 )

@@ -6,6 +6,7 @@
 #include "model/tsl-copy.h"
 #include "project/tsl-container.h"
 #include "project/tsl-recipe-json.h"
+#include "project/tsl-room-json.h"
 #include "project/tsl-saved-work.h"
 #include "project/tsl-settings-json.h"
 
@@ -210,6 +211,7 @@ static GArray *list_arrays(TslCodec *writer, const TslResult *result)
         tsl_json_add_count(writer->builder, "domain_points", block.size);
         g_array_append_val(blocks, block);
     }
+    tsl_room_encode(writer, result->estimate->room, blocks);
     return blocks;
 }
 
@@ -257,6 +259,7 @@ static void read_arrays(TslCodec *reader, TslContainer *container, TslResult *re
         if (size > 0)
             tsl_container_take(container, result->domain_points->data, size, true);
     }
+    tsl_room_decode(reader, container, result);
     if (container->n_left > 0)
         tsl_codec_fail(reader, "planes");
 }

@@ -76,11 +76,21 @@ static void code_mixing(TslCodec *codec, TslRecipe *recipe)
     tsl_codec_end_array(codec);
 }
 
+/* Left out where it is 0. */
+static void code_amount(TslCodec *codec, const char *key, double *amount, double most)
+{
+    if (tsl_codec_has(codec, key, *amount > 0))
+        tsl_codec_real(codec, key, amount);
+    if (!(*amount >= 0 && *amount <= most))
+        tsl_codec_fail(codec, key);
+}
+
 /* To pass over a misspelt member would be to make another mixture in silence. */
 static void refuse_strays(TslCodec *reader)
 {
-    static const char *const known[] = {"sources", "medium", "size",     "channels", "mixing",
-                                        "noise",   "seed",   "shuffled", NULL};
+    static const char *const known[] = {"sources",      "medium", "size", "channels",
+                                        "mixing",       "noise",  "seed", "shuffled",
+                                        "misalignment", "echo",   NULL};
     g_autoptr(GList) keys = tsl_codec_keys(reader);
 
     for (const GList *key = keys; key && !reader->fault; key = key->next)
@@ -108,6 +118,8 @@ void tsl_recipe_code(TslCodec *codec, TslRecipe *recipe, const char *home)
         tsl_codec_count(codec, "seed", &recipe->seed, G_MAXINT);
     if (tsl_codec_has(codec, "shuffled", true))
         tsl_codec_flag(codec, "shuffled", &recipe->is_shuffled);
+    code_amount(codec, "misalignment", &recipe->misalignment, TSL_RECIPE_MAX_MISALIGNMENT);
+    code_amount(codec, "echo", &recipe->echo, TSL_RECIPE_MAX_ECHO);
 }
 
 static bool parse(TslRecipe *recipe, const char *text, size_t size, const char *home,

@@ -4,7 +4,9 @@
 
 #include "data/tsl-factors.h"
 #include "methods/tsl-methods.h"
+#include "project/tsl-room-json.h"
 #include "project/tsl-settings-json.h"
+#include "project/tsl-shifts-json.h"
 
 /* Numbers that a history may take. */
 #define HISTORY_BUDGET ((size_t)50000)
@@ -317,6 +319,10 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
     }
     tsl_codec_end_array(codec);
     code_mixture(codec, &estimate->mixture, estimate->n_channels);
+    if (names) {
+        tsl_shifts_summarise(codec, result->observation);
+        tsl_room_summarise(codec, result);
+    }
     tsl_trials_code(codec, result->trials, estimate->n_sources);
 }
 

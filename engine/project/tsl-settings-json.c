@@ -116,6 +116,9 @@ void tsl_settings_code(TslCodec *codec, TslSettings *settings)
         /* Version 0.1 wrote every setting that it had, and took each value as it came. */
         if (lists(keys, TSL_SETTING_NOISE_SPREAD) && !lists(keys, TSL_SETTING_GLITCHES))
             tsl_settings_trust_instrument(settings);
+        /* A result from before these settings lies as its inputs did. */
+        if (lists(keys, TSL_SETTING_NOISE_SPREAD) && !lists(keys, TSL_SETTING_REGISTER))
+            settings->is_two_sided = settings->registers = settings->is_room = false;
     } else {
         for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
             code_setting(codec, settings, id, count_until_constant(settings, id));

@@ -21,13 +21,18 @@ static bool has_paper(const TslResult *result)
     return result->observation && result->observation->paper_span > 0;
 }
 
+static size_t count_sides(const TslResult *result)
+{
+    return tsl_observation_is_leaf(result->observation) ? 2 : 1;
+}
+
 bool tsl_result_shows_ink(const TslResult *result)
 {
     const TslDataset *scan = result->dataset;
     const size_t n_colours = 3;
 
     return (has_paper(result) || (scan->n_data <= n_colours && scan->data[0]->white > 0)) &&
-           result->estimate->n_sources == 1 && can_ink(result, 0);
+           result->estimate->n_sources == count_sides(result) && can_ink(result, 0);
 }
 
 /* NaN where a channel is missing. */
@@ -119,55 +124,81 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, G
         return is_ink != NULL;
     }
 
-    const Ink ink = find_ink(result->dataset, labels);
+    const TslDataset *scan = tsl_observation_has_warps(result->observation)
+                                 ? tsl_result_corrected(result)
+                                 : result->dataset;
+    const Ink ink = find_ink(scan, labels);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(size_t));
     for (size_t site = 0; site < mask->length; site++)
         if (labels[site] == ink.label)
-            spread_from(result->dataset, site, ink.edge, mask->values, pending);
+            spread_from(scan, site, ink.edge, mask->values, pending);
+    return true;
+}
+
+static bool append_mask(const TslResult *result, const bool *inked, size_t side, TslDataset *masks,
+                        GError **error)
+{
+    const TslChannel *scan = result->dataset->data[side > 0 ? result->observation->n_front : 0];
+    TslChannel *mask = tsl_dataset_add_channel(masks, side > 0 ? "ink of the back" : "ink", NULL,
+                                               TSL_ROLE_DATA, error);
+
+    if (!mask)
+        return false;
+    mask->white = MASK_WHITE;
+    mask->own_height = scan->own_height;
+    mask->own_width = scan->own_width;
+    for (size_t site = 0; site < mask->length; site++)
+        mask->values[site] = MASK_WHITE;
+    for (size_t source = 0; source < result->estimate->n_sources; source++)
+        if (inked[source] && tsl_side_of_source(result, source) == side &&
+            !draw_ink(result, source, mask, error))
+            return false;
     return true;
 }
 
 TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error)
 {
-    g_autoptr(TslDataset) dataset = tsl_dataset_new_like(result->dataset);
-    TslChannel *mask = tsl_dataset_add_channel(dataset, "ink", NULL, TSL_ROLE_DATA, error);
+    g_autoptr(TslDataset) masks = tsl_dataset_new_like(result->dataset);
 
-    if (!mask)
-        return NULL;
-    mask->white = MASK_WHITE;
-    for (size_t site = 0; site < mask->length; site++)
-        mask->values[site] = MASK_WHITE;
-    for (size_t source = 0; source < result->estimate->n_sources; source++)
-        if (inked[source] && !draw_ink(result, source, mask, error))
+    for (size_t side = 0; side < count_sides(result); side++)
+        if (!append_mask(result, inked, side, masks, error))
             return NULL;
-    tsl_dataset_seal(dataset);
-    return g_steal_pointer(&dataset);
+    tsl_dataset_seal(masks);
+    return g_steal_pointer(&masks);
 }
 
 /* A channel that states no white has its lightest value for paper. */
 static bool append_on_white(TslDataset *page, const TslChannel *channel, const float *mask,
-                            GError **error)
+                            TslWarp warp, GError **error)
 {
     const float paper =
         (float)((channel->white > 0 ? channel->white : channel->max) - channel->origin);
     TslChannel *copy = tsl_dataset_add_channel_like(page, channel, error);
 
+    const TslWarp back = tsl_warp_invert(warp);
+
     for (size_t site = 0; copy && site < copy->length; site++)
-        copy->values[site] = mask[site] == 0 ? channel->values[site] : paper;
+        copy->values[site] =
+            mask[tsl_warp_site(back, page->grid, site)] == 0 ? channel->values[site] : paper;
     return copy != NULL;
 }
 
-static TslDataset *put_on_white(const TslDataset *scan, const float *mask, GError **error)
+static TslDataset *put_on_white(const TslResult *result, const TslDataset *scan,
+                                const TslDataset *masks, GError **error)
 {
     g_autoptr(TslDataset) page = tsl_dataset_new_like(scan);
 
-    for (size_t i = 0; i < scan->channels->len; i++) {
+    for (size_t i = 0, row = 0; i < scan->channels->len; i++) {
         const TslChannel *channel = tsl_dataset_channel(scan, i);
 
-        if (channel->role != TSL_ROLE_DATA || channel->is_off)
+        if (channel->role != TSL_ROLE_DATA || channel->is_off) {
             tsl_dataset_share_channel(page, channel);
-        else if (!append_on_white(page, channel, mask, error))
+            continue;
+        }
+        if (!append_on_white(page, channel, masks->data[tsl_side_of_row(result, row)]->values,
+                             tsl_observation_shift(result->observation, row), error))
             return NULL;
+        row++;
     }
     tsl_dataset_seal(page);
     return g_steal_pointer(&page);
@@ -183,5 +214,5 @@ TslDataset *tsl_clean(const TslResult *result, const bool *removed, const bool *
         return g_steal_pointer(&scan);
 
     g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, error);
-    return mask ? put_on_white(scan, mask->data[0]->values, error) : NULL;
+    return mask ? put_on_white(result, scan, mask, error) : NULL;
 }

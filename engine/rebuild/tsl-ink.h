@@ -10,10 +10,11 @@
 
 #include "model/tsl-result.h"
 
-/* Whether it takes a scan for one source, whose classes are then ink, ghost and paper. */
+/* Whether it takes a scan for one source (a leaf for two), whose classes are then ink, ghost and
+ * paper. */
 bool tsl_result_shows_ink(const TslResult *result);
 
-/* One channel: 0 on the ink, and 255 elsewhere. */
+/* One channel, or one for each side of a leaf: 0 on the ink, and 255 elsewhere. */
 TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error);
 
 /* tsl_remove_sources(), and then white wherever there is no ink. Either array may be NULL. */

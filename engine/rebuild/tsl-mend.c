@@ -8,8 +8,11 @@
 #include "prepare/tsl-whole.h"
 
 /* As corrected; for a glitch that was left missing, A f + b. */
-static float find_repaired(const TslResult *result, size_t row, size_t site)
+static float find_repaired(const TslResult *result, size_t row, size_t own_site)
 {
+    const size_t site =
+        tsl_warp_site(tsl_warp_invert(tsl_observation_shift(result->observation, row)),
+                      result->dataset->grid, own_site);
     const TslEstimate *estimate = result->estimate;
     const TslChannel *corrected = tsl_result_corrected(result)->data[row];
     double value = estimate->offset[row] - corrected->origin;
@@ -83,6 +86,7 @@ static TslObservation *list_unmended(const TslObservation *found, TslMending men
     for (size_t row = 0; row < found->corrected->n_data; row++) {
         const TslChannelFlaws flaws = found->channels[row];
 
+        memcpy(channels[row].warps, flaws.warps, sizeof flaws.warps);
         if (!mending.filters) {
             channels[row] = flaws;
             channels[row].offset = copy_plane(flaws.offset, n_sites * sizeof(float));

@@ -5,10 +5,33 @@
 #include "core/tsl-buffer.h"
 #include "rebuild/tsl-strokes.h"
 
+size_t tsl_side_of_row(const TslResult *result, size_t row)
+{
+    return tsl_observation_is_leaf(result->observation) && row >= result->observation->n_front;
+}
+
+size_t tsl_side_of_source(const TslResult *result, size_t source)
+{
+    const TslEstimate *estimate = result->estimate;
+    size_t strongest = 0;
+    double most = 0;
+
+    for (size_t row = 0; tsl_observation_is_leaf(result->observation) && row < estimate->n_channels; row++) {
+        const double weight = fabs(estimate->mixing[row * estimate->n_sources + source]) /
+                              tsl_result_corrected(result)->data[row]->deviation;
+
+        strongest = weight > most ? row : strongest;
+        most = fmax(most, weight);
+    }
+    return tsl_side_of_row(result, strongest);
+}
+
 /* Finds which classes are paper and ink, and how much darker than that paper the channels' sum is;
  * 0 where one is missing. */
-static void measure_depths(const TslDataset *scan, float *depths, TslPage *page)
+static void measure_depths(const TslResult *result, size_t source, float *depths, TslPage *page)
 {
+    const TslDataset *scan = tsl_result_corrected(result);
+    const size_t side = tsl_side_of_source(result, source);
     const size_t n_sites = tsl_grid_sites(scan->grid);
     double sums[TSL_MAX_CLASSES] = {0};
     double counts[TSL_MAX_CLASSES] = {0};
@@ -19,6 +42,8 @@ static void measure_depths(const TslDataset *scan, float *depths, TslPage *page)
         const TslChannel *channel = scan->data[i];
         const float mean = (float)(channel->mean - channel->origin);
 
+        if (tsl_side_of_row(result, i) != side)
+            continue;
         for (size_t site = 0; channel->deviation > 0 && site < n_sites; site++)
             depths[site] += mean - channel->values[site];
     }
@@ -49,6 +74,6 @@ uint8_t *tsl_find_page_ink(const TslResult *result, size_t source, GError **erro
 
     if (!is_ink)
         return NULL;
-    measure_depths(scan, depths, &page);
+    measure_depths(result, source, depths, &page);
     return tsl_trace_strokes(&page, is_ink, error) ? g_steal_pointer(&is_ink) : NULL;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/tsl-parallel.h"
+#include "rooms/tsl-frames.h"
 #include "solver/tsl-gaps.h"
 
 /* Sites summed at a time, in double precision and within the cache. */
@@ -44,6 +45,42 @@ static void sum_task(const void *data, size_t run, G_GNUC_UNUSED void *scratch,
                                               : (float)values[i];
 }
 
+static void run_sum(const Sum *sum, GCancellable *cancellable)
+{
+    tsl_parallel_run(&(TslTasks){sum_task, sum, tsl_divide_up(sum->channel->length, RUN_LENGTH),
+                                 .cancellable = cancellable},
+                     NULL);
+}
+
+/* Where a channel is not simply a weighted sum of the sources, their part of it becomes one plane,
+ * which is newly allocated. A room's come through filters; a shifted picture's go to its frame. */
+static float *gather_sources(const TslResult *result, size_t row, Goal goal, const double *signs,
+                             Sum *sum, GCancellable *cancellable, GError **error)
+{
+    const TslWarp warp = tsl_observation_shift(result->observation, row);
+    float *plane = tsl_buffer_try_new(sum->channel->length, sizeof *plane, error);
+    Sum sources = *sum;
+
+    if (!plane)
+        return NULL;
+    if (result->estimate->room) {
+        tsl_room_add_image(result->estimate->room, tsl_result_corrected(result), row, signs, plane,
+                           cancellable);
+    } else {
+        sources.base = NULL;
+        sources.constant = 0;
+        run_sum(&sources, cancellable);
+        tsl_warp_resample(tsl_warp_invert(warp), result->dataset->grid, TSL_WHOLE_BAND,
+                          sum->channel->values, plane, cancellable);
+    }
+    for (size_t site = 0; goal == GOAL_CLEANED && site < sum->channel->length; site++)
+        plane[site] = isnan(plane[site]) ? 0 : plane[site];
+    sum->n_terms = 1;
+    sum->weights[0] = 1;
+    sum->planes[0] = plane;
+    return plane;
+}
+
 /* `chosen` is NULL for all the sources. */
 static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const bool *chosen,
                            TslDataset *dataset, GCancellable *cancellable, GError **error)
@@ -59,11 +96,14 @@ static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const
                            : goal == GOAL_RESIDUAL ? -offset
                                                    : 0};
 
+    double signs[TSL_MAX_SOURCES] = {0};
+
     for (size_t source = 0; source < estimate->n_sources; source++) {
         const double weight = estimate->mixing[row * estimate->n_sources + source];
 
         if (weight != 0 && !is_flat && (!chosen || chosen[source])) {
-            sum.weights[sum.n_terms] = goal == GOAL_PROJECTED ? weight : -weight;
+            signs[source] = goal == GOAL_PROJECTED ? 1 : -1;
+            sum.weights[sum.n_terms] = signs[source] * weight;
             sum.planes[sum.n_terms++] = result->sources[source].values;
         }
     }
@@ -71,20 +111,25 @@ static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const
         tsl_dataset_share_channel(dataset, input);
         return true;
     }
+    sum.channel = tsl_dataset_add_channel_like(dataset, input, error);
+    if (!sum.channel)
+        return false;
+
+    const bool gathers =
+        estimate->room || tsl_warp_moves(tsl_observation_shift(result->observation, row));
+    g_autofree float *gathered =
+        gathers ? gather_sources(result, row, goal, signs, &sum, cancellable, error) : NULL;
+    if (gathers && !gathered)
+        return false;
     if (goal == GOAL_RESIDUAL && flaws.offset) {
         sum.weights[sum.n_terms] = -1;
         sum.planes[sum.n_terms++] = flaws.offset;
     }
-    sum.channel = tsl_dataset_add_channel_like(dataset, input, error);
-    if (!sum.channel)
-        return false;
     if (goal == GOAL_RESIDUAL) {
         sum.channel->origin = 0;
         sum.channel->white = 0;
     }
-    tsl_parallel_run(&(TslTasks){sum_task, &sum, tsl_divide_up(input->length, RUN_LENGTH),
-                                 .cancellable = cancellable},
-                     NULL);
+    run_sum(&sum, cancellable);
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
 

@@ -72,7 +72,7 @@ void tsl_score_estimate(const TslTruth *truth, TslEstimate *estimate)
     const size_t m = estimate->n_channels;
     const size_t n = estimate->n_sources;
 
-    if (!truth || truth->n_sources != n)
+    if (!truth || truth->n_sources != n || estimate->room)
         return;
     estimate->angle = tsl_column_angle(m, n, truth->mixing, estimate->mixing);
     if (m >= n)

@@ -9,6 +9,7 @@
 #include "domains/tsl-domain.h"
 #include "methods/tsl-first-guess.h"
 #include "selection/tsl-checks.h"
+#include "selection/tsl-resolve-room.h"
 #include "selection/tsl-source-count.h"
 #include "selection/tsl-start.h"
 
@@ -177,7 +178,8 @@ static TslModel *find_origin(const TslResolver *resolver, Draft *draft, const Ts
     const TslProblemShape shape =
         tsl_problem_shape(&draft->settings, data->values->grid.kind, made->whitening->n_dims, 2);
 
-    made->is_anew = !present || present->n_sources != shape.n_sources ||
+    made->is_anew = !present || present->prior.is_convolutive ||
+                    present->n_sources != shape.n_sources ||
                     present->whitening->is_uncentred != made->whitening->is_uncentred;
     if (made->is_anew) {
         g_autoptr(TslModel) axes = tsl_guess_axes(data, &draft->settings);
@@ -219,6 +221,8 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
                                   .trials = g_array_new(FALSE, FALSE, sizeof(TslTrial))};
     if (!tsl_check_room_to_plan(channels, request, error))
         return false;
+    if (tsl_calls_for_room(channels, request))
+        return tsl_resolve_room(resolver, resolution, error);
     draft.settings.n_threads = tsl_parallel_set_threads(request->n_threads);
     choose_prior_and_sources(&draft, channels, resolver->cancellable);
 

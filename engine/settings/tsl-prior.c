@@ -8,6 +8,12 @@ TslPriorParts tsl_prior_parts(const TslSettings *settings)
     const TslPrior named = settings->prior == TSL_PRIOR_AUTO ? TSL_PRIOR_CGM : settings->prior;
     TslPriorParts prior = tsl_prior_table[named].prior->parts;
 
+    if (settings->is_room == true) {
+        prior = tsl_prior_table[named == TSL_PRIOR_ENERGY ? named : TSL_PRIOR_STUDENT].prior->parts;
+        prior.domain = TSL_DOMAIN_TIME_FREQUENCY;
+        prior.owns_domain = prior.is_convolutive = true;
+        return prior;
+    }
     if (estimator->ignores_prior)
         prior = (TslPriorParts){.law = TSL_LAW_NONE, .owns_domain = estimator->ignores_domain};
     else if (settings->is_non_negative == true)

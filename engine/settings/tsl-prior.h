@@ -21,6 +21,7 @@ struct TslPriorParts {
     bool ties_neighbours; /* by alpha: their labels, or their variances */
     bool shares_labels;   /* one field serves all sources */
     bool owns_domain;     /* no other may be chosen */
+    bool is_convolutive;  /* the sources are in a room, with a matrix for each frequency */
 
     size_t n_classes;        /* 0 where it is a setting */
     bool has_equal_classes;  /* in weight and variance */

@@ -14,6 +14,8 @@ const char *const tsl_remedy_names[] = {
     [TSL_REMEDY_USUAL_ESTIMATOR] = "usual-estimator",
     [TSL_REMEDY_MORE_ITERATIONS] = "more-iterations",
     [TSL_REMEDY_OTHER_SEED] = "other-seed",
+    [TSL_REMEDY_ROOM] = "room",
+    [TSL_REMEDY_REGISTER] = "register",
     NULL,
 };
 
@@ -27,6 +29,8 @@ const char *tsl_remedy_label(TslRemedy remedy)
         [TSL_REMEDY_USUAL_ESTIMATOR] = N_("Use Variational EM"),
         [TSL_REMEDY_MORE_ITERATIONS] = N_("Allow More Iterations"),
         [TSL_REMEDY_OTHER_SEED] = N_("Try Another Seed"),
+        [TSL_REMEDY_ROOM] = N_("Treat It as a Room"),
+        [TSL_REMEDY_REGISTER] = N_("Register the Pictures"),
     };
 
     return labels[remedy] ? _(labels[remedy]) : NULL;
@@ -74,6 +78,15 @@ void tsl_remedy_apply(TslRemedy remedy, size_t n_sources, TslSettings *settings)
         break;
     case TSL_REMEDY_OTHER_SEED:
         settings->seed = settings->seed % (int)tsl_setting_info(TSL_SETTING_SEED)->max + 1;
+        break;
+    case TSL_REMEDY_ROOM:
+        RESET(settings, TSL_SETTING_PRIOR, TSL_SETTING_DOMAIN, TSL_SETTING_CLASSES,
+              TSL_SETTING_ALPHA, TSL_SETTING_TEXTBOOK, TSL_SETTING_ESTIMATOR);
+        settings->n_listed = 0;
+        settings->is_room = true;
+        break;
+    case TSL_REMEDY_REGISTER:
+        settings->registers = true;
         break;
     }
 }

@@ -13,6 +13,8 @@ typedef enum {
     TSL_REMEDY_USUAL_ESTIMATOR,
     TSL_REMEDY_MORE_ITERATIONS,
     TSL_REMEDY_OTHER_SEED,
+    TSL_REMEDY_ROOM,
+    TSL_REMEDY_REGISTER,
 } TslRemedy;
 
 /* Fixed, and ending in NULL. */

@@ -213,6 +213,16 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
     [TSL_SETTING_MAIN_INK] = {"main-ink", N_("Main ink only"),
                               N_("In more than three bands, marks of another spectrum are paper"),
                               OF_INSTRUMENT(finds_main_ink), .applies = has_paper},
+    [TSL_SETTING_TWO_SIDED] = {"two-sided", N_("Two sides"),
+                               N_("Two pictures are the front and the back of one leaf"),
+                               OF_INSTRUMENT(is_two_sided), .allows_auto = true,
+                               .applies = has_paper},
+    [TSL_SETTING_REGISTER] = {"register", N_("Register"),
+                              N_("Pictures may be shifted, turned or scaled against the first"),
+                              OF_INSTRUMENT(registers), .allows_auto = true},
+    [TSL_SETTING_ROOM] = {"room", N_("Room"),
+                          N_("Microphones hear the sources with delays and echoes"),
+                          OF_INSTRUMENT(is_room), .allows_auto = true, .applies = lacks_paper},
     [TSL_SETTING_MIXING_DEVIATION] = {"mixing-deviation", N_("Prior spread of A"),
                                       N_("Standard deviation of its entries, on whitened data"),
                                       HYPERPARAMETER(mixing_deviation, 0.1, 100),
@@ -275,9 +285,18 @@ TslSettings tsl_settings_default(void)
     return settings;
 }
 
+static bool bears_on_rooms(TslSettingId id)
+{
+    return infos[id].is_of_instrument || id == TSL_SETTING_SOURCES || id == TSL_SETTING_PRIOR ||
+           id == TSL_SETTING_ALPHA || id == TSL_SETTING_ESTIMATOR || id == TSL_SETTING_ITERATIONS ||
+           id == TSL_SETTING_SEED || id == TSL_SETTING_THREADS;
+}
+
 bool tsl_settings_applies(const TslSettings *settings, TslSettingId id)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
 
+    if (prior.is_convolutive && !bears_on_rooms(id))
+        return false;
     return !infos[id].applies || infos[id].applies(settings, &prior);
 }

@@ -98,6 +98,7 @@ typedef struct {
     int is_textbook;
     int finds_glitches, finds_clipping, finds_drift, finds_jumps, finds_paper, finds_main_ink;
     int least_knot_span;
+    int is_two_sided, registers, is_room;
     TslHyperparameters hyper;
     int max_iterations;
     int seed;
@@ -130,6 +131,9 @@ typedef enum {
     TSL_SETTING_JUMPS,
     TSL_SETTING_PAPER,
     TSL_SETTING_MAIN_INK,
+    TSL_SETTING_TWO_SIDED,
+    TSL_SETTING_REGISTER,
+    TSL_SETTING_ROOM,
     TSL_SETTING_MIXING_DEVIATION,
     TSL_SETTING_MEAN_DEVIATION,
     TSL_SETTING_VARIANCE_SHAPE,

@@ -4,6 +4,7 @@ engine_sources += files(
   'tsl-gaps.c',
   'tsl-maps.c',
   'tsl-notes.c',
+  'tsl-room-result.c',
   'tsl-solver-result.c',
   'tsl-solver.c',
   'tsl-verdict.c',

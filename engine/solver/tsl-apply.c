@@ -17,6 +17,7 @@
 #include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
+#include "solver/tsl-room-result.h"
 
 #define MAX_SWEEPS 30
 #define SETTLED 1e-5 /* nats a site */
@@ -254,6 +255,9 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
         tsl_observe(dataset, &fitted->settings, cancellable, error);
     if (!observation)
         return NULL;
+
+    if (estimate->room)
+        return tsl_apply_room(estimate, fitted, dataset, observation, cancellable, error);
 
     const bool has_own_levels =
         tsl_observation_has_offset(observation) && dataset->n_data == estimate->n_channels;

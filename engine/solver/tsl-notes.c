@@ -60,6 +60,29 @@ static void note_instrument(const TslResult *result, GPtrArray *notes)
              found->drift_span);
 }
 
+static void note_warps(const TslResult *result, GPtrArray *notes)
+{
+    const TslObservation *found = result->observation;
+
+    if (tsl_observation_is_leaf(found))
+        NOTE(notes,
+             _("The pictures are the two sides of a leaf. The back shows through by %.0f%%, "
+               "blurred by %.1f pixels, and the front by %.0f%% and %.1f pixels. Both ghosts are "
+               "taken out."),
+             100 * found->ghosts[0].strength, found->ghosts[0].blur,
+             100 * found->ghosts[1].strength, found->ghosts[1].blur);
+    for (size_t row = 1; row < result->dataset->n_data; row++) {
+        const TslWarp warp = tsl_observation_shift(found, row);
+
+        if (tsl_warp_moves(warp) && !tsl_warp_equal(warp, tsl_observation_shift(found, row - 1)))
+            NOTE(notes,
+                 _("“%s” lies %.2f pixels to the right of the first picture and %.2f below it, "
+                   "turned by %.2f° and scaled by %.4f. It is brought into register."),
+                 tsl_channel_title(result->dataset->data[row]), creal(warp.shift),
+                 cimag(warp.shift), tsl_warp_degrees(warp), tsl_warp_scale(warp));
+    }
+}
+
 static void note_data(const TslChannels *channels, const TslResult *result, GPtrArray *notes)
 {
     const TslDataset *dataset = channels->dataset;
@@ -125,8 +148,14 @@ GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result, bool 
 {
     GPtrArray *notes = g_ptr_array_new();
 
+    note_warps(result, notes);
     note_data(channels, result, notes);
     note_instrument(result, notes);
+    if (result->estimate->room)
+        NOTE(notes,
+             _("The channels are microphones in a room, so each frequency has its own mixing "
+               "matrix. Sources are given as channel “%s” heard them."),
+             tsl_channel_title(result->dataset->data[result->estimate->room->reference]));
     for (size_t j = 0;
          was_fitted && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
         note_classes(result, j, notes);

@@ -10,6 +10,7 @@
 #include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
+#include "solver/tsl-room-result.h"
 #include "solver/tsl-solver-private.h"
 #include "solver/tsl-verdict.h"
 
@@ -38,7 +39,7 @@ static TslModel *copy_normalised(const TslFit *fit)
 TslPlacement *tsl_solver_arrangement(const TslSolver *solver)
 {
 
-    if (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
+    if (tsl_solver_status(solver) == TSL_STATUS_RUNNING || solver->fit->model->room)
         return NULL;
 
     g_autoptr(TslModel) model = copy_normalised(solver->fit);
@@ -166,6 +167,9 @@ static void assess(TslSolver *solver, const TslPlacement *arrangement)
 
 TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
 {
+    if (solver->fit->model->room && !tsl_solver_frame(solver))
+        return tsl_solver_room_result(solver);
+
     const TslResolution *resolved = &solver->resolved;
     TslDataset *dataset = solver->dataset;
     const size_t n = solver->fit->model->n_sources;

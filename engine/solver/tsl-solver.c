@@ -104,7 +104,11 @@ static bool go_on(TslSolver *solver, Present *present, const TslSettings *reques
  * then expects one of other data too. */
 static void record_observation(const TslObservation *observation, TslResolution *resolved)
 {
+    const bool has_warps = tsl_observation_has_warps(observation);
     const char *const details[] = {
+        has_warps ? tsl_warp_step_details[TSL_WARP_GIVEN] : NULL,
+        has_warps ? tsl_warp_step_details[TSL_WARP_GUESSED] : NULL,
+        has_warps ? tsl_warp_step_details[TSL_WARP_FOUND] : NULL,
         observation->n_glitches > 0 ? N_("glitches are flagged") : NULL,
         tsl_observation_has_offset(observation) ? N_("the varying offset is taken out") : NULL,
         observation->n_clipped > 0 ? N_("clipped values are drawn beyond their limit") : NULL,
@@ -136,8 +140,14 @@ static bool replan(TslSolver *solver, const Present *present, const TslSettings 
         present->model,      solver->fit ? estimate_need(solver) : (TslMemoryEstimate){0}};
     g_auto(TslResolution) resolved = {0};
 
-    if (!tsl_resolve(&resolver, request, &resolved, error))
+    TslSettings asked = *request;
+
+    /* The one source of a page is one on each side of a leaf. */
+    if (asked.n_sources == 1 && tsl_observation_is_leaf(solver->observation))
+        asked.n_sources = 2;
+    if (!tsl_resolve(&resolver, &asked, &resolved, error))
         return false;
+    resolved.requested = *request;
 
     record_observation(solver->observation, &resolved);
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "rooms/tsl-room-survey.h"
 #include "selection/tsl-underdetermined.h"
 
 #define BAD_R_HAT 1.1
@@ -42,6 +43,10 @@ static void warn_of_request(Hearing *hearing)
     const TslPlan *plan = resolved->plan;
     const size_t n = (size_t)plan->settings.n_sources;
 
+    if (!plan->prior.is_convolutive && tsl_sounds_like_room(resolved->whitening->channels))
+        warn(hearing, TSL_REMEDY_ROOM,
+             _("The channels sound like microphones in a room, but these settings leave out its "
+               "delays and echoes. The sources are likely to stay mixed."));
     if (n < resolved->n_counted)
         warn(hearing,
              plan->settings.estimator == TSL_ESTIMATOR_VB ? TSL_REMEDY_AUTO_PRIOR
@@ -158,13 +163,16 @@ static bool warn_of_shifts(Hearing *hearing)
         join(hearing->result->estimate, 0, j);
     }
     if (hearing->result->dataset->grid.kind == TSL_KIND_SIGNAL)
-        warn(hearing, TSL_REMEDY_NONE,
+        warn(hearing,
+             tsl_has_room_shape(hearing->resolved->whitening->channels) ? TSL_REMEDY_ROOM
+                                                                        : TSL_REMEDY_NONE,
              _("Nothing was separated. The channels seem to hear the sources with delays, as "
                "microphones in a room do, and the model mixes them at one instant."));
     else
-        warn(hearing, TSL_REMEDY_NONE,
-             _("Nothing was separated. The pictures seem to be shifted against one another, and "
-               "the model mixes them pixel by pixel. Align them first."));
+        warn(hearing,
+             hearing->resolved->requested.registers == true ? TSL_REMEDY_NONE : TSL_REMEDY_REGISTER,
+             _("Nothing was separated. The pictures seem to be out of register. Teasel can undo a "
+               "shift and a small turn or change of scale, but no other distortion."));
     return true;
 }
 

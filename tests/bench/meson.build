@@ -5,7 +5,7 @@ bench_dep = declare_dependency(
 )
 bench_options = {'timeout': 900, 'verbose': true}
 
-foreach name : ['sweep', 'solver', 'instrument', 'volume']
+foreach name : ['sweep', 'solver', 'instrument', 'rooms', 'volume']
   benchmark(name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: bench_dep),
     kwargs: bench_options,
   )

@@ -1,4 +1,6 @@
 /* teasel-cli mix */
+#include <math.h>
+
 #include "tsl-run-cli.h"
 
 static void test_mix(void)
@@ -26,6 +28,36 @@ static void test_mix(void)
     tsl_expect("mix m/true-sources.wav sine -o m --force", 1, "is an input");
 }
 
+static void test_room(void)
+{
+    tsl_expect("mix low-voice high-voice --echo 0.15 -o m", 0, "2 channels");
+
+    g_autoptr(JsonObject) summary = tsl_run_for_json(
+        "separate m/mixture.wav --format npy -o first --save-project room.teasel --json");
+    g_assert_cmpstr(json_object_get_string_member(summary, "method"), ==, "convolutive");
+    g_assert_true(json_object_has_member(summary, "room"));
+    tsl_assert_folder(tsl_scratch_path("first"), "sources.npy summary.json");
+    tsl_expect("run room.teasel --saved --format npy --remove 1 -o saved", 0, "2 sources");
+    tsl_expect("apply room.teasel m/mixture.wav --format npy --remove 1 -o applied", 0,
+               "2 sources");
+
+    g_autoptr(TslDataset) saved = tsl_must_read(tsl_scratch_path("saved/cleaned.npy"), NULL);
+    g_autoptr(TslDataset) applied = tsl_must_read(tsl_scratch_path("applied/cleaned.npy"), NULL);
+    tsl_assert_same_values(applied->data[1], saved->data[1]);
+}
+
+static void test_misaligned_pair(void)
+{
+    tsl_expect("mix star rings --size 128 --noise 0.05 --misalignment 3 -o m", 0, "2 channels");
+
+    g_autoptr(JsonObject) summary = tsl_run_for_json("separate m/mixture.recipe -o r --json");
+    JsonObject *shift = tsl_json_item(summary, "shifts", 1);
+    g_assert_cmpfloat_with_epsilon(hypot(json_object_get_double_member(shift, "right"),
+                                         json_object_get_double_member(shift, "down")),
+                                   3, 0.1);
+    g_assert_cmpfloat(json_object_get_double_member(summary, "angle"), <, 1);
+}
+
 static void test_mix_misuse(void)
 {
     tsl_expect("mix -o m", 2, "--list");
@@ -35,6 +67,8 @@ static void test_mix_misuse(void)
     tsl_expect("mix star rings --mixing 1,2/3 -o m", 2, "--mixing takes");
     tsl_expect("mix star rings --mixing 1,2/3,4 --channels 3 -o m", 2, "a row for each");
     tsl_expect("mix star rings --noise -1 -o m", 2, "--noise takes");
+    tsl_expect("mix star rings --echo 0.2 -o m", 2, "Only sounds");
+    tsl_expect("mix flute bass --misalignment 2 -o m", 2, "Only pictures");
     tsl_expect("mix star rings --channels 17 -o m", 2, "from 1 to 16");
     tsl_expect("mix star rings --format wav -o m", 2, "WAV is for signals");
     tsl_expect("mix star gone.png -o m", 1, "gone.png");
@@ -45,6 +79,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     g_test_add_func("/mix/files", test_mix);
+    g_test_add_func("/mix/room", test_room);
+    g_test_add_func("/mix/misaligned", test_misaligned_pair);
     g_test_add_func("/mix/misuse", test_mix_misuse);
     return g_test_run();
 }

@@ -16,6 +16,7 @@ foreach name : [
   'many',
   'plan',
   'priors',
+  'rooms',
   'run',
   'scores',
   'settings',

@@ -31,8 +31,10 @@ static void test_is_solved(gconstpointer data)
     g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
     g_assert_null(result->warnings[0]);
     g_assert_cmpuint(result->estimate->n_sources, ==, example->n_sources);
-    /* The Amari index needs a matrix that can be inverted. */
-    if (example->n_sources <= example->n_channels)
+    /* The Amari index needs one matrix, that can be inverted. */
+    if (example->echo > 0)
+        g_assert_nonnull(result->estimate->room);
+    else if (example->n_sources <= example->n_channels)
         g_assert_cmpfloat(result->estimate->amari, <, 0.02);
     else
         g_assert_cmpfloat(result->estimate->angle, <, 1);

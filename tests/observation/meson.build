@@ -4,8 +4,8 @@ flaws_dep = declare_dependency(
   dependencies: engine_support_dep,
 )
 
-foreach name : ['cleaning', 'flaws', 'pages', 'sound-data']
-  test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: flaws_dep),
+foreach name : ['cleaning', 'flaws', 'pages', 'sound-data', 'unaligned']
+  test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [flaws_dep, scratch_dep]),
     suite: 'observation',
     kwargs: test_options,
   )

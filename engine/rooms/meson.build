@@ -1,0 +1,10 @@
+engine_sources += files(
+  'tsl-bins.c',
+  'tsl-frames.c',
+  'tsl-heard.c',
+  'tsl-order.c',
+  'tsl-paths.c',
+  'tsl-room-fit.c',
+  'tsl-room-survey.c',
+  'tsl-scales.c',
+)
