@@ -9,5 +9,6 @@
     <file>6-estimators.lesson</file>
     <file>7-textbook.lesson</file>
     <file>8-more-sources.lesson</file>
+    <file>9-echoes.lesson</file>
   </gresource>
 </gresources>

@@ -75,14 +75,14 @@ void tsl_room_compare(const TslRoom *reference, const TslRoom *found, double *sh
             const size_t bin = place * reference->frame / (2 * N_COMPARED);
             const size_t other =
                 (size_t)lround((double)(bin * found->frame) / (double)reference->frame);
-            const double weight = cabs(*tsl_room_mixing(reference, bin, reference->reference, j));
+            const double weight = sqrt(tsl_complex_power(*tsl_room_mixing(reference, bin, reference->reference, j)));
 
             for (size_t k = 0; k < n; k++) {
-                double complex gain = 0;
+                float complex gain = 0;
 
                 for (size_t row = 0; row < found->n_channels; row++)
-                    gain += (double complex)(*tsl_room_unmixing(reference, bin, j, row) *
-                                             *tsl_room_mixing(found, other, row, k));
+                    gain += (*tsl_room_unmixing(reference, bin, j, row) *
+                             *tsl_room_mixing(found, other, row, k));
                 sums[k] += weight * tsl_complex_power(gain);
                 total += weight * tsl_complex_power(gain);
             }

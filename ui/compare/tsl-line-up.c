@@ -40,8 +40,14 @@ TslLineUp tsl_line_up_priors(const TslSnapshot *snapshot)
         base.estimator = TSL_ESTIMATOR_VB;
 
     TslLineUp line_up = {2, {base, base}};
-    line_up.runs[0].prior = TSL_PRIOR_IGM;
-    line_up.runs[1].prior = TSL_PRIOR_CGM;
+    const bool is_room = snapshot->result->plan->prior.is_convolutive;
+
+    for (size_t i = 0; is_room && i < line_up.n_runs; i++) {
+        line_up.runs[i].is_room = true;
+        line_up.runs[i].start = TSL_START_AUTO;
+    }
+    line_up.runs[0].prior = is_room ? TSL_PRIOR_STUDENT : TSL_PRIOR_IGM;
+    line_up.runs[1].prior = is_room ? TSL_PRIOR_ENERGY : TSL_PRIOR_CGM;
     return line_up;
 }
 
@@ -83,6 +89,11 @@ TslSettings tsl_line_up_rival(const TslSnapshot *snapshot)
     TslSettings settings = snapshot->requested;
 
     settings.n_sources = (int)result->estimate->n_sources;
+    /* All estimators fit a room alike, so its rival is the plain model. */
+    if (prior.is_convolutive) {
+        settings.is_room = false;
+        return settings;
+    }
     for (size_t i = is_plain ? 0 : 1; i < G_N_ELEMENTS(rivals); i++) {
         TslSettings resolved = result->settings;
 

@@ -555,6 +555,10 @@ bool tsl_document_setting_applies(TslDocument *self, TslSettingId id)
     if (id != TSL_SETTING_SHARED_LABELS)
         settings.shares_labels =
             (int)tsl_document_resolve_setting(self, TSL_SETTING_SHARED_LABELS, 0);
+    if (tsl_scene_is_room(self->scene))
+        settings.is_room = true;
+    if (id == (self->inputs->whole->grid.kind == TSL_KIND_IMAGE ? TSL_SETTING_ROOM : TSL_SETTING_REGISTER))
+        return false;
     /* A domain that the user has set narrows Auto's choice of prior, so it stays within reach. */
     if (id != TSL_SETTING_DOMAIN || settings.domain == TSL_DOMAIN_AUTO)
         settings.prior = (TslPrior)tsl_document_resolve_setting(self, TSL_SETTING_PRIOR, 0);

@@ -35,6 +35,16 @@ static void batch_free(gpointer batch)
     g_free(batch);
 }
 
+/* Files may turn out to be of another medium than the recipe was made for. */
+static void set_medium(TslRecipe *recipe, const TslDataset *stock)
+{
+    recipe->medium = stock->grid.kind == TSL_KIND_IMAGE ? TSL_MEDIUM_PICTURES
+                     : stock->is_sound                  ? TSL_MEDIUM_SOUNDS
+                                                        : TSL_MEDIUM_SIGNALS;
+    recipe->misalignment *= recipe->medium == TSL_MEDIUM_PICTURES;
+    recipe->echo *= recipe->medium == TSL_MEDIUM_SOUNDS;
+}
+
 static void make_batch(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                        GCancellable *cancellable)
 {
@@ -43,19 +53,14 @@ static void make_batch(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
 
     if (!batch->stock)
         batch->stock = tsl_stock_gather(&batch->recipe, cancellable, &error);
-    if (batch->stock)
+    if (batch->stock) {
+        set_medium(&batch->recipe, batch->stock);
         batch->mixture = tsl_recipe_mix(&batch->recipe, batch->stock, &error);
+    }
     if (batch->mixture)
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
-}
-
-static TslMedium medium_of(const TslDataset *dataset)
-{
-    return dataset->grid.kind == TSL_KIND_IMAGE ? TSL_MEDIUM_PICTURES
-           : dataset->is_sound                  ? TSL_MEDIUM_SOUNDS
-                                                : TSL_MEDIUM_SIGNALS;
 }
 
 static void adopt_batch(TslMixing *self, Batch *batch)
@@ -63,9 +68,8 @@ static void adopt_batch(TslMixing *self, Batch *batch)
     batch_clear(&self->made);
     self->made =
         (Batch){batch->recipe, g_steal_pointer(&batch->stock), g_steal_pointer(&batch->mixture)};
-    self->made.recipe.medium = medium_of(self->made.mixture);
     if (self->recipe.medium != self->made.recipe.medium) {
-        self->recipe.medium = self->made.recipe.medium;
+        set_medium(&self->recipe, self->made.stock);
         g_signal_emit_by_name(self, "changed");
     }
     g_signal_emit_by_name(self, "mixed");

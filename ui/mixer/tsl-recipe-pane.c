@@ -15,6 +15,16 @@ static const struct {
     [TSL_MEDIUM_SOUNDS] = {100, 1e7, 8000},
 };
 
+/* How the channels of a medium can be out of step. */
+static const struct {
+    const char *title, *help;
+    double most, step;
+} lags[TSL_N_MEDIA] = {
+    [TSL_MEDIUM_PICTURES] = {N_("Misali_gnment"),
+                             N_("Pixels by which the other pictures are shifted"), 10, 0.1},
+    [TSL_MEDIUM_SOUNDS] = {N_("Ec_ho"), N_("Seconds for which the room rings"), 1, 0.01},
+};
+
 struct _TslRecipePane {
     AdwBin parent_instance;
     GtkDropDown *medium;
@@ -23,6 +33,9 @@ struct _TslRecipePane {
     GtkLabel *channels_help, *size_title;
     GtkRange *noise;
     GtkLabel *noise_value;
+    GtkWidget *lag_box;
+    GtkRange *lag;
+    GtkLabel *lag_title, *lag_value, *lag_help;
 
     TslMixing *mixing;
     TslRecipe kept[TSL_N_MEDIA]; /* each medium's, for when it is chosen again */
@@ -55,6 +68,26 @@ static void update_size(TslRecipePane *self, const TslRecipe *recipe)
                                                            : _("Sam_ples"));
 }
 
+static double *lag_of(TslRecipe *recipe)
+{
+    return recipe->medium == TSL_MEDIUM_PICTURES ? &recipe->misalignment : &recipe->echo;
+}
+
+static void update_lag(TslRecipePane *self, TslRecipe recipe)
+{
+    const double step = lags[recipe.medium].step;
+    g_autofree char *value = g_strdup_printf("%.*f", step < 0.1 ? 2 : 1, *lag_of(&recipe));
+
+    gtk_widget_set_visible(self->lag_box, step > 0);
+    if (step == 0)
+        return;
+    gtk_adjustment_configure(gtk_range_get_adjustment(self->lag), *lag_of(&recipe), 0,
+                             lags[recipe.medium].most, step, 10 * step, 0);
+    gtk_label_set_text_with_mnemonic(self->lag_title, _(lags[recipe.medium].title));
+    gtk_label_set_text(self->lag_value, value);
+    gtk_label_set_text(self->lag_help, _(lags[recipe.medium].help));
+}
+
 static void update(TslRecipePane *self)
 {
     const TslRecipe *recipe = tsl_mixing_get_recipe(self->mixing);
@@ -70,6 +103,7 @@ static void update(TslRecipePane *self)
     gtk_label_set_text(self->noise_value, noise);
     gtk_spin_button_set_value(self->seed, (double)recipe->seed);
     update_size(self, recipe);
+    update_lag(self, *recipe);
     self->is_updating = false;
 }
 
@@ -96,6 +130,8 @@ static void on_edited(TslRecipePane *self, gpointer control)
     TslRecipe recipe = *tsl_mixing_get_recipe(self->mixing);
     if (control == self->noise)
         recipe.noise = round(100 * gtk_range_get_value(self->noise)) / 100;
+    else if (control == self->lag)
+        *lag_of(&recipe) = round(100 * gtk_range_get_value(self->lag)) / 100;
     else if (control == self->size)
         recipe.size = (size_t)gtk_spin_button_get_value_as_int(self->size);
     else if (control == self->seed)
@@ -129,6 +165,11 @@ static void tsl_recipe_pane_class_init(TslRecipePaneClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslRecipePane, size_title);
     gtk_widget_class_bind_template_child(widget_class, TslRecipePane, noise);
     gtk_widget_class_bind_template_child(widget_class, TslRecipePane, noise_value);
+    gtk_widget_class_bind_template_child(widget_class, TslRecipePane, lag_box);
+    gtk_widget_class_bind_template_child(widget_class, TslRecipePane, lag);
+    gtk_widget_class_bind_template_child(widget_class, TslRecipePane, lag_title);
+    gtk_widget_class_bind_template_child(widget_class, TslRecipePane, lag_value);
+    gtk_widget_class_bind_template_child(widget_class, TslRecipePane, lag_help);
     gtk_widget_class_bind_template_callback(widget_class, on_medium_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_edited);
 }
@@ -143,4 +184,5 @@ static void tsl_recipe_pane_init(TslRecipePane *self)
     tsl_widget_ignore_wheel(self->size);
     tsl_widget_ignore_wheel(self->seed);
     tsl_widget_ignore_wheel(self->noise);
+    tsl_widget_ignore_wheel(self->lag);
 }

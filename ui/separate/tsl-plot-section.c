@@ -5,6 +5,7 @@
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
 #include "plot/charts/tsl-plots.h"
+#include "separate/tsl-microphone-button.h"
 #include "separate/tsl-scatter-menu.h"
 #include "separate/tsl-steering.h"
 
@@ -18,6 +19,7 @@ static const struct {
     GtkWidget *(*make_under_plot)(TslDocument *document);
 } controls[] = {
     {&tsl_plot_scatter, tsl_scatter_menu_new, .make_over_plot = tsl_arrow_grip_new},
+    {&tsl_plot_paths, .make_beside_title = tsl_microphone_button_new},
     {&tsl_plot_site, .make_under_plot = tsl_adoption_buttons_new},
 };
 

@@ -24,14 +24,17 @@ static void mark_ink(TslPresetRow *self)
 {
     const TslScene *scene = tsl_document_get_scene(self->document);
     const TslResult *result = tsl_scene_result(scene);
-    TslSourceChoice choice = tsl_document_get_choice(self->document, 0);
 
     if (scene->snapshot->state != TSL_RUN_FINISHED || !result->settings.finds_paper ||
         !tsl_result_shows_ink(result))
         return;
     self->awaits_ink = false;
-    choice.is_ink = true;
-    tsl_document_set_choice(self->document, 0, choice);
+    for (size_t source = 0, n_sides = result->estimate->n_sources; source < n_sides; source++) {
+        TslSourceChoice choice = tsl_document_get_choice(self->document, source);
+
+        choice.is_ink = true;
+        tsl_document_set_choice(self->document, source, choice);
+    }
 }
 
 static void update(TslPresetRow *self)

@@ -35,7 +35,10 @@ static double rank(TslCardGrid *self, GtkFlowBoxChild *place)
     case TSL_ORDER_SHARE:
         return -estimate->explained;
     case TSL_ORDER_RELIABILITY:
-        return estimate->reliability.is_known ? -estimate->reliability.agreement : 0;
+        if (!estimate->reliability.is_known)
+            return 0;
+        return isnan(estimate->reliability.agreement) ? estimate->reliability.dependence
+                                                      : -estimate->reliability.agreement;
     case TSL_ORDER_HINT:
         return traits.hint ? (double)traits.hint - traits.share : HUGE_VAL;
     case TSL_ORDER_MARKS:

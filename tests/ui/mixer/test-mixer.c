@@ -67,6 +67,19 @@ static void test_cells_and_noise(TslFixture *fixture, gconstpointer data G_GNUC_
                           -2 * mixture->truth->sources[n_sites + site]);
 }
 
+static void test_out_of_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    for (int is_sound = 0; is_sound < 2; is_sound++) {
+        show_mixer(fixture, is_sound ? "{\"sources\": [\"flute\", \"bass\"]}" : NULL);
+        gtk_range_set_value(tsl_find_widget(fixture->window, "lag"), 0.5);
+        await_mixture(fixture);
+
+        const TslRecipe *made = tsl_mixing_get_mixed_recipe(get_mixing(fixture));
+        g_assert_cmpfloat(made->misalignment, ==, is_sound ? 0 : 0.5);
+        g_assert_cmpfloat(made->echo, ==, is_sound ? 0.5 : 0);
+    }
+}
+
 static void test_dragging(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     show_mixer(fixture,
@@ -187,6 +200,7 @@ int main(int argc, char **argv)
     tsl_fixture_init(&argc, &argv);
     tsl_fixture_add("/mixer/closing", test_closing_while_mixing, NULL);
     tsl_fixture_add("/mixer/cells-and-noise", test_cells_and_noise, NULL);
+    tsl_fixture_add("/mixer/out-of-step", test_out_of_step, NULL);
     tsl_fixture_add("/mixer/dragging", test_dragging, NULL);
     tsl_fixture_add("/mixer/sources-and-channels", test_sources_and_channels, NULL);
     tsl_fixture_add("/mixer/own-files", test_own_files, NULL);

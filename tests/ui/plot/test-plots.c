@@ -393,6 +393,50 @@ static void test_pin_takes_the_site_and_source(void)
     assert_everything_draws(scene);
 }
 
+static void test_room_has_paths_for_a_matrix(void)
+{
+    g_autoptr(TslRun) run = start(tsl_example_find("room", NULL));
+
+    tsl_run_play(run);
+
+    g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_paths, scene), >, 0);
+    g_assert_cmpfloat(tsl_plot_height(&tsl_plot_matrix, scene), ==, 0);
+    assert_everything_draws(scene);
+}
+
+/* In the right half of the plot, pixels that are much more blue than red. */
+static size_t count_stray_edges(const TslScene *scene)
+{
+    const TslRect area = {0, 0, 250, tsl_plot_height(&tsl_plot_shifts, scene)};
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+    size_t count = 0;
+
+    tsl_plot_draw(&tsl_plot_shifts, canvas, scene, area);
+    for (size_t y = 20; y < 130; y++)
+        for (size_t x = 130; x < 245; x++)
+            count += (pixel_at(canvas, x, y) & 0xff) > (pixel_at(canvas, x, y) >> 16 & 0xff) + 160;
+    return count;
+}
+
+static void test_edges_come_into_register(void)
+{
+    TslRecipe recipe = {.size = 128, .noise = 0.02, .misalignment = 4};
+
+    tsl_recipe_resize(&recipe, 2, 2);
+
+    const TslSettings settings = tsl_recipe_settings(&recipe);
+    g_autoptr(TslDataset) dataset = tsl_recipe_dataset(&recipe, NULL, NULL);
+    g_autoptr(TslRun) run = tsl_run_new(dataset, &settings);
+    g_autoptr(TslScene) first = tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
+
+    tsl_run_play(run);
+
+    g_autoptr(TslScene) last = tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
+    g_assert_cmpuint(count_stray_edges(first), >, 10 * count_stray_edges(last));
+    assert_everything_draws(last);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -413,6 +457,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/plots/priors/signal", "switching", test_every_prior_shows_its_rows);
     g_test_add_func("/plots/intervals", test_intervals_are_shown);
     g_test_add_func("/plots/stages", test_sources_come_after_the_mixture);
+    g_test_add_func("/plots/room", test_room_has_paths_for_a_matrix);
+    g_test_add_func("/plots/registration", test_edges_come_into_register);
     g_test_add_func("/plots/pin", test_pin_takes_the_site_and_source);
     return g_test_run();
 }

@@ -1,6 +1,7 @@
 plot_sources += files(
   'tsl-columns.c',
   'tsl-history.c',
+  'tsl-paths-plot.c',
   'tsl-plot-entries.c',
   'tsl-plot-histograms.c',
   'tsl-plot-laws.c',
@@ -9,6 +10,7 @@ plot_sources += files(
   'tsl-plot-objective.c',
   'tsl-plot-scatter.c',
   'tsl-plot-scores.c',
+  'tsl-plot-shifts.c',
   'tsl-plot-site.c',
   'tsl-plot-spectra.c',
   'tsl-plots.c',

@@ -9,9 +9,9 @@
 
 #define INTERVAL_OPACITY 0.25
 
-static double entries_height(const TslScene *scene G_GNUC_UNUSED)
+static double entries_height(const TslScene *scene)
 {
-    return 156;
+    return tsl_scene_is_room(scene) ? 0 : 156;
 }
 
 static bool has_same_shape(const TslEstimate *earlier, const TslEstimate *present)

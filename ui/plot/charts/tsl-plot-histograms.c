@@ -25,7 +25,8 @@ static size_t count_panels(const TslScene *scene)
 static double histograms_height(const TslScene *scene)
 {
     if (tsl_scene_estimate(scene)->n_sources > tsl_scene_result(scene)->plan->rank ||
-        tsl_scene_prior(scene).domain == TSL_DOMAIN_FREQUENCY || !tsl_scene_has_sources(scene))
+        tsl_scene_prior(scene).domain == TSL_DOMAIN_FREQUENCY || !tsl_scene_has_sources(scene) ||
+        tsl_scene_is_room(scene))
         return 0;
     return 2 * TSL_LINE + PANEL_HEIGHT * (double)count_panels(scene);
 }

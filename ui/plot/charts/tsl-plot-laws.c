@@ -75,7 +75,7 @@ static TslTable tabulate_laws(const TslScene *scene)
         add_header(&table, _("Mean"), _("Variance"), _("Share"));
     else if (first->order > 0)
         add_header(&table, NULL, NULL, _("Filter: c₁, c₂, …"));
-    else if (first->power > 0)
+    else if (first->power > 0 && !tsl_scene_is_room(scene))
         add_header(&table, _("Shape"), _("Scale"), _("Alpha"));
     else
         return table;

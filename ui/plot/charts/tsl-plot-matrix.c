@@ -39,6 +39,8 @@ static double matrix_height(const TslScene *scene)
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const double cell = CELL_HEIGHT + (estimate->mixing_intervals ? INTERVAL_HEIGHT : 0);
 
+    if (tsl_scene_is_room(scene))
+        return 0;
     if (tsl_has_scalp(tsl_scene_dataset(scene)))
         return tsl_scalps_height(scene);
     if (tsl_columns_are_spectra(scene))

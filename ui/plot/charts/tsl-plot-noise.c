@@ -6,8 +6,10 @@
 
 static double noise_height(const TslScene *scene)
 {
-    return tsl_scene_prior(scene).law != TSL_LAW_NONE && tsl_scene_dataset(scene)->n_data > 1 ? 140
-                                                                                              : 0;
+    return tsl_scene_prior(scene).law != TSL_LAW_NONE && tsl_scene_dataset(scene)->n_data > 1 &&
+                   !tsl_scene_is_room(scene)
+               ? 140
+               : 0;
 }
 
 static void draw_noise(TslCanvas *canvas, const TslScene *scene, TslRect area)

@@ -19,7 +19,7 @@
 
 static double scatter_height(const TslScene *scene)
 {
-    return tsl_scene_dataset(scene)->n_data > 1 ? 232 : 0;
+    return tsl_scene_dataset(scene)->n_data > 1 && !tsl_scene_is_room(scene) ? 232 : 0;
 }
 
 static char *title_of(const TslScene *scene, size_t axis)

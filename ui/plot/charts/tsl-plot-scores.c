@@ -14,7 +14,9 @@ static TslTable tabulate_scores(const TslScene *scene)
         return table;
     if (isfinite(estimate->amari))
         tsl_table_add_value(&table, _("Amari index"), tsl_format_score(estimate->amari, 4, ""));
-    tsl_table_add_value(&table, _("Mean column angle"), tsl_format_score(estimate->angle, 2, "°"));
+    if (!tsl_scene_is_room(scene))
+        tsl_table_add_value(&table, _("Mean column angle"),
+                            tsl_format_score(estimate->angle, 2, "°"));
     tsl_table_add(&table, (TslTableRow){{g_strdup(_("Source")), NULL, g_strdup(_("SDR (dB)")),
                                          g_strdup(_("Wrong labels"))},
                                         .role = TSL_TEXT_DIM});

@@ -14,7 +14,10 @@ static double site_height(const TslScene *scene)
     const bool has_spectra = dataset->grid.kind == TSL_KIND_IMAGE && dataset->n_data > 2 &&
                              !dataset->truth && !scene->view.is_printed;
 
-    return has_spectra || (scene->view.probe.is_fixed && dataset->n_data > 1) ? HEIGHT : 0;
+    return has_spectra ||
+                   (scene->view.probe.is_fixed && dataset->n_data > 1 && !tsl_scene_is_room(scene))
+               ? HEIGHT
+               : 0;
 }
 
 /* The channels less `base` are the sum of the parts, the noise, and for amounts a small rest. */

@@ -37,7 +37,7 @@ static TslTableRow make_row(const TslComparison *comparison, size_t run, const T
 static double angle_between(const TslEstimate *first, const TslEstimate *second)
 {
     if (first->n_sources != second->n_sources || first->step.stage == TSL_STAGE_MIXTURE ||
-        second->step.stage == TSL_STAGE_MIXTURE)
+        second->step.stage == TSL_STAGE_MIXTURE || first->room || second->room)
         return NAN;
     return tsl_column_angle(first->n_channels, first->n_sources, first->mixing, second->mixing);
 }

@@ -4,6 +4,7 @@
 
 #include "diagnostics/tsl-traits.h"
 #include "plot/charts/tsl-columns.h"
+#include "plot/charts/tsl-paths-plot.h"
 #include "plot/charts/tsl-power-plot.h"
 #include "plot/charts/tsl-scalp.h"
 #include "plot/pictures/tsl-lane.h"
@@ -68,7 +69,9 @@ static void draw_portrait(TslCanvas *canvas, const TslScene *scene, TslRect area
     if (tsl_has_scalp(dataset)) {
         draw_scalp(canvas, scene, &area);
     } else {
-        if (tsl_columns_are_spectra(scene))
+        if (tsl_scene_is_room(scene))
+            tsl_paths_draw(canvas, scene, source, 1, weights);
+        else if (tsl_columns_are_spectra(scene))
             tsl_columns_draw_spectra(canvas, scene, source, 1, weights);
         else
             tsl_column_draw_bars(canvas, scene, source, weights);

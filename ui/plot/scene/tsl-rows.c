@@ -125,6 +125,13 @@ static TslPlane offset_plane(const TslScene *scene, size_t index)
     return plane;
 }
 
+static size_t count_registered(const TslScene *scene)
+{
+    const TslObservation *observation = tsl_scene_result(scene)->observation;
+
+    return observation && observation->n_shifted > 0 ? count_channels(scene) : 0;
+}
+
 static size_t count_cleaned(const TslScene *scene)
 {
     return scene->rebuilt.cleaned ? count_channels(scene) : 0;
@@ -210,6 +217,9 @@ static void note_quality(double sdr, TslReliability reliability, TslPlane *plane
         g_snprintf(plane->note, sizeof plane->note, _("%.1f dB"), sdr);
     else if (reliability.group > 0)
         g_snprintf(plane->note, sizeof plane->note, _("in group %zu"), reliability.group);
+    else if (reliability.is_known && isnan(reliability.agreement) &&
+             isfinite(reliability.dependence))
+        g_snprintf(plane->note, sizeof plane->note, _("overlap %.2f"), reliability.dependence);
     else if (reliability.is_known && isnan(reliability.dependence))
         g_snprintf(plane->note, sizeof plane->note, "A ≈ %.0f dB", reliability.agreement);
     else if (reliability.is_known)
@@ -319,9 +329,10 @@ static TslPlane contour_plane(const TslScene *scene, size_t index)
     return plane;
 }
 
+/* A room's variances lie on frames of its own, and are not kept. */
 static bool has_potential(const TslScene *scene)
 {
-    return tsl_scene_prior(scene).law == TSL_LAW_POTENTIAL;
+    return tsl_scene_prior(scene).law == TSL_LAW_POTENTIAL && !tsl_scene_is_room(scene);
 }
 
 static size_t count_variance_maps(const TslScene *scene)
@@ -340,7 +351,7 @@ static TslPlane variance_plane(const TslScene *scene, size_t index)
 
 static size_t count_spectrograms(const TslScene *scene)
 {
-    return count_sources_if(scene, source_at(scene, 0).spectrogram);
+    return count_sources_if(scene, tsl_scene_is_room(scene) || source_at(scene, 0).spectrogram);
 }
 
 static TslPlane spectrogram_plane(const TslScene *scene, size_t index)
@@ -435,6 +446,8 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
     [TSL_ROW_OFFSET] = {"offset", N_("Offset"), count_offsets, offset_plane, .is_usual = never},
     [TSL_ROW_CORRECTED] = {"corrected", N_("Without the Offset"), count_offsets, corrected_plane,
                            .is_usual = never},
+    [TSL_ROW_REGISTERED] = {"registered", N_("In Register"), count_registered, corrected_plane,
+                            .is_usual = never},
     [TSL_ROW_COMPOSITE] = {"composite", N_("Composite"), count_composites, composite_plane,
                            .is_usual = has_amounts},
     [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
@@ -445,7 +458,8 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
                            has_telling_variances, N_("Edge Variances"),
                            .point_title = N_("Time-Frequency Variances")},
     [TSL_ROW_SPECTROGRAMS] = {"spectrograms", N_("Spectrograms"), count_spectrograms,
-                              spectrogram_plane, never, .point_title = N_("Spectrograms")},
+                              spectrogram_plane, tsl_scene_is_room,
+                              .point_title = N_("Spectrograms")},
     [TSL_ROW_DEVIATIONS] = {"deviations", N_("Std Deviation"), count_deviation_maps,
                             deviation_plane, is_signal, .is_backdrop = true},
     [TSL_ROW_ENTROPIES] = {"entropies", N_("Label Entropy"), count_entropy_maps, entropy_plane,

@@ -17,6 +17,7 @@ typedef enum {
     TSL_ROW_RESIDUAL,
     TSL_ROW_OFFSET,
     TSL_ROW_CORRECTED,
+    TSL_ROW_REGISTERED,
     TSL_ROW_COMPOSITE,
     TSL_ROW_SOURCES,
     TSL_ROW_LABELS,
@@ -154,6 +155,12 @@ static inline const TslEstimate *tsl_scene_estimate(const TslScene *scene)
 static inline TslPriorParts tsl_scene_prior(const TslScene *scene)
 {
     return tsl_scene_result(scene)->plan->prior;
+}
+
+/* A room has no one matrix A to draw. */
+static inline bool tsl_scene_is_room(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).is_convolutive;
 }
 
 /* A run that starts from a free mixture finds A first, and only then the sources; so does any start
