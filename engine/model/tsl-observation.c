@@ -31,6 +31,7 @@ static void observation_clear(gpointer data)
     for (size_t row = 0; row < observation->corrected->n_data; row++) {
         tsl_buffer_free(observation->channels[row].flags);
         tsl_buffer_free(observation->channels[row].offset);
+        tsl_buffer_free(observation->channels[row].detail);
     }
     g_free(observation->channels);
     tsl_dataset_unref(observation->corrected);

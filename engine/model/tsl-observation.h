@@ -28,11 +28,13 @@ typedef struct {
     double blur;     /* a deviation, in pixels */
 } TslGhost;
 
-/* Planes on the data set's grid, in the channel's own frame. */
+/* Planes on the data set's grid, in the channel's own frame; but `detail` is in the first's. */
 typedef struct {
     uint8_t *flags; /* of TslFlag; NULL where there is none */
     float *offset;  /* b(r) less its mean; NULL where b is constant */
     float least_offset, most_offset;
+    float *detail; /* what a registered picture has beyond the band that is fitted; or NULL */
+    size_t stroke; /* where the offset is paper, the usual width of a mark */
     TslWarp warps[TSL_N_WARP_STEPS]; /* from the first channel's frame to its own */
 } TslChannelFlaws;
 
@@ -45,7 +47,6 @@ typedef struct {
     size_t n_jumps;
     size_t drift_span;  /* the sites between the knots of the offset's spline; 0 without drift */
     size_t paper_span;  /* the width of the widest mark that is not taken for paper; or 0 */
-    size_t stroke;      /* with that, the usual width of a mark */
     bool has_one_ink;   /* the offset holds all marks but those of the main ink's spectrum */
     size_t n_shifted;   /* channels that `corrected` has in the first's frame, and not their own */
     size_t n_front;     /* rows of a leaf's front, which its back follows; 0 without two sides */

@@ -67,6 +67,7 @@ void tsl_draft_flag(TslDraft *draft, size_t row, size_t site, TslFlag flag)
 void tsl_draft_take_offset(TslDraft *draft, size_t row, float *offset)
 {
     float *values = tsl_draft_edit(draft, row);
+    g_autofree float *earlier = draft->made->channels[row].offset;
     double sum = 0;
 
     draft->made->channels[row].offset = offset;
@@ -78,6 +79,7 @@ void tsl_draft_take_offset(TslDraft *draft, size_t row, float *offset)
     for (size_t site = 0; values && site < draft->n_sites; site++) {
         offset[site] -= mean;
         values[site] -= offset[site];
+        offset[site] += earlier ? earlier[site] : 0;
     }
 }
 

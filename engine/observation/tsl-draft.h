@@ -41,7 +41,7 @@ float *tsl_draft_edit(TslDraft *draft, size_t row);
 /* A glitch becomes a missing value. */
 void tsl_draft_flag(TslDraft *draft, size_t row, size_t site, TslFlag flag);
 
-/* Takes a plane, centres it, and subtracts it from a channel that has no offset yet. */
+/* Takes a plane, centres it, and moves it from the channel to its offset. */
 void tsl_draft_take_offset(TslDraft *draft, size_t row, float *offset);
 
 /* Gives every channel its offset back, and seals. */

@@ -7,22 +7,27 @@
 #include "core/tsl-buffer.h"
 #include "core/tsl-error.h"
 #include "observation/tsl-ghost.h"
+#include "observation/tsl-paper.h"
 #include "registration/tsl-register.h"
 
 /* Each side's ghost is first taken from a side that still has its own. */
-#define N_ROUNDS 2
+#define N_ROUNDS 3
 
 /* Pictures that correlate so much show the same marks, even if those are symmetric. */
 #define SAME_SIDE 0.5
 
+/* Where the paper has less than this share of its usual light, its marks are mostly noise. */
+#define DARKEST_PAPER 0.3F
+
 typedef struct {
     size_t first, end; /* of its rows */
-    float *depths;     /* how much darker than its paper it is; the mean of its channels */
-    float *ghost;      /* the part of that which shows through */
+    float *depths;     /* the share of its paper's light that it lacks; the mean of its channels */
+    float *ghost;      /* the share that the other side's ink takes */
 } Side;
 
 typedef struct {
     Side sides[2];
+    float *own; /* one side's depths without its ghost */
     float *work[TSL_GHOST_PLANES];
 } Leaf;
 
@@ -32,6 +37,7 @@ static void leaf_clear(Leaf *leaf)
         tsl_buffer_free(leaf->sides[i].depths);
         tsl_buffer_free(leaf->sides[i].ghost);
     }
+    tsl_buffer_free(leaf->own);
     for (size_t i = 0; i < TSL_GHOST_PLANES; i++)
         tsl_buffer_free(leaf->work[i]);
 }
@@ -61,14 +67,26 @@ static float find_paper(const TslDraft *draft, size_t row)
     return tsl_quantile(sample, tsl_draft_sample(draft, row, sample), 0.6);
 }
 
+/* The value that stands for no light. Where values can be negative, it is the least one. */
+static float find_black(const TslDraft *draft, size_t row)
+{
+    const TslChannel *channel = draft->input->data[row];
+
+    return (float)(fmin(channel->min, 0) - channel->origin);
+}
+
 static void measure_depths(const TslDraft *draft, Side *side)
 {
     for (size_t row = side->first; row < side->end; row++) {
         const float *values = tsl_draft_channel(draft, row)->values;
+        const float *offset = draft->made->channels[row].offset;
         const float paper = find_paper(draft, row);
+        const float light = paper - find_black(draft, row);
 
-        for (size_t site = 0; site < draft->n_sites; site++)
-            side->depths[site] += (paper - values[site]) / (float)(side->end - side->first);
+        for (size_t site = 0; offset && light > 0 && site < draft->n_sites; site++)
+            side->depths[site] += (paper - values[site]) /
+                                  MAX(light + offset[site], DARKEST_PAPER * light) /
+                                  (float)(side->end - side->first);
     }
 }
 
@@ -90,8 +108,8 @@ static double correlate_sides(const Leaf *leaf, size_t n_sites)
             squares[i] += depths[i] * depths[i];
         }
     }
-    return (count * shared - sums[0] * sums[1]) /
-           sqrt((count * squares[0] - sums[0] * sums[0]) * (count * squares[1] - sums[1] * sums[1]));
+    return (count * shared - sums[0] * sums[1]) / sqrt((count * squares[0] - sums[0] * sums[0]) *
+                                                       (count * squares[1] - sums[1] * sums[1]));
 }
 
 /* Two views of one side are in register without a mirror. */
@@ -119,60 +137,90 @@ static bool register_back(TslDraft *draft, const Leaf *leaf, TslRegistration *fo
 }
 
 /* A channel has the ghost in the measure in which it has the side's own marks. */
-static void take_ghost(TslDraft *draft, const Side *side, size_t row)
+static float measure_share(const TslDraft *draft, const Side *side, size_t row, float *work)
 {
-    const float paper = find_paper(draft, row);
-    float *offset = draft->made->channels[row].offset;
-    float *values = offset ? tsl_draft_edit(draft, row) : NULL;
-    double shared = 0, squares = 0, sum = 0;
+    Side alone = {row, row + 1, memset(work, 0, draft->n_sites * sizeof *work)};
+    double shared = 0, squares = 0;
 
-    for (size_t site = 0; values && site < draft->n_sites; site++) {
+    measure_depths(draft, &alone);
+    for (size_t site = 0; site < draft->n_sites; site++) {
         if (!isnan(side->depths[site])) {
-            shared += (double)((paper - values[site]) * side->ghost[site]);
+            shared += (double)(alone.depths[site] * side->ghost[site]);
             squares += (double)(side->depths[site] * side->ghost[site]);
         }
-        sum += (double)side->ghost[site];
     }
-
-    const float share = squares > 0 ? (float)(shared / squares) : 0;
-    const float mean = (float)(sum / (double)draft->n_sites);
-    for (size_t site = 0; values && site < draft->n_sites; site++) {
-        const float ghost = share * (side->ghost[site] - mean);
-
-        offset[site] -= ghost;
-        /* A gap in one side must not cost the other its labels. */
-        values[site] = isnan(values[site]) ? paper - share * mean : values[site] + ghost;
-    }
+    return squares > 0 ? (float)(shared / squares) : 0;
 }
 
-/* The depth of black; or infinite, where the values are no amounts of light. */
-static float find_black(const TslDraft *draft, const Side *side)
+/* Makes the ghost the channel's offset, in place of the paper. */
+static void take_ghost(TslDraft *draft, const Side *side, size_t row, float *work)
 {
-    double sum = 0;
+    const float share = measure_share(draft, side, row, work);
+    const float black = find_black(draft, row);
+    float *offset = g_steal_pointer(&draft->made->channels[row].offset);
+    float *values = offset ? tsl_draft_edit(draft, row) : NULL;
 
-    for (size_t row = side->first; row < side->end; row++)
-        sum += draft->input->data[row]->min >= 0
-                   ? tsl_draft_channel(draft, row)->origin + (double)find_paper(draft, row)
-                   : HUGE_VAL;
-    return (float)(sum / (double)(side->end - side->first));
+    for (size_t site = 0; values && site < draft->n_sites; site++) {
+        const float ghost = MIN(share * side->ghost[site], TSL_DARKEST_GHOST);
+
+        values[site] += offset[site];
+        offset[site] = isnan(values[site]) ? 0 : (black - values[site]) * ghost / (1 - ghost);
+    }
+    if (offset)
+        tsl_draft_take_offset(draft, row, offset);
 }
 
+/* A gap in one side must not cost the other its labels. */
+static void fill_gaps(TslDraft *draft, size_t row)
+{
+    const float paper = find_paper(draft, row);
+    float *values = draft->made->channels[row].offset ? tsl_draft_edit(draft, row) : NULL;
+
+    for (size_t site = 0; values && site < draft->n_sites; site++)
+        values[site] = isnan(values[site]) ? paper : values[site];
+}
+
+static float *find_own(const Side *side, size_t n_sites, float *own)
+{
+    for (size_t site = 0; site < n_sites; site++)
+        own[site] = isnan(side->depths[site])
+                        ? 0
+                        : (side->depths[site] - side->ghost[site]) / (1 - side->ghost[site]);
+    return own;
+}
+
+/* It begins with the ghost of the darker ink, which the other ghost spoils least. */
 static void fit_ghosts(TslDraft *draft, Leaf *leaf, TslWarp warp)
 {
     const TslGrid grid = draft->input->grid;
+    const size_t n_sites = draft->n_sites;
+    float darkness[2];
 
+    for (size_t i = 0; i < 2; i++)
+        darkness[i] = tsl_dark_ink(find_own(&leaf->sides[i], n_sites, leaf->own), n_sites);
     for (size_t turn = 0; turn < (size_t)2 * N_ROUNDS && !tsl_draft_has_ended(draft); turn++) {
-        const Side *side = &leaf->sides[turn % 2];
-        const Side *other = &leaf->sides[1 - turn % 2];
-        const TslGhostSide page = {grid, side->depths, find_black(draft, side),
-                                   draft->made->stroke};
-        float *ink = leaf->work[0];
+        const size_t i = (turn + (darkness[0] > darkness[1])) % 2;
+        const Side *side = &leaf->sides[i];
+        const TslGhostSide page = {grid, side->depths, find_own(side, n_sites, leaf->own),
+                                   draft->made->channels[side->first].stroke};
 
-        for (size_t site = 0; site < draft->n_sites; site++)
-            ink[site] = other->depths[site] - other->ghost[site];
-        tsl_warp_resample(turn % 2 == 0 ? warp : tsl_warp_invert(warp), grid, TSL_WHOLE_BAND, ink,
-                          side->ghost, draft->cancellable);
-        draft->made->ghosts[turn % 2] = tsl_fit_ghost(&page, side->ghost, leaf->work);
+        tsl_warp_resample(i == 0 ? warp : tsl_warp_invert(warp), grid, TSL_WHOLE_BAND,
+                          find_own(&leaf->sides[1 - i], n_sites, leaf->work[0]), side->ghost,
+                          draft->cancellable);
+        draft->made->ghosts[i] = tsl_fit_ghost(&page, side->ghost, leaf->work);
+    }
+}
+
+/* Without its ghost, each side is a page of its own, with its own paper. */
+static void take_ghosts(TslDraft *draft, const Leaf *leaf)
+{
+    for (const Side *side = leaf->sides; side < leaf->sides + 2; side++) {
+        for (size_t row = side->first; row < side->end; row++)
+            take_ghost(draft, side, row, leaf->own);
+        tsl_draft_seal(draft);
+        tsl_find_paper(draft, side->first, side->end);
+        for (size_t row = side->first; row < side->end; row++)
+            fill_gaps(draft, row);
     }
 }
 
@@ -199,13 +247,15 @@ void tsl_find_leaf(TslDraft *draft)
         leaf.sides[i].ghost = tsl_draft_new_plane(draft, sizeof(float));
     for (size_t i = 0; i < TSL_GHOST_PLANES; i++)
         leaf.work[i] = tsl_draft_new_plane(draft, sizeof(float));
-    fit_ghosts(draft, &leaf, found.warp);
-    for (size_t row = 0; row < n_rows && !tsl_draft_has_ended(draft); row++) {
-        take_ghost(draft, &leaf.sides[row >= n_front], row);
-        if (row >= n_front) {
-            draft->made->channels[row].warps[TSL_WARP_GUESSED] = found.guess;
-            draft->made->channels[row].warps[TSL_WARP_FOUND] = found.warp;
-        }
+    leaf.own = tsl_draft_new_plane(draft, sizeof(float));
+    if (!draft->error)
+        fit_ghosts(draft, &leaf, found.warp);
+    if (tsl_draft_has_ended(draft))
+        return;
+    take_ghosts(draft, &leaf);
+    for (size_t row = n_front; row < n_rows; row++) {
+        draft->made->channels[row].warps[TSL_WARP_GUESSED] = found.guess;
+        draft->made->channels[row].warps[TSL_WARP_FOUND] = found.warp;
     }
     draft->made->n_front = n_front;
     tsl_draft_seal(draft);

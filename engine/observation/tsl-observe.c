@@ -42,7 +42,7 @@ static void find_parts(TslDraft *draft)
     tsl_find_holds(draft);
     tsl_find_glitches(draft);
     if (draft->settings->finds_paper) {
-        tsl_find_paper(draft);
+        tsl_find_paper(draft, 0, draft->input->n_data);
         tsl_find_leaf(draft);
         if (tsl_observation_is_leaf(draft->made))
             return;

@@ -58,7 +58,7 @@ static double find_median_deviation(float *values, size_t count)
     return (double)tsl_quantile(values, count, 0.5);
 }
 
-static Survey survey_rows(const TslDataset *dataset, size_t n_channels)
+static Survey survey_rows(const TslDataset *dataset, size_t first, size_t end)
 {
     const size_t width = dataset->grid.width;
     const size_t n_rows = MIN(N_ROWS, dataset->grid.height);
@@ -72,7 +72,7 @@ static Survey survey_rows(const TslDataset *dataset, size_t n_channels)
     for (size_t row = 0; row < n_rows; row++) {
         float *line = depths + row * width;
 
-        for (size_t i = 0; i < n_channels; i++)
+        for (size_t i = first; i < end; i++)
             add_shades(dataset->data[i], row * dataset->grid.height / n_rows * width, width, line);
         close_marks((TslGrid){TSL_KIND_IMAGE, 1, width}, SURVEY_RADIUS,
                     memcpy(ground + row * width, line, width * sizeof *line));
@@ -110,22 +110,23 @@ static bool is_page(Survey survey)
 bool tsl_looks_like_page(const TslDataset *dataset)
 {
     return dataset->grid.kind == TSL_KIND_IMAGE &&
-           (is_page(survey_rows(dataset, dataset->n_data)) ||
-            (dataset->n_data > 1 && is_page(survey_rows(dataset, 1))));
+           (is_page(survey_rows(dataset, 0, dataset->n_data)) ||
+            (dataset->n_data > 1 && is_page(survey_rows(dataset, 0, 1))));
 }
 
-void tsl_find_paper(TslDraft *draft)
+void tsl_find_paper(TslDraft *draft, size_t first, size_t end)
 {
     const TslGrid grid = draft->input->grid;
-    const size_t stroke = survey_rows(draft->made->corrected, draft->input->n_data).stroke;
+    const size_t stroke = survey_rows(draft->made->corrected, first, end).stroke;
     const size_t radius = MAX(STROKES * stroke, LEAST_RADIUS);
     const TslLineFilter blur = tsl_line_filter_blur(g_bit_storage(radius));
     float *blurred = tsl_draft_new_plane(draft, sizeof *blurred);
 
-    for (size_t row = 0; row < draft->input->n_data && !tsl_draft_has_ended(draft); row++) {
+    for (size_t row = first; row < end && !tsl_draft_has_ended(draft); row++) {
         const TslChannel *channel = tsl_draft_channel(draft, row);
         float *paper = channel->deviation > 0 ? tsl_draft_new_plane(draft, sizeof *paper) : NULL;
 
+        draft->made->channels[row].stroke = stroke;
         if (!paper)
             continue;
         add_shades(channel, 0, draft->n_sites, paper);
@@ -137,7 +138,6 @@ void tsl_find_paper(TslDraft *draft)
         tsl_draft_take_offset(draft, row, paper);
     }
     tsl_buffer_free(blurred);
-    draft->made->stroke = stroke;
-    draft->made->paper_span = 2 * radius;
+    draft->made->paper_span = MAX(2 * radius, first > 0 ? draft->made->paper_span : 0);
     tsl_draft_seal(draft);
 }

@@ -6,8 +6,8 @@
 /* Whether an image is mostly an even, light ground with thin dark marks on it. */
 bool tsl_looks_like_page(const TslDataset *dataset);
 
-/* For an image that has no offset yet. It leaves the draft sealed. */
-void tsl_find_paper(TslDraft *draft);
+/* In those rows of an image. It leaves the draft sealed. */
+void tsl_find_paper(TslDraft *draft, size_t first, size_t end);
 
 /* After that, and likewise. */
 void tsl_find_main_ink(TslDraft *draft);

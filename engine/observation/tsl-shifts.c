@@ -17,9 +17,9 @@
 /* A warp this near to a shift by whole pixels is one, and loses nothing. */
 #define NEARLY_WHOLE 0.08
 
-/* Between the pixels, the finest detail is lost or aliased, and in each channel differently. So all
- * keep only this share of the frequencies, which they have alike. */
-#define COMMON_BAND 0.78
+/* Between the pixels, the finest detail is lost or aliased, and in each channel differently. So the
+ * fit sees only this share of the frequencies, which they have alike. */
+#define COMMON_BAND 0.6
 
 /* In standard errors, where registration is asked for. */
 #define FAIR_EVIDENCE 2.0
@@ -122,6 +122,20 @@ void tsl_find_shifts(TslDraft *draft)
     }
 }
 
+/* `own` is the channel as it lay. */
+static void keep_detail(TslDraft *draft, size_t row, const float *own)
+{
+    const TslWarp warp = tsl_observation_shift(draft->made, row);
+    const float *fitted = tsl_draft_channel(draft, row)->values;
+    float *detail = draft->made->channels[row].detail = tsl_draft_new_plane(draft, sizeof *detail);
+
+    if (detail && tsl_warp_moves(warp))
+        tsl_warp_resample(warp, draft->input->grid, TSL_WHOLE_BAND, own, detail,
+                          draft->cancellable);
+    for (size_t site = 0; detail && site < draft->n_sites; site++)
+        detail[site] = (tsl_warp_moves(warp) ? detail : own)[site] - fitted[site];
+}
+
 void tsl_undo_shifts(TslDraft *draft)
 {
     const TslGrid grid = draft->input->grid;
@@ -142,6 +156,8 @@ void tsl_undo_shifts(TslDraft *draft)
         if (values)
             tsl_warp_resample(warp, grid, how, memcpy(own, values, draft->n_sites * sizeof *own),
                               values, draft->cancellable);
+        if (values && how.band < 1)
+            keep_detail(draft, row, own);
     }
     tsl_buffer_free(own);
     tsl_draft_seal(draft);

@@ -16,7 +16,8 @@ size_t tsl_side_of_source(const TslResult *result, size_t source)
     size_t strongest = 0;
     double most = 0;
 
-    for (size_t row = 0; tsl_observation_is_leaf(result->observation) && row < estimate->n_channels; row++) {
+    for (size_t row = 0; tsl_observation_is_leaf(result->observation) && row < estimate->n_channels;
+         row++) {
         const double weight = fabs(estimate->mixing[row * estimate->n_sources + source]) /
                               tsl_result_corrected(result)->data[row]->deviation;
 
@@ -69,8 +70,9 @@ uint8_t *tsl_find_page_ink(const TslResult *result, size_t source, GError **erro
     const size_t n_sites = tsl_grid_sites(scan->grid);
     g_autofree float *depths = tsl_buffer_try_new(n_sites, sizeof *depths, error);
     g_autofree uint8_t *is_ink = depths ? tsl_buffer_try_new(n_sites, 1, error) : NULL;
+    const size_t row = tsl_side_of_source(result, source) * result->observation->n_front;
     TslPage page = {scan->grid, depths, .labels = result->sources[source].labels,
-                    .stroke = result->observation->stroke};
+                    .stroke = result->observation->channels[row].stroke};
 
     if (!is_ink)
         return NULL;

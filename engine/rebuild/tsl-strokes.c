@@ -20,8 +20,10 @@
 /* The least of the contours is at most this share of their mean slope. */
 #define MOST_PARTING 0.65
 
-/* Ink is this many of the paper's deviations deep somewhere, so that a blank page stays blank. */
+/* Ink is this many of the paper's deviations deep somewhere, and this many on average, so that a
+ * blank page stays blank. */
 #define LEAST_DEPTH 6.0F
+#define LEAST_MEAN_DEPTH 2.0
 #define N_SAMPLED ((size_t)4093)
 
 /* Strokes of this width and more are looked at one octave coarser. */
@@ -171,6 +173,7 @@ static void sort_blot(const Tracer *tracer, size_t start, uint8_t *is_ink, GArra
 {
     const TslPage *page = tracer->page;
     const size_t width = page->grid.width;
+    double depths = 0;
     double slopes = 0;
     double n_rim = 0;
     bool has_core = false;
@@ -199,10 +202,12 @@ static void sort_blot(const Tracer *tracer, size_t start, uint8_t *is_ink, GArra
         }
         has_core |= page->labels[site] == page->ink_label &&
                     page->depths[site] > LEAST_DEPTH * tracer->grain;
+        depths += (double)page->depths[site];
         slopes += is_rim ? (double)steepest : 0;
         n_rim += is_rim;
     }
-    if (has_core && slopes > LEAST_STEEPNESS * (double)tracer->least_slope * n_rim)
+    if (has_core && depths > LEAST_MEAN_DEPTH * (double)tracer->grain * sites->len &&
+        slopes > LEAST_STEEPNESS * (double)tracer->least_slope * n_rim)
         for (size_t i = 0; i < sites->len; i++)
             is_ink[g_array_index(sites, size_t, i)] = INK;
 }

@@ -1,6 +1,7 @@
 #include "selection/tsl-resolve-room.h"
 
 #include <glib/gi18n-lib.h>
+#include <gsl/gsl_statistics.h>
 #include <math.h>
 
 #include "core/tsl-error.h"
@@ -12,13 +13,17 @@
 #include "rooms/tsl-room-survey.h"
 #include "selection/tsl-checks.h"
 
-/* An output is no source of its own where its steps follow a louder one's this closely; where it is
- * faint, against the loudest, and its level follows one as an echo does; or where it is this much
- * fainter still. */
+/* An output is no source of its own where its steps follow a louder one's this closely; where its
+ * level follows one as an echo does; or where it is this faint against the loudest. */
 #define SAME_SOUND 0.2
-#define FAINT 0.25
-#define ECHO 0.17
 #define INAUDIBLE 0.01
+
+/* The louder an output, the more it must follow to be an echo; as loud as the loudest, it is none.
+ */
+static bool is_echo(double share, double correlation)
+{
+    return correlation > 0.1 + share * 0.9;
+}
 
 bool tsl_calls_for_room(const TslChannels *channels, const TslSettings *request)
 {
@@ -38,7 +43,7 @@ static size_t count_own_sources(const TslRoom *room, const TslDataset *dataset,
                                 GCancellable *cancellable)
 {
     const size_t n = room->n_sources;
-    const double loudest = tsl_room_power(room, room->reference, 0);
+    double powers[TSL_MAX_MICROPHONES];
     TslSource outputs[TSL_MAX_MICROPHONES] = {0};
     double steps[TSL_MAX_MICROPHONES * TSL_MAX_MICROPHONES];
     double levels[TSL_MAX_MICROPHONES * TSL_MAX_MICROPHONES];
@@ -47,13 +52,15 @@ static size_t count_own_sources(const TslRoom *room, const TslDataset *dataset,
     tsl_hear_sources(room, dataset, outputs, cancellable);
     tsl_heard_dependences(dataset, n, outputs, TSL_HEARD_STEPS, steps);
     tsl_heard_dependences(dataset, n, outputs, TSL_HEARD_LEVELS, levels);
+    for (size_t j = 0; j < n; j++)
+        powers[j] = gsl_stats_float_tss_m(outputs[j].values, 1, dataset->grid.width, 0);
     for (size_t j = 0; j < n; j++) {
-        const double share = tsl_room_power(room, room->reference, j) / loudest;
+        const double share = powers[j] / gsl_stats_max(powers, 1, n);
         bool is_spare = share < INAUDIBLE;
 
         for (size_t k = 0; k < j; k++)
             is_spare |= fmax(steps[j * n + k], steps[k * n + j]) > SAME_SOUND ||
-                        (share < FAINT && levels[j * n + k] > ECHO);
+                        is_echo(share, levels[j * n + k]);
         count += !is_spare;
         tsl_source_clear(&outputs[j]);
     }

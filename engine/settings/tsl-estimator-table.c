@@ -10,7 +10,7 @@
 
 const TslChoice tsl_estimator_table[TSL_N_ESTIMATORS] = {
     [TSL_ESTIMATOR_VB] = {"vb", N_("Variational EM"),
-                          N_("Weighs hidden values, by belief propagation"), "VEM",
+                          N_("Weighs each hidden value by its probability"), "VEM",
                           THAT(.decision = TSL_LABELS_WEIGHED)},
     [TSL_ESTIMATOR_MEAN_FIELD] =
         {"mean-field", N_("Mean-field Bayes"),

@@ -1,6 +1,7 @@
 engine_sources += files(
   'tsl-apply.c',
   'tsl-assessment.c',
+  'tsl-fine-detail.c',
   'tsl-gaps.c',
   'tsl-maps.c',
   'tsl-notes.c',

@@ -14,6 +14,7 @@
 #include "observation/tsl-observe.h"
 #include "scores/tsl-scores.h"
 #include "selection/tsl-checks.h"
+#include "solver/tsl-fine-detail.h"
 #include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
@@ -234,6 +235,7 @@ static TslResult *apply(TslEstimate *estimate, const TslResult *fitted, TslDatas
     result->settings = *settings;
     result->status = TSL_STATUS_CONVERGED;
     result->observation = tsl_observation_ref(observation);
+    tsl_add_fine_detail(result);
     tsl_fill_gaps(result, TSL_GAPS_ALL);
     tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
                       tsl_prior_has_means(&model->prior), sources);

@@ -76,7 +76,8 @@ static void note_warps(const TslResult *result, GPtrArray *notes)
 
         if (tsl_warp_moves(warp) && !tsl_warp_equal(warp, tsl_observation_shift(found, row - 1)))
             NOTE(notes,
-                 _("“%s” lies %.2f pixels to the right of the first picture and %.2f below it, "
+                 _("Against the first picture, “%s” is shifted by %+.2f pixels across and %+.2f "
+                   "down, "
                    "turned by %.2f° and scaled by %.4f. It is brought into register."),
                  tsl_channel_title(result->dataset->data[row]), creal(warp.shift),
                  cimag(warp.shift), tsl_warp_degrees(warp), tsl_warp_scale(warp));

@@ -7,6 +7,7 @@
 #include "estimators/tsl-draws.h"
 #include "inference/tsl-posterior-output.h"
 #include "scores/tsl-scores.h"
+#include "solver/tsl-fine-detail.h"
 #include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
@@ -192,6 +193,7 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
 
     TslResult *result = tsl_result_new(dataset, resolved->plan, estimate, sources);
     result->observation = tsl_observation_ref(solver->observation);
+    tsl_add_fine_detail(result);
     tsl_fill_gaps(result, TSL_GAPS_ALL);
     tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
                       tsl_prior_has_means(&model->prior), sources);

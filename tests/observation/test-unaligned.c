@@ -138,6 +138,24 @@ static void test_cleaned_in_own_frame(void)
     g_assert_cmpfloat(sqrt(squares / count - pow(sum / count, 2)), <, 0.05);
 }
 
+/* The fit's band leaves a third of such a speck. */
+static void test_fine_detail_stays(void)
+{
+    const size_t site = GRID.height / 2 * GRID.width + GRID.width / 2;
+    const float height = 1;
+    g_autoptr(TslDataset) dataset = mix_patches(make_warp(2.4, -1.3, 0, 1));
+    TslSettings settings = tsl_settings_default();
+
+    dataset->data[0]->values[site] += height;
+    settings.n_sources = 2;
+    settings.finds_glitches = false;
+
+    g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+    g_autoptr(TslDataset) residual = tsl_residual(result, NULL, NULL);
+    g_assert_nonnull(result->observation->channels[0].detail);
+    g_assert_cmpfloat(fabs(tsl_value_at(residual, 0, site)), <, 0.2 * (double)height);
+}
+
 static TslDataset *cut(const TslDataset *dataset, size_t row, TslGrid grid)
 {
     g_autofree float *values = g_new(float, tsl_grid_sites(grid));
@@ -224,29 +242,42 @@ static double measure_f(const TslDataset *masks, size_t side, const TslDataset *
     return 200 * both / either;
 }
 
-static TslDataset *read_page(const char *name)
+static TslDataset *read_page(const char *name, const char *suffix)
 {
-    g_autofree char *path = g_strdup_printf("real/pages/%s.png", name);
+    g_autofree char *path = g_strdup_printf("real/pages/%s%s.png", name, suffix);
     g_autoptr(TslDataset) page = tsl_test_read_shared(path);
 
     return page ? cut(page, 0, PAGE) : NULL;
 }
 
-static void test_leaf(void)
+static TslDataset *fade(const TslDataset *page, double contrast)
 {
-    g_autoptr(TslDataset) front = read_page("DIBCO2010_H04");
-    g_autoptr(TslDataset) back = read_page("DIBCO2010_H07");
+    g_autofree float *values = g_new(float, tsl_grid_sites(PAGE));
 
-    if (!front || !back)
+    for (size_t site = 0; site < tsl_grid_sites(PAGE); site++)
+        values[site] =
+            (float)(contrast * tsl_value_at(page, 0, site) + (1 - contrast) * page->data[0]->max);
+    return tsl_make_dataset(PAGE, 1, values);
+}
+
+/* The front's ghost is darker than a faded back's own ink, and must not be taken for its cause. */
+static void test_leaf(const void *contrast)
+{
+    static const char *const names[] = {"DIBCO2010_H04", "DIBCO2010_H07"};
+    g_autoptr(TslDataset) front = read_page(names[0], "");
+    g_autoptr(TslDataset) fresh = read_page(names[1], "");
+
+    if (!front || !fresh)
         return;
 
+    g_autoptr(TslDataset) back = fade(fresh, *(const double *)contrast);
     TslWarp warp = make_warp(6.5, -4.2, 0.8, 1);
     warp.is_mirrored = true;
 
     g_autoptr(TslDataset) leaf = bind_leaf((TslDataset *[]){front, back}, warp);
     g_autoptr(TslDataset) masks = find_ink(leaf, true);
     for (size_t side = 0; side < 2; side++) {
-        g_autoptr(TslDataset) truth = read_page(side ? "DIBCO2010_H07_gt" : "DIBCO2010_H04_gt");
+        g_autoptr(TslDataset) truth = read_page(names[side], "_gt");
         g_autoptr(TslDataset) alone = cut(leaf, side, PAGE);
         g_autoptr(TslDataset) mask = find_ink(alone, false);
 
@@ -270,7 +301,9 @@ int main(int argc, char **argv)
     g_test_add_func("/unaligned/aligned", test_aligned_data_stay);
     g_test_add_func("/unaligned/own-frame", test_cleaned_in_own_frame);
     g_test_add_func("/unaligned/sizes", test_sizes);
-    g_test_add_func("/unaligned/leaf", test_leaf);
+    g_test_add_data_func("/unaligned/leaf", &(double){1}, test_leaf);
+    g_test_add_data_func("/unaligned/faint-leaf", &(double){0.4}, test_leaf);
+    g_test_add_func("/unaligned/detail", test_fine_detail_stays);
     g_test_add_func("/unaligned/two-bands", test_two_bands_are_no_leaf);
     return g_test_run();
 }

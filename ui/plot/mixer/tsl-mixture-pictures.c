@@ -56,14 +56,19 @@ static char *equation_of(const TslRecipe *recipe, size_t row, size_t first, size
     GString *text = g_string_new(NULL);
 
     if (first == 0)
-        g_string_printf(text, "g_%zu =", row + 1);
+        g_string_printf(text, "g_%zu%s =", row + 1,
+                        row > 0 && recipe->misalignment > 0 ? "∘w" : "");
     else
         g_string_assign(text, "    ");
     for (size_t source = first; source < end; source++) {
         const double weight = recipe->mixing[row][source];
         const char *sign = source == 0 ? (weight < 0 ? "−" : "") : (weight < 0 ? "− " : "+ ");
 
-        g_string_append_printf(text, " %s%.2f f_%zu", sign, fabs(weight), source + 1);
+        if (recipe->echo > 0)
+            g_string_append_printf(text, " %sh_{%zu%zu} ∗ f_%zu", source > 0 ? "+ " : "", row + 1,
+                                   source + 1, source + 1);
+        else
+            g_string_append_printf(text, " %s%.2f f_%zu", sign, fabs(weight), source + 1);
     }
     if (end == recipe->n_sources && recipe->noise > 0)
         g_string_append_printf(text, " + e_%zu", row + 1);
