@@ -138,3 +138,9 @@ float *tsl_matrix_to_floats(size_t n_entries, const double *matrix)
         floats[i] = (float)matrix[i];
     return floats;
 }
+
+void tsl_matrix_normalise_rows(size_t n_rows, size_t n_columns, double *matrix)
+{
+    for (double *row = matrix; row < matrix + n_rows * n_columns; row += n_columns)
+        cblas_dscal((int)n_columns, 1 / (cblas_dnrm2((int)n_columns, row, 1) + 1e-300), row, 1);
+}

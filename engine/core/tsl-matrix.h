@@ -45,3 +45,6 @@ void tsl_matrix_pseudo_inverse(size_t rows, size_t columns, const double *matrix
 
 /* A newly allocated copy in single precision. */
 float *tsl_matrix_to_floats(size_t n_entries, const double *matrix);
+
+/* To unit length. */
+void tsl_matrix_normalise_rows(size_t n_rows, size_t n_columns, double *matrix);

@@ -98,8 +98,7 @@ void tsl_unit_unmixing(const TslModel *model, double *unmixing)
     const size_t n = model->n_sources;
 
     tsl_matrix_pseudo_inverse(n, n, model->mixing, unmixing);
-    for (double *row = unmixing; row < unmixing + n * n; row += n)
-        cblas_dscal((int)n, 1 / (cblas_dnrm2((int)n, row, 1) + 1e-300), row, 1);
+    tsl_matrix_normalise_rows(n, n, unmixing);
 }
 
 /* Returns the objective. */

@@ -3,6 +3,7 @@ engine_sources += files(
   'tsl-class-start.c',
   'tsl-class-table.c',
   'tsl-criterion.c',
+  'tsl-diagonaliser.c',
   'tsl-fisher-step.c',
   'tsl-hidden.c',
   'tsl-ica.c',

@@ -11,4 +11,6 @@ const TslKernels TSL_KERNEL(kernels) = {
     .transform = TSL_KERNEL(transform),
     .correlate = TSL_KERNEL(correlate),
     .squash = TSL_KERNEL(squash),
+    .sum_powers = TSL_KERNEL(sum_powers),
+    .turn = TSL_KERNEL(turn),
 };

@@ -45,6 +45,11 @@ typedef struct {
     void (*correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums);
     /* Replaces values by their tanh, and adds the sums of 1 - tanh^2 and of ln cosh. */
     void (*squash)(float *values, size_t length, double *slope, double *contrast);
+    /* Entry k of each is the sum of the product of that degree in which b occurs k times. */
+    void (*sum_powers)(const float *a, const float *b, size_t length, double *third,
+                       double *fourth);
+    /* A plane rotation, as BLAS's srot. */
+    void (*turn)(float *a, float *b, size_t length, float cosine, float sine);
 } TslKernels;
 
 /* The fastest that this processor runs. */

@@ -71,3 +71,43 @@ void TSL_KERNEL(squash)(float *values, size_t length, double *slope, double *con
     *slope += sum_lanes(slopes);
     *contrast += sum_lanes(contrasts);
 }
+
+void TSL_KERNEL(sum_powers)(const float *a, const float *b, size_t length, double *third,
+                            double *fourth)
+{
+    Floats cubes[4] = {{0}};
+    Floats quartics[5] = {{0}};
+
+    for (size_t at = 0; at < length; at += LANES) {
+        const Floats x = load(a + at);
+        const Floats y = load(b + at);
+        const Floats xx = x * x;
+        const Floats xy = x * y;
+        const Floats yy = y * y;
+
+        cubes[0] += xx * x;
+        cubes[1] += xx * y;
+        cubes[2] += yy * x;
+        cubes[3] += yy * y;
+        quartics[0] += xx * xx;
+        quartics[1] += xx * xy;
+        quartics[2] += xx * yy;
+        quartics[3] += xy * yy;
+        quartics[4] += yy * yy;
+    }
+    for (size_t k = 0; k < 4; k++)
+        third[k] = sum_lanes(cubes[k]);
+    for (size_t k = 0; k < 5; k++)
+        fourth[k] = sum_lanes(quartics[k]);
+}
+
+void TSL_KERNEL(turn)(float *a, float *b, size_t length, float cosine, float sine)
+{
+    for (size_t at = 0; at < length; at += LANES) {
+        const Floats x = load(a + at);
+        const Floats y = load(b + at);
+
+        store(a + at, cosine * x + sine * y);
+        store(b + at, cosine * y - sine * x);
+    }
+}
