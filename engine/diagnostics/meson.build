@@ -1,6 +1,7 @@
 engine_sources += files(
   'tsl-dependence.c',
   'tsl-halves.c',
+  'tsl-referee.c',
   'tsl-structure.c',
   'tsl-traits.c',
 )

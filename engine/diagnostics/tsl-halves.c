@@ -68,13 +68,17 @@ TslPlanes *tsl_deal_half(TslPlanes *sample, const TslPriorParts *prior, size_t s
                 half);
 }
 
-TslReplication tsl_replication_make(const TslSettings *settings, size_t n_sources)
+TslHalves tsl_halves_make(size_t n_sources)
+{
+    return (TslHalves){n_sources,
+                       .unmixings = tsl_matrix_new(2 * TSL_MAX_SPLITS * n_sources, n_sources)};
+}
+
+TslReplication tsl_replication_make(const TslSettings *settings, size_t n_sources,
+                                    const TslHalves *rough)
 {
     const TslPriorParts prior = tsl_prior_parts(settings);
-    TslReplication replication = {
-        *settings,
-
-        {n_sources, .unmixings = tsl_matrix_new(2 * TSL_MAX_SPLITS * n_sources, n_sources)}};
+    TslReplication replication = {*settings, rough, tsl_halves_make(n_sources)};
 
     /* Shared labels and tied values would need the sources together. */
     replication.settings.shares_labels = replication.settings.is_textbook = false;
@@ -113,9 +117,14 @@ static double fit_half(const TslTrialData *data, const TslReplication *replicati
     g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, FIRST_STREAM + index);
     double objective = 0;
 
-    for (size_t i = 0; i < n * n; i++)
-        model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
-    tsl_trial_ica(planes, model, NULL, data->cancellable);
+    /* FastICA has no hold on Gaussian sources, which filters suit. */
+    if (replication->rough && (tsl_prior_has_filter(&prior) || prior.law == TSL_LAW_NONE)) {
+        tsl_model_set_unmixing(model, replication->rough->unmixings + index * n * n);
+    } else {
+        for (size_t i = 0; i < n * n; i++)
+            model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
+        tsl_trial_ica(planes, model, NULL, data->cancellable);
+    }
     if (prior.law != TSL_LAW_NONE) {
         tsl_initialise_prior(planes, TSL_PLANES_PLAIN, &prior, settings->n_classes, model);
 

@@ -14,6 +14,9 @@ typedef struct {
     double objective; /* the mean of the fits', for each site and source */
 } TslHalves;
 
+/* With room for all the splits, and none made. */
+TslHalves tsl_halves_make(size_t n_sources);
+
 /* Half of a sample of x, in the prior's domain. Its columns are dealt in runs, and each split deals
  * them in another way. */
 TslPlanes *tsl_deal_half(TslPlanes *sample, const TslPriorParts *prior, size_t split, size_t half);
@@ -21,12 +24,13 @@ TslPlanes *tsl_deal_half(TslPlanes *sample, const TslPriorParts *prior, size_t s
 /* A prior to be replicated. */
 typedef struct {
     TslSettings settings;
-
+    const TslHalves *rough; /* borrowed: halves by joint diagonalisation; or NULL */
     TslHalves halves;
 } TslReplication;
 
 /* On the first `n_sources` dimensions of x. */
-TslReplication tsl_replication_make(const TslSettings *settings, size_t n_sources);
+TslReplication tsl_replication_make(const TslSettings *settings, size_t n_sources,
+                                    const TslHalves *rough);
 void tsl_replication_clear(TslReplication *replication);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslReplication, tsl_replication_clear)

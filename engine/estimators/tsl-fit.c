@@ -16,7 +16,10 @@ static const TslScheme *const schemes[TSL_N_ESTIMATORS] = {
 
 const TslScheme *tsl_scheme_for(const TslSettings *settings)
 {
-    return schemes[settings->estimator];
+    return settings->prior == TSL_PRIOR_MOMENTS && !tsl_estimator_info(settings)->ignores_prior &&
+                   settings->is_non_negative != true
+               ? &tsl_scheme_fastica
+               : schemes[settings->estimator];
 }
 
 TslFit *tsl_fit_new(TslPlanes *planes, const TslModel *model, const TslPlan *plan, TslFit *earlier,

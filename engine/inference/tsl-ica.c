@@ -207,6 +207,5 @@ void tsl_ica_get_mixing(const TslIca *ica, TslModel *model)
     tsl_matrix_multiply(TSL_AB, n, n, n, ica->rotation, ica->whitening, unmixing);
     /* x is white over the whole grid, so unit rows give sources of unit variance. */
     tsl_matrix_normalise_rows(n, n, unmixing);
-    tsl_matrix_identity(model->n_dims, n, model->mixing);
-    tsl_matrix_pseudo_inverse(n, n, unmixing, model->mixing);
+    tsl_model_set_unmixing(model, unmixing);
 }

@@ -6,6 +6,7 @@ engine_sources += files(
   'tsl-first-guess.c',
   'tsl-formulas.c',
   'tsl-gmm-parafac.c',
+  'tsl-joint-diagonalisation.c',
   'tsl-joint-labels.c',
   'tsl-mean-field-sweep.c',
   'tsl-mean-field.c',

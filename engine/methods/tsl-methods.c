@@ -7,9 +7,9 @@
 #include "methods/tsl-formulas.h"
 
 static const TslMethod *const methods[] = {
-    &tsl_convolutive,   &tsl_fastica,        &tsl_gmm_parafac,    &tsl_non_negative,
-    &tsl_shared_labels, &tsl_switching_walk, &tsl_smooth_regions, &tsl_mean_field,
-    &tsl_noiseless_ica, &tsl_joint_labels,   &tsl_site_variances,
+    &tsl_convolutive,  &tsl_fastica,       &tsl_gmm_parafac,    &tsl_joint_diagonalisation,
+    &tsl_non_negative, &tsl_shared_labels, &tsl_switching_walk, &tsl_smooth_regions,
+    &tsl_mean_field,   &tsl_noiseless_ica, &tsl_joint_labels,   &tsl_site_variances,
 };
 
 TslProblemShape tsl_problem_shape(const TslSettings *settings, TslKind kind, size_t n_dims,

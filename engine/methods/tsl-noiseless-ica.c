@@ -394,8 +394,7 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
     /* The tolerance holds for each source. */
     progress.gain /= (double)n;
 
-    tsl_matrix_identity(model->n_dims, n, model->mixing);
-    tsl_matrix_pseudo_inverse(n, n, state->unmixing, model->mixing);
+    tsl_model_set_unmixing(model, state->unmixing);
     tsl_matrix_multiply(TSL_AB, model->n_dims, n, 1, model->mixing, locations, model->offset);
     return progress;
 }

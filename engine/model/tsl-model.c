@@ -182,6 +182,12 @@ double *tsl_model_unmixing(const TslModel *model)
     return unmixing;
 }
 
+void tsl_model_set_unmixing(TslModel *model, const double *unmixing)
+{
+    tsl_matrix_identity(model->n_dims, model->n_sources, model->mixing);
+    tsl_matrix_pseudo_inverse(model->n_sources, model->n_sources, unmixing, model->mixing);
+}
+
 double *tsl_model_source_noise(const TslModel *model)
 {
     const size_t m = model->whitening->n_channels;

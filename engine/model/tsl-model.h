@@ -102,6 +102,9 @@ double *tsl_model_noise_covariance(const TslModel *model);
 /* Newly allocated: the linear estimate of the sources from x, sources x dims. */
 double *tsl_model_unmixing(const TslModel *model);
 
+/* Gives the model the inverse of a square unmixing of the first dimensions. */
+void tsl_model_set_unmixing(TslModel *model, const double *unmixing);
+
 /* Newly allocated: the variance of the noise that is left in each linear estimate. */
 double *tsl_model_source_noise(const TslModel *model);
 

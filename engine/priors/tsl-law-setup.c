@@ -33,7 +33,9 @@ const TslKnobInfo *tsl_knob_info(TslKnob knob)
 
 TslLawSetup tsl_law_setup_from(const TslSettings *settings)
 {
-    TslLawSetup setup = {settings->prior == TSL_PRIOR_AUTO ? TSL_PRIOR_CGM : settings->prior,
+    TslLawSetup setup = {settings->prior == TSL_PRIOR_AUTO || settings->prior >= TSL_N_PRIOR_LAWS
+                             ? TSL_PRIOR_CGM
+                             : settings->prior,
                          settings->potential, .seed = (unsigned)settings->seed};
 
     for (TslKnob knob = 0; knob < TSL_N_KNOBS; knob++) {

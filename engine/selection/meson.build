@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-candidates.c',
   'tsl-checks.c',
   'tsl-choose-classes.c',
   'tsl-choose-hop.c',

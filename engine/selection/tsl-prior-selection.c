@@ -6,9 +6,8 @@
 
 #include "diagnostics/tsl-dependence.h"
 #include "diagnostics/tsl-structure.h"
-#include "domains/tsl-domain.h"
 #include "inference/tsl-line-clustering.h"
-#include "selection/tsl-checks.h"
+#include "selection/tsl-candidates.h"
 
 /* In dB. One split cannot tell candidates apart that are nearer. */
 #define CONTENDING 8.0
@@ -23,65 +22,9 @@
 #define CHEAP_VALUES ((size_t)130000)
 
 typedef struct {
-    TslPrior prior;
-    TslDomain domain;
-    bool is_usual;    /* tried even when the domain is left open */
-    bool needs_order; /* of the sites */
-    /* Where noise fills most of its domain, its halves agree, but lean toward the noise's axes.
-     * That is so of drowned edges, and of the spectrum of a signal that wanders. */
-    double bias;
-} Candidate;
-
-#define EDGES ((size_t)4)
-
-/* From the simplest on, which is the order in which they win a tie. */
-static const Candidate candidates[] = {
-    {TSL_PRIOR_STUDENT, TSL_DOMAIN_VALUES, true, false, 0},
-    {TSL_PRIOR_IGM, TSL_DOMAIN_VALUES, true, false, 0},
-    {TSL_PRIOR_CGM, TSL_DOMAIN_VALUES, true, true, 0},
-    {TSL_PRIOR_AR, TSL_DOMAIN_AUTO, true, true, 0.02},
-    [EDGES] = {TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES, true, true, 0.01},
-    {TSL_PRIOR_STUDENT, TSL_DOMAIN_TIME_FREQUENCY, true, true, 0},
-    {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, false, true, 0},
-};
-
-#define N_CANDIDATES G_N_ELEMENTS(candidates)
-
-static bool is_open(const Candidate *candidate, const TslSettings *settings,
-                    const TslSettings *trial, const TslChannels *channels)
-{
-    const TslPriorParts prior = tsl_prior_parts(trial);
-    const TslDomainType *domain = tsl_domain_type(prior.domain);
-    const TslGrid grid = channels->dataset->grid;
-    const bool wants_classes = settings->n_classes[0] != TSL_AUTO || settings->is_textbook;
-    const bool is_underdetermined = settings->n_sources > (int)channels->rank;
-
-    /* An estimator without a prior asks only for a domain. */
-    if (tsl_prior_parts(settings).law == TSL_LAW_NONE &&
-        (prior.owns_domain || (tsl_prior_has_means(&prior) && prior.ties_neighbours)))
-        return false;
-    /* A potential's bound misjudges values that no linear estimate tells apart. */
-    if (is_underdetermined && tsl_prior_has_potential(&prior) && tsl_prior_has_means(&prior))
-        return false;
-    if ((wants_classes && !tsl_prior_has_classes(&prior)) ||
-        !tsl_check_request(channels, trial, NULL))
-        return false;
-    if (settings->domain != TSL_DOMAIN_AUTO)
-        return candidate->domain == settings->domain;
-    if (wants_classes)
-        return tsl_prior_has_means(&prior);
-    /* Lines among a signal's steps say nothing of its slow part, which holds the power. */
-    if (is_underdetermined && domain->neighbours_overlap && grid.kind == TSL_KIND_SIGNAL)
-        return false;
-    return candidate->is_usual && (!domain->is_image || grid.width >= TSL_LEAST_SOUND_LENGTH);
-}
-
-typedef struct {
     TslReplication replication;
-    /* Means over the sources of their squared correlations with the others. */
-    double dependence, leads;
-    double bias; /* an error that its halves cannot see */
-
+    double fault; /* what speaks against it, though its halves agree */
+    double bias;
     double score;
 } Entrant;
 
@@ -89,96 +32,75 @@ typedef struct {
     const TslTrialData *data;
     TslTrialData sample;
     size_t n_components;
+    const TslReferee *referee;
+    bool drowns_edges;
+    double misfit; /* the least mean squared lead that the sources are left with */
     size_t count;
-    double misfit;
-    bool is_noisy;
-
-    Entrant entrants[N_CANDIDATES];
+    Entrant entrants[TSL_MAX_CANDIDATES];
 } Contest;
 
-static void enter(Contest *contest, const TslSettings *settings, double bias)
+static void enter(Contest *contest, const TslCandidate *candidate)
 {
-    contest->entrants[contest->count++] = (Entrant){
-        .replication = tsl_replication_make(settings, contest->n_components), .bias = bias};
+    const TslHalves *rough = &contest->referee->halves;
+
+    contest->entrants[contest->count++] =
+        (Entrant){.replication = tsl_replication_make(&candidate->settings, contest->n_components,
+                                                      rough->n_splits > 0 ? rough : NULL),
+                  .bias = candidate->bias};
 }
 
-static void enter_candidates(Contest *contest, const TslSettings *settings)
+/* Means over the sources of their squared correlations with the others. */
+typedef struct {
+    double leads, leaks;
+} Ties;
+
+static void add_ties(const TslPlanes *steps, size_t n, const double *unmixing, double weight,
+                     Ties *ties)
 {
-    const TslPlanes *sample = contest->sample.values;
+    g_autofree double *dependence = tsl_measure_dependence(steps, n, unmixing);
 
-    const bool order_matters = tsl_order_matters(sample);
-    const bool is_image = sample->grid.kind == TSL_KIND_IMAGE;
-
-    const bool drowns_edges = tsl_noise_drowns_edges(sample);
-    const bool wanders = tsl_wanders(sample);
-    const bool has_prior = tsl_prior_parts(settings).law != TSL_LAW_NONE;
-
-    contest->is_noisy = drowns_edges;
-    for (size_t i = 0; i < N_CANDIDATES; i++) {
-        /* Both halves of a picture hold the same large areas, and so agree on the values better
-         * than they should. Its edges therefore come first. */
-        const size_t first = is_image && !drowns_edges ? EDGES : 0;
-        const Candidate *candidate = &candidates[i == 0 ? first : i <= first ? i - 1 : i];
-        TslSettings trial = *settings;
-
-        trial.estimator = has_prior ? trial.estimator : TSL_ESTIMATOR_VB;
-        trial.prior = candidate->prior;
-        trial.domain = candidate->domain;
-        const bool is_drowned = candidate == &candidates[EDGES] && drowns_edges;
-        const bool is_hopeless =
-            (candidate->needs_order && !order_matters) || (is_drowned && !is_image);
-
-        if ((!is_hopeless || settings->domain > TSL_DOMAIN_VALUES) &&
-            is_open(candidate, settings, &trial, contest->data->whitening->channels))
-            enter(contest, &trial,
-                  (is_image ? drowns_edges : wanders && candidate != &candidates[EDGES])
-                      ? candidate->bias
-                      : 0);
-    }
+    for (size_t entry = 0; entry < TSL_N_DEPENDENCES * n * n; entry++)
+        *(entry / (n * n) <= TSL_DEPENDENCE_SHIFT ? &ties->leads : &ties->leaks) +=
+            weight * pow(dependence[entry], 2) / (double)n;
 }
 
-/* The halves of a biased prior agree too, but leave the sources dependent. */
-static void measure_dependence(Contest *contest, const TslPlanes *sample)
+/* A picture has no referee, since its large areas are correlated. But a biased prior leaves the
+ * sources dependent, beyond the least that any leaves: that belongs to the sources themselves. */
+static void find_faults_by_dependence(Contest *contest, const TslPlanes *steps)
 {
     const size_t n = contest->n_components;
-
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < contest->count; i++) {
-        for (size_t half = 0; half < 2; half++) {
-            Entrant *entrant = &contest->entrants[i];
-            g_autofree double *dependence = tsl_measure_dependence(
-                sample, n, entrant->replication.halves.unmixings + half * n * n);
-
-            for (size_t entry = 0; entry < TSL_N_DEPENDENCES * n * n; entry++) {
-                const size_t kind = entry / (n * n);
-                const double chance =
-                    kind == TSL_DEPENDENCE_CORRELATION ? TSL_CHANCE_CORRELATION : 0;
-
-                *(kind <= TSL_DEPENDENCE_SHIFT ? &entrant->leads : &entrant->dependence) +=
-                    pow(fmax(dependence[entry] - chance, 0), 2) / (double)(2 * n);
-            }
-        }
-    }
-}
-
-/* Two halves differ by four times the error of a fit to both. Dependence that no candidate removes
- *  belongs to the sources themselves. But where they lead one another the model does not hold, and
- * a fit that is steadier than that is no truer for it. Returns the best score. */
-static double score_entrants(Contest *contest)
-{
+    Ties ties[TSL_MAX_CANDIDATES] = {0};
     double least = HUGE_VAL;
 
-    double best = -HUGE_VAL;
-
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < contest->count; i++)
+        for (size_t half = 0; half < 2; half++)
+            add_ties(steps, n, contest->entrants[i].replication.halves.unmixings + half * n * n,
+                     0.5, &ties[i]);
     contest->misfit = HUGE_VAL;
     for (size_t i = 0; i < contest->count; i++) {
-        least = fmin(least, contest->entrants[i].dependence);
-        contest->misfit = fmin(contest->misfit, contest->entrants[i].leads);
+        least = fmin(least, ties[i].leaks);
+        contest->misfit = fmin(contest->misfit, ties[i].leads);
     }
+    for (size_t i = 0; i < contest->count; i++)
+        contest->entrants[i].fault = ties[i].leaks - least;
+}
+
+/* Two halves differ by four times the error of a fit to both. Where the sources lead one another
+ * the model does not hold, and a fit that is steadier than that is no truer for it. Returns the
+ * best score. */
+static double score_entrants(Contest *contest)
+{
+    double best = -HUGE_VAL;
+
     for (Entrant *entrant = contest->entrants; entrant < contest->entrants + contest->count;
          entrant++) {
-        entrant->score = -10 * log10(tsl_halves_disagreement(&entrant->replication.halves) / 4 +
-                                     entrant->dependence - least + contest->misfit + entrant->bias);
+        const TslHalves *halves = &entrant->replication.halves;
+
+        if (contest->referee->unmixing)
+            entrant->fault = tsl_referee_object_to_halves(contest->referee, halves);
+        entrant->score = -10 * log10(tsl_halves_disagreement(halves) / 4 + entrant->fault +
+                                     contest->misfit + entrant->bias);
         best = fmax(best, entrant->score);
     }
     return best;
@@ -186,7 +108,7 @@ static double score_entrants(Contest *contest)
 
 static void replicate_those_above(Contest *contest, double score, size_t n_splits)
 {
-    TslReplication *replications[N_CANDIDATES];
+    TslReplication *replications[TSL_MAX_CANDIDATES];
     size_t count = 0;
 
     for (size_t i = 0; i < contest->count; i++)
@@ -239,7 +161,7 @@ static void merge_classes(Contest *contest, GArray *trials)
 
     Entrant *tied = free + 1;
     if (free == last || tsl_prior_parts(&tied->replication.settings).domain != TSL_DOMAIN_VALUES ||
-        (tied->score < free->score - CONTENDING && !contest->is_noisy))
+        (tied->score < free->score - CONTENDING && !contest->drowns_edges))
         return;
     tsl_replicate(&contest->sample, (TslReplication *[]){&free->replication, &tied->replication}, 2,
                   1);
@@ -299,8 +221,15 @@ static void score_by_halves(Contest *contest, size_t n_splits)
     g_autoptr(TslPlanes) steps = tsl_dependence_sample(contest->sample.values);
 
     replicate_those_above(contest, -HUGE_VAL, 1);
-    measure_dependence(contest, steps);
-    clear_textures(contest);
+    if (contest->referee->unmixing) {
+        Ties ties = {0};
+
+        add_ties(steps, contest->n_components, contest->referee->unmixing, 1, &ties);
+        contest->misfit = ties.leads;
+    } else {
+        find_faults_by_dependence(contest, steps);
+        clear_textures(contest);
+    }
     replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
     score_entrants(contest);
 }
@@ -341,28 +270,30 @@ static size_t pick_winner(Contest *contest, GArray *trials)
     return winner;
 }
 
-TslHalves tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
-                           GArray *trials)
+TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
+                             GArray *trials)
 {
-    const TslPriorParts asked = tsl_prior_parts(settings);
-    const bool has_prior = asked.law != TSL_LAW_NONE;
+    const bool has_prior = !tsl_estimator_info(settings)->ignores_prior;
+    const bool is_underdetermined = settings->n_sources > (int)n_components;
     g_autoptr(TslPlanes) sample = tsl_planes_sample(data->values, tsl_trial_sites(n_components));
     const size_t n_values = n_components * tsl_grid_sites(sample->grid);
     const size_t n_splits = CLAMP(CHEAP_VALUES / n_values, 1, TSL_MAX_SPLITS);
-    const bool is_underdetermined = settings->n_sources > (int)n_components;
+    TslReplicas replicas = {0};
     Contest contest = {data,
                        {data->whitening, sample, data->cancellable, .trace = NULL},
                        n_components,
-                       .count = 0};
+                       &replicas.referee,
+                       .drowns_edges = tsl_noise_drowns_edges(sample)};
+    TslCandidate candidates[TSL_MAX_CANDIDATES] = {{*settings}};
+    const size_t n_candidates =
+        tsl_list_candidates(&contest.sample, settings, contest.drowns_edges, candidates);
     size_t winner = 0;
 
-    if (has_prior ? settings->prior == TSL_PRIOR_AUTO
-                  : settings->domain == TSL_DOMAIN_AUTO && !asked.owns_domain)
-        enter_candidates(&contest, settings);
-
-    const bool chooses = contest.count > 0;
-    if (!chooses)
-        enter(&contest, settings, 0);
+    if (has_prior && !is_underdetermined && sample->grid.kind == TSL_KIND_SIGNAL)
+        replicas.referee = tsl_referee_make(&contest.sample, n_components,
+                                            CLAMP(4 * CHEAP_VALUES / n_values, 1, TSL_MAX_SPLITS));
+    for (size_t i = 0; i < MAX(n_candidates, 1); i++)
+        enter(&contest, &candidates[i]);
     if (contest.count > 1) {
         if (is_underdetermined)
             score_by_lines(&contest);
@@ -370,20 +301,18 @@ TslHalves tsl_select_prior(const TslTrialData *data, size_t n_components, TslSet
             score_by_halves(&contest, n_splits);
         winner = pick_winner(&contest, trials);
     }
+
     TslReplication *won = &contest.entrants[winner].replication;
-    if (chooses) {
+    if (n_candidates > 0) {
         settings->prior = has_prior ? won->settings.prior : settings->prior;
         settings->domain = won->settings.domain;
     }
-
-    TslHalves halves = {0};
     if (!is_underdetermined) {
         tsl_replicate(&contest.sample, &won, 1, n_splits);
-        halves = won->halves;
+        replicas.halves = won->halves;
         won->halves.unmixings = NULL;
     }
-
     for (size_t i = 0; i < contest.count; i++)
         tsl_replication_clear(&contest.entrants[i].replication);
-    return halves;
+    return replicas;
 }

@@ -3,16 +3,22 @@
  * which says nothing of A. */
 #pragma once
 
-#include "diagnostics/tsl-halves.h"
+#include "diagnostics/tsl-referee.h"
 
 /* In dB. A score is uncertain by about this much, so a simpler prior wins within it. */
 #define TSL_TIE 2.0
 
+/* Other fits to a sample, to check a result by. There are none where the sources outnumber the
+ * dimensions. */
+typedef struct {
+    TslHalves halves; /* under the prior in force */
+    TslReferee referee;
+} TslReplicas;
+
 /* Sets the prior and the domain where `settings` leave them open, and appends a TslTrial for each
- * candidate. Returns the fits to the halves, on the first `n_components` dimensions, under the
- * prior that is then in force; none where the sources are more. */
-TslHalves tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
-                           GArray *trials);
+ * candidate. The fits are on the first `n_components` dimensions. */
+TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
+                             GArray *trials);
 
 /* The hop whose spectrogram is the sparsest. */
 int tsl_choose_hop(const TslPlanes *values);

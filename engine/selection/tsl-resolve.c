@@ -98,7 +98,7 @@ static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *
     project(draft, channels, (size_t)settings->n_sources, cancellable);
     if (may_take_frames(settings, channels->dataset->grid) && settings->hop == TSL_AUTO)
         settings->hop = tsl_choose_hop(draft->made->values);
-    draft->made->halves =
+    draft->made->replicas =
         tsl_select_prior(&draft->data, draft->n_projected, settings, draft->made->trials);
     if (tsl_settings_applies(settings, TSL_SETTING_DOMAIN))
         settings->domain = tsl_prior_parts(settings).domain;
@@ -237,7 +237,7 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
         tsl_planes_sample(resolution->values, tsl_trial_sites((size_t)draft.settings.n_sources));
 
     const TslTrialData data = {resolution->whitening, resolution->values, resolver->cancellable,
-                               resolution->trace, find_rival(&resolution->halves)};
+                               resolution->trace, find_rival(&resolution->replicas.halves)};
     g_autoptr(TslModel) origin = find_origin(resolver, &draft, &data);
     const TslStartingPoint point =
         tsl_start_from(&data, origin, resolution->is_anew, &draft.settings, resolution->trials);
@@ -259,7 +259,8 @@ void tsl_resolution_clear(TslResolution *resolution)
 {
     g_clear_pointer(&resolution->plan, tsl_plan_unref);
     g_clear_pointer(&resolution->model, tsl_model_free);
-    g_clear_pointer(&resolution->halves.unmixings, g_free);
+    g_clear_pointer(&resolution->replicas.halves.unmixings, g_free);
+    tsl_referee_clear(&resolution->replicas.referee);
     g_clear_pointer(&resolution->sample, tsl_planes_unref);
     g_clear_pointer(&resolution->trace, g_array_unref);
     g_clear_pointer(&resolution->trials, g_array_unref);

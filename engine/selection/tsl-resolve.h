@@ -18,8 +18,7 @@ typedef struct {
 
     size_t n_counted;  /* the sources that the data hold, where they were counted; else 0 */
     TslPlanes *sample; /* of x */
-    TslHalves halves;  /* with no splits where the sources are not simply unmixed */
-
+    TslReplicas replicas;
 } TslResolution;
 
 typedef struct {

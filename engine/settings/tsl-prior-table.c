@@ -113,4 +113,8 @@ const TslChoice tsl_prior_table[TSL_N_PRIORS] = {
                                          .takes_potential = true},
                                         {{"p(f) ∝ exp(−∑_{r∼s} φ(\\frac{f_r − f_s}{λ}))",
                                           N_("Each pair of neighbours pays for its step")}}}},
+    [TSL_PRIOR_MOMENTS] = {"moments", N_("Moments only"),
+                           N_("No law: only correlations, skewness and kurtosis count"),
+                           .prior =
+                               &(const TslPriorInfo){{.law = TSL_LAW_NONE, .owns_domain = true}}},
 };

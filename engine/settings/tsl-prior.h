@@ -6,7 +6,7 @@
 #include "settings/tsl-settings.h"
 
 typedef enum {
-    TSL_LAW_NONE, /* the estimator has no use for a prior */
+    TSL_LAW_NONE, /* none is assumed, or the estimator has no use for one */
     TSL_LAW_CLASSES,
     TSL_LAW_POTENTIAL, /* as a hidden variance at each site */
     TSL_LAW_AR,        /* as a variance at each frequency */

@@ -54,6 +54,11 @@ static bool has_prior(const TslSettings *settings, const TslPriorParts *prior)
     return has_model(settings, prior) && prior->law != TSL_LAW_NON_NEGATIVE;
 }
 
+static bool names_prior(const TslSettings *settings, const TslPriorParts *prior)
+{
+    return !tsl_estimator_info(settings)->ignores_prior && prior->law != TSL_LAW_NON_NEGATIVE;
+}
+
 static bool has_classes(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
 {
     return tsl_prior_has_classes(prior);
@@ -143,7 +148,7 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
                              INTEGERS(1, TSL_MAX_SOURCES), FIELD(n_sources), .allows_auto = true},
     [TSL_SETTING_PRIOR] = {"prior", N_("Prior"), N_("What the sources are assumed to look like"),
                            CHOICES(tsl_prior_table), FIELD(prior), .allows_auto = true,
-                           .applies = has_prior},
+                           .applies = names_prior},
     [TSL_SETTING_POTENTIAL] = {"potential", N_("Potential"), N_("The shape of the penalty"),
                                CHOICES(potentials), FIELD(potential), .applies = takes_potential},
     [TSL_SETTING_ORDER] = {"order", N_("Order"), N_("How many coefficients a filter has"),

@@ -27,8 +27,12 @@ typedef enum {
     TSL_PRIOR_AR,
     TSL_PRIOR_SEPARABLE,
     TSL_PRIOR_MARKOV,
+    TSL_PRIOR_MOMENTS,
     TSL_N_PRIORS,
 } TslPrior;
+
+/* Those before this have a law that can be drawn from. */
+#define TSL_N_PRIOR_LAWS TSL_PRIOR_MOMENTS
 
 typedef enum {
     TSL_POTENTIAL_QUADRATIC,

@@ -65,6 +65,18 @@ static void compare_with_halves(const TslHalves *halves, const TslModel *model,
                  gsl_stats_median(&between[0][j], TSL_MAX_SOURCES, n_fits) / 4);
 }
 
+static void hear_referee(const TslReferee *referee, const double *unmixing,
+                         TslAssessment *assessment)
+{
+    double objections[TSL_MAX_SOURCES];
+
+    if (!referee->unmixing)
+        return;
+    tsl_referee_object(referee, unmixing, objections);
+    for (size_t j = 0; j < assessment->n_sources; j++)
+        assessment->errors[j] = fmax(assessment->errors[j], objections[j]);
+}
+
 /* Adds `weight` times the squared sine between each column of `a` and its match in `b`. */
 static void add_turns(const TslModel *a, const TslModel *b, double weight, double *turns)
 {
@@ -162,11 +174,12 @@ TslAssessment *tsl_assess(const TslResolution *resolved, const TslModel *model,
 
     assessment->n_sources = n;
     assessment->confusion = tsl_matrix_new(n, n);
-    if (resolved->halves.n_splits > 0) {
+    if (resolved->replicas.halves.n_splits > 0) {
         g_autofree double *unmixing = tsl_matrix_new(n, n);
 
         tsl_unit_unmixing(model, unmixing);
-        compare_with_halves(&resolved->halves, model, unmixing, assessment);
+        compare_with_halves(&resolved->replicas.halves, model, unmixing, assessment);
+        hear_referee(&resolved->replicas.referee, unmixing, assessment);
         examine_sources(resolved, model, unmixing, assessment);
     } else {
         bool is_all_noise = true;

@@ -1,0 +1,16 @@
+/* The priors that compete where the prior or its domain is left open. */
+#pragma once
+
+#include "inference/tsl-trial.h"
+
+#define TSL_MAX_CANDIDATES ((size_t)8)
+
+typedef struct {
+    TslSettings settings;
+    double bias; /* an error that its halves cannot see, as a share of a source's power */
+} TslCandidate;
+
+/* Those that the settings and the data leave open, in the order in which they win a tie. Returns
+ * how many there are; 0 where nothing is left open. */
+size_t tsl_list_candidates(const TslTrialData *sample, const TslSettings *settings,
+                           bool drowns_edges, TslCandidate *candidates);
