@@ -1,6 +1,9 @@
 #include "core/tsl-random.h"
 
+#include <gsl/gsl_randist.h>
 #include <stdint.h>
+
+#define LEAST_PRECISION 1e-6
 
 gsl_rng *tsl_random_new(unsigned long seed, size_t task)
 {
@@ -12,4 +15,9 @@ gsl_rng *tsl_random_new(unsigned long seed, size_t task)
     bits = (bits ^ (bits >> 31)) * 0xbf58476d1ce4e5b9U;
     gsl_rng_set(random, (unsigned long)(bits >> 32));
     return random;
+}
+
+double tsl_draw_precision(gsl_rng *random, double shape)
+{
+    return MAX(gsl_ran_gamma(random, shape, 1), LEAST_PRECISION);
 }

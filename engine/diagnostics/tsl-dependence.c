@@ -272,6 +272,8 @@ double *tsl_measure_dependence(const TslPlanes *sample, size_t n, const double *
     double *shifts = dependence + TSL_DEPENDENCE_SHIFT * n * n;
     double *correlations = dependence + TSL_DEPENDENCE_CORRELATION * n * n;
     double *leaks = dependence + TSL_DEPENDENCE_LEAK * n * n;
+    double *sizes = dependence + TSL_DEPENDENCE_SIZE * n * n;
+    g_autofree double *moments = tsl_matrix_new(n, n);
     g_autoptr(TslPlanes) unmixed = tsl_planes_transform(sample, n, n, unmixing);
     g_autoptr(TslPlanes) sources = make_features(unmixed, FEATURE_VALUE, 0);
 
@@ -282,9 +284,13 @@ double *tsl_measure_dependence(const TslPlanes *sample, size_t n, const double *
 
             correlate(features, sources, feature == FEATURE_DIFFERENCE ? leads : leaks);
             if (feature == FEATURE_EVEN)
-                measure_sizes(features, dependence + TSL_DEPENDENCE_SIZE * n * n);
+                measure_sizes(features, sizes);
         }
     }
+    /* Noise that the sources share makes them large together, by the square of that share. */
+    tsl_planes_moments(sources, n, moments);
+    for (size_t i = 0; i < n * n; i++)
+        sizes[i] = fmax(sizes[i] - moments[i] * moments[i], 0);
     /* An image's steps hold all frequencies. */
     if (sample->grid.kind != TSL_KIND_SIGNAL) {
         memcpy(shifts, leads, n * n * sizeof *leads);
@@ -292,9 +298,6 @@ double *tsl_measure_dependence(const TslPlanes *sample, size_t n, const double *
     }
     measure_delays(sources, shifts);
     correlate(sources, sources, correlations);
-
-    g_autofree double *moments = tsl_matrix_new(n, n);
-    tsl_planes_moments(sources, n, moments);
     for (size_t i = 0; i < n * n; i++)
         correlations[i] = correlations[i] > 0 ? fabs(moments[i]) : 0;
     return dependence;

@@ -6,6 +6,9 @@
 
 #define TSL_MAX_SPLITS ((size_t)4)
 
+/* In dB. Two sources that any rotation suits agree by 7.4 dB, on average. */
+#define TSL_LEAST_AGREEMENT 11.0
+
 typedef struct {
     size_t n_sources;
     size_t n_splits;

@@ -4,6 +4,8 @@
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
+#include "domains/tsl-domain.h"
+
 /* The nearest along a signal, or along each axis of an image. */
 #define N_LAGS ((size_t)8)
 
@@ -13,6 +15,9 @@
 /* Of Hyvärinen's approximation to the negentropy, by an odd and an even function. */
 #define ODD_WEIGHT (36 / (8 * 1.7320508075688772 - 9))
 #define EVEN_WEIGHT (24 / (16 * 1.7320508075688772 - 27))
+
+/* A ratio of kurtoses. It is about 1 for noises, waves, resonances and bursts. */
+#define FAR_SPARSER 1.7
 
 /* What the Bayesian information criterion charges, for each site. */
 static double charge(const TslPlanes *planes, size_t n_parameters)
@@ -100,4 +105,58 @@ bool tsl_order_matters(const TslPlanes *planes)
         if (has_order(planes, p))
             return true;
     return false;
+}
+
+double tsl_measure_roughness(const TslPlanes *planes, size_t index)
+{
+    const int n_sites = (int)tsl_grid_sites(planes->grid);
+    const float *values = tsl_plane(planes, index);
+
+    return 1 - (double)cblas_sdot(n_sites - 1, values, 1, values + 1, 1) /
+                   ((double)cblas_sdot(n_sites, values, 1, values, 1) + 1e-30);
+}
+
+typedef struct {
+    double whole;
+    double by_rows; /* what it would be if each row were Gaussian */
+} Kurtosis;
+
+static Kurtosis measure_kurtosis(const TslPlanes *planes, size_t index)
+{
+    const TslGrid grid = planes->grid;
+    Kurtosis sums = {0};
+    double power = 1e-30;
+
+    for (size_t row = 0; row < grid.height; row++) {
+        const float *values = tsl_plane(planes, index) + row * grid.width;
+        double squares = 0;
+
+        for (size_t column = 0; column < grid.width; column++) {
+            const double square = (double)(values[column] * values[column]);
+
+            squares += square;
+            sums.whole += square * square;
+        }
+        power += squares;
+        sums.by_rows += 3 * squares * squares / (double)grid.width;
+    }
+
+    const double scale = (double)planes->n_observed / (power * power);
+    return (Kurtosis){scale * sums.whole, scale * sums.by_rows};
+}
+
+double tsl_measure_sound(TslPlanes *planes, size_t n, size_t hop)
+{
+    g_autoptr(TslPlanes) parts =
+        tsl_domain_enter(&(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY, .hop = hop}, planes);
+    double least = NAN;
+
+    for (size_t p = 0; p < n && !(least < 1); p++) {
+        const Kurtosis framed = measure_kurtosis(parts, p);
+
+        if (!tsl_looks_like_noise(planes, p))
+            least = fmin(least, framed.whole / FAR_SPARSER /
+                                    fmax(framed.by_rows, measure_kurtosis(planes, p).whole));
+    }
+    return 10 * log10(least);
 }

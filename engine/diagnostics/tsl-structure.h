@@ -14,3 +14,11 @@ bool tsl_looks_like_noise(const TslPlanes *planes, size_t index);
 
 /* Whether the order of the sites tells anything: in the values of any plane, or in their sizes. */
 bool tsl_order_matters(const TslPlanes *planes);
+
+/* Half the mean square step along the rows, over the power. White noise has no larger a share. */
+double tsl_measure_roughness(const TslPlanes *planes, size_t index);
+
+/* In speech and music the power comes and goes at each frequency by itself, so the spectrogram is
+ * far sparser than the values and than the spectrum. This is a margin in dB, above 0 where that
+ * holds for each of the first `n` planes that is more than noise. */
+double tsl_measure_sound(TslPlanes *planes, size_t n, size_t hop);

@@ -1,4 +1,4 @@
-/* The estimators without a prior, each of which is its method's own steps and stopping test. */
+/* The fits without a law, each of which is its method's own steps and stopping test. */
 #include "estimators/tsl-fit.h"
 
 static TslReport direct_iterate(TslFit *fit)
@@ -21,6 +21,6 @@ static TslModel *direct_read(TslFit *fit, TslDetail detail, TslSource *sources)
     return scaled.model;
 }
 
-const TslScheme tsl_scheme_fastica = {
+const TslScheme tsl_scheme_direct = {
     .can_stall = true, .iterate = direct_iterate, .read = direct_read};
 const TslScheme tsl_scheme_gmm_parafac = {.iterate = direct_iterate, .read = direct_read};

@@ -10,16 +10,17 @@ static const TslScheme *const schemes[TSL_N_ESTIMATORS] = {
     [TSL_ESTIMATOR_JMAP] = &tsl_scheme_jmap,
     [TSL_ESTIMATOR_GIBBS] = &tsl_scheme_gibbs,
     [TSL_ESTIMATOR_LAPLACE] = &tsl_scheme_laplace,
-    [TSL_ESTIMATOR_FASTICA] = &tsl_scheme_fastica,
+    [TSL_ESTIMATOR_FASTICA] = &tsl_scheme_direct,
     [TSL_ESTIMATOR_GMM_PARAFAC] = &tsl_scheme_gmm_parafac,
 };
 
 const TslScheme *tsl_scheme_for(const TslSettings *settings)
 {
-    return settings->prior == TSL_PRIOR_MOMENTS && !tsl_estimator_info(settings)->ignores_prior &&
-                   settings->is_non_negative != true
-               ? &tsl_scheme_fastica
-               : schemes[settings->estimator];
+    /* Without a law nothing is hidden, so there is nothing for an estimator to decide. */
+    const bool is_idle = !tsl_estimator_info(settings)->ignores_prior &&
+                         tsl_prior_parts(settings).law == TSL_LAW_NONE;
+
+    return is_idle ? &tsl_scheme_direct : schemes[settings->estimator];
 }
 
 TslFit *tsl_fit_new(TslPlanes *planes, const TslModel *model, const TslPlan *plan, TslFit *earlier,

@@ -28,7 +28,7 @@ typedef struct {
 } TslScheme;
 
 extern const TslScheme tsl_scheme_vb, tsl_scheme_jmap, tsl_scheme_gibbs, tsl_scheme_laplace,
-    tsl_scheme_fastica, tsl_scheme_gmm_parafac;
+    tsl_scheme_direct, tsl_scheme_gmm_parafac;
 
 const TslScheme *tsl_scheme_for(const TslSettings *settings);
 

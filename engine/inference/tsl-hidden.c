@@ -111,20 +111,21 @@ TslStepRecord tsl_hidden_record(const TslHidden *hidden, TslStage stage, TslProg
 }
 
 /* A held-out objective is not quite what the steps climb, and they may creep on for ever after it
- * has stopped rising. That is as good as converged once the columns stand still too. */
+ * has stopped rising; about a likelihood they may swing. That is as good as converged once the
+ * columns stand still too. */
 static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
 {
     const TslModel *model = hidden->model;
 
-    if (progress.is_likelihood || hidden->model->prior.is_textbook ||
-        hidden->n_climbs++ % MILESTONE_STEPS != 0)
+    if (hidden->model->prior.is_textbook || hidden->n_climbs++ % MILESTONE_STEPS != 0)
         return false;
 
     g_autoptr(TslModel) earlier = hidden->milestone;
     const double rise = progress.objective - hidden->milestone_objective;
     hidden->milestone = tsl_model_copy(model);
     hidden->milestone_objective = progress.objective;
-    return earlier && rise < RESTING_RISE * (double)model->n_sources &&
+    return earlier &&
+           rise <= (progress.is_likelihood ? 0 : RESTING_RISE) * (double)model->n_sources &&
            tsl_column_angle(model->n_dims, model->n_sources, earlier->mixing, model->mixing) *
                    G_PI / 180 <
                fmax(RESTING_TURN / sqrt(hidden->n_sites), 3e-4);

@@ -9,11 +9,16 @@
 #define MEMORY ((size_t)10)
 #define MAX_RETREATS 2
 
-/* Two nearly Gaussian sources have almost no curvature between them. */
-#define LEAST_CURVATURE 0.02
+/* Two sources that are much alike have almost no curvature between them. A rough one cannot tell
+ * how little. */
+#define LEAST_ROUGH_CURVATURE 0.02
+#define LEAST_EXACT_CURVATURE 0.003
 
 /* No source takes in more than this much of the others in one move. */
 #define LONGEST_MOVE 0.4
+
+#define LEAST_REACH 0.03
+#define RECOVERY 1.5
 
 /* The laws learn between the moves, so the objective may sag a little through no fault of theirs.
  */
@@ -26,6 +31,7 @@ struct TslRelativeLbfgs {
     double *changes; /* of the gradient, likewise */
     double *last_move, *last_gradient, *last_unmixing;
     double last_objective;
+    double reach; /* the share of a move that is taken; it shrinks where moves overshoot */
     int n_retreats;
     bool is_stale; /* the last gradient */
 };
@@ -42,6 +48,7 @@ TslRelativeLbfgs *tsl_relative_lbfgs_new(size_t n)
         .last_gradient = tsl_matrix_new(n, n),
         .last_unmixing = tsl_matrix_new(n, n),
         .last_objective = -HUGE_VAL,
+        .reach = 1,
     };
     return stepper;
 }
@@ -73,19 +80,21 @@ static void add(const TslRelativeLbfgs *stepper, double factor, const double *fr
 }
 
 /* Each pair of entries (i, j) and (j, i) has the Hessian [h_ij 1; 1 h_ji]. */
-static void precondition(size_t n, const double *curvatures, double *matrix)
+static void precondition(size_t n, const TslRelativeSlope *slope, double *matrix)
 {
+    const double *curvatures = slope->curvatures;
+    const double least = slope->is_exact ? LEAST_EXACT_CURVATURE : LEAST_ROUGH_CURVATURE;
+
     for (size_t i = 0; i < n; i++) {
         matrix[i * n + i] = 0;
         for (size_t j = 0; j < i; j++) {
             const double lift =
-                fmax(1, (1 + LEAST_CURVATURE) /
-                            sqrt(curvatures[i * n + j] * curvatures[j * n + i] + 1e-30));
+                fmax(1, (1 + least) / sqrt(curvatures[i * n + j] * curvatures[j * n + i] + 1e-30));
             const double a = lift * curvatures[i * n + j] + 1e-9;
             const double b = lift * curvatures[j * n + i] + 1e-9;
             const double upper = matrix[i * n + j];
             const double lower = matrix[j * n + i];
-            const double determinant = fmax(a * b - 1, LEAST_CURVATURE);
+            const double determinant = fmax(a * b - 1, least);
             matrix[i * n + j] = (b * upper - lower) / determinant;
             matrix[j * n + i] = (a * lower - upper) / determinant;
         }
@@ -121,7 +130,7 @@ static void find_move(const TslRelativeLbfgs *stepper, const TslRelativeSlope *s
         shares[i] = dot(stepper, past, move) / dot(stepper, past, change);
         add(stepper, -shares[i], change, move);
     }
-    precondition(stepper->n, slope->curvatures, move);
+    precondition(stepper->n, slope, move);
     for (size_t i = stepper->n_pairs; i-- > 0;) {
         const double *past = stepper->moves + i * size;
         const double *change = stepper->changes + i * size;
@@ -140,8 +149,10 @@ double tsl_relative_lbfgs_step(TslRelativeLbfgs *stepper, const TslRelativeSlope
     if (slope->objective < stepper->last_objective - TOLERATED_DROP &&
         stepper->n_retreats < MAX_RETREATS) {
         stepper->n_retreats++;
+        stepper->reach = fmax(stepper->reach * length, LEAST_REACH);
     } else {
         stepper->n_pairs = stepper->n_retreats == MAX_RETREATS ? 0 : stepper->n_pairs;
+        stepper->reach = fmin(stepper->reach * (stepper->n_retreats == 0 ? RECOVERY : 1), 1);
         stepper->n_retreats = 0;
         stepper->last_objective = slope->objective;
         if (!stepper->is_stale)
@@ -152,7 +163,8 @@ double tsl_relative_lbfgs_step(TslRelativeLbfgs *stepper, const TslRelativeSlope
         memcpy(stepper->last_unmixing, unmixing, n * n * sizeof(double));
         find_move(stepper, slope, stepper->last_move);
         rise = fabs(dot(stepper, slope->gradient, stepper->last_move)) / 2;
-        length = 1;
+        /* Under a rough curvature, a drop is as often the laws' doing. */
+        length = slope->is_exact ? stepper->reach : 1;
         for (size_t i = 0; i < n; i++)
             length =
                 fmin(length, LONGEST_MOVE / cblas_dnrm2((int)n, stepper->last_move + i * n, 1));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct TslRelativeLbfgs TslRelativeLbfgs;
 
@@ -14,6 +15,7 @@ typedef struct {
     double objective;         /* to be raised */
     const double *gradient;   /* of its negative: the mean of psi_i y_j */
     const double *curvatures; /* the mean of psi_i^2 y_j^2 */
+    bool is_exact;            /* those are not estimated from squared scores */
 } TslRelativeSlope;
 
 /* Moves `unmixing`, or takes back half of the last move if that lowered the objective. Returns the

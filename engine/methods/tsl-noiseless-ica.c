@@ -3,6 +3,7 @@
  * instead of with their joint classes. Noise is not told from the sources. */
 #include "methods/tsl-noiseless-ica.h"
 
+#include <float.h>
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
@@ -22,8 +23,8 @@
 #define CURVATURE_PERIOD 4
 #define MOST_STIFFNESS 1e6
 
-/* Of a source's power. More would slow the steps, whose curvature ignores it. */
-#define VALLEY_FLOOR 0.01F
+/* Of a source's power. */
+#define VALLEY_FLOOR 0.2F
 
 /* In nats a site. A law that has just gained more has left the earlier curvatures behind. */
 #define RESHAPING_GAIN 0.01
@@ -191,14 +192,19 @@ static void update_labels(const TslHidden *hidden, size_t j, TslStep step)
         field->gain += tsl_label_prior_learn(source, &counts, tsl_hidden_learns_alpha(hidden, j));
 }
 
-/* The noise that the sources share lies in the valleys of their spectra, where a filter would give
+static bool has_valleys(const TslPriorParts *prior)
+{
+    return tsl_prior_has_filter(prior) || prior->domain == TSL_DOMAIN_TIME_FREQUENCY;
+}
+
+/* The noise that the sources share lies in the valleys of their spectra, where a law would give
  * it the most weight. So each is fitted as if it had white noise of its own, which this returns;
  * NULL under other laws. */
 static float *fill_valleys(const TslHidden *hidden, const float *values)
 {
     const size_t n_sites = tsl_grid_sites(hidden->grid);
 
-    if (!tsl_prior_has_filter(&hidden->model->prior))
+    if (!has_valleys(&hidden->model->prior))
         return NULL;
 
     const float level =
@@ -246,8 +252,9 @@ static void update_variances(const TslHidden *hidden, size_t j, TslStep step)
     float floor_weight = 0;
 
     /* The floor grows with the source. */
-    for (size_t site = 0; tsl_prior_has_filter(&hidden->model->prior) && site < n_sites; site++)
-        floor_weight += VALLEY_FLOOR / (float)n_sites / variances[site];
+    for (size_t site = 0; has_valleys(&hidden->model->prior) && site < n_sites; site++)
+        floor_weight += 1 / variances[site];
+    floor_weight *= VALLEY_FLOOR / (float)n_sites;
 #pragma omp simd reduction(+ : pull, precision)
     for (size_t site = 0; site < n_sites; site++) {
         const float weight = 1 / variances[site] + floor_weight;
@@ -264,13 +271,14 @@ static void update_variances(const TslHidden *hidden, size_t j, TslStep step)
 
 typedef enum {
     SCORES_BY_SOURCES,
-    SQUARES_OF_THOSE,
+    CURVATURES, /* the scores' slopes by the squared sources */
     SCORES_BY_SCORES,
 } Product;
 
 typedef struct {
     const Fields *state;
     Product product;
+    bool has_precisions; /* a score is its source times a precision that does not depend on it */
 } Correlation;
 
 static void correlate_task(const void *data, size_t span, void *scratch, double *totals)
@@ -284,13 +292,23 @@ static void correlate_task(const void *data, size_t span, void *scratch, double 
         tsl_planes_view(correlation->product == SCORES_BY_SCORES ? state->scores : state->sources,
                         n, span)};
 
-    for (size_t v = 0; correlation->product == SQUARES_OF_THOSE && v < 2; v++) {
-        float *squares = (float *)scratch + v * n * TSL_SCRATCH_STRIDE;
-        for (size_t j = 0; j < n; j++)
-            for (size_t i = 0; i < length; i++)
-                squares[j * TSL_SCRATCH_STRIDE + i] =
-                    powf(views[v].values[j * views[v].stride + i], 2);
-        views[v] = (TslPlaneView){squares, n, TSL_SCRATCH_STRIDE};
+    if (correlation->product == CURVATURES) {
+        float *slopes = scratch;
+        float *squares = slopes + n * TSL_SCRATCH_STRIDE;
+
+        for (size_t j = 0; j < n; j++) {
+            for (size_t i = 0; i < length; i++) {
+                const float score = views[0].values[j * views[0].stride + i];
+                const float value = views[1].values[j * views[1].stride + i];
+
+                slopes[j * TSL_SCRATCH_STRIDE + i] = correlation->has_precisions
+                                                         ? score * value / (value * value + FLT_MIN)
+                                                         : score * score;
+                squares[j * TSL_SCRATCH_STRIDE + i] = value * value;
+            }
+        }
+        views[0] = (TslPlaneView){slopes, n, TSL_SCRATCH_STRIDE};
+        views[1] = (TslPlaneView){squares, n, TSL_SCRATCH_STRIDE};
     }
     tsl_kernels()->correlate(views[0], views[1], length, totals);
 }
@@ -299,10 +317,12 @@ static void correlate_task(const void *data, size_t span, void *scratch, double 
 static void correlate(const TslHidden *hidden, Product product, double *means)
 {
     const size_t n = hidden->model->n_sources;
-    const size_t n_scratch = product == SQUARES_OF_THOSE ? 2 * n * TSL_SCRATCH_STRIDE : 0;
+    const size_t n_scratch = product == CURVATURES ? 2 * n * TSL_SCRATCH_STRIDE : 0;
 
     memset(means, 0, n * n * sizeof *means);
-    tsl_parallel_run(&(TslTasks){correlate_task, &(Correlation){hidden->state, product},
+    tsl_parallel_run(&(TslTasks){correlate_task,
+                                 &(Correlation){hidden->state, product,
+                                                tsl_prior_has_filter(&hidden->model->prior)},
                                  tsl_count_spans(hidden->grid), n_scratch * sizeof(float), n * n,
                                  hidden->cancellable},
                      means);
@@ -345,7 +365,7 @@ static double move_unmixing(TslHidden *hidden, double objective)
     for (size_t j = 0; j < n; j++)
         is_reshaped |= state->fields[j].gain > RESHAPING_GAIN * hidden->n_sites;
     if (state->n_moves++ % CURVATURE_PERIOD == 0 || is_reshaped || state->was_reshaped) {
-        correlate(hidden, SQUARES_OF_THOSE, state->curvatures);
+        correlate(hidden, CURVATURES, state->curvatures);
         for (size_t j = 0; j < n; j++)
             cblas_dscal((int)n, state->fields[j].stiffness, state->curvatures + j * n, 1);
     }
@@ -359,7 +379,8 @@ static double move_unmixing(TslHidden *hidden, double objective)
         state->curvatures[i % n * n + i / n] = 1e30;
     }
     const double rise = tsl_relative_lbfgs_step(
-        state->stepper, &(TslRelativeSlope){objective, gradient, state->curvatures},
+        state->stepper,
+        &(TslRelativeSlope){objective, gradient, state->curvatures, tsl_prior_has_filter(prior)},
         state->unmixing);
     unmix(hidden);
     return rise * hidden->n_sites;

@@ -161,7 +161,7 @@ static void update_classes(const TslHidden *hidden, size_t j, size_t first, gsl_
                      2;
         }
         source->variance[k] =
-            fmax(scale / (random ? gsl_ran_gamma(random, shape, 1) : shape), LEAST_STEP_VARIANCE);
+            fmax(scale / (random ? tsl_draw_precision(random, shape) : shape), LEAST_STEP_VARIANCE);
     }
 }
 

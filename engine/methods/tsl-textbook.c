@@ -12,7 +12,7 @@
 /* From an inverse-gamma posterior: 1 / E[1 / v], which is the mode of ln v; or a draw. */
 static double settle_variance(double shape, double scale, gsl_rng *random)
 {
-    return scale / (random ? gsl_ran_gamma(random, shape, 1) : shape);
+    return scale / (random ? tsl_draw_precision(random, shape) : shape);
 }
 
 static void add_mixing_noise(TslModel *model, const double *spread, gsl_rng *random)

@@ -8,9 +8,10 @@ typedef struct {
     TslSettings settings; /* TSL_AUTO is left only where the run itself learns the value */
     const TslMethod *method;
     TslPriorParts prior;
-    size_t rank;        /* of the data channels */
-    size_t n_dims;      /* of the whitened channels that the method works on */
-    TslEstimate *start; /* the chosen start, before any fit; NULL in a saved result */
+    size_t rank;           /* of the data channels */
+    size_t n_dims;         /* of the whitened channels that the method works on */
+    TslEstimate *start;    /* the chosen start, before any fit; NULL in a saved result */
+    bool is_second_choice; /* Auto's first gave a result that other fits contradicted */
 } TslPlan;
 
 /* A copy of `parts`, with a reference to its start. */

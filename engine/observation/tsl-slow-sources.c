@@ -25,6 +25,9 @@
 #define FAINT 300.0
 #define SMOOTH 0.05
 
+/* A mixture is seldom so many times smoother than the channels. */
+#define SMOOTHER 4.0
+
 /* White noise has a roughness of 2. */
 #define WHITE 1.5
 
@@ -51,6 +54,7 @@ typedef struct {
     /* The most of any channel: the fast part's mean squared step between neighbours, over its
      * variance. */
     double roughness;
+    double steps[MOST_CHANNELS * MOST_CHANNELS]; /* the covariance of those steps */
 } Parts;
 
 static void find_covariance(double *points, size_t count, size_t m, double *covariance)
@@ -103,7 +107,7 @@ static bool measure(const TslDraft *draft, float *const *planes, Parts *parts)
     const size_t n_sampled = MIN(draft->n_sites, TSL_DRAFT_SAMPLE);
     size_t rows[MOST_CHANNELS];
     double scales[MOST_CHANNELS];
-    double steps[MOST_CHANNELS] = {0};
+
     size_t m = 0;
     size_t count = 0;
 
@@ -116,6 +120,7 @@ static bool measure(const TslDraft *draft, float *const *planes, Parts *parts)
         return false;
 
     g_autofree double *slow = tsl_matrix_new(n_sampled, m);
+    g_autofree double *steps = tsl_matrix_new(n_sampled, m);
     double *fast = parts->points;
     for (size_t i = 0; i < n_sampled; i++) {
         const size_t site = tsl_draft_sample_site(draft, i);
@@ -130,7 +135,7 @@ static bool measure(const TslDraft *draft, float *const *planes, Parts *parts)
 
             slow[count * m + a] = (double)planes[rows[a]][site];
             fast[count * m + a] = (double)value - slow[count * m + a];
-            steps[a] += isnan(change) ? 0 : (double)(change * change);
+            steps[count * m + a] = isnan(change) ? 0 : (double)change;
             is_complete &= !isnan(value);
         }
         count += is_complete;
@@ -139,18 +144,20 @@ static bool measure(const TslDraft *draft, float *const *planes, Parts *parts)
         return false;
     find_covariance(slow, count, m, parts->slow);
     find_covariance(fast, count, m, parts->fast);
+    find_covariance(steps, count, m, parts->steps);
     parts->n_points = count;
     for (size_t a = 0; a < m; a++) {
         if (!(parts->fast[a * m + a] > 0))
             return false;
         scales[a] = 1 / sqrt(parts->fast[a * m + a]);
-        parts->roughness = fmax(parts->roughness, steps[a] / parts->fast[a * m + a]);
+        parts->roughness = fmax(parts->roughness, parts->steps[a * m + a] / parts->fast[a * m + a]);
     }
     for (size_t i = 0; i < count * m; i++)
         fast[i] *= scales[i % m];
     for (size_t i = 0; i < m * m; i++) {
         parts->slow[i] *= scales[i / m] * scales[i % m];
         parts->fast[i] *= scales[i / m] * scales[i % m];
+        parts->steps[i] *= scales[i / m] * scales[i % m];
     }
     return true;
 }
@@ -175,6 +182,18 @@ static double compare(const Parts *parts, double *ratios, double *direction)
     for (size_t a = 0; a < m; a++)
         direction[a] = half[a * m];
     return 1 / pow(tsl_matrix_column_length(m, m, half, 0), 2);
+}
+
+/* A source that wanders leaves a smooth rest in its direction, where drift leaves a mixture. The
+ * fast part has unit power along `direction`. */
+static bool goes_on_smoothly(const Parts *parts, const double *direction)
+{
+    const size_t m = parts->n_channels;
+    double roughness = 0;
+
+    for (size_t i = 0; i < m * m; i++)
+        roughness += direction[i / m] * parts->steps[i] * direction[i % m];
+    return SMOOTHER * roughness < parts->roughness;
 }
 
 bool tsl_slow_part_is_sources(const TslDraft *draft, float *const *slow, TslSlowness slowness)
@@ -214,6 +233,7 @@ bool tsl_slow_part_is_sources(const TslDraft *draft, float *const *slow, TslSlow
     for (size_t a = 0; a < m; a++)
         size = fmax(size, parts->slow[a * m + a]);
     return n_slow <= MIN(MOST_SLOW_SOURCES, m - 1) &&
-           (left < EMPTY || (left < (n_slow == 1 && size < SOURCE_SIZED ? VERY_NOISY : NOISY) &&
-                             looks_gaussian(parts, direction)));
+           (left < EMPTY || goes_on_smoothly(parts, direction) ||
+            (left < (n_slow == 1 && size < SOURCE_SIZED ? VERY_NOISY : NOISY) &&
+             looks_gaussian(parts, direction)));
 }

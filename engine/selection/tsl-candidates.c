@@ -17,8 +17,10 @@ typedef struct {
 
 #define EDGES ((size_t)4)
 
-/* Uncorrelated sources are no more exact than this, so moments win only where no law holds. */
-#define MOMENTS_BIAS 0.005
+/* Sources are correlated by chance, by about the root of this, in ways that both halves share: all
+ * along a record, and over the large areas of a smooth picture. Moments and values take that for
+ * mixing. */
+#define CHANCE_BIAS 0.005
 
 /* From the simplest law on. */
 static const Row rows[TSL_MAX_CANDIDATES] = {
@@ -31,6 +33,15 @@ static const Row rows[TSL_MAX_CANDIDATES] = {
     {TSL_PRIOR_CGM, TSL_DOMAIN_TIME_FREQUENCY, false, true, 0},
     {TSL_PRIOR_MOMENTS, TSL_DOMAIN_AUTO, true, true, 0},
 };
+
+TslCandidateSet tsl_candidate_of(const TslSettings *settings)
+{
+    for (size_t i = 0; i < TSL_MAX_CANDIDATES; i++)
+        if (rows[i].prior == settings->prior &&
+            (rows[i].domain == TSL_DOMAIN_AUTO || rows[i].domain == settings->domain))
+            return 1U << i;
+    return 0;
+}
 
 static bool is_open(const Row *row, const TslSettings *settings, const TslSettings *trial,
                     const TslChannels *channels)
@@ -61,13 +72,22 @@ static bool is_open(const Row *row, const TslSettings *settings, const TslSettin
     return row->is_usual && (!domain->is_image || grid.width >= TSL_LEAST_SOUND_LENGTH);
 }
 
+static double find_bias(const Row *row, bool is_image, bool drowns_edges, bool follows_edges)
+{
+    if (is_image && drowns_edges)
+        return row->bias;
+    /* Sound is told apart beforehand, so its prior too should win only where no other holds. */
+    return follows_edges || row->prior == TSL_PRIOR_MOMENTS ||
+                   row->domain == TSL_DOMAIN_TIME_FREQUENCY
+               ? CHANCE_BIAS
+               : 0;
+}
+
 size_t tsl_list_candidates(const TslTrialData *sample, const TslSettings *settings,
-                           bool drowns_edges, TslCandidate *candidates)
+                           TslCandidateSet refuted, bool drowns_edges, TslCandidate *candidates)
 {
     const bool has_prior = !tsl_estimator_info(settings)->ignores_prior;
     const bool is_image = sample->values->grid.kind == TSL_KIND_IMAGE;
-    /* Both halves of a picture hold the same large areas, and so agree on the values better than
-     * they should. Its edges therefore come first. */
     const size_t first = is_image && !drowns_edges ? EDGES : 0;
     size_t count = 0;
 
@@ -78,19 +98,23 @@ size_t tsl_list_candidates(const TslTrialData *sample, const TslSettings *settin
     const bool order_matters = tsl_order_matters(sample->values);
     for (size_t i = 0; i < TSL_MAX_CANDIDATES; i++) {
         const Row *row = &rows[i == 0 ? first : i <= first ? i - 1 : i];
-        const bool is_lawless = row->prior == TSL_PRIOR_MOMENTS;
-        const bool is_hopeless = (row->needs_order && !order_matters) ||
-                                 (is_image ? is_lawless : row == &rows[EDGES] && drowns_edges);
+        const bool follows_edges =
+            is_image && count > 0 && candidates->settings.domain == TSL_DOMAIN_DIFFERENCES;
+        /* A smooth picture's values have no heavy tails, whatever its halves agree on. */
+        const bool is_hopeless =
+            (row->needs_order && !order_matters) ||
+            (is_image ? row->prior == TSL_PRIOR_MOMENTS || (follows_edges && row == rows)
+                      : row == &rows[EDGES] && drowns_edges);
         TslSettings trial = *settings;
 
         trial.estimator = has_prior ? trial.estimator : TSL_ESTIMATOR_VB;
         trial.prior = row->prior;
         trial.domain = row->domain;
         if ((!is_hopeless || settings->domain > TSL_DOMAIN_VALUES) &&
+            !(refuted & tsl_candidate_of(&trial)) &&
             is_open(row, settings, &trial, sample->whitening->channels))
-            candidates[count++] = (TslCandidate){trial, is_lawless                 ? MOMENTS_BIAS
-                                                        : is_image && drowns_edges ? row->bias
-                                                                                   : 0};
+            candidates[count++] =
+                (TslCandidate){trial, find_bias(row, is_image, drowns_edges, follows_edges)};
     }
     return count;
 }

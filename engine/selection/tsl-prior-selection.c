@@ -7,7 +7,6 @@
 #include "diagnostics/tsl-dependence.h"
 #include "diagnostics/tsl-structure.h"
 #include "inference/tsl-line-clustering.h"
-#include "selection/tsl-candidates.h"
 
 /* In dB. One split cannot tell candidates apart that are nearer. */
 #define CONTENDING 8.0
@@ -17,6 +16,7 @@
 
 /* A mean squared lead. Mixtures that follow the model have next to none. */
 #define PLAIN_MISFIT 0.005
+#define GROSS_MISFIT 0.03
 
 /* Sources times sites times splits, that take no time to speak of. */
 #define CHEAP_VALUES ((size_t)130000)
@@ -64,11 +64,12 @@ static void add_ties(const TslPlanes *steps, size_t n, const double *unmixing, d
             weight * pow(dependence[entry], 2) / (double)n;
 }
 
-/* A picture has no referee, since its large areas are correlated. But a biased prior leaves the
- * sources dependent, beyond the least that any leaves: that belongs to the sources themselves. */
-static void find_faults_by_dependence(Contest *contest, const TslPlanes *steps)
+/* Where there is no referee, a biased prior shows by leaving the sources dependent, beyond the
+ * least that any leaves: that much belongs to the sources themselves. */
+static void find_faults_by_dependence(Contest *contest)
 {
     const size_t n = contest->n_components;
+    g_autoptr(TslPlanes) steps = tsl_dependence_sample(contest->sample.values);
     Ties ties[TSL_MAX_CANDIDATES] = {0};
     double least = HUGE_VAL;
 
@@ -160,7 +161,8 @@ static void merge_classes(Contest *contest, GArray *trials)
         free++;
 
     Entrant *tied = free + 1;
-    if (free == last || tsl_prior_parts(&tied->replication.settings).domain != TSL_DOMAIN_VALUES ||
+    if (free == last || tied->replication.settings.prior != TSL_PRIOR_CGM ||
+        tied->replication.settings.domain != TSL_DOMAIN_VALUES ||
         (tied->score < free->score - CONTENDING && !contest->drowns_edges))
         return;
     tsl_replicate(&contest->sample, (TslReplication *[]){&free->replication, &tied->replication}, 2,
@@ -206,7 +208,8 @@ static void clear_textures(Contest *contest)
 
     for (Entrant *entrant = contest->entrants + 1; entrant < contest->entrants + contest->count;
          entrant++) {
-        if (entrant->bias == 0 || entrant->replication.settings.prior != TSL_PRIOR_AR)
+        if (!contest->drowns_edges || entrant->bias == 0 ||
+            entrant->replication.settings.prior != TSL_PRIOR_AR)
             continue;
         tsl_compare_unmixings(n, tsl_halves_centre(&entrant->replication.halves),
                               tsl_halves_centre(&entrant[-1].replication.halves), unexplained,
@@ -218,20 +221,28 @@ static void clear_textures(Contest *contest)
 
 static void score_by_halves(Contest *contest, size_t n_splits)
 {
-    g_autoptr(TslPlanes) steps = tsl_dependence_sample(contest->sample.values);
-
     replicate_those_above(contest, -HUGE_VAL, 1);
-    if (contest->referee->unmixing) {
-        Ties ties = {0};
-
-        add_ties(steps, contest->n_components, contest->referee->unmixing, 1, &ties);
-        contest->misfit = ties.leads;
-    } else {
-        find_faults_by_dependence(contest, steps);
+    if (!contest->referee->unmixing) {
+        find_faults_by_dependence(contest);
         clear_textures(contest);
     }
     replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
     score_entrants(contest);
+}
+
+/* Where sources lead one another, as the sides of one heart do, any blend of them is as right as
+ * another, and the referee has no say. Its halves still serve as starts. */
+static TslReferee appoint_referee(Contest *contest, size_t n_splits)
+{
+    TslReferee referee = tsl_referee_make(&contest->sample, contest->n_components, n_splits);
+    g_autoptr(TslPlanes) steps = tsl_dependence_sample(contest->sample.values);
+    Ties ties = {0};
+
+    add_ties(steps, contest->n_components, referee.unmixing, 1, &ties);
+    contest->misfit = ties.leads;
+    if (contest->misfit > GROSS_MISFIT)
+        g_clear_pointer(&referee.unmixing, g_free);
+    return referee;
 }
 
 /* A law for the values is simple only if it describes them. Heavy tails must do so better than
@@ -270,8 +281,33 @@ static size_t pick_winner(Contest *contest, GArray *trials)
     return winner;
 }
 
-TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
-                             GArray *trials)
+/* All priors may pin a sound's unmixing down, but only one removes its noise. Returns that one, if
+ * the domain is open and the data are sound; or NULL. */
+static const TslCandidate *find_sound(const Contest *contest, const TslCandidate *candidates,
+                                      size_t count, GArray *trials)
+{
+    const TslCandidate *found = candidates;
+
+    while (found < candidates + count && found->settings.domain != TSL_DOMAIN_TIME_FREQUENCY)
+        found++;
+    if (found == candidates || found == candidates + count)
+        return NULL;
+
+    const double margin = tsl_measure_sound(contest->sample.values, contest->n_components,
+                                            tsl_prior_parts(&found->settings).hop);
+    const TslTrial rivals[] = {
+        {TSL_SETTING_DOMAIN, TSL_ALL_SOURCES, TSL_DOMAIN_VALUES, TSL_DOMAIN_AUTO, 0, false},
+        {TSL_SETTING_DOMAIN, TSL_ALL_SOURCES, TSL_DOMAIN_TIME_FREQUENCY, TSL_DOMAIN_AUTO, margin,
+         true}};
+
+    if (!(margin > 0))
+        return NULL;
+    g_array_append_vals(trials, rivals, G_N_ELEMENTS(rivals));
+    return found;
+}
+
+TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslCandidateSet refuted,
+                             TslSettings *settings, GArray *trials)
 {
     const bool has_prior = !tsl_estimator_info(settings)->ignores_prior;
     const bool is_underdetermined = settings->n_sources > (int)n_components;
@@ -286,14 +322,22 @@ TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslS
                        .drowns_edges = tsl_noise_drowns_edges(sample)};
     TslCandidate candidates[TSL_MAX_CANDIDATES] = {{*settings}};
     const size_t n_candidates =
-        tsl_list_candidates(&contest.sample, settings, contest.drowns_edges, candidates);
+        tsl_list_candidates(&contest.sample, settings, refuted, contest.drowns_edges, candidates);
+    const TslCandidate *for_sound = NULL;
     size_t winner = 0;
 
-    if (has_prior && !is_underdetermined && sample->grid.kind == TSL_KIND_SIGNAL)
-        replicas.referee = tsl_referee_make(&contest.sample, n_components,
-                                            CLAMP(4 * CHEAP_VALUES / n_values, 1, TSL_MAX_SPLITS));
+    /* A picture has no referee, since its large areas are correlated. */
+    if (has_prior && !is_underdetermined && sample->grid.kind == TSL_KIND_SIGNAL) {
+        replicas.referee =
+            appoint_referee(&contest, CLAMP(4 * CHEAP_VALUES / n_values, 1, TSL_MAX_SPLITS));
+        for_sound = find_sound(&contest, candidates, n_candidates, trials);
+    }
+    replicas.has_runner_up = for_sound != NULL;
     for (size_t i = 0; i < MAX(n_candidates, 1); i++)
-        enter(&contest, &candidates[i]);
+        if (for_sound ? for_sound == &candidates[i]
+                      : i == 0 || replicas.referee.unmixing ||
+                            candidates[i].settings.prior != TSL_PRIOR_MOMENTS)
+            enter(&contest, &candidates[i]);
     if (contest.count > 1) {
         if (is_underdetermined)
             score_by_lines(&contest);
@@ -307,6 +351,8 @@ TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslS
         settings->prior = has_prior ? won->settings.prior : settings->prior;
         settings->domain = won->settings.domain;
     }
+    for (size_t i = 0; has_prior && i < contest.count; i++)
+        replicas.has_runner_up |= i != winner && contest.entrants[i].score > TSL_LEAST_AGREEMENT;
     if (!is_underdetermined) {
         tsl_replicate(&contest.sample, &won, 1, n_splits);
         replicas.halves = won->halves;

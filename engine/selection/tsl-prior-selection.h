@@ -4,6 +4,7 @@
 #pragma once
 
 #include "diagnostics/tsl-referee.h"
+#include "selection/tsl-candidates.h"
 
 /* In dB. A score is uncertain by about this much, so a simpler prior wins within it. */
 #define TSL_TIE 2.0
@@ -13,12 +14,13 @@
 typedef struct {
     TslHalves halves; /* under the prior in force */
     TslReferee referee;
+    bool has_runner_up; /* another prior was steady enough to take its place */
 } TslReplicas;
 
 /* Sets the prior and the domain where `settings` leave them open, and appends a TslTrial for each
  * candidate. The fits are on the first `n_components` dimensions. */
-TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslSettings *settings,
-                             GArray *trials);
+TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslCandidateSet refuted,
+                             TslSettings *settings, GArray *trials);
 
 /* The hop whose spectrogram is the sparsest. */
 int tsl_choose_hop(const TslPlanes *values);

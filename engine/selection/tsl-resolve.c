@@ -98,8 +98,8 @@ static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *
     project(draft, channels, (size_t)settings->n_sources, cancellable);
     if (may_take_frames(settings, channels->dataset->grid) && settings->hop == TSL_AUTO)
         settings->hop = tsl_choose_hop(draft->made->values);
-    draft->made->replicas =
-        tsl_select_prior(&draft->data, draft->n_projected, settings, draft->made->trials);
+    draft->made->replicas = tsl_select_prior(&draft->data, draft->n_projected, draft->made->refuted,
+                                             settings, draft->made->trials);
     if (tsl_settings_applies(settings, TSL_SETTING_DOMAIN))
         settings->domain = tsl_prior_parts(settings).domain;
     if (settings->shares_labels)
@@ -217,7 +217,7 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
     const TslGrid grid = channels->dataset->grid;
     Draft draft = {*request, .made = resolution};
 
-    *resolution = (TslResolution){*request, .trace = tsl_trace_new(),
+    *resolution = (TslResolution){*request, .refuted = resolver->refuted, .trace = tsl_trace_new(),
                                   .trials = g_array_new(FALSE, FALSE, sizeof(TslTrial))};
     if (!tsl_check_room_to_plan(channels, request, error))
         return false;
@@ -250,8 +250,9 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
                                        ? tsl_estimate_new(unfitted)
                                        : tsl_estimate_ref(resolver->earlier->plan->start);
     resolution->model = point.model;
-    resolution->plan = tsl_plan_new(&(TslPlan){draft.settings, tsl_method_for(&shape), shape.prior,
-                                               channels->rank, n_dims, start});
+    resolution->plan =
+        tsl_plan_new(&(TslPlan){draft.settings, tsl_method_for(&shape), shape.prior, channels->rank,
+                                n_dims, start, resolver->refuted != 0});
     return true;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     size_t n_counted;  /* the sources that the data hold, where they were counted; else 0 */
     TslPlanes *sample; /* of x */
     TslReplicas replicas;
+    TslCandidateSet refuted; /* those that won before, and whose results were contradicted */
 } TslResolution;
 
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     const TslResolution *earlier;
     const TslModel *present; /* NULL where the run is to begin again */
     TslMemoryEstimate need;
+    TslCandidateSet refuted;
 } TslResolver;
 
 /* Fails when the request cannot be met, or memory is short. Clear `resolution` in either case. */

@@ -13,36 +13,66 @@
 #define REFITTING_STEPS ((size_t)8)
 #define MOST_DRAWS ((size_t)200)
 
-/* The noise in each source's linear estimate, as a share of all its power in the prior's domain. */
-static double *find_noise_shares(const TslModel *model)
+/* Of a source's power, beyond all that chance allows. */
+#define CONTRADICTION 0.02
+
+/* The other fits ignore the noise, which turns them by up to its share of a source's power. This is
+ * the square of that share among the values that they see. A model may take texture for noise, but
+ * white noise shows in the steps too. */
+static double allow_on_values(const TslPlanes *sample, const TslModel *model,
+                              const double *unmixing)
 {
-    double *shares = tsl_model_source_noise(model);
+    const size_t n = model->n_sources;
+    g_autofree double *noise = tsl_model_noise_covariance(model);
+    g_autoptr(TslPlanes) sources = tsl_planes_transform(sample, n, n, unmixing);
+    double largest = 0;
+
+    for (size_t j = 0; j < n; j++) {
+        const double *row = unmixing + j * n;
+        double share = 0;
+
+        for (size_t a = 0; a < n; a++)
+            share += row[a] * cblas_ddot((int)n, noise + a * model->n_dims, 1, row, 1);
+        largest = fmax(largest, fmin(share, tsl_measure_roughness(sources, j)));
+    }
+    return largest * largest;
+}
+
+/* The same in the prior's own domain. */
+static double allow_in_domain(const TslModel *model)
+{
+    g_autofree double *noise = tsl_model_source_noise(model);
+    double largest = 0;
 
     for (size_t j = 0; j < model->n_sources; j++) {
         const double power = tsl_source_power(&model->sources[j]);
 
-        shares[j] /= shares[j] + (power > 0 ? power : 1);
+        largest = fmax(largest, noise[j] / (noise[j] + (power > 0 ? power : 1)));
     }
-    return shares;
+    return largest * largest;
 }
 
-/* A half differs from the whole by about the whole's own error. The whole may have ended somewhere
- * else than the halves; or the halves, which share its data, may lean its way by chance. So the
- * worse of the two comparisons counts. The halves ignore the noise, which turns them by up to its
- * share. */
-static void compare_with_halves(const TslHalves *halves, const TslModel *model,
-                                const double *unmixing,
+/* For each source, shares of its power. They are medians, since a half may fail where the whole
+ * does not. */
+typedef struct {
+    double from_whole[TSL_MAX_SOURCES], between[TSL_MAX_SOURCES];
+    double allowance; /* for the noise in the values */
+} Distances;
 
-                                TslAssessment *assessment)
+/* `confusion` may be NULL. */
+static Distances measure_distances(const TslResolution *resolved, const TslModel *model,
+                                   double *confusion)
 {
+    const TslHalves *halves = &resolved->replicas.halves;
     const size_t n = halves->n_sources;
     const size_t n_fits = 2 * halves->n_splits;
+    g_autofree double *unmixing = tsl_matrix_new(n, n);
     g_autofree double *correlations = tsl_matrix_new(n, n);
-    g_autofree double *noise = find_noise_shares(model);
-    const double bias = pow(noise[cblas_idamax((int)n, noise, 1)], 2);
     double from_whole[2 * TSL_MAX_SPLITS][TSL_MAX_SOURCES];
     double between[2 * TSL_MAX_SPLITS][TSL_MAX_SOURCES];
+    Distances distances = {0};
 
+    tsl_unit_unmixing(model, unmixing);
     for (size_t fit = 0; fit < n_fits; fit++) {
         const double *half = halves->unmixings + fit * n * n;
         double from_other[TSL_MAX_SOURCES];
@@ -53,28 +83,85 @@ static void compare_with_halves(const TslHalves *halves, const TslModel *model,
         tsl_matrix_multiply(TSL_ABT, n, n, n, unmixing, half, correlations);
         for (size_t j = 0; j < n; j++) {
             between[fit][j] = from_other[matches[j]];
-            for (size_t k = 0; k < n; k++)
-                assessment->confusion[j * n + k] +=
-                    pow(correlations[j * n + matches[k]], 2) / (double)n_fits;
+            for (size_t k = 0; confusion && k < n; k++)
+                confusion[j * n + k] += pow(correlations[j * n + matches[k]], 2) / (double)n_fits;
         }
     }
-    /* Medians, since a half may fail where the whole does not. */
-    for (size_t j = 0; j < n; j++)
-        assessment->errors[j] =
-            fmax(gsl_stats_median(&from_whole[0][j], TSL_MAX_SOURCES, n_fits) - bias,
-                 gsl_stats_median(&between[0][j], TSL_MAX_SOURCES, n_fits) / 4);
+
+    distances.allowance = allow_on_values(resolved->sample, model, unmixing);
+
+    const double bias =
+        fmax(distances.allowance, tsl_prior_has_means(&model->prior) ? 0 : allow_in_domain(model));
+    for (size_t j = 0; j < n; j++) {
+        distances.from_whole[j] =
+            gsl_stats_median(&from_whole[0][j], TSL_MAX_SOURCES, n_fits) - bias;
+        distances.between[j] = gsl_stats_median(&between[0][j], TSL_MAX_SOURCES, n_fits);
+    }
+    return distances;
 }
 
-static void hear_referee(const TslReferee *referee, const double *unmixing,
-                         TslAssessment *assessment)
+/* How much further each source is from the referee's than the halves' are, in their median. */
+static void side_with_halves(const TslReplicas *replicas, const double *unmixing, double *excess)
+{
+    const size_t n = replicas->halves.n_sources;
+    const size_t n_fits = 2 * replicas->halves.n_splits;
+    double from_halves[2 * TSL_MAX_SPLITS][TSL_MAX_SOURCES];
+    size_t matches[TSL_MAX_SOURCES];
+
+    tsl_compare_unmixings(n, unmixing, replicas->referee.unmixing, excess, matches);
+    for (size_t fit = 0; fit < n_fits; fit++)
+        tsl_compare_unmixings(n, replicas->referee.unmixing,
+                              replicas->halves.unmixings + fit * n * n, from_halves[fit], NULL);
+    for (size_t j = 0; j < n; j++)
+        excess[j] -= gsl_stats_median(&from_halves[0][matches[j]], TSL_MAX_SOURCES, n_fits);
+}
+
+/* The referee may object by itself. Or it may take the side of the halves, from which a fit to all
+ * the data should differ less than they do from each other. */
+static void find_objections(const TslResolution *resolved, const TslModel *model,
+                            const Distances *distances, double *objections)
+{
+    const TslReplicas *replicas = &resolved->replicas;
+    const size_t n = model->n_sources;
+    g_autofree double *unmixing = tsl_matrix_new(n, n);
+    double excess[TSL_MAX_SOURCES];
+
+    tsl_unit_unmixing(model, unmixing);
+    tsl_referee_object(&replicas->referee, unmixing, objections);
+    side_with_halves(replicas, unmixing, excess);
+    for (size_t j = 0; j < n; j++)
+        objections[j] = fmax(objections[j] - distances->allowance,
+                             fmin(distances->from_whole[j] - distances->between[j], excess[j]));
+}
+
+bool tsl_is_contradicted(const TslResolution *resolved, const TslModel *model)
 {
     double objections[TSL_MAX_SOURCES];
 
-    if (!referee->unmixing)
-        return;
-    tsl_referee_object(referee, unmixing, objections);
-    for (size_t j = 0; j < assessment->n_sources; j++)
-        assessment->errors[j] = fmax(assessment->errors[j], objections[j]);
+    if (!resolved->replicas.referee.unmixing)
+        return false;
+
+    const Distances distances = measure_distances(resolved, model, NULL);
+    find_objections(resolved, model, &distances, objections);
+    return gsl_stats_max(objections, 1, model->n_sources) > CONTRADICTION;
+}
+
+/* A half differs from the whole by about the whole's own error. The whole may have ended somewhere
+ * else than the halves; or the halves, which share its data, may lean its way by chance. So the
+ * worst of the comparisons counts. */
+static void compare_with_replicas(const TslResolution *resolved, const TslModel *model,
+                                  TslAssessment *assessment)
+{
+    const Distances distances = measure_distances(resolved, model, assessment->confusion);
+    double objections[TSL_MAX_SOURCES] = {0};
+
+    if (resolved->replicas.referee.unmixing)
+        find_objections(resolved, model, &distances, objections);
+    for (size_t j = 0; j < model->n_sources; j++) {
+        assessment->errors[j] =
+            fmax(fmax(distances.from_whole[j], distances.between[j] / 4), objections[j]);
+        assessment->is_contradicted[j] = objections[j] > CONTRADICTION;
+    }
 }
 
 /* Adds `weight` times the squared sine between each column of `a` and its match in `b`. */
@@ -178,8 +265,7 @@ TslAssessment *tsl_assess(const TslResolution *resolved, const TslModel *model,
         g_autofree double *unmixing = tsl_matrix_new(n, n);
 
         tsl_unit_unmixing(model, unmixing);
-        compare_with_halves(&resolved->replicas.halves, model, unmixing, assessment);
-        hear_referee(&resolved->replicas.referee, unmixing, assessment);
+        compare_with_replicas(resolved, model, assessment);
         examine_sources(resolved, model, unmixing, assessment);
     } else {
         bool is_all_noise = true;

@@ -157,6 +157,10 @@ GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result, bool 
              _("The channels are microphones in a room, so each frequency has its own mixing "
                "matrix. Sources are given as channel “%s” heard them."),
              tsl_channel_title(result->dataset->data[result->estimate->room->reference]));
+    if (was_fitted && result->plan->is_second_choice)
+        NOTE(notes, "%s",
+             _("Other fits contradicted the result of the prior that won at first, so the next "
+               "best took its place."));
     for (size_t j = 0;
          was_fitted && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
         note_classes(result, j, notes);

@@ -132,12 +132,15 @@ static void record_observation(const TslObservation *observation, TslResolution 
 }
 
 static bool replan(TslSolver *solver, const Present *present, const TslSettings *request,
-                   GError **error)
+                   TslCandidateSet refuted, GError **error)
 {
-    const TslResolver resolver = {
-        solver->channels,    solver->readout,
-        solver->cancellable, &present->resolved,
-        present->model,      solver->fit ? estimate_need(solver) : (TslMemoryEstimate){0}};
+    const TslResolver resolver = {solver->channels,
+                                  solver->readout,
+                                  solver->cancellable,
+                                  &present->resolved,
+                                  present->model,
+                                  solver->fit ? estimate_need(solver) : (TslMemoryEstimate){0},
+                                  refuted};
     g_auto(TslResolution) resolved = {0};
 
     TslSettings asked = *request;
@@ -167,6 +170,38 @@ static bool replan(TslSolver *solver, const Present *present, const TslSettings 
     return true;
 }
 
+static void watch_anew(TslSolver *solver)
+{
+    g_clear_pointer(&solver->assessment, tsl_assessment_free);
+    solver->report.status = TSL_STATUS_RUNNING;
+    solver->n_iterations = solver->best_iteration = solver->n_falls = 0;
+    solver->best_objective = -HUGE_VAL;
+    solver->least_length = HUGE_VAL;
+}
+
+/* A prior can do well on the halves, and still lead the whole fit astray. Where all was left to
+ * Auto, the run then goes on with the next best. */
+static void reconsider_prior(TslSolver *solver)
+{
+    const TslResolution *resolved = &solver->resolved;
+    const TslSettings request = resolved->requested;
+    const size_t iteration = solver->iteration;
+
+    if (!resolved->is_anew || !resolved->replicas.has_runner_up ||
+        request.start != TSL_START_AUTO || solver->dataset->spectra ||
+        tsl_estimator_info(&request)->gives_intervals || resolved->plan->prior.is_textbook)
+        return;
+
+    g_autoptr(TslModel) model = tsl_model_copy(solver->fit->model);
+    tsl_model_normalise(model, NULL);
+    if (tsl_is_contradicted(resolved, model) &&
+        replan(solver, &(Present){0}, &request,
+               resolved->refuted | tsl_candidate_of(&resolved->plan->settings), NULL)) {
+        solver->iteration = iteration;
+        watch_anew(solver);
+    }
+}
+
 static bool follow(TslSolver *solver, const TslSettings *settings, bool has_new_values,
                    GError **error)
 {
@@ -187,15 +222,11 @@ static bool follow(TslSolver *solver, const TslSettings *settings, bool has_new_
     if (effect == TSL_CHANGE_RESTARTS)
         g_clear_pointer(&present.model, tsl_model_free);
     if (effect == TSL_CHANGE_GOES_ON ? !go_on(solver, &present, settings, &going_on, error)
-                                     : !replan(solver, &present, settings, error))
+                                     : !replan(solver, &present, settings,
+                                               present.model ? solver->resolved.refuted : 0, error))
         return false;
 
-    solver->report.status = TSL_STATUS_RUNNING;
-    g_clear_pointer(&solver->assessment, tsl_assessment_free);
-
-    solver->n_iterations = solver->best_iteration = solver->n_falls = 0;
-    solver->best_objective = -HUGE_VAL;
-    solver->least_length = HUGE_VAL;
+    watch_anew(solver);
     return true;
 }
 
@@ -297,6 +328,9 @@ void tsl_solver_iterate(TslSolver *solver)
         solver->least_length = solver->report.length;
         solver->best_iteration = solver->n_iterations;
     }
+    if (tsl_solver_status(solver) == TSL_STATUS_CONVERGED ||
+        tsl_solver_status(solver) == TSL_STATUS_STALLED)
+        reconsider_prior(solver);
 }
 
 size_t tsl_solver_iteration(const TslSolver *solver)

@@ -8,9 +8,6 @@
 
 #define BAD_R_HAT 1.1
 
-/* In dB. Two sources that any rotation suits agree by 7.4 dB, on average. */
-#define LEAST_AGREEMENT 11.0
-
 /* Correlations. The first ties two sources; the second is enough where every source has it. */
 #define STRONG 0.35
 #define WIDESPREAD 0.12
@@ -209,7 +206,8 @@ static void warn_of_disagreement(Hearing *hearing)
         const double *confusion = assessment->confusion + j * n;
         size_t partner = j;
 
-        is_loose[j] = n > 1 && estimate->sources[j].reliability.agreement < LEAST_AGREEMENT;
+        is_loose[j] = n > 1 && (estimate->sources[j].reliability.agreement < TSL_LEAST_AGREEMENT ||
+                                assessment->is_contradicted[j]);
         for (size_t k = 0; k < n; k++)
             if (k != j && confusion[k] > (partner == j ? 0 : confusion[partner]))
                 partner = k;
@@ -221,8 +219,8 @@ static void warn_of_disagreement(Hearing *hearing)
     if (list)
         warn(hearing, remedy,
              g_dngettext(GETTEXT_PACKAGE,
-                         "The data do not determine source %s: halves of them give another. %s",
-                         "The data do not determine sources %s: halves of them give others. %s",
+                         "The data do not determine source %s: other fits to them give another. %s",
+                         "The data do not determine sources %s: other fits to them give others. %s",
                          count),
              list, name_cause(remedy));
 }

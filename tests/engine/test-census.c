@@ -1,9 +1,11 @@
 /* Ordinary mixtures, drawn at random and given no option: the result is right, or says that it is
  * not. */
+#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
+#include "solver/tsl-solver-private.h"
 #include "tsl-problems.h"
 
 #define N_DRAWS ((size_t)48)
@@ -36,12 +38,21 @@ static double draw_wave(double turns, size_t kind)
     return kind % 3 == 0 ? sine : kind % 3 == 1 ? copysign(1, sine) : turns - floor(turns);
 }
 
+/* A filter with two poles, at that share of the highest frequency. */
+static double resonate(double radius, double place, double past[2], double input)
+{
+    const double output = input + radius * (2 * cos(G_PI * place) * past[0] - radius * past[1]);
+
+    past[1] = past[0];
+    return past[0] = output;
+}
+
 /* Source j of n has a frequency in a band of its own. */
 static void draw_source(gsl_rng *random, Family family, size_t j, size_t n, size_t length,
                         float *values)
 {
     const double place = ((double)j + gsl_ran_flat(random, 0.2, 0.8)) / (double)n;
-    double past[2] = {0, 0};
+    double past[2] = {0};
     bool is_loud = false;
 
     for (size_t site = 0; site < length; site++) {
@@ -53,13 +64,12 @@ static void draw_source(gsl_rng *random, Family family, size_t j, size_t n, size
         else if (family == FAMILY_WAVES)
             value = draw_wave(place + (double)site * 0.005 * pow(12, place), j);
         else if (family == FAMILY_RESONANCES)
-            value += 1.8 * cos(G_PI * place) * past[0] - 0.81 * past[1];
+            value = resonate(0.9, place, past, value);
         else if (family == FAMILY_BURSTS)
             value *= is_loud ? 5 : 1;
         else if (family == FAMILY_SPARSE)
             value *= gsl_rng_uniform(random) < 0.3 ? 1 : 0.2;
-        past[1] = past[0];
-        values[site] = (float)(past[0] = value);
+        values[site] = (float)value;
     }
 }
 
@@ -163,6 +173,54 @@ static void test_many_sources(void)
     }
 }
 
+/* The noise between the resonances is shared by all the sources, and would turn a filter. */
+static void test_many_resonances(void)
+{
+    const TslProblem problem = {TSL_SIGNAL(12000), 26, 13, .snr = 30};
+    g_autoptr(TslResult) result =
+        separate(problem, FAMILY_RESONANCES, 12000, tsl_settings_default());
+
+    g_assert_cmpfloat(worst_sdr(result), >, RIGHT);
+    g_assert_cmpint(result->verdict, ==, TSL_VERDICT_SOUND);
+}
+
+/* No mixture is known that misleads a prior on every machine, so the referee is made to differ. */
+static void test_second_choice(void)
+{
+    const TslSettings settings = tsl_settings_default();
+    g_autoptr(TslDataset) dataset =
+        draw_mixture((TslProblem){TSL_SIGNAL(4000), 3, 3, .snr = 60}, FAMILY_BURSTS, 4000);
+    g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &settings, NULL, NULL);
+    const TslCandidateSet first = tsl_candidate_of(&solver->resolved.plan->settings);
+    double *unmixing = solver->resolved.replicas.referee.unmixing;
+
+    cblas_drot(3, unmixing, 1, unmixing + 3, 1, 0.8, 0.6);
+    while (tsl_solver_status(solver) == TSL_STATUS_RUNNING)
+        tsl_solver_iterate(solver);
+
+    g_autoptr(TslResult) result = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
+    g_assert_cmpuint(solver->resolved.refuted, ==, first);
+    g_assert_cmpuint(tsl_candidate_of(&result->plan->settings), !=, first);
+    g_assert_true(tsl_test_notes(result, "next best"));
+    g_assert_cmpint(result->verdict, ==, TSL_VERDICT_SOUND);
+    g_assert_cmpfloat(worst_sdr(result), >, RIGHT);
+}
+
+/* Each of the two kinds of moments is blind to one of these families. */
+static void test_moments(void)
+{
+    TslSettings settings = tsl_settings_default();
+
+    settings.prior = TSL_PRIOR_MOMENTS;
+    for (Family family = 0; family < N_FAMILIES; family++) {
+        g_autoptr(TslResult) result =
+            separate((TslProblem){TSL_SIGNAL(6000), 5, 4, .snr = 60}, family, 6000, settings);
+
+        g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
+        g_assert_cmpfloat(worst_sdr(result), >, 20);
+    }
+}
+
 static void test_gaussian_group(void)
 {
     const TslProblem problem = {TSL_SIGNAL(4000), 6, 2, .snr = 40};
@@ -205,6 +263,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/census/mixtures", test_census);
     g_test_add_func("/census/many-sources", test_many_sources);
+    g_test_add_func("/census/many-resonances", test_many_resonances);
+    g_test_add_func("/census/second-choice", test_second_choice);
+    g_test_add_func("/census/moments", test_moments);
     g_test_add_func("/census/gaussian-group", test_gaussian_group);
     g_test_add_func("/census/remedies", test_remedies);
     return g_test_run();

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
 #include "tsl-plain-sweep.h"
 #include "tsl-problems.h"
 
@@ -133,12 +134,39 @@ static void check_linear(const TslKernels *kernels, const TslPlanes *input)
     }
 }
 
+static void check_pair(const TslKernels *kernels, const TslPlanes *planes)
+{
+    const size_t length = tsl_round_up(planes->grid.width, TSL_PADDING);
+    const float *a = tsl_plane(planes, 0);
+    const float *b = tsl_plane(planes, 1);
+    g_autoptr(TslPlanes) turned = tsl_planes_transform(planes, 2, 2, (double[]){1, 0, 0, 1});
+    double third[4] = {0};
+    double fourth[5] = {0};
+
+    kernels->sum_powers(a, b, length, third, fourth);
+    kernels->turn(tsl_plane(turned, 0), tsl_plane(turned, 1), length, 0.8F, 0.6F);
+    for (size_t site = 0; site < planes->grid.width; site++) {
+        for (int k = 0; k < 4; k++)
+            third[k] -= pow((double)a[site], 3 - k) * pow((double)b[site], k);
+        for (int k = 0; k < 5; k++)
+            fourth[k] -= pow((double)a[site], 4 - k) * pow((double)b[site], k);
+        g_assert_cmpfloat_with_epsilon(tsl_plane(turned, 0)[site], 0.8F * a[site] + 0.6F * b[site],
+                                       1e-5F);
+        g_assert_cmpfloat_with_epsilon(tsl_plane(turned, 1)[site], 0.8F * b[site] - 0.6F * a[site],
+                                       1e-5F);
+    }
+    for (size_t k = 0; k < 5; k++)
+        g_assert_cmpfloat(fabs(third[k % 4]) + fabs(fourth[k]), <, 2e-3);
+}
+
 static void test_linear(void)
 {
     g_auto(TslBench) bench = tsl_test_bench((TslProblem){TSL_SIGNAL(333), 3, 3, 2, 0, 10, 1});
 
-    for (size_t i = 0; tsl_kernels_nth(i); i++)
+    for (size_t i = 0; tsl_kernels_nth(i); i++) {
         check_linear(tsl_kernels_nth(i), bench.planes);
+        check_pair(tsl_kernels_nth(i), bench.planes);
+    }
 }
 
 /* Subtracts one site's share of the totals, and checks its outputs. */

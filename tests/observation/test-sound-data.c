@@ -60,6 +60,10 @@ SOURCE(one_square)
 {
     return BESIDE_NOISE(squares(random, j, site, n, state));
 }
+SOURCE(one_walk)
+{
+    return BESIDE_NOISE(walks(random, j, site, n, state));
+}
 SOURCE(ramp)
 {
     return BESIDE_NOISE((double)site);
@@ -96,6 +100,7 @@ static const Case cases[] = {
     {"/sound/levels", levels, false},
     {"/sound/one-tone", one_tone, false},
     {"/sound/one-square", one_square, false},
+    {"/sound/one-walk", one_walk, true},
     {"/sound/ramp", ramp, true},
     {"/sound/heartbeats", heartbeats, false},
     {"/sound/one-blink", one_blink, false},

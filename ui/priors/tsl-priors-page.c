@@ -178,12 +178,12 @@ static void tsl_priors_page_class_init(TslPriorsPageClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, on_chosen);
 }
 
-static void list_choices(GtkDropDown *list, TslSettingId id)
+static void list_choices(GtkDropDown *list, TslSettingId id, size_t count)
 {
     const TslSettingInfo *info = tsl_setting_info(id);
     g_autoptr(GtkStringList) names = gtk_string_list_new(NULL);
 
-    for (size_t i = 0; i <= (size_t)info->max; i++)
+    for (size_t i = 0; i < count; i++)
         gtk_string_list_append(names, _(info->choices[i].label));
     gtk_drop_down_set_model(list, G_LIST_MODEL(names));
 }
@@ -195,8 +195,8 @@ static void tsl_priors_page_init(TslPriorsPage *self)
     self->sampler = tsl_sampler_new();
     self->is_updating = true;
     gtk_widget_init_template(GTK_WIDGET(self));
-    list_choices(self->prior, TSL_SETTING_PRIOR);
-    list_choices(self->potential, TSL_SETTING_POTENTIAL);
+    list_choices(self->prior, TSL_SETTING_PRIOR, TSL_N_PRIOR_LAWS);
+    list_choices(self->potential, TSL_SETTING_POTENTIAL, TSL_POTENTIAL_RATIONAL + 1);
     for (TslKnob knob = 0; knob < TSL_N_KNOBS; knob++)
         gtk_box_append(self->settings, tsl_knob_row_new(self->sampler, knob));
     g_signal_connect_swapped(self->sampler, "changed", G_CALLBACK(on_changed), self);

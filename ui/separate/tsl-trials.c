@@ -66,6 +66,9 @@ static const char *explain(const TslResult *result, TslSettingId id)
     if (id == TSL_SETTING_PRIOR)
         return _("How well halves of the data agree on independent sources, in dB. The simplest "
                  "within 2 dB of the best wins.");
+    if (id == TSL_SETTING_DOMAIN)
+        return _("How much sparser the spectrogram is than the values and the spectrum, in dB, "
+                 "less a charge. Above 0, the data are taken for sound.");
     if (id == TSL_SETTING_ALPHA)
         return _("The nats that ties save on each value, less a charge. The highest wins.");
     return _("K: the nats saved on each value, less a charge. The highest wins, unless the joint "

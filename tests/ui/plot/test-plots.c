@@ -318,7 +318,7 @@ static void test_every_prior_shows_its_rows(gconstpointer id)
 
     if (example.grid.kind == TSL_KIND_IMAGE)
         example.grid.width = example.grid.height = 48;
-    for (example.prior = 0; example.prior < TSL_N_PRIORS; example.prior++) {
+    for (example.prior = 0; example.prior < TSL_N_PRIOR_LAWS; example.prior++) {
         g_autoptr(TslScene) scene = last_scene(&example);
         const TslSource *source = &tsl_scene_result(scene)->sources[0];
 

@@ -95,7 +95,7 @@ static void assert_draws(const TslLawSetup *setup)
 
 static void test_every_panel_at_the_knobs_ends(void)
 {
-    for (TslPrior prior = 0; prior < TSL_N_PRIORS; prior++) {
+    for (TslPrior prior = 0; prior < TSL_N_PRIOR_LAWS; prior++) {
         TslLawSetup setup = setup_of(prior);
         const TslPotential last =
             tsl_law_setup_parts(&setup).takes_potential ? TSL_POTENTIAL_RATIONAL : 0;

@@ -70,7 +70,7 @@ static void test_every_prior(TslFixture *fixture, gconstpointer data G_GNUC_UNUS
     TslSampler *sampler = show_priors(fixture);
     TslPanelView *image = tsl_find_widget(fixture->window, "image");
 
-    for (TslPrior prior = 0; prior < TSL_N_PRIORS; prior++) {
+    for (TslPrior prior = 0; prior < TSL_N_PRIOR_LAWS; prior++) {
         gtk_drop_down_set_selected(tsl_find_widget(fixture->window, "prior"), (guint)prior);
         WAIT_UNTIL(((TslPriorSample *)tsl_panel_view_get_panel(image)->data)->setup.prior == prior);
 
