@@ -5,6 +5,7 @@ engine_public_deps = [
   cc.find_library('m'),
 ]
 engine_private_deps = [dependency('openmp'), dependency('fftw3f'), cc.find_library('fftw3f_threads')]
+engine_private_deps += cc.find_library('lapack', has_headers: 'lapack.h')
 if cc.get_id() == 'gcc'
   # See limit_spinning() in core/tsl-parallel.c.
   engine_private_deps += cc.find_library('gomp', static: true)

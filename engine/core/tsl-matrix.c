@@ -4,9 +4,16 @@
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_eigen.h>
 #include <gsl/gsl_linalg.h>
+#include <lapack.h>
 #include <math.h>
+#include <string.h>
 
 #define WORST_CONDITION 1e12
+
+/* From this size on, LAPACK is many times as quick as GSL. Smaller matrices stay with GSL, since
+ * threads work on them side by side, and a serial OpenBLAS takes one caller at a time. */
+#define LARGE ((size_t)96)
+G_LOCK_DEFINE_STATIC(lapack);
 
 /* GSL aborts on any failure unless told otherwise; here each status is checked instead. */
 __attribute__((constructor)) static void keep_gsl_from_aborting(void)
@@ -67,28 +74,97 @@ void tsl_matrix_cholesky_solve(size_t n, const double *factor, double *vector)
     gsl_linalg_cholesky_svx(&matrix.matrix, &view.vector);
 }
 
+static bool invert_large(size_t n, double *matrix, double *log_determinant)
+{
+    const lapack_int size = (lapack_int)n;
+    lapack_int status = 0;
+    double sum = 0;
+
+    G_LOCK(lapack);
+    LAPACK_dpotrf("U", &size, matrix, &size, &status);
+    for (size_t i = 0; status == 0 && i < n; i++)
+        sum += 2 * log(matrix[i * n + i]);
+    if (status == 0)
+        LAPACK_dpotri("U", &size, matrix, &size, &status);
+    G_UNLOCK(lapack);
+    for (size_t row = 0; row < n; row++)
+        for (size_t column = 0; column < row; column++)
+            matrix[column * n + row] = matrix[row * n + column];
+    if (log_determinant)
+        *log_determinant = sum;
+    return status == 0 && isfinite(sum);
+}
+
 bool tsl_matrix_invert_symmetric(size_t n, double *matrix, double *log_determinant)
 {
     gsl_matrix_view view = gsl_matrix_view_array(matrix, n, n);
 
+    if (n >= LARGE)
+        return invert_large(n, matrix, log_determinant);
     return tsl_matrix_cholesky(n, matrix, log_determinant) &&
            gsl_linalg_cholesky_invert(&view.matrix) == GSL_SUCCESS;
 }
 
-void tsl_matrix_eigen(size_t n, const double *matrix, double *values, double *vectors)
+static void find_small_axes(size_t n, size_t count, double *matrix, double *values, double *vectors)
 {
-    g_autofree double *copy = tsl_matrix_copy(n, n, matrix);
-    gsl_matrix_view input = gsl_matrix_view_array(copy, n, n);
-    gsl_vector_view value_view = gsl_vector_view_array(values, n);
-    gsl_matrix_view vector_view = gsl_matrix_view_array(vectors, n, n);
+    g_autofree double *all = tsl_matrix_new(n + 1, n);
+    gsl_matrix_view input = gsl_matrix_view_array(matrix, n, n);
+    gsl_vector_view value_view = gsl_vector_view_array(all + n * n, n);
+    gsl_matrix_view vector_view = gsl_matrix_view_array(all, n, n);
     gsl_eigen_symmv_workspace *workspace = gsl_eigen_symmv_alloc(n);
 
-    /* GSL's iteration never ends on a NaN. */
-    for (size_t i = 0; i < n * n; i++)
-        copy[i] = isfinite(copy[i]) ? copy[i] : 0;
     gsl_eigen_symmv(&input.matrix, &value_view.vector, &vector_view.matrix, workspace);
     gsl_eigen_symmv_sort(&value_view.vector, &vector_view.matrix, GSL_EIGEN_SORT_VAL_DESC);
     gsl_eigen_symmv_free(workspace);
+    memcpy(values, all + n * n, count * sizeof *values);
+    for (size_t row = 0; vectors && row < n; row++)
+        memcpy(vectors + row * count, all + row * n, count * sizeof *vectors);
+}
+
+static void find_large_axes(size_t n, size_t count, double *matrix, double *values, double *vectors)
+{
+    const lapack_int size = (lapack_int)n;
+    const lapack_int first = size - (lapack_int)count + 1;
+    /* Ample for any block size. */
+    const lapack_int room = 128 * size;
+    g_autofree double *work = tsl_matrix_new((size_t)room, 1);
+    g_autofree lapack_int *indices = g_new(lapack_int, (size_t)room + 2 * n);
+    g_autofree double *rising = tsl_matrix_new(n, 1);
+    g_autofree double *rows = tsl_matrix_new(count, n);
+    const double unused = 0;
+    lapack_int n_found = 0;
+    lapack_int status = 0;
+
+    G_LOCK(lapack);
+    LAPACK_dsyevr(vectors ? "V" : "N", "I", "L", &size, matrix, &size, &unused, &unused, &first,
+                  &size, &unused, &n_found, rising, rows, &size, indices + room, work, &room,
+                  indices, &room, &status);
+    G_UNLOCK(lapack);
+    for (size_t j = 0; j < count; j++) {
+        const double *row = rows + (count - 1 - j) * n;
+        /* LAPACK's sign depends on the processor. */
+        const double sign = copysign(1, row[cblas_idamax((int)n, row, 1)]);
+
+        values[j] = rising[count - 1 - j];
+        for (size_t i = 0; vectors && i < n; i++)
+            vectors[i * count + j] = sign * row[i];
+    }
+}
+
+void tsl_matrix_principal_axes(size_t n, size_t count, const double *matrix, double *values,
+                               double *vectors)
+{
+    g_autofree double *copy = tsl_matrix_copy(n, n, matrix);
+
+    /* The iteration never ends on a NaN. */
+    for (size_t i = 0; i < n * n; i++)
+        copy[i] = isfinite(copy[i]) ? copy[i] : 0;
+    (n >= LARGE ? find_large_axes : find_small_axes)(n, count, copy, values, vectors);
+}
+
+void tsl_matrix_eigen(size_t n, const double *matrix, double *values, double *vectors)
+{
+    tsl_matrix_principal_axes(n, n, matrix, values, vectors);
 }
 
 void tsl_matrix_power(size_t n, const double *matrix, double exponent, double *power)

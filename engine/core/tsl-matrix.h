@@ -1,4 +1,4 @@
-/* GSL's linear algebra on plain row-major arrays of doubles. Outputs never alias inputs. */
+/* Linear algebra on plain row-major arrays of doubles. Outputs never alias inputs. */
 #pragma once
 
 #include <stdbool.h>
@@ -34,8 +34,13 @@ void tsl_matrix_cholesky_solve(size_t n, const double *factor, double *vector);
 /* Inverts a symmetric matrix in place; false unless positive definite. */
 bool tsl_matrix_invert_symmetric(size_t n, double *matrix, double *log_determinant);
 
-/* Of a symmetric matrix: eigenvalues from the largest down, eigenvectors in columns. */
+/* Of a symmetric matrix: eigenvalues from the largest down, eigenvectors in columns. `vectors` may
+ * be NULL. */
 void tsl_matrix_eigen(size_t n, const double *matrix, double *values, double *vectors);
+
+/* Only the first `count` of them; `vectors` is n x count. */
+void tsl_matrix_principal_axes(size_t n, size_t count, const double *matrix, double *values,
+                               double *vectors);
 
 /* A symmetric matrix to a power. Vanishing eigenvalues are raised to 1e-14 of the largest. */
 void tsl_matrix_power(size_t n, const double *matrix, double exponent, double *power);

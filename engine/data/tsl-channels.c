@@ -161,7 +161,7 @@ static TslChannels *make_channels(TslDataset *dataset, GArray *silence, GCancell
     tsl_matrix_eigen(m, channels->covariance, channels->powers, axes);
     if (channels->powers[m - 1] < BLURRED_POWER) {
         measure(channels, axes, cancellable);
-        tsl_matrix_eigen(m, channels->covariance, channels->powers, axes);
+        tsl_matrix_eigen(m, channels->covariance, channels->powers, NULL);
     }
     channels->rank = count_rank(channels);
     return channels;

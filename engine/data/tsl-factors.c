@@ -20,13 +20,13 @@ bool tsl_factors_fix_noise(size_t n_channels, size_t n_factors)
 
 static void start_loadings(size_t m, size_t n, const double *covariance, double *loadings)
 {
-    g_autofree double *values = tsl_matrix_new(m, 1);
-    g_autofree double *vectors = tsl_matrix_new(m, m);
+    g_autofree double *values = tsl_matrix_new(n + 1, 1);
+    g_autofree double *vectors = tsl_matrix_new(m, n + 1);
 
-    tsl_matrix_eigen(m, covariance, values, vectors);
+    tsl_matrix_principal_axes(m, n + 1, covariance, values, vectors);
     for (size_t i = 0; i < m; i++)
         for (size_t j = 0; j < n; j++)
-            loadings[i * n + j] = vectors[i * m + j] * sqrt(values[j] - 0.99 * values[n]);
+            loadings[i * n + j] = vectors[i * (n + 1) + j] * sqrt(values[j] - 0.99 * values[n]);
 }
 
 void tsl_factors_fit(size_t n_channels, size_t n_factors, const double *covariance,

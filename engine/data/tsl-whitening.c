@@ -11,17 +11,17 @@ static void find_axes(TslWhitening *whitening, const double *scales, size_t n_di
     const size_t m = whitening->n_channels;
     g_autofree double *scaled = tsl_matrix_copy(m, m, whitening->channels->covariance);
     g_autofree double *powers = tsl_matrix_new(m, 1);
-    g_autofree double *axes = tsl_matrix_new(m, m);
+    g_autofree double *axes = tsl_matrix_new(m, n_dims);
 
     for (size_t i = 0; i < m * m; i++)
         scaled[i] /= scales[i / m] * scales[i % m];
-    tsl_matrix_eigen(m, scaled, powers, axes);
+    tsl_matrix_principal_axes(m, n_dims, scaled, powers, axes);
     whitening->n_dims = n_dims;
     for (size_t d = 0; d < n_dims; d++) {
         const double root = sqrt(powers[d]);
         for (size_t i = 0; i < m; i++) {
-            whitening->projection[d * m + i] = axes[i * m + d] / scales[i] / root;
-            whitening->lifting[i * n_dims + d] = axes[i * m + d] * scales[i] * root;
+            whitening->projection[d * m + i] = axes[i * n_dims + d] / scales[i] / root;
+            whitening->lifting[i * n_dims + d] = axes[i * n_dims + d] * scales[i] * root;
         }
     }
 }
@@ -41,34 +41,44 @@ TslWhitening *tsl_whitening_new_blank(const TslChannels *channels, size_t n_dims
     return whitening;
 }
 
+/* What the other channels leave unexplained of each. */
+static void bound_uniqueness(TslWhitening *whitening, const double *scales)
+{
+    const TslChannels *channels = whitening->channels;
+    const size_t m = whitening->n_channels;
+    g_autofree double *precision = tsl_matrix_copy(m, m, channels->covariance);
+    const bool is_inverted = channels->rank == m && tsl_matrix_invert_symmetric(m, precision, NULL);
+
+    if (!is_inverted)
+        find_axes(whitening, scales, channels->rank);
+    for (size_t i = 0; i < m; i++) {
+        const double own =
+            is_inverted
+                ? precision[i * m + i]
+                : pow(tsl_matrix_column_length(channels->rank, m, whitening->projection, i), 2);
+
+        whitening->uniqueness_bound[i] = 1 / fmax(own, 1e-6);
+    }
+}
+
 TslWhitening *tsl_whitening_new(const TslChannels *channels, size_t n_sources)
 {
     const size_t m = channels->n_used;
     const size_t rank = channels->rank;
     g_autofree double *scales = tsl_matrix_new(m, 1);
     TslWhitening *whitening = tsl_whitening_new_blank(channels, rank);
+    double spare_power = 0;
 
     whitening->noise_is_fixed = tsl_factors_fix_noise(rank, n_sources);
-
     for (size_t i = 0; i < m; i++)
         scales[i] = 1;
-    find_axes(whitening, scales, rank);
-    for (size_t i = 0; i < m; i++) {
-        double precision = 0;
-        for (size_t d = 0; d < rank; d++)
-            precision += pow(whitening->projection[d * m + i], 2);
-        whitening->uniqueness_bound[i] = 1 / fmax(precision, 1e-6);
-    }
-    if (rank <= n_sources)
-        return whitening;
-
-    double spare_power = 0;
+    bound_uniqueness(whitening, scales);
     for (size_t d = n_sources; d < rank; d++)
         spare_power += channels->powers[d] / (double)(rank - n_sources);
     for (size_t i = 0; i < m; i++)
         whitening->noise[i] = fmin(spare_power, whitening->uniqueness_bound[i]);
     /* Dependent channels share their noise, which factor analysis would take for a source. */
-    if (rank == m) {
+    if (rank == m && rank > n_sources) {
         tsl_factors_fit(m, n_sources, channels->covariance, whitening->uniqueness_bound,
                         whitening->noise);
         for (size_t i = 0; i < m; i++)

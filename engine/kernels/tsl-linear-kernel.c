@@ -6,6 +6,9 @@
  * past the last row repeats it. */
 #define ROWS (LANES == 16 ? (size_t)4 : (size_t)2)
 
+/* So many spans stay in the second-level cache. */
+#define CACHED_PLANES ((size_t)32)
+
 void TSL_KERNEL(transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,
                            float *output, size_t output_stride)
 {
@@ -32,22 +35,41 @@ static inline const float *plane(TslPlaneView view, size_t index)
     return view.values + MIN(index, view.n_planes - 1) * view.stride;
 }
 
-void TSL_KERNEL(correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums)
+/* Under `mirrors`, what lies above the diagonal is taken from below it. */
+static inline void correlate_block(TslPlaneView left, TslPlaneView right, size_t row, size_t column,
+                                   size_t length, bool mirrors, double *sums)
 {
-    for (size_t row = 0; row < left.n_planes; row += ROWS) {
-        for (size_t column = 0; column < right.n_planes; column += TILE) {
-            Floats block[ROWS][TILE] = {{{0}}};
-            for (size_t at = 0; at < length; at += LANES)
-                for (size_t r = 0; r < ROWS; r++)
-                    for (size_t u = 0; u < TILE; u++)
-                        block[r][u] +=
-                            load(plane(left, row + r) + at) * load(plane(right, column + u) + at);
-            for (size_t r = 0; r < ROWS; r++)
-                for (size_t u = 0; u < TILE; u++)
-                    if (row + r < left.n_planes && column + u < right.n_planes)
-                        sums[(row + r) * right.n_planes + column + u] += sum_lanes(block[r][u]);
+    Floats block[ROWS][TILE] = {{{0}}};
+
+    for (size_t at = 0; at < length; at += LANES)
+        for (size_t r = 0; r < ROWS; r++)
+            for (size_t u = 0; u < TILE; u++)
+                block[r][u] +=
+                    load(plane(left, row + r) + at) * load(plane(right, column + u) + at);
+    for (size_t r = 0; r < ROWS; r++) {
+        for (size_t u = 0; u < TILE; u++) {
+            if (row + r >= left.n_planes || column + u >= (mirrors ? row + r + 1 : right.n_planes))
+                continue;
+
+            const double sum = sum_lanes(block[r][u]);
+            sums[(row + r) * right.n_planes + column + u] += sum;
+            if (mirrors && column + u < row + r)
+                sums[(column + u) * right.n_planes + row + r] += sum;
         }
     }
+}
+
+void TSL_KERNEL(correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums)
+{
+    const bool mirrors = left.values == right.values && left.n_planes == right.n_planes &&
+                         left.stride == right.stride;
+
+    for (size_t first = 0; first < right.n_planes; first += CACHED_PLANES)
+        for (size_t row = mirrors ? first : 0; row < left.n_planes; row += ROWS)
+            for (size_t column = first; column < MIN(first + CACHED_PLANES, right.n_planes) &&
+                                        !(mirrors && column >= row + ROWS);
+                 column += TILE)
+                correlate_block(left, right, row, column, length, mirrors, sums);
 }
 
 void TSL_KERNEL(squash)(float *values, size_t length, double *slope, double *contrast)

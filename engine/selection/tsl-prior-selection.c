@@ -199,23 +199,35 @@ static bool looks_gaussian(const Contest *contest, const Entrant *entrant)
     return true;
 }
 
-/* Gaussian textures are rough by nature, and not by noise. Their filters then find what the prior
- * before them finds on the values. */
-static void clear_textures(Contest *contest)
+static double measure_distance(const Entrant *a, const Entrant *b)
 {
-    const size_t n = contest->n_components;
+    const size_t n = a->replication.halves.n_sources;
     double unexplained[TSL_MAX_SOURCES];
 
-    for (Entrant *entrant = contest->entrants + 1; entrant < contest->entrants + contest->count;
-         entrant++) {
-        if (!contest->drowns_edges || entrant->bias == 0 ||
-            entrant->replication.settings.prior != TSL_PRIOR_AR)
-            continue;
-        tsl_compare_unmixings(n, tsl_halves_centre(&entrant->replication.halves),
-                              tsl_halves_centre(&entrant[-1].replication.halves), unexplained,
-                              NULL);
-        if (gsl_stats_max(unexplained, 1, n) < entrant->bias / 10)
+    tsl_compare_unmixings(n, tsl_halves_centre(&a->replication.halves),
+                          tsl_halves_centre(&b->replication.halves), unexplained, NULL);
+    return gsl_stats_mean(unexplained, 1, n);
+}
+
+/* A prior that finds what one without its bias finds is not biased on this picture. Gaussian
+ * textures are rough by nature and not by noise, so filters find what classes do; and true regions
+ * give on the values what their edges give. */
+static void clear_biases(Contest *contest)
+{
+    const Entrant *first = contest->entrants;
+
+    for (Entrant *entrant = contest->entrants + 1; entrant < first + contest->count; entrant++) {
+        const TslSettings *settings = &entrant->replication.settings;
+
+        if (first->replication.settings.domain == TSL_DOMAIN_DIFFERENCES) {
+            const double chance = tsl_halves_disagreement(&first->replication.halves) +
+                                  tsl_halves_disagreement(&entrant->replication.halves);
+
+            entrant->bias = CLAMP(measure_distance(entrant, first) - 2 * chance, 0, entrant->bias);
+        } else if (settings->prior == TSL_PRIOR_AR &&
+                   measure_distance(entrant, entrant - 1) < entrant->bias / 10) {
             entrant->bias = 0;
+        }
     }
 }
 
@@ -224,7 +236,7 @@ static void score_by_halves(Contest *contest, size_t n_splits)
     replicate_those_above(contest, -HUGE_VAL, 1);
     if (!contest->referee->unmixing) {
         find_faults_by_dependence(contest);
-        clear_textures(contest);
+        clear_biases(contest);
     }
     replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
     score_entrants(contest);
@@ -330,7 +342,8 @@ TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslC
     if (has_prior && !is_underdetermined && sample->grid.kind == TSL_KIND_SIGNAL) {
         replicas.referee =
             appoint_referee(&contest, CLAMP(4 * CHEAP_VALUES / n_values, 1, TSL_MAX_SPLITS));
-        for_sound = find_sound(&contest, candidates, n_candidates, trials);
+        if (replicas.referee.unmixing)
+            for_sound = find_sound(&contest, candidates, n_candidates, trials);
     }
     replicas.has_runner_up = for_sound != NULL;
     for (size_t i = 0; i < MAX(n_candidates, 1); i++)

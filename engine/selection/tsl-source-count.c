@@ -51,12 +51,11 @@ static size_t count_above(const TslChannels *channels, const double *noise, doub
 {
     const size_t m = channels->n_used;
     g_autofree double *scaled = tsl_matrix_copy(m, m, channels->covariance);
-    g_autofree double *axes = tsl_matrix_new(m, m);
     size_t count = 1;
 
     for (size_t i = 0; i < m * m; i++)
         scaled[i] /= edge * sqrt(noise[i / m] * noise[i % m]);
-    tsl_matrix_eigen(m, scaled, margins, axes);
+    tsl_matrix_eigen(m, scaled, margins, NULL);
     while (count < m && margins[count] > 1)
         count++;
     return count;
