@@ -4,6 +4,7 @@
 #include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
+#include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 
 /* The nearest along a signal, or along each axis of an image. */
@@ -18,6 +19,9 @@
 
 /* A ratio of kurtoses. It is about 1 for noises, waves, resonances and bursts. */
 #define FAR_SPARSER 1.7
+
+/* Half-cycles in the record. */
+#define N_SLOWEST ((size_t)6)
 
 /* What the Bayesian information criterion charges, for each site. */
 static double charge(const TslPlanes *planes, size_t n_parameters)
@@ -114,6 +118,28 @@ double tsl_measure_roughness(const TslPlanes *planes, size_t index)
 
     return 1 - (double)cblas_sdot(n_sites - 1, values, 1, values + 1, 1) /
                    ((double)cblas_sdot(n_sites, values, 1, values, 1) + 1e-30);
+}
+
+bool tsl_has_two_slow_sources(const TslPlanes *planes, size_t n)
+{
+    const size_t n_sites = tsl_grid_sites(planes->grid);
+    const double count = (double)MAX(planes->n_observed, 1);
+    g_autofree float *wave = g_new(float, n_sites);
+    g_autofree double *parts = tsl_matrix_new(N_SLOWEST, n);
+    double overlaps[N_SLOWEST * N_SLOWEST];
+    double shares[N_SLOWEST];
+
+    for (size_t k = 0; k < N_SLOWEST; k++) {
+        for (size_t site = 0; site < n_sites; site++)
+            wave[site] = cosf((float)(G_PI * (double)((k + 1) * site) / (double)n_sites));
+        for (size_t j = 0; j < n; j++)
+            parts[k * n + j] = M_SQRT2 *
+                               (double)cblas_sdot((int)n_sites, wave, 1, tsl_plane(planes, j), 1) /
+                               count;
+    }
+    tsl_matrix_multiply(TSL_ABT, N_SLOWEST, n, N_SLOWEST, parts, parts, overlaps);
+    tsl_matrix_eigen(N_SLOWEST, overlaps, shares, NULL);
+    return shares[1] > 0.5;
 }
 
 typedef struct {

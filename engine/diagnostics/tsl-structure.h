@@ -22,3 +22,7 @@ double tsl_measure_roughness(const TslPlanes *planes, size_t index);
  * far sparser than the values and than the spectrum. This is a margin in dB, above 0 where that
  * holds for each of the first `n` planes that is more than noise. */
 double tsl_measure_sound(TslPlanes *planes, size_t n, size_t hop);
+
+/* Whether two blends of the first `n` planes of a white signal have most of their power in three
+ * cycles or fewer, as random walks do. Such sources are strongly correlated by chance. */
+bool tsl_has_two_slow_sources(const TslPlanes *planes, size_t n);

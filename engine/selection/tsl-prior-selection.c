@@ -243,7 +243,8 @@ static void score_by_halves(Contest *contest, size_t n_splits)
 }
 
 /* Where sources lead one another, as the sides of one heart do, any blend of them is as right as
- * another, and the referee has no say. Its halves still serve as starts. */
+ * another. Slow sources are correlated by chance, which the referee does not allow. In both cases
+ * it has no say, though its halves still serve as starts. */
 static TslReferee appoint_referee(Contest *contest, size_t n_splits)
 {
     TslReferee referee = tsl_referee_make(&contest->sample, contest->n_components, n_splits);
@@ -252,7 +253,8 @@ static TslReferee appoint_referee(Contest *contest, size_t n_splits)
 
     add_ties(steps, contest->n_components, referee.unmixing, 1, &ties);
     contest->misfit = ties.leads;
-    if (contest->misfit > GROSS_MISFIT)
+    if (contest->misfit > GROSS_MISFIT ||
+        tsl_has_two_slow_sources(contest->sample.values, contest->n_components))
         g_clear_pointer(&referee.unmixing, g_free);
     return referee;
 }
