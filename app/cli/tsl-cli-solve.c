@@ -86,6 +86,10 @@ static void tell_choices(const TslSettings *requested, const TslResult *result)
     if (text->len > 0)
         fprintf(stderr, _("teasel-cli: chose %s.\n"), text->str);
     tell_runner_up(result->trials);
+    if (requested->n_threads > result->settings.n_threads)
+        fprintf(stderr,
+                _("teasel-cli: this computer has no use for %d threads, so the run took %d.\n"),
+                requested->n_threads, result->settings.n_threads);
 }
 
 void tsl_cli_tell_notes(const TslResult *result)

@@ -9,6 +9,12 @@
 
 #define MAX_GROUPS 64
 
+/* So many do no harm on any computer. */
+#define FEW_THREADS 4
+
+/* In bytes: four times its stack and its heap, so that most is left for the data. */
+#define SPACE_FOR_THREAD 300e6
+
 /* OpenMP's idle threads spin for milliseconds, which makes a run five times slower where other
  * programs want the cores too. Only the environment shortens that, and libgomp reads it in a
  * constructor; so it is linked statically, and this one comes first. */
@@ -63,10 +69,23 @@ int tsl_parallel_default_threads(void)
     return (int)count;
 }
 
+/* More than the cores only slow a run. A thread also takes address space, and OpenMP ends the
+ * program where there is none. */
+static int count_useful_threads(void)
+{
+    const double most = MAX(omp_get_num_procs(), FEW_THREADS);
+    struct rlimit space;
+
+    return (int)(getrlimit(RLIMIT_AS, &space) == 0
+                     ? fmin(most, 1 + (double)space.rlim_cur / SPACE_FOR_THREAD)
+                     : most);
+}
+
 int tsl_parallel_set_threads(int n_threads)
 {
     const int usual = tsl_parallel_default_threads();
-    const int count = n_threads > 0 ? n_threads : usual;
+    const int useful = count_useful_threads();
+    const int count = MIN(n_threads > 0 ? n_threads : usual, useful);
 
     omp_set_num_threads(count);
     return count;

@@ -23,7 +23,8 @@ void tsl_parallel_run(const TslTasks *tasks, double *totals);
 /* One for each core, within what the environment and the control group allow. */
 int tsl_parallel_default_threads(void);
 
-/* For the calling thread's later work; a count below 1 means the default. Returns the count. */
+/* For the calling thread's later work; a count below 1 means the default. Returns the count,
+ * which is less where the computer has no use or no room for so many. */
 int tsl_parallel_set_threads(int n_threads);
 
 static inline size_t tsl_divide_up(size_t count, size_t unit)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-minimise.h"
 #include "inference/tsl-class-likelihood.h"
 #include "inference/tsl-fisher-step.h"
 #include "inference/tsl-posterior-output.h"
@@ -106,24 +107,18 @@ static double smoothness_cost(const TslSmoothnessSums *sums, double smoothness, 
     return (count * log(*isolation) + squares / *isolation - logarithms) / 2;
 }
 
+static double cost_at_logarithm(double logarithm, void *sums)
+{
+    return smoothness_cost(sums, exp(logarithm), &(double){0});
+}
+
 static double learn_smoothness(const TslSmoothnessSums *sums, TslSourceModel *source)
 {
-    const int n_candidates = 300;
     const double before = smoothness_cost(sums, source->smoothness, &source->isolation);
-    double best = before;
 
-    for (int i = 0; i < n_candidates; i++) {
-        const double smoothness = LEAST_SMOOTHNESS * pow(GREATEST_SMOOTHNESS / LEAST_SMOOTHNESS,
-                                                         (double)i / n_candidates);
-        double isolation = 0;
-        const double cost = smoothness_cost(sums, smoothness, &isolation);
-        if (cost < best) {
-            best = cost;
-            source->smoothness = smoothness;
-            source->isolation = isolation;
-        }
-    }
-    return before - best;
+    source->smoothness = exp(tsl_minimise((gsl_function){cost_at_logarithm, (void *)sums},
+                                          log(LEAST_SMOOTHNESS), log(GREATEST_SMOOTHNESS), 1e-3));
+    return fmax(before - smoothness_cost(sums, source->smoothness, &source->isolation), 0);
 }
 
 static void take_textbook_step(TslHidden *hidden, TslDecision decision,

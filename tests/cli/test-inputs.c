@@ -196,6 +196,17 @@ static void test_one_shared_map(void)
                       "labels-1.png mixing.csv source-1.png source-2.png summary.json");
 }
 
+static void test_too_many_threads(void)
+{
+    save_stack();
+
+    g_autoptr(JsonObject) summary =
+        tsl_run_for_json("separate stack.tif --sources 2 --threads 1000 -o out --json");
+    g_assert_cmpint(
+        json_object_get_int_member(json_object_get_object_member(summary, "settings"), "threads"),
+        <=, MAX(g_get_num_processors(), 4));
+}
+
 static void test_thread_limit(void)
 {
     save_stack();
@@ -267,6 +278,7 @@ int main(int argc, char **argv)
     g_test_add_func("/inputs/dead-channel", test_dead_channel);
     g_test_add_func("/inputs/one-shared-map", test_one_shared_map);
     g_test_add_func("/inputs/thread-limit", test_thread_limit);
+    g_test_add_func("/inputs/too-many-threads", test_too_many_threads);
     g_test_add_func("/inputs/first-release", test_first_release);
     g_test_add_func("/inputs/released-projects", test_released_projects);
     return g_test_run();

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "core/tsl-assignment.h"
+#include "core/tsl-minimise.h"
 #include "scores/tsl-scores.h"
 
 static void test_mixing(void)
@@ -44,11 +45,27 @@ static void test_assignment(void)
     g_assert_true(columns[0] == 1 && columns[1] == 0 && columns[2] == 2);
 }
 
+static double measure_distance(double x, void *centre)
+{
+    return cosh(x - *(const double *)centre);
+}
+
+static void test_minimise(void)
+{
+    double centres[] = {-3, 0.02, 1, 1.7, 9};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(centres); i++)
+        g_assert_cmpfloat_with_epsilon(
+            tsl_minimise((gsl_function){measure_distance, &centres[i]}, 0, 2, 1e-4),
+            CLAMP(centres[i], 0, 2), 2e-4);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/scores/mixing", test_mixing);
     g_test_add_func("/scores/sources", test_sources);
     g_test_add_func("/scores/assignment", test_assignment);
+    g_test_add_func("/scores/minimise", test_minimise);
     return g_test_run();
 }

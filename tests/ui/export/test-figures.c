@@ -1,3 +1,4 @@
+#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <string.h>
 
 #include "examples/tsl-example.h"
@@ -5,8 +6,8 @@
 #include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-aligned-replay.h"
 #include "plot/figure/tsl-animation.h"
+#include "plot/figure/tsl-gif.h"
 #include "plot/figure/tsl-packing.h"
-#include "plot/figure/tsl-quantiser.h"
 #include "plot/figure/tsl-row-export.h"
 #include "plot/pictures/tsl-layout.h"
 #include "tsl-scratch.h"
@@ -79,20 +80,28 @@ static void test_packing_overlaps_nothing(void)
 
 static void test_palette_keeps_flat_colours(void)
 {
-    const size_t count = 60000;
-    g_autofree uint32_t *pixels = g_new(uint32_t, count);
-    g_autofree uint8_t *indices = g_new(uint8_t, count);
-    g_autoptr(TslQuantiser) quantiser = tsl_quantiser_new();
-    uint8_t palette[3 * TSL_MOST_COLOURS];
+    const int count = 6000;
+    const char *path = tsl_scratch_path("colours.gif");
+    g_autoptr(cairo_surface_t) image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, count, 1);
+    uint32_t *pixels = (uint32_t *)cairo_image_surface_get_data(image);
 
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < (uint32_t)count; i++)
         pixels[i] = i % 3 == 0 ? 0xe69f01 : i % 3 == 1 ? i % 256 * 0x010101 : i * 2654435761U >> 8;
-    tsl_quantiser_learn(quantiser, pixels, count);
-    g_assert_cmpuint(tsl_quantiser_choose(quantiser, palette), ==, TSL_MOST_COLOURS);
-    tsl_quantiser_map(quantiser, pixels, count, indices);
-    g_assert_cmpint(memcmp(palette + (size_t)3 * indices[0], "\xe6\x9f\x01", 3), ==, 0);
-    for (size_t i = 1; i < count; i += 3)
-        g_assert_cmpint(abs(palette[(size_t)3 * indices[i]] - (int)(pixels[i] & 0xff)), <=, 12);
+
+    g_autoptr(TslGif) gif = tsl_gif_new(path, &image, 1, NULL, NULL);
+    g_assert_true(tsl_gif_add(gif, image, 1) && tsl_gif_finish(gif, "Colours", NULL));
+
+    g_autoptr(GBytes) file = load(path);
+    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type("gif", NULL);
+    g_assert_true(gdk_pixbuf_loader_write_bytes(loader, file, NULL) &&
+                  gdk_pixbuf_loader_close(loader, NULL));
+
+    const GdkPixbuf *read = gdk_pixbuf_loader_get_pixbuf(loader);
+    const uint8_t *bytes = gdk_pixbuf_read_pixels(read);
+    g_assert_cmpint(memcmp(bytes, "\xe6\x9f\x01", 3), ==, 0);
+    for (ptrdiff_t i = 1; i < count; i += 3)
+        g_assert_cmpint(abs(bytes[i * gdk_pixbuf_get_n_channels(read)] - (int)(pixels[i] & 0xff)),
+                        <=, 12);
 }
 
 static void test_every_format_carries_the_settings(void)

@@ -1,4 +1,5 @@
 plot_deps += dependency('cgif', include_type: 'system')
+plot_deps += dependency('imagequant', include_type: 'system')
 plot_sources += files(
   'tsl-aligned-replay.c',
   'tsl-animation.c',
@@ -6,7 +7,6 @@ plot_sources += files(
   'tsl-gif.c',
   'tsl-packing.c',
   'tsl-preview.c',
-  'tsl-quantiser.c',
   'tsl-row-export.c',
   'tsl-sheet.c',
   'tsl-shown-result.c',

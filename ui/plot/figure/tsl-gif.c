@@ -2,15 +2,22 @@
 
 #include <cgif.h>
 #include <errno.h>
+#include <libimagequant.h>
 #include <math.h>
 #include <string.h>
 
 #include "formats/tsl-output.h"
-#include "plot/figure/tsl-quantiser.h"
+
+/* The last of 256 is for pixels that do not change. */
+#define MOST_COLOURS 255
+
+#define COLOUR_BITS 0xffffffU
 
 struct TslGif {
     TslOutput *output;
-    TslQuantiser *quantiser;
+    liq_attr *quantiser;
+    liq_result *colours;
+    uint8_t *known; /* for each 0xRRGGBB, one more than its index; 0 until it has been met */
     CGIF *encoder;
     uint8_t *indices;
     size_t n_pixels;
@@ -19,9 +26,77 @@ struct TslGif {
     size_t n_held;
 };
 
-static const uint32_t *pixels_of(cairo_surface_t *image)
+static uint32_t *pixels_of(cairo_surface_t *image)
 {
-    return (const uint32_t *)cairo_image_surface_get_data(image);
+    return (uint32_t *)cairo_image_surface_get_data(image);
+}
+
+static void convert_row(liq_color *colours, int row, int width, void *image)
+{
+    const uint32_t *pixels = (const uint32_t *)image + (size_t)row * (size_t)width;
+
+    for (int i = 0; i < width; i++)
+        colours[i] = (liq_color){(uint8_t)(pixels[i] >> 16), (uint8_t)(pixels[i] >> 8),
+                                 (uint8_t)pixels[i], UINT8_MAX};
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(liq_image, liq_image_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(liq_histogram, liq_histogram_destroy)
+
+/* Here and below, libimagequant fails only where memory is short, and takes NULL as a failure. */
+static liq_image *wrap(const TslGif *self, uint32_t *pixels, int width, int height)
+{
+    return liq_image_create_custom(self->quantiser, convert_row, pixels, width, height, 0);
+}
+
+/* Frames share most of their colours, and looking each up anew would triple the time. */
+static bool find_indices(TslGif *self, const uint32_t *pixels)
+{
+    g_autoptr(GArray) unmet = g_array_new(FALSE, FALSE, sizeof *pixels);
+
+    for (size_t i = 0; i < self->n_pixels; i++) {
+        if (self->known[pixels[i] & COLOUR_BITS] == 0) {
+            self->known[pixels[i] & COLOUR_BITS] = 1;
+            g_array_append_val(unmet, pixels[i]);
+        }
+    }
+
+    uint32_t *colours = (uint32_t *)(void *)unmet->data;
+    g_autoptr(liq_image) line = unmet->len > 0 ? wrap(self, colours, (int)unmet->len, 1) : NULL;
+    if (unmet->len > 0 &&
+        liq_write_remapped_image(self->colours, line, self->indices, self->n_pixels) != LIQ_OK)
+        return false;
+    for (size_t i = 0; i < unmet->len; i++)
+        self->known[colours[i] & COLOUR_BITS] = (uint8_t)(self->indices[i] + 1);
+    for (size_t i = 0; i < self->n_pixels; i++)
+        self->indices[i] = (uint8_t)(self->known[pixels[i] & COLOUR_BITS] - 1);
+    return true;
+}
+
+/* Returns how many colours it has, or 0. */
+static uint16_t choose_palette(TslGif *self, cairo_surface_t *const *samples, size_t n_samples,
+                               uint8_t *palette)
+{
+    g_autoptr(liq_histogram) histogram = liq_histogram_create(self->quantiser);
+
+    liq_set_max_colors(self->quantiser, MOST_COLOURS);
+    for (size_t i = 0; i < n_samples; i++) {
+        g_autoptr(liq_image) image =
+            wrap(self, pixels_of(samples[i]), cairo_image_surface_get_width(samples[i]),
+                 cairo_image_surface_get_height(samples[i]));
+
+        if (liq_histogram_add_image(histogram, self->quantiser, image) != LIQ_OK)
+            return 0;
+    }
+    if (liq_histogram_quantize(histogram, self->quantiser, &self->colours) != LIQ_OK)
+        return 0;
+    /* Dither would flicker, and would spoil the areas that stay the same. */
+    liq_set_dithering_level(self->colours, 0);
+
+    const liq_palette *chosen = liq_get_palette(self->colours);
+    for (size_t i = 0; i < chosen->count; i++)
+        memcpy(palette + 3 * i, &chosen->entries[i], 3);
+    return (uint16_t)chosen->count;
 }
 
 /* The output remembers a failure, and cgif need not know of it. */
@@ -47,7 +122,7 @@ TslGif *tsl_gif_new(const char *path, cairo_surface_t *const *samples, size_t n_
         return NULL;
 
     TslGif *self = g_new0(TslGif, 1);
-    uint8_t palette[3 * TSL_MOST_COLOURS];
+    uint8_t palette[3 * MOST_COLOURS];
     CGIF_Config config = {
         .pGlobalPalette = palette,
         .attrFlags = CGIF_ATTR_IS_ANIMATED,
@@ -60,11 +135,10 @@ TslGif *tsl_gif_new(const char *path, cairo_surface_t *const *samples, size_t n_
     self->output = output;
     self->n_pixels = (size_t)config.width * config.height;
     self->indices = g_malloc(self->n_pixels);
-    self->quantiser = tsl_quantiser_new();
-    for (size_t i = 0; i < n_samples; i++)
-        tsl_quantiser_learn(self->quantiser, pixels_of(samples[i]), self->n_pixels);
-    config.numGlobalPaletteEntries = (uint16_t)tsl_quantiser_choose(self->quantiser, palette);
-    self->encoder = cgif_newgif(&config);
+    self->known = g_malloc0(COLOUR_BITS + 1);
+    self->quantiser = liq_attr_create();
+    config.numGlobalPaletteEntries = choose_palette(self, samples, n_samples, palette);
+    self->encoder = self->colours ? cgif_newgif(&config) : NULL;
     if (!self->encoder)
         tsl_output_fail(output, ENOMEM);
     return self;
@@ -80,7 +154,9 @@ void tsl_gif_free(TslGif *self)
 {
     close_encoder(self);
     tsl_output_free(self->output);
-    tsl_quantiser_free(self->quantiser);
+    g_clear_pointer(&self->colours, liq_result_destroy);
+    liq_attr_destroy(self->quantiser);
+    g_free(self->known);
     g_free(self->indices);
     g_free(self);
 }
@@ -93,8 +169,8 @@ bool tsl_gif_add(TslGif *self, cairo_surface_t *frame, double seconds)
         .delay = (uint16_t)lround(100 * seconds),
     };
 
-    tsl_quantiser_map(self->quantiser, pixels_of(frame), self->n_pixels, self->indices);
-    if (self->encoder && cgif_addframe(self->encoder, &config) != CGIF_OK)
+    if (self->encoder &&
+        (!find_indices(self, pixels_of(frame)) || cgif_addframe(self->encoder, &config) != CGIF_OK))
         tsl_output_fail(self->output, ENOMEM);
     return tsl_output_is_good(self->output);
 }
