@@ -117,7 +117,9 @@ static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
 {
     const TslModel *model = hidden->model;
 
-    if (hidden->model->prior.is_textbook || hidden->n_climbs++ % MILESTONE_STEPS != 0)
+    /* A room has no columns, and its likelihood falls whenever its frames change. */
+    if (model->prior.is_textbook || model->prior.is_convolutive ||
+        hidden->n_climbs++ % MILESTONE_STEPS != 0)
         return false;
 
     g_autoptr(TslModel) earlier = hidden->milestone;

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "core/tsl-buffer.h"
+#include "examples/tsl-example.h"
 #include "examples/tsl-recipe.h"
 #include "kernels/tsl-kernels.h"
 #include "rebuild/tsl-rebuild.h"
 #include "rooms/tsl-bins.h"
 #include "rooms/tsl-frames.h"
 #include "rooms/tsl-paths.h"
+#include "rooms/tsl-room-fit.h"
 #include "rooms/tsl-room-survey.h"
 #include "rooms/tsl-scales.h"
 #include "tsl-problems.h"
@@ -245,6 +247,16 @@ static void test_keep_and_remove(void)
     }
 }
 
+/* The likelihood falls as the frames grow, which is no sign of rest. */
+static void test_every_stage_is_reached(void)
+{
+    g_autoptr(TslDataset) dataset = tsl_example_dataset(tsl_example_find("room", NULL), NULL);
+    g_autoptr(TslChannels) channels = tsl_channels_new(dataset, NULL);
+    g_autoptr(TslResult) result = solve_unaided(dataset);
+
+    g_assert_cmpuint(result->estimate->room->frame, ==, tsl_room_last_shape(channels, 2).frame);
+}
+
 static void test_threads_change_nothing(void)
 {
     g_autoptr(TslDataset) dataset = mix_voices(2, 2, 0.15);
@@ -345,6 +357,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/rooms/three", GSIZE_TO_POINTER(3), test_room_is_found_and_counted);
     g_test_add_func("/rooms/paths", test_paths);
     g_test_add_func("/rooms/keep-and-remove", test_keep_and_remove);
+    g_test_add_func("/rooms/stages", test_every_stage_is_reached);
     g_test_add_func("/rooms/threads", test_threads_change_nothing);
     g_test_add_func("/rooms/too-many-voices", test_too_many_voices);
     g_test_add_func("/rooms/plain-model", test_plain_model_is_doubted);
