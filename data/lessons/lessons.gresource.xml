@@ -1,14 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/app/teasel/Teasel/lessons">
-    <file>1-mixing.lesson</file>
-    <file>2-gaussians.lesson</file>
-    <file>3-labels.lesson</file>
-    <file>4-non-stationary.lesson</file>
-    <file>5-alpha.lesson</file>
-    <file>6-estimators.lesson</file>
-    <file>7-textbook.lesson</file>
-    <file>8-more-sources.lesson</file>
-    <file>9-echoes.lesson</file>
+    <file>01-mixing.lesson</file>
+    <file>02-gaussians.lesson</file>
+    <file>03-posterior.lesson</file>
+    <file>04-labels.lesson</file>
+    <file>05-non-stationary.lesson</file>
+    <file>06-alpha.lesson</file>
+    <file>07-estimators.lesson</file>
+    <file>08-optima.lesson</file>
+    <file>09-textbook.lesson</file>
+    <file>10-more-sources.lesson</file>
+    <file>11-echoes.lesson</file>
   </gresource>
 </gresources>

@@ -44,6 +44,7 @@ struct TslFit {
     /* Normalised models drawn from the posterior, chain by chain in turn; perhaps none. */
     GPtrArray *draws;
     size_t n_chains;      /* 0 where the draws are independent */
+    TslHidden **chains;   /* that many, borrowed */
     const TslModel *mean; /* of the draws, where results show that; else NULL */
     double log_evidence;
 };

@@ -43,6 +43,7 @@ static void gibbs_begin(TslFit *fit, TslPlanes *planes)
     Sampler *sampler = fit->state = g_new0(Sampler, 1);
 
     fit->n_chains = N_CHAINS;
+    fit->chains = sampler->chains;
     sampler->mean_model = tsl_model_copy(fit->model);
     sampler->chains[0] = fit->hidden;
     for (size_t c = 1; c < N_CHAINS; c++)

@@ -12,6 +12,18 @@ static void append_value(GString *text, const TslSettingInfo *info, double value
         g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.10g", value));
 }
 
+char *tsl_spell_setting(const TslSettings *settings, TslSettingId id, size_t n_sources)
+{
+    const TslSettingInfo *info = tsl_setting_info(id);
+    GString *text = g_string_new(info->name);
+
+    for (size_t i = 0; i < (info->per_source ? n_sources : 1); i++) {
+        g_string_append_c(text, i == 0 ? '=' : ',');
+        append_value(text, info, tsl_settings_get(settings, id, i));
+    }
+    return g_string_free(text, FALSE);
+}
+
 char *tsl_describe_settings(const TslResult *result)
 {
     g_autofree char *name = g_strdelimit(g_strdup(result->dataset->name), "\r\n", ' ');
@@ -19,16 +31,11 @@ char *tsl_describe_settings(const TslResult *result)
 
     g_string_append_printf(text, "data=%s\n", name);
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
-        const TslSettingInfo *info = tsl_setting_info(id);
+        g_autofree char *line =
+            tsl_spell_setting(&result->settings, id, result->estimate->n_sources);
 
-        if (id == TSL_SETTING_THREADS || !tsl_settings_applies(&result->settings, id))
-            continue;
-        g_string_append(text, info->name);
-        for (size_t i = 0; i < (info->per_source ? result->estimate->n_sources : 1); i++) {
-            g_string_append_c(text, i == 0 ? '=' : ',');
-            append_value(text, info, tsl_settings_get(&result->settings, id, i));
-        }
-        g_string_append_c(text, '\n');
+        if (id != TSL_SETTING_THREADS && tsl_settings_applies(&result->settings, id))
+            g_string_append_printf(text, "%s\n", line);
     }
     g_string_append_printf(text, "iteration=%zu\n", result->estimate->iteration);
     return g_string_free(text, FALSE);

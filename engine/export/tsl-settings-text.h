@@ -6,3 +6,6 @@
 /* "name=value" lines: the data's name, the settings in force as the command line spells them, and
  * the iteration. */
 char *tsl_describe_settings(const TslResult *result);
+
+/* One such line, without its end. */
+char *tsl_spell_setting(const TslSettings *settings, TslSettingId id, size_t n_sources);

@@ -53,6 +53,8 @@ TslEstimate *tsl_arrange_estimate(const TslPlacement *arrangement, const TslEsti
         const int sign = arrangement[j].sign;
 
         arranged->sources[j] = place_law(&arrangement[j], &estimate->sources[from]);
+        for (size_t row = 0; row < m * estimate->n_draws; row++)
+            arranged->draws[row * n + j] = sign * estimate->draws[row * n + from];
         for (size_t row = 0; row < m; row++) {
             arranged->mixing[row * n + j] = sign * estimate->mixing[row * n + from];
             arranged->unmixing[j * m + row] = sign * estimate->unmixing[from * m + row];

@@ -72,6 +72,7 @@ TslEstimate *tsl_estimate_copy(const TslEstimate *estimate, const size_t *rows)
     TslEstimate *copy = g_atomic_rc_box_dup(sizeof *estimate, (TslEstimate *)estimate);
 
     copy->mixing = copy_by_channel(estimate->mixing, 1, m, n * real, rows);
+    copy->draws = copy_by_channel(estimate->draws, estimate->n_draws, m, n * real, rows);
     copy->unmixing = copy_by_channel(estimate->unmixing, n, m, real, rows);
     copy->offset = copy_by_channel(estimate->offset, 1, m, real, rows);
     copy->noise = copy_by_channel(estimate->noise, 1, m, real, rows);

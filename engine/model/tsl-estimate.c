@@ -207,6 +207,7 @@ static void estimate_clear(gpointer data)
     g_free(estimate->mixture.means);
     g_free(estimate->mixture.covariances);
     g_free(estimate->mixing_intervals);
+    g_free(estimate->draws);
     g_clear_pointer(&estimate->room, tsl_room_unref);
 }
 

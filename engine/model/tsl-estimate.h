@@ -79,6 +79,10 @@ typedef struct {
     /* NULL unless the sources are in a room. `mixing` then only has each one's amplitude in each
      * channel, over that in the reference, and `unmixing` is zero. */
     TslRoom *room;
+    /* Matrices like `mixing`, one after another: where each of Gibbs's chains is now, or in a
+     * result of `laplace` draws from its Gaussian. A large A has none. */
+    size_t n_draws;
+    double *draws;
     /* Only in a result of `gibbs` or `laplace`; otherwise NULL and NaN. */
     TslInterval *mixing_intervals;
     double widening; /* of the intervals, where halves of the data called for it; else 0 */

@@ -42,6 +42,7 @@ TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *ear
     g_array_ref(result->trials);
     if (result->domain_points)
         g_array_ref(result->domain_points);
+    result->errors = NULL;
     result->warnings = g_strdupv(later->warnings);
     result->notes = g_strdupv(later->notes);
     result->lenders[0] = tsl_result_ref(hidden);
@@ -54,6 +55,28 @@ TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *ear
         result->sources[j].sdr = earlier->sources[j].sdr;
     }
     return result;
+}
+
+const float *tsl_result_errors(const TslResult *result, size_t source)
+{
+    const size_t n_sites = tsl_grid_sites(result->dataset->grid);
+    float **kept = &((TslResult *)result)->errors;
+
+    if (!g_atomic_pointer_get(kept)) {
+        float *errors = g_new(float, n_sites * result->estimate->n_sources);
+
+        for (size_t j = 0; j < result->estimate->n_sources; j++) {
+            const TslSource *found = &result->sources[j];
+            const float *truth = result->dataset->truth->sources + found->truth_index * n_sites;
+
+            for (size_t site = 0; site < n_sites; site++)
+                errors[j * n_sites + site] =
+                    found->values[site] - (float)found->truth_sign * truth[site];
+        }
+        if (!g_atomic_pointer_compare_and_exchange(kept, NULL, errors))
+            g_free(errors);
+    }
+    return (const float *)g_atomic_pointer_get(kept) + source * n_sites;
 }
 
 size_t tsl_result_size(const TslResult *result)
@@ -90,6 +113,7 @@ static void result_clear(gpointer data)
     g_array_unref(result->trials);
     g_clear_pointer(&result->domain_points, g_array_unref);
     g_free(result->sources);
+    g_free(result->errors);
     g_strfreev(result->warnings);
     g_strfreev(result->notes);
     tsl_estimate_unref(result->estimate);

@@ -89,6 +89,7 @@ struct TslResult {
     GArray *trials;        /* of TslTrial, grouped by setting and source; never NULL */
     GStrv warnings;        /* reasons to distrust it, as translated sentences; never NULL */
     GStrv notes;           /* likewise, what was merely done or noticed */
+    float *errors;         /* see tsl_result_errors() */
     TslResult *lenders[2]; /* that own the planes of a spliced result; otherwise NULL */
 };
 
@@ -107,6 +108,11 @@ TslResult *tsl_result_new(TslDataset *dataset, TslPlan *plan, TslEstimate *estim
 /* A moment between two results with the same kinds of planes: the parameters of `later`, the
  * hidden variables of `hidden` and the sources of `earlier`. It copies no planes. */
 TslResult *tsl_result_splice(TslResult *later, TslResult *hidden, TslResult *earlier);
+
+/* A source less the true one that it matches, at each site. Borrowed, and made when first asked
+ * for.
+ */
+const float *tsl_result_errors(const TslResult *result, size_t source);
 
 /* Bytes in its planes. */
 size_t tsl_result_size(const TslResult *result);

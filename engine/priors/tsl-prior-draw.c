@@ -178,6 +178,34 @@ static void draw_separable(const TslPriorParts *prior, const TslSourceModel *sou
     }
 }
 
+void tsl_prior_draw_variances(const TslPriorParts *prior, const TslSourceModel *source,
+                              TslGrid grid, const float *values, gsl_rng *random, float *variances)
+{
+    const bool is_of_steps = prior->domain == TSL_DOMAIN_DIFFERENCES;
+    const TslDensity density = tsl_density_make(prior->potential, source->shape, is_of_steps);
+    const double tie = -expm1(-source->alpha);
+
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++) {
+        const double nearby = mean_square_nearby(grid, tsl_tie_reach(prior, grid), values, site);
+        const double square = source->gain * ((1 - tie) * source->power + tie * nearby);
+        const double t = (double)values[site] / sqrt(square);
+        const size_t right = (site + 1) % grid.width ? site + 1 : site - 1;
+        const size_t below =
+            site + grid.width < tsl_grid_sites(grid) ? site + grid.width : site - grid.width;
+
+        if (is_of_steps)
+            variances[site] =
+                (float)(tsl_density_variance(&density, (double)(values[right] - values[site])) +
+                        tsl_density_variance(&density, (double)(values[below] - values[site]))) /
+                2;
+        else
+            variances[site] =
+                (float)(square * (density.info->draw_variance
+                                      ? density.info->draw_variance(t, source->shape, random)
+                                      : tsl_density_variance(&density, t)));
+    }
+}
+
 static void draw_spectrum(TslGrid grid, const double *across, const double *down, bool adds,
                           gsl_rng *random, float *values)
 {

@@ -20,6 +20,12 @@ void tsl_prior_draw_labels(const TslSourceModel *source, TslGrid grid, int n_swe
 void tsl_prior_draw_values(const TslSourceModel *source, TslGrid grid, const uint8_t *labels,
                            gsl_rng *random, float *values);
 
+/* The hidden variance at each site of an image under a potential: drawn given its value, or where
+ * there is no such law, that of the Gaussian with the same slope. On differences, the mean of those
+ * to the right and downward. */
+void tsl_prior_draw_variances(const TslPriorParts *prior, const TslSourceModel *source,
+                              TslGrid grid, const float *values, gsl_rng *random, float *variances);
+
 /* One source. `labels` is written only under a prior with classes. The prior's domain must be the
  * one that it has by default. */
 void tsl_prior_draw(const TslPriorParts *prior, const TslSourceModel *source, TslGrid grid,

@@ -21,7 +21,7 @@ static TslSourceDraw *sample_new(TslGrid grid, bool has_labels)
     TslSourceDraw *sample = g_atomic_rc_box_new(TslSourceDraw);
 
     *sample = (TslSourceDraw){grid, g_new0(float, tsl_grid_sites(grid)),
-                              has_labels ? g_malloc0(tsl_grid_sites(grid)) : NULL};
+                              .labels = has_labels ? g_malloc0(tsl_grid_sites(grid)) : NULL};
     return sample;
 }
 
@@ -31,6 +31,7 @@ static void sample_clear(gpointer data)
 
     g_free(sample->values);
     g_free(sample->labels);
+    g_free(sample->variances);
 }
 
 static TslSourceDraw *draw_sample(const TslLawSetup *setup, TslGrid grid, Stream stream)
@@ -41,6 +42,11 @@ static TslSourceDraw *draw_sample(const TslLawSetup *setup, TslGrid grid, Stream
     TslSourceDraw *sample = sample_new(grid, source.n_classes > 0);
 
     tsl_prior_draw(&prior, &source, grid, random, sample->values, sample->labels);
+    if (grid.kind == TSL_KIND_IMAGE && tsl_prior_has_potential(&prior) &&
+        !tsl_prior_is_white_gaussian(&prior)) {
+        sample->variances = g_new(float, tsl_grid_sites(grid));
+        tsl_prior_draw_variances(&prior, &source, grid, sample->values, random, sample->variances);
+    }
     return sample;
 }
 

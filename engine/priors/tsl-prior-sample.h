@@ -6,7 +6,8 @@
 typedef struct {
     TslGrid grid;
     float *values;
-    uint8_t *labels; /* NULL under a prior without classes */
+    uint8_t *labels;  /* NULL under a prior without classes */
+    float *variances; /* hidden ones, of an image under a potential that is not Gaussian; or NULL */
 } TslSourceDraw;
 
 /* Immutable and reference-counted. */

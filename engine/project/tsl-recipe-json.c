@@ -144,7 +144,12 @@ static bool parse(TslRecipe *recipe, const char *text, size_t size, const char *
 
 bool tsl_recipe_parse(TslRecipe *recipe, const char *text, GError **error)
 {
-    return parse(recipe, text, strlen(text), ".", error);
+    return tsl_recipe_parse_at(recipe, text, ".", error);
+}
+
+bool tsl_recipe_parse_at(TslRecipe *recipe, const char *text, const char *home, GError **error)
+{
+    return parse(recipe, text, strlen(text), home, error);
 }
 
 bool tsl_recipe_load(TslRecipe *recipe, const char *path, GError **error)

@@ -13,6 +13,9 @@ void tsl_recipe_code(TslCodec *codec, TslRecipe *recipe, const char *home);
 /* Reads one JSON object. A failure changes nothing. */
 bool tsl_recipe_parse(TslRecipe *recipe, const char *text, GError **error);
 
+/* The same for text within the file at `home`. */
+bool tsl_recipe_parse_at(TslRecipe *recipe, const char *text, const char *home, GError **error);
+
 /* The same from a file. An error names it. */
 bool tsl_recipe_load(TslRecipe *recipe, const char *path, GError **error);
 

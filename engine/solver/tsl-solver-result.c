@@ -18,6 +18,10 @@
 /* Four splits of data that follow the model seldom scatter this much more than the posterior. */
 #define CHANCE_EXCESS 2.5
 
+/* Of A, for an estimate to keep draws of it; and how many independent ones it keeps. */
+#define MOST_DRAWN_ENTRIES 256
+#define N_INDEPENDENT_DRAWS ((size_t)400)
+
 /* Whether the user has told sources apart by their place. */
 static bool sources_differ(const TslSettings *settings, size_t n_sources)
 {
@@ -48,6 +52,25 @@ TslPlacement *tsl_solver_arrangement(const TslSolver *solver)
         model, sources_differ(&solver->resolved.requested, model->n_sources));
 }
 
+static void add_draws(const TslFit *fit, TslEstimate *estimate)
+{
+    const size_t n_entries = estimate->n_channels * estimate->n_sources;
+
+    if (n_entries > MOST_DRAWN_ENTRIES)
+        return;
+    estimate->n_draws = fit->chains ? fit->n_chains : MIN(fit->draws->len, N_INDEPENDENT_DRAWS);
+    estimate->draws = g_new(double, n_entries * estimate->n_draws);
+    for (size_t i = 0; i < estimate->n_draws; i++) {
+        g_autoptr(TslModel) model =
+            tsl_model_copy(fit->chains ? fit->chains[i]->model : fit->draws->pdata[i]);
+
+        tsl_model_normalise(model, NULL);
+
+        g_autoptr(TslEstimate) drawn = tsl_estimate_new(model);
+        memcpy(estimate->draws + i * n_entries, drawn->mixing, n_entries * sizeof(double));
+    }
+}
+
 static TslEstimate *describe(const TslSolver *solver, const TslModel *normalised)
 {
     const TslFrame *frame = tsl_solver_frame(solver);
@@ -59,6 +82,8 @@ static TslEstimate *describe(const TslSolver *solver, const TslModel *normalised
     estimate->objective_name = frame ? frame->objective_name : solver->report.objective_name;
     if (normalised->awaits_mixing)
         estimate->step.stage = TSL_STAGE_MIXTURE;
+    if (!frame)
+        add_draws(solver->fit, estimate);
     tsl_score_estimate(solver->dataset->truth, estimate);
     return estimate;
 }

@@ -4,7 +4,10 @@
 #include "common/tsl-widgets.h"
 #include "core/tsl-parallel.h"
 
+/* In a presentation: on a screen that is wider than a small projector, and on such a one. */
 #define PRESENTING_MAGNIFICATION 1.5
+#define SMALL_MAGNIFICATION 1.25
+#define SMALL_SCREEN 1280
 
 /* So that quick plots do not wait behind a slow picture. */
 #define N_PAINTERS 4
@@ -198,12 +201,24 @@ static void tsl_panel_view_size_allocate(GtkWidget *widget, int width, int heigh
         gtk_popover_present(GTK_POPOVER(tsl_panel_menu_of(widget)));
 }
 
+static double magnification_to_present(GtkWidget *root)
+{
+    GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(root));
+    GdkMonitor *monitor =
+        surface ? gdk_display_get_monitor_at_surface(gtk_widget_get_display(root), surface) : NULL;
+    GdkRectangle screen = {0};
+
+    if (monitor)
+        gdk_monitor_get_geometry(monitor, &screen);
+    return screen.width > SMALL_SCREEN ? PRESENTING_MAGNIFICATION : SMALL_MAGNIFICATION;
+}
+
 static void follow_root(TslPanelView *self)
 {
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
     GtkWidget *root = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)));
     const double magnification =
-        gtk_widget_has_css_class(root, "presenting") ? PRESENTING_MAGNIFICATION : 1;
+        gtk_widget_has_css_class(root, "presenting") ? magnification_to_present(root) : 1;
 
     if (magnification == priv->magnification)
         return;

@@ -6,6 +6,7 @@
 #include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
 #include "compare/tsl-run-editor.h"
+#include "plot/bayes/tsl-plot-posterior.h"
 #include "plot/compare/tsl-compare-panels.h"
 #include "widgets/tsl-listen-button.h"
 #include "widgets/tsl-picture-area.h"
@@ -22,7 +23,8 @@ struct _TslComparePage {
     TslRunEditor *editor;
     GtkLabel *problems;
     AdwFlap *scores_flap;
-    TslPanelView *scores;
+    TslPanelView *scores, *posterior;
+    GtkToggleButton *posterior_toggle;
     TslPictureArea *pictures;
     GtkButton *play;
     GtkLabel *status;
@@ -183,10 +185,31 @@ static void on_runs_changed(TslComparePage *self)
     tsl_document_set_view(self->still, &view);
 
     g_autoptr(TslPanel) scores = tsl_compare_scores_new(self->comparison);
+    g_autoptr(TslPanel) posterior = tsl_compare_posterior_new(self->comparison);
     tsl_panel_view_set_panel(self->scores, scores);
+    tsl_panel_view_set_panel(self->posterior, posterior);
+    gtk_widget_set_visible(GTK_WIDGET(self->posterior_toggle),
+                           tsl_compare_find_landscape(self->comparison) ||
+                               gtk_toggle_button_get_active(self->posterior_toggle));
     show_editor(self);
     show_problems(self);
     show_state(self, tsl_run_set_get_state(self->runs));
+}
+
+static void on_map_clicked(TslComparePage *self, int n_presses, double x, double y)
+{
+    const TslScene *scene = tsl_compare_find_landscape(self->comparison);
+    TslLineUp line_up = {.n_runs = self->comparison->n_runs};
+
+    for (size_t i = 0; i < line_up.n_runs; i++) {
+        line_up.runs[i] = self->comparison->runs[i].settings;
+        if (n_presses != 1 || !scene ||
+            !tsl_posterior_start_at(scene, tsl_panel_view_get_area(self->posterior),
+                                    tsl_panel_view_to_area(self->posterior, x, y),
+                                    &line_up.runs[i]))
+            return;
+    }
+    tsl_compare_page_load(self, &line_up, false);
 }
 
 static void fit_scores(TslComparePage *self)
@@ -281,7 +304,11 @@ static void on_zoom(GtkWidget *widget, const char *name, GVariant *parameter G_G
 
 static gboolean tsl_compare_page_grab_focus(GtkWidget *widget)
 {
-    return gtk_widget_grab_focus(GTK_WIDGET(TSL_COMPARE_PAGE(widget)->pictures));
+    TslComparePage *self = TSL_COMPARE_PAGE(widget);
+
+    return gtk_widget_grab_focus(gtk_toggle_button_get_active(self->posterior_toggle)
+                                     ? GTK_WIDGET(self->posterior)
+                                     : GTK_WIDGET(self->pictures));
 }
 
 /* The widgets that borrow these are gone by now. */
@@ -334,7 +361,10 @@ static void tsl_compare_page_class_init(TslComparePageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, status);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, listen);
     gtk_widget_class_bind_template_child(widget_class, TslComparePage, row_checks);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, posterior);
+    gtk_widget_class_bind_template_child(widget_class, TslComparePage, posterior_toggle);
     gtk_widget_class_bind_template_callback(widget_class, fit_scores);
+    gtk_widget_class_bind_template_callback(widget_class, on_map_clicked);
     gtk_widget_class_bind_template_callback(widget_class, on_mapped);
 }
 
@@ -342,6 +372,7 @@ static void tsl_compare_page_init(TslComparePage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     fit_scores(self);
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self->posterior), "crosshair");
     tsl_play_button_update(self->play, false);
     self->edited = NO_RUN;
     for (size_t i = 0; i < TSL_MOST_RUNS; i++) {
@@ -404,6 +435,17 @@ void tsl_compare_page_show_rows(TslComparePage *self, uint32_t rows)
 void tsl_compare_page_show_scores(TslComparePage *self, bool is_shown)
 {
     tsl_flap_reveal(self->scores_flap, is_shown);
+}
+
+void tsl_compare_page_show_posterior(TslComparePage *self, bool is_shown)
+{
+    gtk_toggle_button_set_active(self->posterior_toggle, is_shown);
+}
+
+void tsl_compare_page_get_layout(TslComparePage *self, bool *shows_scores, bool *shows_posterior)
+{
+    *shows_scores = adw_flap_get_reveal_flap(self->scores_flap);
+    *shows_posterior = gtk_toggle_button_get_active(self->posterior_toggle);
 }
 
 TslRunSet *tsl_compare_page_get_runs(TslComparePage *self)

@@ -19,6 +19,10 @@ void tsl_compare_page_load(TslComparePage *self, const TslLineUp *line_up, bool 
 void tsl_compare_page_show_rows(TslComparePage *self, uint32_t rows);
 void tsl_compare_page_show_scores(TslComparePage *self, bool is_shown);
 
+/* In place of the pictures. */
+void tsl_compare_page_show_posterior(TslComparePage *self, bool is_shown);
+void tsl_compare_page_get_layout(TslComparePage *self, bool *shows_scores, bool *shows_posterior);
+
 /* These are borrowed. The comparison is what is on screen, and lasts until the runs change. */
 TslRunSet *tsl_compare_page_get_runs(TslComparePage *self);
 const TslComparison *tsl_compare_page_get_comparison(TslComparePage *self);

@@ -13,5 +13,8 @@ G_DECLARE_FINAL_TYPE(TslLessonPane, tsl_lesson_pane, TSL, LESSON_PANE, GtkBox)
 void tsl_lesson_pane_show_step(TslLessonPane *self, const GPtrArray *lessons, size_t lesson_index,
                                size_t step_index);
 
-/* A banner has only the title and what to notice; the lecturer says the rest. */
+/* Shows the answer to the step's question. False where none was waiting. */
+bool tsl_lesson_pane_answer(TslLessonPane *self);
+
+/* A banner leaves the step's text to the lecturer. */
 void tsl_lesson_pane_set_banner(TslLessonPane *self, bool is_banner);

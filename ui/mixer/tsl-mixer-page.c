@@ -15,6 +15,7 @@
 struct _TslMixerPage {
     AdwBin parent_instance;
     TslRecipePane *pane;
+    GtkToggleButton *enlarge;
     TslPanelView *pictures;
     TslMatrixEditor *matrix;
     TslArrowView *arrows;
@@ -193,6 +194,7 @@ static void tsl_mixer_page_class_init(TslMixerPageClass *klass)
     g_type_ensure(TSL_TYPE_RECIPE_PANE);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-mixer-page"));
     gtk_widget_class_bind_template_child(widget_class, TslMixerPage, pane);
+    gtk_widget_class_bind_template_child(widget_class, TslMixerPage, enlarge);
     gtk_widget_class_bind_template_child(widget_class, TslMixerPage, pictures);
     gtk_widget_class_bind_template_child(widget_class, TslMixerPage, matrix);
     gtk_widget_class_bind_template_child(widget_class, TslMixerPage, arrows);
@@ -240,4 +242,9 @@ void tsl_mixer_page_set_recipe(TslMixerPage *self, const TslRecipe *recipe)
 TslMixing *tsl_mixer_page_get_mixing(TslMixerPage *self)
 {
     return self->mixing;
+}
+
+GtkToggleButton *tsl_mixer_page_get_enlarger(TslMixerPage *self)
+{
+    return self->enlarge;
 }

@@ -18,3 +18,6 @@ void tsl_mixer_page_set_recipe(TslMixerPage *self, const TslRecipe *recipe);
 
 /* Borrowed. */
 TslMixing *tsl_mixer_page_get_mixing(TslMixerPage *self);
+
+/* While it is active, the plot of the channels has the pictures' room too. */
+GtkToggleButton *tsl_mixer_page_get_enlarger(TslMixerPage *self);

@@ -27,14 +27,14 @@ G_DEFINE_FINAL_TYPE(TslPriorsPage, tsl_priors_page, ADW_TYPE_BIN)
 static const char *const panel_names[TSL_N_PRIOR_PANELS] = {
     [TSL_PRIOR_PANEL_FORMULAS] = "formulas", [TSL_PRIOR_PANEL_CAUSE] = "cause",
     [TSL_PRIOR_PANEL_IMAGE] = "image",       [TSL_PRIOR_PANEL_HISTOGRAM] = "histogram",
-    [TSL_PRIOR_PANEL_SIGNAL] = "signal",
+    [TSL_PRIOR_PANEL_SIGNAL] = "signal",     [TSL_PRIOR_PANEL_HIDDEN] = "hidden",
 };
 
 static void show_panel(TslPriorsPage *self, TslPriorSample *sample, TslPriorPanelId id)
 {
     const TslPanel *shown = tsl_panel_view_get_panel(self->views[id]);
     const TslPriorSample *earlier = shown ? shown->data : NULL;
-    const bool follows_chain = id == TSL_PRIOR_PANEL_CAUSE || id == TSL_PRIOR_PANEL_IMAGE;
+    const bool follows_chain = id >= TSL_PRIOR_PANEL_CAUSE && id <= TSL_PRIOR_PANEL_IMAGE;
 
     /* Specimens of one set-up share their signal. */
     if (earlier && (earlier == sample || (!follows_chain && earlier->signal == sample->signal)))
@@ -43,6 +43,7 @@ static void show_panel(TslPriorsPage *self, TslPriorSample *sample, TslPriorPane
     g_autoptr(TslPanel) panel = tsl_prior_panel_new(sample, id);
     tsl_panel_view_set_panel(self->views[id], panel);
     gtk_label_set_text(self->titles[id], panel->title);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->views[id])), panel->height > 0);
 }
 
 static char *describe_state(TslSamplerState state, size_t n_sweeps)

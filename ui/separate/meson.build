@@ -1,4 +1,5 @@
 ui_sources += files(
+  'tsl-bayes-controls.c',
   'tsl-microphone-button.c',
   'tsl-part-bar.c',
   'tsl-plot-pane.c',

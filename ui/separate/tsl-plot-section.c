@@ -5,6 +5,8 @@
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
 #include "plot/charts/tsl-plots.h"
+#include "plot/scene/tsl-nodes.h"
+#include "separate/tsl-bayes-controls.h"
 #include "separate/tsl-microphone-button.h"
 #include "separate/tsl-scatter-menu.h"
 #include "separate/tsl-steering.h"
@@ -17,7 +19,12 @@ static const struct {
     GtkWidget *(*make_beside_title)(TslDocument *document);
     GtkWidget *(*make_over_plot)(TslDocument *document, TslPanelView *view);
     GtkWidget *(*make_under_plot)(TslDocument *document);
+    void (*take_clicks)(TslDocument *document, TslPanelView *view);
 } controls[] = {
+    {&tsl_plot_model, .take_clicks = tsl_model_controls_attach},
+    {&tsl_plot_posterior, .take_clicks = tsl_posterior_controls_attach},
+    {&tsl_plot_chains, .make_beside_title = tsl_entry_button_new},
+    {&tsl_plot_belief, .make_beside_title = tsl_entry_button_new},
     {&tsl_plot_scatter, tsl_scatter_menu_new, .make_over_plot = tsl_arrow_grip_new},
     {&tsl_plot_paths, .make_beside_title = tsl_microphone_button_new},
     {&tsl_plot_site, .make_under_plot = tsl_adoption_buttons_new},
@@ -32,6 +39,9 @@ struct _TslPlotSection {
     bool has_centre;
     TslPin pin; /* these were drawn last */
     size_t pair[2];
+    size_t entry;
+    TslNode node;
+    bool takes_clicks; /* so a double one does not move it */
 };
 
 G_DEFINE_FINAL_TYPE(TslPlotSection, tsl_plot_section, GTK_TYPE_BOX)
@@ -42,7 +52,12 @@ static void update(TslPlotSection *self)
     const double magnification = tsl_panel_view_get_magnification(TSL_PANEL_VIEW(self->view));
     const double height = tsl_plot_height(self->plot, scene);
 
+    (tsl_plot_is_lit(scene, self->plot->name)
+         ? gtk_widget_add_css_class
+         : gtk_widget_remove_css_class)(GTK_WIDGET(self), "lit");
     self->pin = scene->view.pin;
+    self->entry = scene->view.entry;
+    self->node = scene->view.node;
     memcpy(self->pair, scene->view.scatter_channels, sizeof self->pair);
     gtk_widget_set_visible(GTK_WIDGET(self), height > 0);
     if (!self->has_centre)
@@ -56,8 +71,9 @@ static void on_view_changed(TslPlotSection *self)
 {
     const TslView *view = &tsl_document_get_scene(self->document)->view;
 
-    if (self->plot->follows_pointer || view->pin.is_set != self->pin.is_set ||
-        view->pin.site != self->pin.site || view->pin.source != self->pin.source ||
+    if (self->plot->follows_pointer || view->entry != self->entry || view->node != self->node ||
+        view->pin.is_set != self->pin.is_set || view->pin.site != self->pin.site ||
+        view->pin.source != self->pin.source ||
         memcmp(self->pair, view->scatter_channels, sizeof self->pair) != 0)
         update(self);
 }
@@ -72,7 +88,7 @@ static void toggle_centre(TslPlotSection *self)
 
 static void on_pressed(TslPlotSection *self, int n_presses)
 {
-    if (n_presses == 2)
+    if (n_presses == 2 && !self->takes_clicks)
         toggle_centre(self);
 }
 
@@ -94,6 +110,9 @@ static void add_controls(TslPlotSection *self, GtkBox *header, GtkOverlay *overl
     for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {
         if (controls[i].plot != self->plot)
             continue;
+        self->takes_clicks = controls[i].take_clicks != NULL;
+        if (self->takes_clicks)
+            controls[i].take_clicks(self->document, TSL_PANEL_VIEW(self->view));
         if (controls[i].make_beside_title)
             gtk_box_append(header, controls[i].make_beside_title(self->document));
         if (controls[i].make_over_plot)

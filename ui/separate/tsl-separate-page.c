@@ -193,6 +193,11 @@ TslDocument *tsl_separate_page_get_document(TslSeparatePage *self)
     return self->document;
 }
 
+GtkWidget *tsl_separate_page_get_view_bar(TslSeparatePage *self)
+{
+    return GTK_WIDGET(self->view_bar);
+}
+
 char *tsl_separate_page_describe_view(TslSeparatePage *self)
 {
     return tsl_describe_part(tsl_document_get_inputs(self->document),
@@ -204,6 +209,12 @@ void tsl_separate_page_show_panes(TslSeparatePage *self, bool shows_settings, bo
 {
     tsl_flap_reveal(self->settings_flap, shows_settings);
     tsl_flap_reveal(self->plots_flap, shows_plots);
+}
+
+void tsl_separate_page_get_panes(TslSeparatePage *self, bool *shows_settings, bool *shows_plots)
+{
+    *shows_settings = adw_flap_get_reveal_flap(self->settings_flap);
+    *shows_plots = adw_flap_get_reveal_flap(self->plots_flap);
 }
 
 void tsl_separate_page_scroll_to_plot(TslSeparatePage *self, const char *plot_name)

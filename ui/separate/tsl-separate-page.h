@@ -11,8 +11,10 @@ G_DECLARE_FINAL_TYPE(TslSeparatePage, tsl_separate_page, TSL, SEPARATE_PAGE, Gtk
 
 GtkWidget *tsl_separate_page_new(TslDocument *document);
 TslDocument *tsl_separate_page_get_document(TslSeparatePage *self);
+GtkWidget *tsl_separate_page_get_view_bar(TslSeparatePage *self);
 
 void tsl_separate_page_show_panes(TslSeparatePage *self, bool shows_settings, bool shows_plots);
+void tsl_separate_page_get_panes(TslSeparatePage *self, bool *shows_settings, bool *shows_plots);
 void tsl_separate_page_scroll_to_plot(TslSeparatePage *self, const char *plot_name);
 
 /* As a new text for a crop or a time range of the whole input. */

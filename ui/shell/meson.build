@@ -4,6 +4,7 @@ ui_sources += files(
   'tsl-presentation-keys.c',
   'tsl-project-saver.c',
   'tsl-recent.c',
+  'tsl-staging.c',
   'tsl-tutor.c',
   'tsl-window.c',
 )

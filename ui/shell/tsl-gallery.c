@@ -88,12 +88,12 @@ static void add_card(TslGallery *self, const TslExample *example)
 
 static void add_lesson(TslGallery *self, const TslLesson *lesson, guint index)
 {
-    g_autofree char *title = g_strdup_printf("%u. %s", index + 1, _(lesson->title));
+    g_autofree char *title = g_strdup_printf("%u. %s", index + 1, lesson->title);
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "has-frame", FALSE, NULL);
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 1));
 
     gtk_box_append(box, make_text(title, "heading"));
-    gtk_box_append(box, make_text(_(lesson->summary), "dim-label"));
+    gtk_box_append(box, make_text(lesson->summary, "dim-label"));
     gtk_button_set_child(GTK_BUTTON(button), GTK_WIDGET(box));
     tsl_widget_set_label(button, title);
     gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);

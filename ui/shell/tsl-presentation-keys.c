@@ -1,25 +1,37 @@
 #include "shell/tsl-presentation-keys.h"
 
+#include "compare/tsl-compare-page.h"
 #include "separate/tsl-separate-page.h"
+
+/* In pixels from the top: where the bars come back, and where they go again. */
+#define EDGE 4
+#define PAST_THE_BARS 320
 
 /* Whether a presenter's step is there to be watched from its start, and has not been yet. */
 static bool waits_for_cue(TslWindow *window, const TslLessonStep *step)
 {
+    GtkWidget *page = tsl_window_get_page(window, NULL);
     TslDocument *document = tsl_window_get_document(window);
 
-    return step && step->is_paused && tsl_window_is_presenting(window) &&
-           TSL_IS_SEPARATE_PAGE(tsl_window_get_page(window, NULL)) &&
-           tsl_document_get_state(document) == TSL_RUN_PAUSED &&
+    if (!step || !step->is_paused || !tsl_window_is_presenting(window))
+        return false;
+    if (TSL_IS_COMPARE_PAGE(page))
+        return tsl_run_set_get_state(tsl_compare_page_get_runs(TSL_COMPARE_PAGE(page))) ==
+               TSL_RUN_PAUSED;
+    return TSL_IS_SEPARATE_PAGE(page) && tsl_document_get_state(document) == TSL_RUN_PAUSED &&
            tsl_scene_estimate(tsl_document_get_scene(document))->iteration == 0;
 }
 
 /* A lesson's steps; where none is open, the iterations of the page's run. */
 static gboolean advance(TslWindow *window, bool is_forward)
 {
-    const TslLessonStep *step = tsl_tutor_get_step(tsl_window_get_parts(window)->tutor);
+    TslTutor *tutor = tsl_window_get_parts(window)->tutor;
+    const TslLessonStep *step = tsl_tutor_get_step(tutor);
 
     if (is_forward && waits_for_cue(window, step))
-        tsl_document_toggle(tsl_window_get_document(window));
+        gtk_widget_activate_action(tsl_window_get_page(window, NULL), "run.toggle", NULL);
+    else if (is_forward && tsl_tutor_answer(tutor))
+        return GDK_EVENT_STOP;
     else if (step)
         gtk_widget_activate_action(GTK_WIDGET(window),
                                    is_forward ? "lesson.next" : "lesson.previous", NULL);
@@ -66,8 +78,21 @@ static gboolean on_key(GtkEventController *controller, guint key, guint code G_G
     }
 }
 
-void tsl_presentation_keys_attach(TslWindow *window, GtkWidget *blank)
+static void on_motion(GtkEventController *motion, double x G_GNUC_UNUSED, double y,
+                      GtkWidget *header)
 {
+    GtkWidget *window = gtk_event_controller_get_widget(motion);
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(window));
+    const bool is_in_menu = focus && gtk_widget_get_native(focus) != GTK_NATIVE(window);
+
+    if (tsl_window_is_presenting(TSL_WINDOW(window)) && !is_in_menu &&
+        (y <= EDGE || y > PAST_THE_BARS))
+        gtk_widget_set_visible(header, y <= EDGE);
+}
+
+void tsl_presentation_keys_attach(TslWindow *window, GtkWidget *header, GtkWidget *blank)
+{
+    GtkEventController *motion = gtk_event_controller_motion_new();
     GtkEventController *keys = gtk_event_controller_key_new();
     GtkGesture *click = gtk_gesture_click_new();
 
@@ -75,6 +100,10 @@ void tsl_presentation_keys_attach(TslWindow *window, GtkWidget *blank)
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
     g_signal_connect(keys, "key-pressed", G_CALLBACK(on_key), blank);
     gtk_widget_add_controller(GTK_WIDGET(window), keys);
+
+    gtk_event_controller_set_name(motion, "edge");
+    g_signal_connect_object(motion, "motion", G_CALLBACK(on_motion), header, 0);
+    gtk_widget_add_controller(GTK_WIDGET(window), motion);
 
     g_signal_connect_swapped(click, "released", G_CALLBACK(gtk_widget_hide), blank);
     gtk_widget_add_controller(blank, GTK_EVENT_CONTROLLER(click));

@@ -5,4 +5,4 @@
 #include "shell/tsl-window.h"
 
 /* `blank` covers the window while the screen is blanked. */
-void tsl_presentation_keys_attach(TslWindow *window, GtkWidget *blank);
+void tsl_presentation_keys_attach(TslWindow *window, GtkWidget *header, GtkWidget *blank);

@@ -1,16 +1,19 @@
 #include "shell/tsl-tutor.h"
 
-#include "compare/tsl-compare-page.h"
-#include "mixer/tsl-mixer-page.h"
-#include "priors/tsl-priors-page.h"
-#include "separate/tsl-separate-page.h"
+#include <glib/gi18n-lib.h>
+
+#include "common/tsl-widgets.h"
+#include "lessons/tsl-step-dialog.h"
+#include "shell/tsl-staging.h"
 #include "shell/tsl-window.h"
 
 struct TslTutor {
     TslWindow *window;
     TslLessonPane *pane;
+    AdwToastOverlay *toasts;
     GSimpleActionGroup *actions;
-    GPtrArray *lessons;
+    GPtrArray *lessons; /* the built-in ones, or one from a file */
+    char *own_path;     /* of the lesson that was last opened or added to; or NULL */
     bool is_open;
     size_t lesson, step;
     GPtrArray *loaded;            /* of TslInputs: those on screen, and those on their way */
@@ -39,54 +42,17 @@ void tsl_tutor_let_go(TslTutor *tutor)
     g_ptr_array_set_size(tutor->loaded, 0);
 }
 
-static void arrange_separation(const TslLessonStep *step, TslSeparatePage *page)
-{
-    TslDocument *document = tsl_separate_page_get_document(page);
-    TslView view = tsl_document_get_scene(document)->view;
-
-    view.shown_rows = step->rows;
-    view.hidden_rows = step->rows ? ~step->rows : 0;
-    tsl_document_set_view(document, &view);
-    tsl_separate_page_show_panes(page, step->shows_settings, step->shows_plots);
-    if (step->plot)
-        tsl_separate_page_scroll_to_plot(page, step->plot);
-    if (!step->is_paused)
-        tsl_document_toggle(document);
-}
-
-static void arrange_comparison(const TslLessonStep *step, TslComparePage *page)
-{
-    tsl_compare_page_load(page, &step->line_up, step->is_paused);
-    tsl_compare_page_show_rows(page, step->rows ? step->rows : TSL_COMPARED_ROWS);
-    tsl_compare_page_show_scores(page, step->shows_plots);
-}
-
-static void arrange(TslTutor *tutor, const TslLessonStep *step)
-{
-    GtkWidget *page = tsl_window_get_page(tutor->window, step->page);
-
-    if (TSL_IS_MIXER_PAGE(page))
-        tsl_mixer_page_set_recipe(TSL_MIXER_PAGE(page), &step->recipe);
-    else if (TSL_IS_PRIORS_PAGE(page))
-        tsl_priors_page_set_settings(TSL_PRIORS_PAGE(page), &step->settings);
-    else if (TSL_IS_COMPARE_PAGE(page))
-        arrange_comparison(step, TSL_COMPARE_PAGE(page));
-    else
-        arrange_separation(step, TSL_SEPARATE_PAGE(page));
-    tsl_window_show_page(tutor->window, step->page);
-}
-
 void tsl_tutor_arrange(TslTutor *tutor)
 {
     /* The user may have gone on while it was loading. */
     if (tutor->loading && tutor->loading == tsl_tutor_get_step(tutor))
-        arrange(tutor, tutor->loading);
+        tsl_stage_step(tutor->window, tutor->loading);
 }
 
 static void load(TslTutor *tutor, const TslLessonStep *step)
 {
     TslDocument *shown = tsl_window_get_document(tutor->window);
-    TslInputs *inputs = tsl_inputs_new(tsl_lesson_step_to_project(step));
+    TslInputs *inputs = tsl_inputs_new(tsl_project_new_for(&step->request));
 
     for (guint i = tutor->loaded->len; i-- > 0;)
         if (!shown || tutor->loaded->pdata[i] != tsl_document_get_inputs(shown))
@@ -120,15 +86,52 @@ static void go_to(TslTutor *tutor, size_t lesson_index, size_t step_index)
     enable_actions(tutor);
 
     const TslLessonStep *step = tsl_tutor_get_step(tutor);
-    (tsl_lesson_step_needs_document(step) ? load : arrange)(tutor, step);
+    if (tsl_lesson_step_needs_document(step))
+        load(tutor, step);
+    else
+        tsl_stage_step(tutor->window, step);
+}
+
+static void take_lessons(TslTutor *tutor, GPtrArray *lessons)
+{
+    g_ptr_array_unref(tutor->lessons);
+    tutor->lessons = lessons;
+    tutor->loading = NULL;
+}
+
+static void remember_path(TslTutor *tutor, const char *path)
+{
+    G_GNUC_UNUSED g_autofree char *earlier = tutor->own_path; /* which may be `path` */
+
+    tutor->own_path = g_strdup(path);
+}
+
+static void open_file(TslTutor *tutor, const char *path, size_t step_index)
+{
+    g_autoptr(GError) error = NULL;
+    TslLesson *lesson = tsl_lesson_load(path, &error);
+
+    if (!lesson) {
+        tsl_toast_show(tutor->toasts, error->message);
+        return;
+    }
+    remember_path(tutor, path);
+    take_lessons(tutor, g_ptr_array_new_with_free_func((GDestroyNotify)tsl_lesson_free));
+    g_ptr_array_add(tutor->lessons, lesson);
+    go_to(tutor, 0, MIN(step_index, lesson->steps->len - 1));
+}
+
+void tsl_tutor_open_file(TslTutor *tutor, const char *path)
+{
+    open_file(tutor, path, 0);
 }
 
 static void on_open(GSimpleAction *action G_GNUC_UNUSED, GVariant *index, gpointer data)
 {
     TslTutor *tutor = data;
 
-    if (g_variant_get_uint32(index) < tutor->lessons->len)
-        go_to(tutor, g_variant_get_uint32(index), 0);
+    take_lessons(tutor, tsl_lessons_load());
+    go_to(tutor, MIN(g_variant_get_uint32(index), tutor->lessons->len - 1), 0);
 }
 
 static void on_close(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
@@ -172,11 +175,52 @@ static void on_reload(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G
                       gpointer data)
 {
     TslTutor *tutor = data;
+    const char *path = ((const TslLesson *)tutor->lessons->pdata[tutor->lesson])->path;
 
-    go_to(tutor, tutor->lesson, tutor->step);
+    /* Its author may have changed it meanwhile. */
+    if (path)
+        open_file(tutor, path, tutor->step);
+    else
+        go_to(tutor, tutor->lesson, tutor->step);
 }
 
-TslTutor *tsl_tutor_new(TslWindow *window, TslLessonPane *pane)
+bool tsl_tutor_answer(TslTutor *tutor)
+{
+    return tutor->is_open && tsl_lesson_pane_answer(tutor->pane);
+}
+
+static void on_answer(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                      gpointer tutor)
+{
+    tsl_tutor_answer(tutor);
+}
+
+static void on_added(TslTutor *tutor, const char *path)
+{
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *message = g_strdup_printf(_("Added the step to “%s”"), name);
+
+    remember_path(tutor, path);
+    tsl_toast_show(tutor->toasts, message);
+}
+
+static void on_add_step(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                        gpointer data)
+{
+    TslTutor *tutor = data;
+    TslLessonStep *step = tsl_capture_step(tutor->window);
+
+    if (!step) {
+        tsl_toast_show(tutor->toasts, _("Go to the page that the step is to show."));
+        return;
+    }
+
+    TslStepDialog *dialog = tsl_step_dialog_new(GTK_WINDOW(tutor->window), step, tutor->own_path);
+    g_signal_connect_swapped(dialog, "added", G_CALLBACK(on_added), tutor);
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+TslTutor *tsl_tutor_new(TslWindow *window, TslLessonPane *pane, AdwToastOverlay *toasts)
 {
     static const GActionEntry entries[] = {
         {"open", on_open, .parameter_type = "u"},
@@ -184,10 +228,16 @@ TslTutor *tsl_tutor_new(TslWindow *window, TslLessonPane *pane)
         {"next", .activate = on_next},
         {"previous", .activate = on_previous},
         {"reload", .activate = on_reload},
+        {"answer", .activate = on_answer},
+        {"add-step", .activate = on_add_step},
     };
     TslTutor *tutor = g_new(TslTutor, 1);
 
-    *tutor = (TslTutor){window, pane, g_simple_action_group_new(), tsl_lessons_load(),
+    *tutor = (TslTutor){window,
+                        pane,
+                        toasts,
+                        g_simple_action_group_new(),
+                        g_ptr_array_new(),
                         .loaded = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_inputs_unref)};
     g_action_map_add_action_entries(G_ACTION_MAP(tutor->actions), entries, G_N_ELEMENTS(entries),
                                     tutor);
@@ -202,5 +252,6 @@ void tsl_tutor_free(TslTutor *tutor)
     g_object_unref(tutor->actions);
     g_ptr_array_unref(tutor->loaded);
     g_ptr_array_unref(tutor->lessons);
+    g_free(tutor->own_path);
     g_free(tutor);
 }

@@ -1,5 +1,6 @@
 /* Leads a window through the lessons. It gives the window the actions "lesson.open" (with a
- * lesson's index), "lesson.next", "lesson.previous", "lesson.reload" and "lesson.close". */
+ * lesson's index), "lesson.next", "lesson.previous", "lesson.reload", "lesson.answer",
+ * "lesson.close" and "lesson.add-step". */
 #pragma once
 
 #include "document/tsl-document.h"
@@ -9,8 +10,14 @@ typedef struct _TslWindow TslWindow;
 typedef struct TslTutor TslTutor;
 
 /* The widgets are borrowed. */
-TslTutor *tsl_tutor_new(TslWindow *window, TslLessonPane *pane);
+TslTutor *tsl_tutor_new(TslWindow *window, TslLessonPane *pane, AdwToastOverlay *toasts);
 void tsl_tutor_free(TslTutor *tutor);
+
+/* A damaged one gets a message, and what is open stays. */
+void tsl_tutor_open_file(TslTutor *tutor, const char *path);
+
+/* As tsl_lesson_pane_answer(). */
+bool tsl_tutor_answer(TslTutor *tutor);
 
 /* Borrowed; NULL where no lesson is open. */
 const TslLessonStep *tsl_tutor_get_step(const TslTutor *tutor);

@@ -23,7 +23,7 @@ struct _TslWindow {
     AdwToastOverlay *toasts;
     GtkOrientable *body;
     TslLessonPane *lesson_pane;
-    GtkWidget *blank;
+    GtkWidget *header, *blank;
     GtkStack *stack;
     AdwBin *mixer_bin, *priors_bin;
     AdwBin *separate_bin, *compare_bin, *review_bin;
@@ -86,9 +86,11 @@ static void set_presenting(TslWindow *self, bool is_presenting)
                                                              : GTK_ORIENTATION_HORIZONTAL);
     tsl_lesson_pane_set_banner(self->lesson_pane, is_presenting);
     gtk_widget_hide(self->blank);
+    gtk_widget_set_visible(self->header, !is_presenting);
     fold_panes(self);
     if (is_presenting)
-        tsl_toast_show(self->toasts, _("Press Escape to leave the presentation"));
+        tsl_toast_show(self->toasts,
+                       _("Point at the top edge for the bars, and press Escape to leave"));
 }
 
 static void enable_document_actions(TslWindow *self, bool is_enabled)
@@ -134,6 +136,12 @@ static void take_document(TslWindow *self, TslDocument *document)
     tsl_project_saver_set_document(self->parts.saver, document);
     tsl_export_menu_set_document(self->parts.export_menu, document);
     adw_bin_set_child(self->separate_bin, tsl_separate_page_new(document));
+    /* A sound needs its Listen button in a presentation too. */
+    if (!tsl_is_audible(tsl_document_get_inputs(document)->whole))
+        g_object_bind_property(self->header, "visible",
+                               tsl_separate_page_get_view_bar(
+                                   TSL_SEPARATE_PAGE(adw_bin_get_child(self->separate_bin))),
+                               "visible", G_BINDING_SYNC_CREATE);
     drop_later_pages(self);
     if (!adw_bin_get_child(ADW_BIN(gtk_stack_get_visible_child(self->stack))))
         tsl_window_show_page(self, "separate");
@@ -166,7 +174,7 @@ static void show_document(TslWindow *self, TslDocument *document)
         tsl_document_continue(document, tsl_window_get_document(self));
     take_document(self, document);
     if (inputs->project->request.paths && !inputs->is_revision &&
-        tsl_tutor_get_step(self->parts.tutor))
+        tsl_tutor_get_step(self->parts.tutor) && !tsl_tutor_has_loaded(self->parts.tutor, document))
         gtk_widget_activate_action(GTK_WIDGET(self), "lesson.close", NULL);
     fold_panes(self);
     if (tsl_tutor_has_loaded(self->parts.tutor, document)) {
@@ -285,9 +293,14 @@ static gboolean tsl_window_close_request(GtkWindow *window)
 void tsl_window_open_files(TslWindow *self, GListModel *files)
 {
     g_autoptr(GError) error = NULL;
+    g_autoptr(GFile) first = g_list_model_get_item(files, 0);
 
-    if (g_list_model_get_n_items(files) == 0)
+    if (!first)
         return;
+    if (g_file_peek_path(first) && g_str_has_suffix(g_file_peek_path(first), TSL_LESSON_SUFFIX)) {
+        tsl_tutor_open_file(self->parts.tutor, g_file_peek_path(first));
+        return;
+    }
 
     TslInputs *inputs = tsl_inputs_new_for_files(files, &error);
     if (inputs)
@@ -459,6 +472,7 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, body);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, lesson_pane);
+    gtk_widget_class_bind_template_child(widget_class, TslWindow, header);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, blank);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, TslWindow, separate_bin);
@@ -491,6 +505,7 @@ static void tsl_window_init(TslWindow *self)
         gtk_file_filter_add_suffix(self->readable_filter, suffixes[i]);
     gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_PROJECT_SUFFIX);
     gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_RECIPE_SUFFIX);
+    gtk_file_filter_add_pattern(self->readable_filter, "*" TSL_LESSON_SUFFIX);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->readable_filter);
     gtk_file_chooser_add_filter(GTK_FILE_CHOOSER(self->chooser), self->any_filter);
 
@@ -499,9 +514,9 @@ static void tsl_window_init(TslWindow *self)
         tsl_project_saver_new(self->saving, self->toasts),
         tsl_export_menu_new(GTK_WIDGET(self), self->export_menu, self->exporting, self->toasts),
         self->recent_menu,
-        tsl_tutor_new(self, self->lesson_pane),
+        tsl_tutor_new(self, self->lesson_pane, self->toasts),
     };
-    tsl_presentation_keys_attach(self, self->blank);
+    tsl_presentation_keys_attach(self, self->header, self->blank);
     g_signal_connect_swapped(self->parts.opener, "opened", G_CALLBACK(show_document), self);
     g_signal_connect_swapped(self->parts.saver, "settled", G_CALLBACK(on_settled), self);
     g_signal_connect_object(self->parts.saver, "saved", G_CALLBACK(on_saved), self,

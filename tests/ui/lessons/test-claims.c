@@ -1,6 +1,7 @@
 /* Runs every lesson's set-ups, and checks what its text claims of them. The log has each value. */
 #include <gsl/gsl_statistics_float.h>
 
+#include "diagnostics/tsl-landscape.h"
 #include "lessons/tsl-lesson.h"
 #include "priors/tsl-prior-sample.h"
 #include "project/tsl-recipe-json.h"
@@ -17,19 +18,21 @@ typedef struct {
     TslSettings settings;
     TslDataset *dataset;
     TslResult *result;
+    TslLandscape *landscape;
 } Trial;
 
 static const TslDataset *need_dataset(Trial *trial)
 {
-    TslRecipe recipe = trial->step->recipe;
+    const TslExample *example = tsl_lesson_step_example(trial->step);
+    TslRecipe recipe = example ? (TslRecipe){0} : *trial->step->request.recipe;
     g_autoptr(GError) error = NULL;
 
     if (trial->dataset)
         return trial->dataset;
     if (trial->claim->mixture)
         g_assert_true(tsl_recipe_parse(&recipe, trial->claim->mixture, NULL));
-    trial->dataset = trial->step->example ? tsl_example_dataset(trial->step->example, &error)
-                                          : tsl_recipe_dataset(&recipe, NULL, &error);
+    trial->dataset =
+        example ? tsl_example_dataset(example, &error) : tsl_recipe_dataset(&recipe, NULL, &error);
     g_assert_no_error(error);
     return trial->dataset;
 }
@@ -65,20 +68,118 @@ static double measure_angle(Trial *trial)
     return need_result(trial)->estimate->angle;
 }
 
-/* Of the last step before several starts are tried. */
-static double measure_guess_angle(Trial *trial)
+/* A new array of the estimates, from the first step to the first of the estimator. */
+static GPtrArray *follow_start(Trial *trial)
 {
     g_autoptr(TslSolver) solver =
         tsl_solver_new((TslDataset *)need_dataset(trial), &trial->settings, NULL, NULL);
-    double angle = NAN;
+    GPtrArray *estimates = tsl_estimates_new();
 
     for (;; tsl_solver_iterate(solver)) {
-        g_autoptr(TslEstimate) estimate = tsl_solver_estimate(solver);
+        TslEstimate *estimate = tsl_solver_estimate(solver);
 
-        if (!estimate->step.is_start || estimate->step.stage == TSL_STAGE_TRIAL)
-            return angle;
-        angle = estimate->angle;
+        g_ptr_array_add(estimates, estimate);
+        if (!estimate->step.is_start)
+            return estimates;
     }
+}
+
+/* Of the last step before several starts are tried. */
+static double measure_guess_angle(Trial *trial)
+{
+    g_autoptr(GPtrArray) start = follow_start(trial);
+    double angle = NAN;
+
+    for (TslEstimate **at = (TslEstimate **)start->pdata;
+         (*at)->step.is_start && (*at)->step.stage != TSL_STAGE_TRIAL; at++)
+        angle = (*at)->angle;
+    return angle;
+}
+
+static double measure_first_angle(Trial *trial)
+{
+    g_autoptr(GPtrArray) start = follow_start(trial);
+
+    return ((const TslEstimate *)start->pdata[start->len - 1])->angle;
+}
+
+static double measure_trials(Trial *trial)
+{
+    g_autoptr(GPtrArray) start = follow_start(trial);
+    double count = 0;
+
+    for (size_t i = 0; i < start->len; i++)
+        count += ((const TslEstimate *)start->pdata[i])->step.stage == TSL_STAGE_TRIAL;
+    return count;
+}
+
+static const TslLandscape *need_landscape(Trial *trial)
+{
+    if (!trial->landscape)
+        trial->landscape = tsl_landscape_new(need_result(trial));
+    return trial->landscape;
+}
+
+static double measure_modes(Trial *trial)
+{
+    return tsl_landscape_modes(need_landscape(trial))->len;
+}
+
+/* How far the posterior falls along the line of right angles. */
+static double measure_ridge(Trial *trial)
+{
+    TslRange heights = TSL_RANGE_EMPTY;
+
+    for (int angle = 0; angle < 180; angle += 2)
+        tsl_range_include(&heights, tsl_landscape_height_at(need_landscape(trial),
+                                                            (TslAngles){angle, angle + 90}));
+    return heights.high - heights.low;
+}
+
+static double depth_of(Trial *trial, const double *mixing)
+{
+    return -tsl_landscape_height_at(need_landscape(trial),
+                                    tsl_landscape_locate(need_landscape(trial), mixing));
+}
+
+static double measure_depth(Trial *trial)
+{
+    return depth_of(trial, need_result(trial)->estimate->mixing);
+}
+
+static double measure_true_depth(Trial *trial)
+{
+    return depth_of(trial, need_dataset(trial)->truth->mixing);
+}
+
+/* The standard deviation of a column's angle among Laplace's draws. */
+static double measure_spread(Trial *trial)
+{
+    const TslEstimate *estimate = need_result(trial)->estimate;
+    const TslAngles centre = tsl_landscape_locate(need_landscape(trial), estimate->mixing);
+    double sum = 0;
+
+    for (size_t i = 0; i < estimate->n_draws; i++) {
+        const TslAngles drawn = tsl_angles_near(
+            tsl_landscape_locate(trial->landscape, estimate->draws + 2 * i * estimate->n_channels),
+            centre);
+        sum += pow(drawn.first - centre.first, 2) + pow(drawn.second - centre.second, 2);
+    }
+    return sqrt(sum / 2 / (double)estimate->n_draws);
+}
+
+/* The prior's 90% interval for A's first entry, over the posterior's. */
+static double measure_narrowing(Trial *trial)
+{
+    const TslInterval interval = need_result(trial)->estimate->mixing_intervals[0];
+
+    return 2 * 1.645 * trial->settings.hyper.mixing_deviation * trial->dataset->data[0]->deviation /
+           (interval.high - interval.low);
+}
+
+static double measure_warnings(Trial *trial)
+{
+    return g_strv_length(need_result(trial)->warnings);
 }
 
 static double measure_sdr(Trial *trial)
@@ -263,6 +364,15 @@ static double measure(Trial *trial, const char *name)
         {"unidentifiable", measure_unidentifiable},
         {"worst-angle", measure_worst_angle},
         {"wrong", measure_wrong},
+        {"first-angle", measure_first_angle},
+        {"trials", measure_trials},
+        {"modes", measure_modes},
+        {"ridge", measure_ridge},
+        {"depth", measure_depth},
+        {"true-depth", measure_true_depth},
+        {"spread", measure_spread},
+        {"narrowing", measure_narrowing},
+        {"warnings", measure_warnings},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(measures); i++)
@@ -275,6 +385,7 @@ static void trial_clear(Trial *trial)
 {
     g_clear_pointer(&trial->dataset, tsl_dataset_unref);
     g_clear_pointer(&trial->result, tsl_result_unref);
+    g_clear_pointer(&trial->landscape, tsl_landscape_unref);
 }
 
 static void prepare(Trial *trial, const TslClaim *claim)
@@ -287,7 +398,8 @@ static void prepare(Trial *trial, const TslClaim *claim)
         return;
     trial_clear(trial);
     trial->claim = claim;
-    trial->settings = step->line_up.n_runs > 0 ? step->line_up.runs[claim->run] : step->settings;
+    trial->settings =
+        step->line_up.n_runs > 0 ? step->line_up.runs[claim->run] : step->request.settings;
     g_assert_true(tsl_settings_parse_words(&trial->settings, claim->with, NULL));
 }
 
@@ -316,11 +428,9 @@ static void test_step(gconstpointer data)
 static GPtrArray *load_draft(const char *path)
 {
     GPtrArray *lessons = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_lesson_free);
-    g_autofree char *xml = NULL;
     g_autoptr(GError) error = NULL;
 
-    if (g_file_get_contents(path, &xml, NULL, &error))
-        g_ptr_array_add(lessons, tsl_lesson_parse(xml, &error));
+    g_ptr_array_add(lessons, tsl_lesson_load(path, &error));
     g_assert_no_error(error);
     return lessons;
 }

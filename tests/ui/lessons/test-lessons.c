@@ -1,9 +1,10 @@
 #include "compare/tsl-compare-page.h"
+#include "lessons/tsl-step-dialog.h"
 #include "mixer/tsl-mixer-page.h"
 #include "project/tsl-recipe-json.h"
 #include "tsl-fixture.h"
 
-#define HIDDEN_LABELS 2U
+#define HIDDEN_LABELS 3U
 
 static const TslLessonStep *step_of(const TslFixture *fixture)
 {
@@ -55,11 +56,13 @@ static void assert_separation(const TslFixture *fixture, const TslLessonStep *st
 {
     TslDocument *document = tsl_window_get_document(fixture->window);
 
-    assert_settings(tsl_document_get_settings(document), &step->settings);
+    assert_settings(tsl_document_get_settings(document), &step->request.settings);
     g_assert_cmpint(tsl_document_get_state(document) == TSL_RUN_PAUSED, ==, step->is_paused);
     g_assert_cmpint(adw_flap_get_reveal_flap(tsl_find_widget(page, "AdwFlap")), ==,
                     step->shows_settings);
-    for (TslRowId row = 0; row < TSL_N_ROWS; row++)
+    g_assert_cmpstr(tsl_fixture_scene(fixture)->view.plot, ==, step->central_plot);
+    g_assert_cmpint(tsl_fixture_scene(fixture)->view.has_solo, ==, step->has_solo);
+    for (TslRowId row = 0; step->rows && row < TSL_N_ROWS; row++)
         g_assert_cmpint(tsl_row_is_shown(tsl_fixture_scene(fixture), row), ==,
                         step->rows >> row & 1);
 }
@@ -71,16 +74,16 @@ static void assert_set_up(const TslFixture *fixture, const TslLessonStep *step)
     assert_page(fixture, step->page);
     if (TSL_IS_MIXER_PAGE(page))
         assert_recipe(tsl_mixing_get_recipe(tsl_mixer_page_get_mixing(TSL_MIXER_PAGE(page))),
-                      &step->recipe);
+                      step->request.recipe);
     if (!tsl_lesson_step_needs_document(step))
         return;
 
     const TslProject *project =
         tsl_document_get_inputs(tsl_window_get_document(fixture->window))->project;
-    if (step->example)
-        g_assert_cmpstr(project->request.example, ==, step->example->id);
+    if (step->request.example)
+        g_assert_cmpstr(project->request.example, ==, step->request.example);
     else
-        assert_recipe(project->request.recipe, &step->recipe);
+        assert_recipe(project->request.recipe, step->request.recipe);
     if (!TSL_IS_COMPARE_PAGE(page)) {
         assert_separation(fixture, step, page);
         return;
@@ -88,18 +91,29 @@ static void assert_set_up(const TslFixture *fixture, const TslLessonStep *step)
 
     const TslComparison *comparison = tsl_compare_page_get_comparison(TSL_COMPARE_PAGE(page));
     g_assert_cmpuint(comparison->n_runs, ==, step->line_up.n_runs);
-    g_assert_cmpuint(comparison->view.shown_rows, ==, step->rows);
+    g_assert_cmpuint(comparison->view.shown_rows, ==, step->rows ? step->rows : TSL_COMPARED_ROWS);
     for (size_t run = 0; run < comparison->n_runs; run++)
         assert_settings(&comparison->runs[run].settings, &step->line_up.runs[run]);
 }
 
+static void assert_fits(const TslFixture *fixture)
+{
+    GtkWidget *content =
+        adw_application_window_get_content(ADW_APPLICATION_WINDOW(fixture->window));
+    int width = 0, height = 0;
+
+    gtk_widget_measure(content, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+    g_assert_cmpint(width, <=, 1024);
+    gtk_widget_measure(content, GTK_ORIENTATION_VERTICAL, 1024, &height, NULL, NULL, NULL);
+    g_assert_cmpint(height, <=, 768);
+}
+
 static void assert_fits_a_projector(const TslFixture *fixture)
 {
-    int width = 0;
-
-    gtk_widget_measure(adw_application_window_get_content(ADW_APPLICATION_WINDOW(fixture->window)),
-                       GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
-    g_assert_cmpint(width, <=, 1280);
+    assert_fits(fixture);
+    activate(fixture, "win.present");
+    assert_fits(fixture);
+    activate(fixture, "win.present");
 }
 
 static void test_every_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -115,8 +129,11 @@ static void test_every_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSE
         for (size_t j = 0; j < lesson->steps->len; j++) {
             const TslLessonStep *step = lesson->steps->pdata[j];
 
-            g_test_message("%s: %s", lesson->title, step->title);
-            g_assert_nonnull(tsl_find_widget(fixture->window, step->to_notice));
+            g_test_message("%s: %s", lesson->title, step->texts[TSL_STEP_TITLE]);
+            g_assert_cmpint(!tsl_find_widget(fixture->window, step->texts[TSL_STEP_NOTICE]), ==,
+                            step->texts[TSL_STEP_QUESTION] != NULL);
+            activate(fixture, "lesson.answer");
+            g_assert_nonnull(tsl_find_widget(fixture->window, step->texts[TSL_STEP_NOTICE]));
             assert_set_up(fixture, step);
             assert_fits_a_projector(fixture);
             go(fixture, "lesson.next");
@@ -135,7 +152,7 @@ static void test_stays_in_view(TslFixture *fixture, gconstpointer data G_GNUC_UN
     go(fixture, "lesson.next");
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
         tsl_fixture_show_page(fixture, pages[i]);
-        g_assert_nonnull(tsl_find_widget(fixture->window, step_of(fixture)->to_try));
+        g_assert_nonnull(tsl_find_widget(fixture->window, step_of(fixture)->texts[TSL_STEP_TRY]));
         assert_fits_a_projector(fixture);
     }
     activate(fixture, "lesson.close");
@@ -188,14 +205,78 @@ static void test_going_on_while_loading(TslFixture *fixture, gconstpointer data 
     assert_set_up(fixture, step_of(fixture));
 }
 
+static void add_step(const TslFixture *fixture, GFile *lesson, const char *title)
+{
+    activate(fixture, "lesson.add-step");
+
+    TslStepDialog *dialog = tsl_find_window(TSL_TYPE_STEP_DIALOG);
+    WAIT_UNTIL(tsl_find_widget(dialog, "question"));
+    gtk_editable_set_text(tsl_find_widget(dialog, "title"), title);
+    tsl_step_dialog_add_to(dialog, g_file_peek_path(lesson));
+    g_assert_null(tsl_find_window(TSL_TYPE_STEP_DIALOG));
+}
+
+/* A file, the Mixer and the Priors page go into a new lesson, and come back from it. */
+static void test_writing_a_lesson(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GFile) lesson = tsl_fixture_file(fixture, "own.lesson");
+    g_autoptr(GFile) table = tsl_fixture_write_table(fixture, "a table's.csv",
+                                                     (const char *[]){"a", "b", "c", "d", NULL});
+    TslDocument *document = tsl_fixture_open_file(fixture, table);
+    TslView view = tsl_fixture_scene(fixture)->view;
+
+    tsl_document_set_setting(document, TSL_SETTING_START, 0, TSL_START_GIVEN);
+    tsl_document_set_setting(document, TSL_SETTING_ESTIMATOR, 0, TSL_ESTIMATOR_JMAP);
+    view.plot = "model";
+    view.zoom = 3;
+    tsl_document_set_view(document, &view);
+
+    const TslSettings settings = *tsl_document_get_settings(document);
+    add_step(fixture, lesson, "<Mine> & 'yours'");
+    tsl_fixture_show_page(fixture, "mixer");
+    add_step(fixture, lesson, "Second");
+    tsl_fixture_show_page(fixture, "priors");
+    add_step(fixture, lesson, "Third");
+
+    tsl_fixture_drop_file(fixture, lesson);
+    tsl_answer("Save Your Work?", "discard");
+    document = tsl_fixture_next_document(fixture, document);
+    g_assert_nonnull(tsl_find_widget(fixture->window, "<Mine> & 'yours'"));
+    assert_settings(tsl_document_get_settings(document), &settings);
+    g_assert_cmpstr(tsl_document_get_settings(document)->given_mixing, ==, settings.given_mixing);
+    g_assert_cmpstr(tsl_fixture_scene(fixture)->view.plot, ==, "model");
+    g_assert_cmpfloat(tsl_fixture_scene(fixture)->view.zoom, ==, 3);
+    go(fixture, "lesson.next");
+    assert_page(fixture, "mixer");
+    go(fixture, "lesson.next");
+    assert_page(fixture, "priors");
+
+    /* A damaged file is neither opened nor added to. */
+    g_autoptr(TslLessonStep) step = tsl_lesson_step_new("priors");
+    g_autofree char *kept = NULL;
+    g_assert_true(g_file_set_contents(g_file_peek_path(lesson), "<lesson>\n<stop/>", -1, NULL));
+    activate(fixture, "lesson.reload");
+    WAIT_UNTIL(tsl_find_widget(fixture->window, "own.lesson: Line 2: *stop*"));
+    g_assert_cmpstr(step_of(fixture)->texts[TSL_STEP_TITLE], ==, "Third");
+    g_assert_false(tsl_lesson_append(g_file_peek_path(lesson), step, NULL));
+    g_assert_true(g_file_get_contents(g_file_peek_path(lesson), &kept, NULL, NULL));
+    g_assert_cmpstr(kept, ==, "<lesson>\n<stop/>");
+}
+
 static void test_faulty_files(void)
 {
 #define WORDS "<title>a</title><text>b</text><try>c</try><notice>d</notice>"
     static const char *const cases[][2] = {
-        {"", "*missing*"},
-        {"<step page='priors'><title>a</title></step>", "*missing*"},
+        {"", "*needs*"},
+        {"<step page='priors'><text>a</text></step>", "*no title*"},
+        {"<step page='priors'><title>a</title><question>b</question></step>", "*answer*"},
+        {"<step page='priors' centre='labels 0'>" WORDS "</step>", "*centre*"},
+        {"<step page='priors' zoom='2 nan 0'>" WORDS "</step>", "*zoom*"},
+        {"<step page='priors' knobs='alpha=1e9'>" WORDS "</step>", "*alpha*"},
+        {"<step page='priors'><option name='no' value=''/>" WORDS "</step>", "*no*"},
+        {"<step page='priors'><title>a</text></step>", "*text*"},
         {"<step page='nowhere'>" WORDS "</step>", "*nowhere*"},
-        {"<step page='separate'>" WORDS "</step>", "*No data*"},
+        {"<step page='separate'>" WORDS "</step>", "*no data*"},
         {"<step page='separate' example='none'>" WORDS "</step>", "*none*"},
         {"<step page='mixer' mixture='{'>" WORDS "</step>", "*"},
         {"<step page='priors' settings='beta=1'>" WORDS "</step>", "*beta*"},
@@ -203,22 +284,23 @@ static void test_faulty_files(void)
         {"<step page='priors' rows='labels feet'>" WORDS "</step>", "*feet*"},
         {"<step page='priors' pane='glass'>" WORDS "</step>", "*glass*"},
         {"<step page='priors' colour='red'>" WORDS "</step>", "*colour*"},
-        {"<step page='compare' example='shapes'><run/>" WORDS "</step>", "*number of runs*"},
-        {"<step page='compare' example='shapes'><run/><run/><run/><run/><run/>", "*Too many*"},
-        {"<step page='priors'>" WORDS "<claim of='sdr'/></step>", "*No bound*"},
+        {"<step page='compare' example='shapes'><run/>" WORDS "</step>", "*two to four*"},
+        {"<step page='compare' example='shapes'><run/><run/><run/><run/><run/>", "*two to four*"},
+        {"<step page='priors'>" WORDS "<claim of='sdr'/></step>", "*no bound*"},
         {"<step page='priors'>" WORDS "<claim of='sdr' most='few'/></step>", "*few*"},
         {"<step page='priors'>" WORDS "<claim of='sdr' run='2' most='1'/></step>", "*2*"},
         {"<step page='priors'>" WORDS "<hint/></step>", "*hint*"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *xml = g_strconcat("<lesson><title>a</title><summary>b</summary>",
+        g_autofree char *xml = g_strconcat("<lesson><title>a</title><summary>b</summary>\n\n",
                                            cases[i][0], "</lesson>", NULL);
         g_autoptr(GError) error = NULL;
 
-        g_assert_null(tsl_lesson_parse(xml, &error));
+        g_assert_null(tsl_lesson_parse(xml, NULL, &error));
         g_test_message("%s", error->message);
         g_assert_true(g_pattern_match_simple(cases[i][1], error->message));
+        g_assert_true(g_pattern_match_simple("*ine 3*", error->message));
     }
 }
 
@@ -231,5 +313,6 @@ int main(int argc, char **argv)
     tsl_fixture_add("/lessons/trying", test_trying_is_not_unsaved_work, NULL);
     tsl_fixture_add("/lessons/own-work", test_own_work_is_kept, NULL);
     tsl_fixture_add("/lessons/going-on-while-loading", test_going_on_while_loading, NULL);
+    tsl_fixture_add("/lessons/writing", test_writing_a_lesson, NULL);
     return g_test_run();
 }

@@ -45,11 +45,14 @@ static void test_enter_and_leave(TslFixture *fixture, gconstpointer data G_GNUC_
     present(fixture);
     WAIT_UNTIL(tsl_panel_view_get_magnification(view) > 1);
     g_assert_false(shows_settings(fixture));
+    g_assert_null(tsl_find_widget(fixture->window, "AdwHeaderBar"));
+    g_assert_null(tsl_find_widget(fixture->window, "grid"));
 
     g_assert_true(press(fixture, GDK_KEY_Escape));
     g_assert_false(tsl_window_is_presenting(fixture->window));
     WAIT_UNTIL(tsl_panel_view_get_magnification(view) == 1);
     g_assert_true(shows_settings(fixture));
+    g_assert_nonnull(tsl_find_widget(fixture->window, "AdwHeaderBar"));
 }
 
 static void test_keys_step_the_run(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
@@ -76,16 +79,17 @@ static void test_keys_step_the_lesson(TslFixture *fixture, gconstpointer data G_
 
     const TslLessonStep *first = tsl_tutor_get_step(tutor);
     present(fixture);
-    g_assert_nonnull(tsl_find_widget(fixture->window, first->to_notice));
-    g_assert_null(tsl_find_widget(fixture->window, first->text));
+    g_assert_nonnull(tsl_find_widget(fixture->window, first->texts[TSL_STEP_NOTICE]));
+    g_assert_null(tsl_find_widget(fixture->window, first->texts[TSL_STEP_TEXT]));
     press(fixture, GDK_KEY_Page_Down);
-    g_assert_null(tsl_find_widget(fixture->window, first->title));
-    g_assert_nonnull(tsl_find_widget(fixture->window, tsl_tutor_get_step(tutor)->title));
+    g_assert_null(tsl_find_widget(fixture->window, first->texts[TSL_STEP_TITLE]));
+    g_assert_nonnull(
+        tsl_find_widget(fixture->window, tsl_tutor_get_step(tutor)->texts[TSL_STEP_TITLE]));
     press(fixture, GDK_KEY_Page_Up);
     press(fixture, GDK_KEY_Page_Up);
     g_assert_true(tsl_tutor_get_step(tutor) == first);
     press(fixture, GDK_KEY_Escape);
-    g_assert_nonnull(tsl_find_widget(fixture->window, first->text));
+    g_assert_nonnull(tsl_find_widget(fixture->window, first->texts[TSL_STEP_TEXT]));
 }
 
 static void test_key_starts_a_waiting_step(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)

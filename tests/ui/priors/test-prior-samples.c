@@ -86,7 +86,12 @@ static void assert_draws(const TslLawSetup *setup)
         g_autoptr(TslCanvas) canvas = new_canvas(panel->width, panel->height, text);
 
         panel->draw(canvas, panel->data, (TslRect){0, 0, panel->width, panel->height});
-        g_assert_cmpuint(text->len, >, 0);
+        const TslPriorParts prior = tsl_law_setup_parts(setup);
+        const bool is_shown =
+            id != TSL_PRIOR_PANEL_HIDDEN || prior.follows_neighbours ||
+            (tsl_prior_has_potential(&prior) && !tsl_prior_is_white_gaussian(&prior));
+        g_assert_cmpint(panel->height > 0, ==, is_shown);
+        g_assert_cmpint(text->len > 0, ==, is_shown);
         g_assert_false(g_regex_match_simple("…|nan|inf|frac|[{}^]", text->str, 0, 0));
         panel->draw(canvas, panel->data, (TslRect){0, 0, 5, 5});
         g_assert_cmpint(cairo_status(canvas->cr), ==, CAIRO_STATUS_SUCCESS);

@@ -1,6 +1,7 @@
 #include "plot/canvas/tsl-canvas.h"
 
 #include <math.h>
+#include <string.h>
 
 #define HEAD_LENGTH 9.0
 
@@ -141,9 +142,9 @@ void tsl_canvas_arrow(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour c
     cairo_restore(cr);
 }
 
-static double size_of(TslTextStyle style)
+static double size_of(const TslCanvas *canvas, TslTextStyle style)
 {
-    return style.size > 0 ? style.size : roles[style.role].size;
+    return fmax(style.size > 0 ? style.size : roles[style.role].size, canvas->least_type);
 }
 
 static PangoRectangle set_text(TslCanvas *canvas, TslTextStyle style, const char *text)
@@ -155,7 +156,7 @@ static PangoRectangle set_text(TslCanvas *canvas, TslTextStyle style, const char
                                              style.is_serif ? "Serif" : canvas->theme.font_family);
     pango_font_description_set_style(font,
                                      style.is_italic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL);
-    pango_font_description_set_absolute_size(font, size_of(style) * PANGO_SCALE);
+    pango_font_description_set_absolute_size(font, size_of(canvas, style) * PANGO_SCALE);
     pango_font_description_set_weight(font, roles[style.role].weight);
     pango_layout_set_font_description(canvas->layout, font);
     pango_font_description_free(font);
@@ -186,8 +187,8 @@ static char *shown_text(TslCanvas *canvas, TslTextStyle style)
     if (!pango_layout_is_ellipsized(canvas->layout))
         return tsl_xml_escape(text);
     pango_layout_xy_to_index(canvas->layout,
-                             pango_units_from_double(style.max_width - size_of(style)), 0, &length,
-                             NULL);
+                             pango_units_from_double(style.max_width - size_of(canvas, style)), 0,
+                             &length, NULL);
 
     g_autofree char *shown = g_strdup_printf("%.*s…", length, text);
     return tsl_xml_escape(shown);
@@ -227,7 +228,7 @@ static void append_svg_text(TslCanvas *canvas, TslTextStyle style, TslColour col
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
         append_number(svg, i == 0 ? "<text transform=\"matrix(" : " ", entries[i]);
     append_number(svg, ")\" y=\"", baseline);
-    append_number(svg, "\" font-size=\"", size_of(style));
+    append_number(svg, "\" font-size=\"", size_of(canvas, style));
     append_number(svg, "\" fill-opacity=\"", colour.alpha);
     g_string_append_printf(svg, "%s%s</text>\n", rest, text);
 }
@@ -260,6 +261,43 @@ double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const
 double tsl_canvas_measure(TslCanvas *canvas, TslTextStyle style, const char *text)
 {
     return set_text(canvas, style, text).width;
+}
+
+/* Of the most words that fit the width, and at least one. */
+static size_t measure_line(TslCanvas *canvas, TslTextStyle style, const char *text, double width)
+{
+    size_t length = strcspn(text, " ");
+
+    while (text[length]) {
+        const size_t longer = length + 1 + strcspn(text + length + 1, " ");
+        g_autofree char *line = g_strndup(text, longer);
+
+        if (tsl_canvas_measure(canvas, style, line) > width)
+            break;
+        length = longer;
+    }
+    return length;
+}
+
+double tsl_canvas_paragraph(TslCanvas *canvas, TslRect area, TslTextStyle style, const char *text)
+{
+    const double pitch = round(1.3 * size_of(canvas, style));
+    const double x = area.x + area.width * (double)style.align / TSL_ALIGN_END;
+    double height = 0;
+
+    while (*text) {
+        const bool is_last = height + 2 * pitch > area.height;
+        const size_t length =
+            is_last ? strlen(text) : measure_line(canvas, style, text, area.width);
+        g_autofree char *line = g_strndup(text, length);
+        TslTextStyle limited = style;
+
+        limited.max_width = fmax(area.width, 1);
+        tsl_canvas_text(canvas, (TslPoint){x, area.y + height + pitch / 2}, limited, line);
+        text += length + (text[length] != '\0');
+        height += pitch;
+    }
+    return height;
 }
 
 void tsl_canvas_notice(TslCanvas *canvas, TslRect area, const char *text)

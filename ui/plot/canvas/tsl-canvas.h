@@ -28,6 +28,7 @@ typedef struct {
     /* Cairo turns the text of an SVG file into outlines. Where this is not NULL, text is appended
      * to it as SVG elements, and is not drawn. */
     GString *svg_text;
+    double least_type; /* smaller text is set at this size */
 } TslCanvas;
 
 typedef enum {
@@ -91,6 +92,8 @@ void tsl_canvas_arrow(TslCanvas *canvas, TslPoint from, TslPoint to, TslColour c
 
 /* One line of plain text, with its middle at the height of `at`. Returns its width. */
 double tsl_canvas_text(TslCanvas *canvas, TslPoint at, TslTextStyle style, const char *text);
+/* Plain text broken into lines, as many as fit, from the top of `area`. Returns their height. */
+double tsl_canvas_paragraph(TslCanvas *canvas, TslRect area, TslTextStyle style, const char *text);
 /* Says, in the middle of an area, why it is empty. */
 void tsl_canvas_notice(TslCanvas *canvas, TslRect area, const char *text);
 /* The width of text in a style, or as plain text. */

@@ -2,6 +2,7 @@ plot_sources += files(
   'tsl-columns.c',
   'tsl-history.c',
   'tsl-paths-plot.c',
+  'tsl-plot-convergence.c',
   'tsl-plot-entries.c',
   'tsl-plot-histograms.c',
   'tsl-plot-laws.c',

@@ -76,3 +76,11 @@ void tsl_history_draw(TslCanvas *canvas, const TslAxes *axes, TslHistory history
         cairo_fill(canvas->cr);
     }
 }
+
+TslColour tsl_colour_of_run(const TslTheme *theme, size_t run)
+{
+    /* Not the sources' colours, and only those that can be read on light and on dark paper. */
+    static const size_t classes[2][4] = {{0, 6, 2, 4}, {5, 1, 2, 4}};
+
+    return tsl_colour_of_class(classes[theme->dark][run % G_N_ELEMENTS(classes[0])]);
+}

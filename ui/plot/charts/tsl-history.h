@@ -15,6 +15,11 @@ typedef struct {
 typedef bool (*TslComparable)(const TslEstimate *earlier, const TslEstimate *present);
 typedef double (*TslQuantity)(const TslEstimate *estimate, size_t index);
 
+static inline bool tsl_have_same_shape(const TslEstimate *earlier, const TslEstimate *present)
+{
+    return earlier->n_sources == present->n_sources;
+}
+
 /* The latest stretch of the run whose estimates can all be compared with the present one. */
 TslHistory tsl_history_latest(const TslScene *scene, TslComparable comparable);
 
@@ -23,6 +28,9 @@ TslAxes tsl_history_draw_axes(TslCanvas *canvas, TslRect area, TslHistory histor
 
 /* Widens `range` to take in a quantity's every value. */
 void tsl_history_measure(TslHistory history, TslQuantity quantity, size_t index, TslRange *range);
+
+/* Of one of a few runs or chains. */
+TslColour tsl_colour_of_run(const TslTheme *theme, size_t run);
 
 /* A line through the values, with a dot on the present one. */
 void tsl_history_draw(TslCanvas *canvas, const TslAxes *axes, TslHistory history,

@@ -14,11 +14,6 @@ static double entries_height(const TslScene *scene)
     return tsl_scene_is_room(scene) ? 0 : 156;
 }
 
-static bool has_same_shape(const TslEstimate *earlier, const TslEstimate *present)
-{
-    return earlier->n_sources == present->n_sources;
-}
-
 static bool traces_all(const TslEstimate *estimate)
 {
     return estimate->n_channels * estimate->n_sources <= MOST_LINES;
@@ -46,7 +41,7 @@ static void draw_entries(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const size_t n_sources = estimate->n_sources;
     const size_t n_entries = estimate->n_channels * n_sources;
-    const TslHistory history = tsl_history_latest(scene, has_same_shape);
+    const TslHistory history = tsl_history_latest(scene, tsl_have_same_shape);
     const bool has_truth = tsl_scene_has_truth(scene);
     const size_t *pair = scene->view.scatter_channels;
     g_autofree char *title = traces_all(estimate)

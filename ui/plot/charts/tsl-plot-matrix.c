@@ -13,7 +13,7 @@
 #define NARROWEST_NUMBER 42.0
 #define NARROWEST_NAME 58.0
 #define MOST_NUMBERS 4
-#define INTERVAL_HEIGHT 10.0
+#define SMALL_LINE 12.0
 #define SPECTRA_HEIGHT 210.0
 
 /* Whether the cells may be too small for their numbers. */
@@ -23,10 +23,21 @@ static bool needs_key(const TslEstimate *estimate)
            TSL_LINE * (double)estimate->n_channels > TALLEST_GRID;
 }
 
-/* A line under the grid says what the colours are, or else the intervals. */
-static double footnote_height(const TslEstimate *estimate)
+static bool shows_truth(const TslScene *scene)
 {
-    return needs_key(estimate) || estimate->mixing_intervals ? TSL_LINE : 0;
+    return tsl_scene_has_truth(scene) && !needs_key(tsl_scene_estimate(scene));
+}
+
+/* Under each entry: its interval, and its true value. */
+static double count_small_lines(const TslScene *scene)
+{
+    return (tsl_scene_estimate(scene)->mixing_intervals != NULL) + shows_truth(scene);
+}
+
+/* Lines under the grid say what the colours are, or else the small numbers. */
+static double footnote_height(const TslScene *scene)
+{
+    return TSL_LINE * (needs_key(tsl_scene_estimate(scene)) ? 1 : count_small_lines(scene));
 }
 
 static TslColour colour_at(const TslTheme *theme, gconstpointer data G_GNUC_UNUSED, double part)
@@ -37,7 +48,7 @@ static TslColour colour_at(const TslTheme *theme, gconstpointer data G_GNUC_UNUS
 static double matrix_height(const TslScene *scene)
 {
     const TslEstimate *estimate = tsl_scene_estimate(scene);
-    const double cell = CELL_HEIGHT + (estimate->mixing_intervals ? INTERVAL_HEIGHT : 0);
+    const double cell = CELL_HEIGHT + SMALL_LINE * count_small_lines(scene);
 
     if (tsl_scene_is_room(scene))
         return 0;
@@ -46,12 +57,13 @@ static double matrix_height(const TslScene *scene)
     if (tsl_columns_are_spectra(scene))
         return SPECTRA_HEIGHT;
     return TSL_LINE + 2 + fmin(cell * (double)estimate->n_channels, TALLEST_GRID) +
-           footnote_height(estimate);
+           footnote_height(scene);
 }
 
-static void draw_cell(TslCanvas *canvas, TslRect cell, const TslEstimate *estimate, size_t entry,
+static void draw_cell(TslCanvas *canvas, TslRect cell, const TslScene *scene, size_t entry,
                       double deviation)
 {
+    const TslEstimate *estimate = tsl_scene_estimate(scene);
     const double value = tsl_mixing_entry(estimate, entry);
     /* In its channel's standard deviations, so that channels in different units compare. */
     const double strength = deviation > 0 && isfinite(value) ? value / deviation : 0;
@@ -69,15 +81,43 @@ static void draw_cell(TslCanvas *canvas, TslRect cell, const TslEstimate *estima
                           .max_width = cell.width,
                           .colour = fabs(strength) > 0.68 ? &white : &canvas->theme.ink};
 
-    if (estimate->mixing_intervals && cell.height >= TSL_LINE + INTERVAL_HEIGHT) {
+    const double more = SMALL_LINE * count_small_lines(scene);
+    const bool has_room = cell.height >= TSL_LINE + more;
+    /* A large cell has large type. */
+    const double scale = CLAMP(fmin(cell.height / (CELL_HEIGHT + more), cell.width / 120), 1, 2);
+
+    at.y -= has_room ? scale * more / 2 : 0;
+    style.size = 12 * scale;
+    tsl_canvas_text(canvas, at, style, number);
+    style.size = 10 * scale;
+    at.y += scale;
+    if (has_room && estimate->mixing_intervals) {
         g_autofree char *interval = tsl_format_interval(estimate->mixing_intervals[entry]);
 
-        tsl_canvas_text(canvas, (TslPoint){at.x, at.y - 7}, style, number);
-        style.role = TSL_TEXT_SMALL;
-        tsl_canvas_text(canvas, (TslPoint){at.x, at.y + 7}, style, interval);
-    } else {
-        tsl_canvas_text(canvas, at, style, number);
+        at.y += scale * SMALL_LINE;
+        tsl_canvas_text(canvas, at, style, interval);
     }
+    if (has_room && shows_truth(scene)) {
+        g_autofree char *truth = tsl_format_number(
+            tsl_scene_true_mixing(scene, entry / estimate->n_sources, entry % estimate->n_sources));
+        g_autofree char *bracketed = g_strdup_printf("(%s)", truth);
+
+        tsl_canvas_text(canvas, (TslPoint){at.x, at.y + scale * SMALL_LINE}, style, bracketed);
+    }
+}
+
+static void draw_footnotes(TslCanvas *canvas, const TslScene *scene, TslRect area)
+{
+    const TslTextStyle style = {TSL_TEXT_SMALL, TSL_ALIGN_END, .max_width = area.width};
+    TslPoint at = {area.x + area.width, area.y + area.height - TSL_LINE / 2};
+
+    if (shows_truth(scene)) {
+        tsl_canvas_text(canvas, at, style, _("True values in brackets"));
+        at.y -= TSL_LINE;
+    }
+    if (tsl_scene_estimate(scene)->mixing_intervals)
+        /* xgettext:no-c-format */
+        tsl_canvas_text(canvas, at, style, _("± half the width of the 90% interval"));
 }
 
 /* The whole pixels that part `index` of `count` takes of a length. */
@@ -103,7 +143,7 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
     const size_t n_sources = estimate->n_sources;
     const double names = fmin(widest_name(canvas, tsl_scene_dataset(scene)) + 6, 0.3 * area.width);
     const TslRect grid = {area.x + names, area.y + TSL_LINE + 2, area.width - names,
-                          area.height - TSL_LINE - 2 - footnote_height(estimate)};
+                          area.height - TSL_LINE - 2 - footnote_height(scene)};
     const size_t row_step = (size_t)ceil(TSL_LINE * (double)n_channels / grid.height);
     const size_t column_step = (size_t)ceil(1.5 * TSL_LINE * (double)n_sources / grid.width);
 
@@ -130,7 +170,7 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
                             tsl_channel_title(channel));
         for (size_t source = 0; source < n_sources; source++) {
             const TslRange x = share_of(grid.x, grid.width, source, n_sources);
-            draw_cell(canvas, (TslRect){x.low, y.low, x.high - x.low, y.high - y.low}, estimate,
+            draw_cell(canvas, (TslRect){x.low, y.low, x.high - x.low, y.high - y.low}, scene,
                       row * n_sources + source, channel->deviation);
         }
     }
@@ -138,12 +178,8 @@ static void draw_grid(TslCanvas *canvas, const TslScene *scene, TslRect area)
         tsl_ramp_draw(
             canvas, colour_at, NULL, "−1", _("1 × channel’s deviation"),
             (TslRect){area.x, area.y + area.height - TSL_LINE + 2, area.width, TSL_LINE - 2});
-    else if (estimate->mixing_intervals)
-        tsl_canvas_text(canvas,
-                        (TslPoint){area.x + area.width, area.y + area.height - TSL_LINE / 2},
-                        (TslTextStyle){TSL_TEXT_SMALL, TSL_ALIGN_END, .max_width = area.width},
-                        /* xgettext:no-c-format */
-                        _("± half the width of the 90% interval"));
+    else
+        draw_footnotes(canvas, scene, area);
 }
 
 static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)

@@ -57,7 +57,7 @@ const TslPlot tsl_plot_scores = {
 
 const TslPlot tsl_plot_checks = {
     .name = "checks",
-    .title = N_("Posterior"),
+    .title = N_("Checks of the Posterior"),
     .help = N_("R-hat is near 1 when the sampler’s chains agree; the model with more evidence is "
                "the more probable"),
     .tabulate = tabulate_checks,

@@ -3,14 +3,19 @@
 
 #include "plot/scene/tsl-plot.h"
 
+extern const TslPlot tsl_plot_belief;
+extern const TslPlot tsl_plot_chains;
 extern const TslPlot tsl_plot_checks;
+extern const TslPlot tsl_plot_convergence;
 extern const TslPlot tsl_plot_entries;
 extern const TslPlot tsl_plot_histograms;
 extern const TslPlot tsl_plot_laws;
 extern const TslPlot tsl_plot_matrix;
+extern const TslPlot tsl_plot_model;
 extern const TslPlot tsl_plot_noise;
 extern const TslPlot tsl_plot_objective;
 extern const TslPlot tsl_plot_paths;
+extern const TslPlot tsl_plot_posterior;
 extern const TslPlot tsl_plot_scatter;
 extern const TslPlot tsl_plot_scores;
 extern const TslPlot tsl_plot_shifts;

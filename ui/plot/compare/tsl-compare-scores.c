@@ -160,7 +160,8 @@ static void draw_table(TslCanvas *canvas, TslRect *area, const char *title, TslT
     take_top(area, tsl_table_height(&table) + SECTION_GAP);
 }
 
-/* Iterations across, and up the angle from the truth or else from the run's latest A. */
+/* On logarithmic axes: iterations across, and up the angle from the truth or else from the run's
+ * latest A. */
 static GArray *trace_angle(const TslScene *scene, bool against_truth)
 {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(TslPoint));
@@ -174,9 +175,9 @@ static GArray *trace_angle(const TslScene *scene, bool against_truth)
         /* Most happens early, so the stride grows. The last point is always there. */
         const size_t next = i + 1 + (against_truth ? 0 : 4 * i / MOST_POINTS);
 
-        if (isfinite(point.y) && !estimate->step.is_start &&
-            estimate->step.stage != TSL_STAGE_MIXTURE)
-            g_array_append_val(points, point);
+        if (point.y >= 0 && !estimate->step.is_start && estimate->step.stage != TSL_STAGE_MIXTURE)
+            g_array_append_vals(points, &(TslPoint){log10(point.x + 1), tsl_angle_on_axis(point.y)},
+                                1);
         i = i + 1 < history->len ? MIN(next, history->len - 1) : next;
     }
     return points;
@@ -204,7 +205,7 @@ static void draw_progress(TslCanvas *canvas, const TslComparison *comparison, Ts
 {
     const bool against_truth = has_scores(comparison);
     GArray *curves[TSL_MOST_RUNS] = {0};
-    TslRange iterations = {0, 10};
+    TslRange iterations = {0, 1};
     TslRange angles = {0, 1};
 
     for (size_t i = 0; i < comparison->n_runs; i++) {
@@ -212,17 +213,17 @@ static void draw_progress(TslCanvas *canvas, const TslComparison *comparison, Ts
             curves[i] = trace_angle(comparison->runs[i].scene, against_truth);
         for (size_t j = 0; curves[i] && j < curves[i]->len; j++) {
             tsl_range_include(&iterations, g_array_index(curves[i], TslPoint, j).x);
-            tsl_range_include(&angles, 1.05 * g_array_index(curves[i], TslPoint, j).y);
+            tsl_range_include(&angles, g_array_index(curves[i], TslPoint, j).y);
         }
     }
-    iterations.high = 10 * ceil(iterations.high / 10);
+    iterations.high = ceil(4 * iterations.high) / 4;
     draw_title(canvas, &area,
                against_truth ? _("A’s Way to the Truth") : _("A’s Way to Its Last Value"));
     area.height = fmin(area.height, TALLEST_PLOT);
 
-    const TslAxes axes =
-        tsl_axes_draw(canvas, area, (TslAxis){iterations, _("Iteration"), .whole = true},
-                      (TslAxis){.range = angles, .title = _("Angle (°)")});
+    const TslAxes axes = tsl_axes_draw(
+        canvas, area, (TslAxis){iterations, _("Iteration + 1"), .is_logarithmic = true},
+        tsl_angle_axis(angles));
     for (size_t i = 0; i < comparison->n_runs; i++) {
         g_autoptr(GArray) curve = curves[i];
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/tsl-match.h"
+#include "plot/charts/tsl-history.h"
 #include "plot/compare/tsl-run-title.h"
 #include "plot/scene/tsl-names.h"
 #include "plot/scene/tsl-scene-panel.h"
@@ -328,11 +329,7 @@ const char *tsl_comparison_title(const TslComparison *comparison, size_t column)
 TslColour tsl_comparison_colour(const TslComparison *comparison, size_t column,
                                 const TslTheme *theme)
 {
-    /* Not the sources' colours, and only those that can be read on light and on dark paper. */
-    static const size_t classes[2][TSL_MOST_RUNS] = {{0, 6, 2, 4}, {5, 1, 2, 4}};
-
-    return column < comparison->n_runs ? tsl_colour_of_class(classes[theme->dark][column])
-                                       : theme->ink;
+    return column < comparison->n_runs ? tsl_colour_of_run(theme, column) : theme->ink;
 }
 
 char *tsl_comparison_list_settings(const TslComparison *comparison)

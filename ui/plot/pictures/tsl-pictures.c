@@ -13,6 +13,7 @@
 #include "plot/scene/tsl-axes.h"
 #include "plot/scene/tsl-colour-bar.h"
 #include "plot/scene/tsl-fold.h"
+#include "plot/scene/tsl-nodes.h"
 
 #define LOCATOR_SIZE 36.0
 #define NARROW_TILE 120.0
@@ -159,7 +160,8 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowH
         tsl_legend_add(canvas, &room, TSL_KEY_PATCH, tsl_colour_fade(canvas->theme.ink, 0.25),
                        _("± standard deviation"));
     /* Grey pictures have a contrast each, so only a lone one can have a key. */
-    if (first.shading != TSL_SHADING_GREY || (is_alone && !is_signal))
+    if (first.shading != TSL_SHADING_GREY ||
+        ((is_alone || heading->row == TSL_ROW_ERRORS) && !is_signal))
         tsl_colour_bar_draw(canvas, &first, room);
     if (first.hop > 0)
         tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width + TSL_LANE_SCALE_WIDTH, at.y},
@@ -199,6 +201,20 @@ void tsl_pictures_draw_time_axis(TslCanvas *canvas, const TslLayout *layout, Tsl
     tsl_axes_draw_x(canvas, &axes);
 }
 
+/* Where the model's node for it is lit. */
+static void draw_glow(TslCanvas *canvas, const TslScene *scene, const TslTile *cell)
+{
+    const bool holds_labels =
+        cell->id.row == TSL_ROW_SOURCES && tsl_row_lies_behind(scene, TSL_ROW_LABELS);
+
+    if (scene->view.is_printed || !(tsl_row_is_lit(scene, cell->id.row) ||
+                                    (holds_labels && tsl_row_is_lit(scene, TSL_ROW_LABELS))))
+        return;
+    cairo_rectangle(canvas->cr, cell->rect.x - 1.5, cell->rect.y - 1.5, cell->rect.width + 3,
+                    cell->rect.height + 3);
+    tsl_canvas_stroke(canvas, canvas->theme.accent, 4);
+}
+
 void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
     g_auto(TslLayout) layout = tsl_layout_make(scene, area);
@@ -225,6 +241,7 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
         tsl_pictures_draw_cell(canvas, &layout, cell, &plane, colour_of(canvas, &plane, cell));
         if (is_image)
             tsl_blend_draw(canvas, scene, &layout, cell);
+        draw_glow(canvas, scene, cell);
     }
     tsl_probe_draw(canvas, scene, &layout);
     tsl_pin_draw(canvas, scene, &layout);

@@ -34,6 +34,20 @@ static TslPanel describe_cause(TslLaw law)
     return (TslPanel){_("Spectrum"), .draw = tsl_prior_sample_plot_spectrum};
 }
 
+static void draw_nothing(TslCanvas *canvas G_GNUC_UNUSED, gconstpointer data G_GNUC_UNUSED,
+                         TslRect area G_GNUC_UNUSED)
+{
+}
+
+static TslPanel describe_hidden(const TslPriorSample *sample)
+{
+    if (sample->image->variances)
+        return (TslPanel){_("Hidden Variances"), .draw = tsl_prior_sample_plot_variances};
+    if (tsl_law_setup_parts(&sample->setup).follows_neighbours)
+        return (TslPanel){_("Contours"), .draw = tsl_prior_sample_plot_contours};
+    return (TslPanel){"", draw_nothing, .width = 1};
+}
+
 TslPanel *tsl_prior_panel_new(TslPriorSample *sample, TslPriorPanelId id)
 {
     const TslPanel panels[TSL_N_PRIOR_PANELS] = {
@@ -41,6 +55,7 @@ TslPanel *tsl_prior_panel_new(TslPriorSample *sample, TslPriorPanelId id)
             {_(tsl_setting_info(TSL_SETTING_PRIOR)->choices[sample->setup.prior].label),
              tsl_prior_sample_plot_formulas, .width = 960, .height = 96},
         [TSL_PRIOR_PANEL_CAUSE] = describe_cause(tsl_law_setup_parts(&sample->setup).law),
+        [TSL_PRIOR_PANEL_HIDDEN] = describe_hidden(sample),
         [TSL_PRIOR_PANEL_IMAGE] = {_("As an Image"), .draw = tsl_prior_sample_plot_image},
         [TSL_PRIOR_PANEL_HISTOGRAM] = {_("Histogram"), .draw = tsl_prior_sample_plot_histogram},
         [TSL_PRIOR_PANEL_SIGNAL] = {_("As a Signal"), tsl_prior_sample_plot_signal, .width = 960,

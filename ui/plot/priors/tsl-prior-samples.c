@@ -8,6 +8,8 @@
 #include "plot/pictures/tsl-tile.h"
 #include "plot/priors/tsl-prior-panels.h"
 #include "plot/scene/tsl-axes.h"
+#include "plot/scene/tsl-colour-bar.h"
+#include "solver/tsl-maps.h"
 
 #define SAMPLES_SHOWN 300
 
@@ -39,6 +41,30 @@ void tsl_prior_sample_plot_labels(TslCanvas *canvas, gconstpointer sample, TslRe
 
     draw_note(canvas, draw_square(canvas, &(TslPlane){image->grid, .labels = image->labels}, area),
               note);
+}
+
+void tsl_prior_sample_plot_contours(TslCanvas *canvas, gconstpointer sample, TslRect area)
+{
+    const TslSourceDraw *image = ((const TslPriorSample *)sample)->image;
+    TslSource source = {.labels = image->labels};
+
+    tsl_add_maps(image->grid, TSL_MAX_CLASSES, true, false, &source);
+
+    const TslPlane plane = {image->grid, .shading = TSL_SHADING_MARKS, .labels = source.contours};
+    draw_note(canvas, draw_square(canvas, &plane, area), _("Where the label changes"));
+    source.labels = NULL;
+    tsl_source_clear(&source);
+}
+
+void tsl_prior_sample_plot_variances(TslCanvas *canvas, gconstpointer sample, TslRect area)
+{
+    const TslSourceDraw *image = ((const TslPriorSample *)sample)->image;
+    const TslPlane plane = {image->grid, image->variances,
+                            tsl_whole_decades(tsl_measure_range(image->grid, image->variances,
+                                                                tsl_grid_sites(image->grid), 0.01)),
+                            .gain = 1, .shading = TSL_SHADING_LOG_HEAT};
+
+    tsl_colour_bar_draw(canvas, &plane, draw_square(canvas, &plane, area));
 }
 
 /* Classes have a range of their own, so that their greys hold still while regions come and go. */

@@ -5,6 +5,7 @@ plot_sources += files(
   'tsl-fold.c',
   'tsl-histogram.c',
   'tsl-names.c',
+  'tsl-nodes.c',
   'tsl-plot.c',
   'tsl-points.c',
   'tsl-probe.c',

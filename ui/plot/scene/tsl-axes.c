@@ -8,6 +8,7 @@
 #define KEY_WIDTH 14
 #define FEW_BARS 9
 #define N_DOTS 4000
+#define LEAST_ANGLE 1e-3
 
 TslTicks tsl_axis_ticks(const TslAxis *axis, double most)
 {
@@ -15,7 +16,7 @@ TslTicks tsl_axis_ticks(const TslAxis *axis, double most)
     const double power = pow(10, floor(log10(least_step)));
     const double ratio = least_step / power;
     const double round_step = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
-    const double step = axis->whole ? fmax(round_step, 1) : round_step;
+    const double step = axis->whole || axis->is_logarithmic ? fmax(round_step, 1) : round_step;
     const double first = ceil(axis->range.low / step - 1e-9);
     const double count = floor(axis->range.high / step + 1e-9) - first + 1;
 
@@ -143,13 +144,19 @@ void tsl_axes_draw_x(TslCanvas *canvas, const TslAxes *axes)
                         axes->x.title);
 }
 
-static double widest_label(TslCanvas *canvas, TslTicks ticks)
+static char *label_level(const TslAxis *axis, TslTicks ticks, size_t index)
+{
+    return axis->is_logarithmic ? g_strdup_printf("%g", pow(10, tsl_ticks_value(ticks, index)))
+                                : tsl_ticks_label(ticks, index);
+}
+
+static double widest_label(TslCanvas *canvas, const TslAxis *axis, TslTicks ticks)
 {
     /* A floor on the width keeps the frame from jumping as the ticks change during a run. */
     double width = 26;
 
     for (size_t i = 0; i < ticks.count; i++) {
-        g_autofree char *label = tsl_ticks_label(ticks, i);
+        g_autofree char *label = label_level(axis, ticks, i);
         width = fmax(width, tsl_canvas_text_width(canvas, label));
     }
     return width;
@@ -160,12 +167,12 @@ TslAxes tsl_axes_draw(TslCanvas *canvas, TslRect area, TslAxis x, TslAxis y)
     const double top = TSL_LINE / 2;
     const double height = round(area.height - top - TSL_X_AXIS_HEIGHT + (x.title ? 0 : TSL_LINE));
     const TslTicks ticks = tsl_axis_ticks(&y, height / Y_TICK_ROOM + 1);
-    const double left = (y.title ? TSL_LINE + 2 : 0) + widest_label(canvas, ticks) + 5;
+    const double left = (y.title ? TSL_LINE + 2 : 0) + widest_label(canvas, &y, ticks) + 5;
     const TslAxes axes = {x, y, {area.x + left, area.y + top, area.width - left - 6, height}};
 
     for (size_t i = 0; i < ticks.count; i++) {
         const double level = floor(tsl_axes_point(&axes, 0, tsl_ticks_value(ticks, i)).y);
-        g_autofree char *label = tsl_ticks_label(ticks, i);
+        g_autofree char *label = label_level(&y, ticks, i);
 
         tsl_canvas_fill(canvas, (TslRect){axes.frame.x, level, axes.frame.width, 1},
                         tsl_colour_fade(canvas->theme.ink, 0.09));
@@ -302,6 +309,18 @@ void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *r
             has_room ? tsl_class_label(scene, k) : g_strdup_printf("%zu", k + 1);
         tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_scene_class_colour(scene, k), name);
     }
+}
+
+double tsl_angle_on_axis(double degrees)
+{
+    return log10(degrees < LEAST_ANGLE ? LEAST_ANGLE : degrees);
+}
+
+TslAxis tsl_angle_axis(TslRange values)
+{
+    return (TslAxis){{floor(fmin(values.low, 0)), ceil(2 * fmax(values.high, 1)) / 2},
+                     _("Angle (°)"),
+                     .is_logarithmic = true};
 }
 
 const char *tsl_frequency_title(const TslDataset *dataset)

@@ -11,8 +11,8 @@ typedef struct {
     TslRange range;
     const char *title;   /* with its unit; may be NULL */
     bool whole;          /* ticks only at whole numbers */
-    bool is_logarithmic; /* across only: its range and its points are powers of ten */
-    bool is_bare;        /* likewise: the caller labels it */
+    bool is_logarithmic; /* its range and its points are powers of ten */
+    bool is_bare;        /* across only: the caller labels it */
 } TslAxis;
 
 typedef struct {
@@ -73,6 +73,10 @@ void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *roo
 
 /* Entries for as many classes as any source has. */
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room);
+
+/* A logarithmic axis for A's errors, in degrees: a value on it, and the axis that holds some. */
+double tsl_angle_on_axis(double degrees);
+TslAxis tsl_angle_axis(TslRange values);
 
 /* For an axis from 0 to tsl_top_frequency(). Translated. */
 const char *tsl_frequency_title(const TslDataset *dataset);

@@ -9,6 +9,9 @@
 /* Standard deviations from an image's mean to black or white. */
 #define IMAGE_REACH 3.0
 
+/* An error of this many of the source's standard deviations has the full colour. */
+#define ERROR_REACH 0.5
+
 /* Shortens `text` at a whole character, where it does not fit. */
 static void copy_text(char *buffer, size_t size, const char *text)
 {
@@ -421,6 +424,24 @@ static TslPlane truth_plane(const TslScene *scene, size_t index)
     return plane;
 }
 
+static size_t count_errors(const TslScene *scene)
+{
+    return count_sources_if(scene, tsl_scene_has_truth(scene) && !tsl_scene_is_room(scene));
+}
+
+/* The scale is fixed, so that runs compare at a glance. */
+static TslPlane error_plane(const TslScene *scene, size_t index)
+{
+    const double reach = is_signal(scene) ? 2 * ERROR_REACH : ERROR_REACH;
+    TslPlane plane = plane_for_source(scene, index);
+
+    if (source_at(scene, index).values)
+        plane.values = tsl_result_errors(tsl_scene_result(scene), index);
+    plane.range = (TslRange){-reach, reach};
+    plane.map = TSL_MAP_DIVERGING;
+    return plane;
+}
+
 static bool never(const TslScene *scene G_GNUC_UNUSED)
 {
     return false;
@@ -467,6 +488,7 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
     /* Spectrograms need the room. */
     [TSL_ROW_TRUTH] = {"truth", N_("Truth"), count_true_sources, truth_plane,
                        .is_usual = has_no_spectrograms},
+    [TSL_ROW_ERRORS] = {"errors", N_("Errors"), count_errors, error_plane, .is_usual = never},
 };
 
 bool tsl_is_in_composite(const TslScene *scene, size_t source)

@@ -12,6 +12,11 @@
 /* A logarithmic scale spans at most this many powers of ten. */
 #define MOST_DECADES 6
 
+struct TslLandscapeCache {
+    GMutex lock;
+    TslLandscape *latest;
+};
+
 /* The main thread measures them all at once. */
 static size_t count_samples(size_t n_planes)
 {
@@ -56,7 +61,7 @@ static void include_map(TslRange *range, TslGrid grid, const float *values, size
     *range = (TslRange){fmin(range->low, own.low), fmax(range->high, own.high)};
 }
 
-static TslRange whole_decades(TslRange range)
+TslRange tsl_whole_decades(TslRange range)
 {
     if (!(range.high > 0))
         return (TslRange){0.1, 1};
@@ -86,8 +91,8 @@ static void fit_maps(TslScene *scene)
 
     const double most = deviations.high > 0 ? deviations.high : 1;
     const double unit = pow(10, floor(log10(most)));
-    scene->view.variance_range = whole_decades(variances);
-    scene->view.power_range = whole_decades(powers);
+    scene->view.variance_range = tsl_whole_decades(variances);
+    scene->view.power_range = tsl_whole_decades(powers);
     scene->view.deviation_range = (TslRange){0, unit * ceil(most / unit)};
 }
 
@@ -114,6 +119,8 @@ TslScene *tsl_scene_new(TslSnapshot *snapshot)
     scene->snapshot = tsl_snapshot_ref(snapshot);
     scene->contrasts = measure_channels(snapshot->result->dataset);
     scene->events = g_array_ref(snapshot->result->dataset->events);
+    scene->landscapes = g_atomic_rc_box_new0(TslLandscapeCache);
+    g_mutex_init(&scene->landscapes->lock);
     scene->view = (TslView){
         .zoom = 1,
         .centre = {0.5, 0.5},
@@ -169,13 +176,39 @@ TslScene *tsl_scene_copy(const TslScene *scene)
     if (scene->finale)
         tsl_snapshot_ref(scene->finale);
     tsl_snapshot_ref(scene->snapshot);
+    g_atomic_rc_box_acquire(scene->landscapes);
     g_array_ref(scene->contrasts);
     g_array_ref(scene->events);
     return g_memdup2(scene, sizeof *scene);
 }
 
+static void cache_clear(gpointer data)
+{
+    TslLandscapeCache *cache = data;
+
+    g_clear_pointer(&cache->latest, tsl_landscape_unref);
+    g_mutex_clear(&cache->lock);
+}
+
+TslLandscape *tsl_scene_landscape(const TslScene *scene)
+{
+    TslLandscapeCache *cache = scene->landscapes;
+    const TslResult *result = tsl_scene_result(scene);
+
+    if (!tsl_has_landscape(result))
+        return NULL;
+
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    if (!cache->latest || !tsl_landscape_suits(cache->latest, result)) {
+        g_clear_pointer(&cache->latest, tsl_landscape_unref);
+        cache->latest = tsl_landscape_new(result);
+    }
+    return cache->latest ? tsl_landscape_ref(cache->latest) : NULL;
+}
+
 void tsl_scene_free(TslScene *scene)
 {
+    g_atomic_rc_box_release_full(scene->landscapes, cache_clear);
     tsl_snapshot_unref(scene->snapshot);
     g_clear_pointer(&scene->finale, tsl_snapshot_unref);
     g_clear_pointer(&scene->rebuilt.cleaned, tsl_dataset_unref);

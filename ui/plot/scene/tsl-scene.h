@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "diagnostics/tsl-landscape.h"
 #include "plot/canvas/tsl-canvas.h"
 #include "plot/scene/tsl-tone.h"
 #include "project/tsl-project.h"
@@ -27,6 +28,7 @@ typedef enum {
     TSL_ROW_DEVIATIONS,
     TSL_ROW_ENTROPIES,
     TSL_ROW_TRUTH,
+    TSL_ROW_ERRORS,
     TSL_N_ROWS,
 } TslRowId;
 
@@ -35,6 +37,19 @@ typedef struct {
     TslRowId row;
     size_t index;
 } TslPlaneId;
+
+/* The unknowns of the graphical model, and the data; tsl-nodes.h says what shows each. */
+typedef enum {
+    TSL_NODE_NONE,
+    TSL_NODE_CHANNELS,
+    TSL_NODE_SOURCES,
+    TSL_NODE_HIDDEN,
+    TSL_NODE_MIXING,
+    TSL_NODE_NOISE,
+    TSL_NODE_OFFSET,
+    TSL_NODE_LAWS,
+    TSL_N_NODES,
+} TslNode;
 
 /* The site whose label is explained. */
 typedef struct {
@@ -79,6 +94,8 @@ typedef struct {
     TslProbe probe;
     TslDisplay display;
     size_t scatter_channels[2];
+    size_t entry; /* of A, whose draws are shown; it counts round and round */
+    TslNode node; /* that is pointed at */
     TslRange source_ranges[TSL_MAX_SOURCES]; /* black to white, or a lane's bottom to top */
     bool is_dark[TSL_MAX_SOURCES];
     TslRange variance_range, power_range, deviation_range; /* shared by all sources */
@@ -88,6 +105,8 @@ typedef struct {
 typedef struct {
     TslDataset *cleaned, *kept, *residual;
 } TslRebuilt;
+
+typedef struct TslLandscapeCache TslLandscapeCache;
 
 /* Any thread may draw a copy. */
 typedef struct {
@@ -100,6 +119,7 @@ typedef struct {
     GArray *events;      /* of TslEvent, which a prepared copy lacks */
     double first_time;   /* of the first sample, on the events' clock */
     TslSnapshot *finale; /* in an animation, its last moment; or NULL */
+    TslLandscapeCache *landscapes; /* shared with its copies */
 } TslScene;
 
 typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect area);
@@ -196,6 +216,9 @@ static inline bool tsl_scene_has_truth(const TslScene *scene)
     return tsl_scene_result(scene)->sources[0].truth_sign != 0;
 }
 
+/* A new reference, or NULL where the result has none. It may take a tenth of a second. */
+TslLandscape *tsl_scene_landscape(const TslScene *scene);
+
 /* The most classes that any source has. */
 size_t tsl_scene_most_classes(const TslScene *scene);
 
@@ -215,5 +238,8 @@ void tsl_range_include(TslRange *range, double value);
 
 /* Wider by `part` of its length at each end; an empty range or a single value gets some length. */
 TslRange tsl_range_pad(TslRange range, double part);
+
+/* For a logarithmic scale: out to powers of ten, but not too many. */
+TslRange tsl_whole_decades(TslRange range);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslScene, tsl_scene_free)
