@@ -1,4 +1,4 @@
-fuzz_targets = ['brainvision', 'edf', 'envi', 'framing', 'nifti', 'npy', 'project', 'table', 'tiff', 'wfdb']
+fuzz_targets = ['brainvision', 'edf', 'envi', 'framing', 'nifti', 'npy', 'options', 'project', 'table', 'tiff', 'wfdb']
 
 fuzz_sources = files('tsl-fuzz.c')
 foreach name : fuzz_targets

@@ -54,6 +54,7 @@ int main(int argc, char **argv)
     add_tests(&tsl_fuzz_framing);
     add_tests(&tsl_fuzz_nifti);
     add_tests(&tsl_fuzz_npy);
+    add_tests(&tsl_fuzz_options);
     add_tests(&tsl_fuzz_project);
     add_tests(&tsl_fuzz_table);
     add_tests(&tsl_fuzz_tiff);

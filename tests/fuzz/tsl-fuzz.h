@@ -19,6 +19,7 @@ extern const TslFuzzTarget tsl_fuzz_envi;
 extern const TslFuzzTarget tsl_fuzz_framing;
 extern const TslFuzzTarget tsl_fuzz_nifti;
 extern const TslFuzzTarget tsl_fuzz_npy;
+extern const TslFuzzTarget tsl_fuzz_options;
 extern const TslFuzzTarget tsl_fuzz_project;
 extern const TslFuzzTarget tsl_fuzz_table;
 extern const TslFuzzTarget tsl_fuzz_tiff;
