@@ -226,7 +226,8 @@ static TslLawFindings apply_law(const TslHidden *hidden, size_t j, bool learns,
                              tsl_hidden_learns_alpha(hidden, j),
                              hidden->settings.order == TSL_AUTO,
                              false,
-                             NULL};
+                             NULL,
+                             hidden->cancellable};
 
     for (size_t site = 0; site < tsl_grid_sites(hidden->grid); site++)
         centred[site] = tsl_planes_observes(state->planes, site)

@@ -131,7 +131,8 @@ static TslLawFindings apply_laws(const TslHidden *hidden, TslSourceModel *source
                                      tsl_hidden_learns_alpha(hidden, j),
                                      hidden->settings.order == TSL_AUTO,
                                      n > hidden->model->n_dims,
-                                     random};
+                                     random,
+                                     hidden->cancellable};
         const TslSourceMoments moments = {state->planes, tsl_plane(means, j),
                                           spreads ? tsl_plane(spreads, j) : NULL};
         findings[j] =

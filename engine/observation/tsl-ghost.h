@@ -14,6 +14,7 @@ typedef struct {
     const float *depths; /* the share of its paper's light that each pixel lacks; NaN if missing */
     const float *own;    /* the same without the ghost, as far as that is known; never NaN */
     size_t stroke;       /* the usual width of one, in pixels */
+    GCancellable *cancellable;
 } TslGhostSide;
 
 /* The depth of a page's dark marks. None may be missing. */

@@ -202,7 +202,7 @@ static void fit_ghosts(TslDraft *draft, Leaf *leaf, TslWarp warp)
         const size_t i = (turn + (darkness[0] > darkness[1])) % 2;
         const Side *side = &leaf->sides[i];
         const TslGhostSide page = {grid, side->depths, find_own(side, n_sites, leaf->own),
-                                   draft->made->channels[side->first].stroke};
+                                   draft->made->channels[side->first].stroke, draft->cancellable};
 
         tsl_warp_resample(i == 0 ? warp : tsl_warp_invert(warp), grid, TSL_WHOLE_BAND,
                           find_own(&leaf->sides[1 - i], n_sites, leaf->work[0]), side->ghost,

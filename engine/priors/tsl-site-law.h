@@ -1,6 +1,7 @@
 /* Laws without labels, which give one source a variance at each site of the prior's domain. */
 #pragma once
 
+#include <gio/gio.h>
 #include <gsl/gsl_rng.h>
 
 #include "model/tsl-model.h"
@@ -19,6 +20,7 @@ typedef struct {
     bool learns_order;
     bool is_underdetermined; /* the sources outnumber the dimensions */
     gsl_rng *random; /* if not NULL, `means` is a draw, and the variances are drawn given it */
+    GCancellable *cancellable; /* may be NULL; once cancelled, the variances may stay unfilled */
 } TslLawStep;
 
 typedef struct {

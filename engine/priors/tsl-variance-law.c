@@ -19,6 +19,7 @@
 #define LONGEST_STEP 0.7
 #define LEAST_CURVATURE 0.3
 #define SHAPE_NUDGE 0.02
+#define SITES_BETWEEN_LOOKS ((size_t)1 << 16)
 #define MAX_LEARNING_SITES ((size_t)40000)
 #define LEAST_POWER 1e-9
 
@@ -202,6 +203,9 @@ static double weigh_sites(const Sites *sites, size_t stride, Scores *sums, float
 
     for (size_t site = 0, next_lesson = 0; site < tsl_grid_sites(sites->moments->planes->grid);
          site++) {
+        if (site % SITES_BETWEEN_LOOKS == 0 && g_cancellable_is_cancelled(sites->step->cancellable))
+            break;
+
         const float scale = sites->nearby ? level + tie * sites->nearby[site] : level; /* squared */
         if (!tsl_planes_observes(sites->moments->planes, site)) {
             variances[site] = scale * (float)density->mean_square;
@@ -254,10 +258,13 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
     fill_table(step->prior, source->shape, table);
 
     g_autofree float *nearby =
-        is_tied ? tsl_tie_average(step->prior, moments->planes, squares, (float)source->power)
-                : NULL;
+        is_tied && !g_cancellable_is_cancelled(step->cancellable)
+            ? tsl_tie_average(step->prior, moments->planes, squares, (float)source->power)
+            : NULL;
     const double log_density = weigh_sites(&(Sites){step, moments, source, table, squares, nearby},
                                            stride, &sums, variances);
+    if (g_cancellable_is_cancelled(step->cancellable))
+        return (TslLawFindings){0};
     if (is_tied && step->is_underdetermined)
         tsl_tie_pool(step->prior, moments->planes, squares, source, variances);
     return (TslLawFindings){log_density,
