@@ -65,6 +65,13 @@ void tsl_fit_free(TslFit *fit)
     g_free(fit);
 }
 
+TslPlanes *tsl_fit_sample(const TslFit *fit, TslPlanes *planes, size_t max_sites)
+{
+    return fit->hidden->method == &tsl_joint_labels && planes->n_observed > 2 * max_sites
+               ? tsl_planes_sample(planes, max_sites)
+               : NULL;
+}
+
 TslReport tsl_fit_report(const TslFit *fit, TslProgress progress)
 {
     TslReport report = {progress.objective, progress.objective_name, TSL_STATUS_RUNNING,

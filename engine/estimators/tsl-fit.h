@@ -24,7 +24,7 @@ typedef struct {
      * that goes with them. NULL reads the hidden variables as they are. */
     TslModel *(*read)(TslFit *fit, TslDetail detail, TslSource *sources);
     /* Adds to the method's memory; may be NULL. */
-    void (*measure)(const TslProblemShape *shape, TslMemoryEstimate *need);
+    void (*measure)(const TslProblemShape *shape, double n_sites, TslMemoryEstimate *need);
 } TslScheme;
 
 extern const TslScheme tsl_scheme_vb, tsl_scheme_jmap, tsl_scheme_gibbs, tsl_scheme_laplace,
@@ -59,6 +59,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFit, tsl_fit_free)
 
 /* As a scheme's `read` does. */
 TslModel *tsl_fit_read(TslFit *fit, TslDetail detail, TslSource *sources);
+
+/* For schemes: with many sites the posterior of classes' parameters is Gaussian, and only narrows
+ * as more are added. So its shape is taken from tiles of about `max_sites`. NULL where those would
+ * be over half of the planes, or the method is not joint labels, whose mode is the
+ * posterior's. */
+TslPlanes *tsl_fit_sample(const TslFit *fit, TslPlanes *planes, size_t max_sites);
 
 /* For schemes: what a step of the hidden variables amounts to. */
 TslReport tsl_fit_report(const TslFit *fit, TslProgress progress);

@@ -2,7 +2,8 @@
  *
  * The criterion's own curvature takes the hidden variables as known. By Oakes's identity, the true
  * curvature adds how its gradient changes when they follow the parameters, which is measured here
- * by nudging each parameter and letting them settle. */
+ * by nudging each parameter and letting them settle. With many sites, the share that they take
+ * away is measured on a sample. */
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
@@ -17,14 +18,22 @@
 #define N_DRAWS ((size_t)1000)
 #define N_LABELLINGS ((size_t)60)
 
+#define SAMPLED_SITES ((size_t)1 << 16)
+#define SAMPLE_CLIMBS ((size_t)12)
+
 /* No direction counts as having lost more of its information than this leaves. */
 #define LEAST_KEPT 0.01
+
+typedef struct {
+    int n_iterations;
+    TslPlanes *sample; /* or NULL */
+} Laplace;
 
 /* How the classes' shares of the sites vary, since a source is standardised by them. */
 typedef struct {
     size_t n_shares;
     double *slopes; /* for each direction that the criterion's factor makes white */
-    double *spread; /* for each of N_LABELLINGS: what drawn labels add at the mode */
+    double *spread; /* for each of N_LABELLINGS: what drawn labels add; it follows `slopes` */
 } Shares;
 
 static void add_shares(const TslModel *model, double factor, double *shares)
@@ -88,17 +97,58 @@ static void measure_response(TslHidden *hidden, const TslCriterion *layout, cons
     }
 }
 
-/* Replaces the factor of the criterion's curvature by that of the true one. */
-static bool allow_for_hidden(TslHidden *hidden, const TslCriterion *layout, const Shares *shares,
-                             double *factor, double *log_determinant)
+/* The Cholesky factor of the criterion's own curvature, newly allocated; or NULL. */
+static double *factor_curvature(const TslCriterion *layout, const TslModel *model)
 {
     const size_t n = layout->n_parameters;
+    g_autofree double *gradient = tsl_matrix_new(n, 1);
+    g_autofree double *factor = tsl_matrix_new(n, n);
+
+    tsl_criterion_evaluate(layout, model, gradient, factor);
+    return tsl_matrix_cholesky(n, factor, NULL) ? g_steal_pointer(&factor) : NULL;
+}
+
+static bool measure_hidden(TslHidden *hidden, double *kept, const Shares *shares)
+{
+    const TslCriterion layout = hidden->method->criterion(hidden);
+    g_autofree double *factor = factor_curvature(&layout, hidden->model);
+
+    if (!factor)
+        return false;
+    measure_response(hidden, &layout, factor, kept, shares);
+    draw_labellings(hidden, shares);
+    return true;
+}
+
+/* `kept` does not depend on the number of sites, and the shares vary as its root. */
+static bool measure_sample(const TslFit *fit, TslPlanes *sample, size_t n, double *kept,
+                           const Shares *shares)
+{
+    g_autoptr(TslModel) model = tsl_model_copy(fit->model);
+    g_autoptr(TslHidden) hidden =
+        tsl_hidden_new(fit->hidden->method, sample, model, &fit->settings, 1, fit->cancellable);
+
+    tsl_hidden_step(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
+    tsl_hidden_ascend(hidden, SAMPLE_CLIMBS);
+    if (!measure_hidden(hidden, kept, shares))
+        return false;
+    cblas_dscal((int)((n + N_LABELLINGS) * shares->n_shares),
+                sqrt(hidden->n_sites / fit->hidden->n_sites), shares->slopes, 1);
+    return true;
+}
+
+/* Replaces the factor of the criterion's curvature by that of the true one. */
+static bool allow_for_hidden(TslFit *fit, size_t n, const Shares *shares, double *factor,
+                             double *log_determinant)
+{
+    const Laplace *laplace = fit->state;
     g_autofree double *kept = tsl_matrix_new(n, n);
     g_autofree double *values = tsl_matrix_new(n, 1);
     g_autofree double *root = tsl_matrix_new(n, n);
 
-    measure_response(hidden, layout, factor, kept, shares);
-    draw_labellings(hidden, shares);
+    if (!(laplace->sample && measure_sample(fit, laplace->sample, n, kept, shares)) &&
+        !measure_hidden(fit->hidden, kept, shares))
+        return false;
     tsl_matrix_eigen(n, kept, values, root);
     for (size_t i = 0; i < n * n; i++)
         root[i] *= sqrt(fmax(values[i % n], LEAST_KEPT));
@@ -138,18 +188,16 @@ static void expand(TslFit *fit, TslProgress progress)
     TslHidden *hidden = fit->hidden;
     const TslCriterion layout = hidden->method->criterion(hidden);
     const size_t n = layout.n_parameters;
-    g_autofree double *gradient = tsl_matrix_new(n, 1);
-    g_autofree double *factor = tsl_matrix_new(n, n);
+    g_autofree double *factor = factor_curvature(&layout, fit->model);
     const size_t n_shares = fit->model->n_sources * TSL_MAX_CLASSES;
     g_autofree double *variation = tsl_matrix_new(n + N_LABELLINGS, n_shares);
     const Shares shares = {n_shares, variation, variation + n * n_shares};
     double log_determinant = 0;
 
-    tsl_criterion_evaluate(&layout, fit->model, gradient, factor);
-    if (!tsl_matrix_cholesky(n, factor, NULL))
+    if (!factor)
         return;
     g_autofree double *white = tsl_matrix_copy(n, n, factor);
-    if (!allow_for_hidden(hidden, &layout, &shares, factor, &log_determinant))
+    if (!allow_for_hidden(fit, n, &shares, factor, &log_determinant))
         return;
     while (fit->draws->len < N_DRAWS)
         g_ptr_array_add(fit->draws, draw_model(fit, &layout, white, factor, &shares));
@@ -162,23 +210,29 @@ static void expand(TslFit *fit, TslProgress progress)
                             ((double)n * log(2 * G_PI) - log_determinant) / 2;
 }
 
-static void laplace_begin(TslFit *fit, G_GNUC_UNUSED TslPlanes *planes)
+static void laplace_begin(TslFit *fit, TslPlanes *planes)
 {
-    fit->state = g_new0(int, 1);
+    Laplace *laplace = fit->state = g_new0(Laplace, 1);
+
+    laplace->sample = tsl_fit_sample(fit, planes, SAMPLED_SITES);
 }
 
 static void laplace_end(TslFit *fit)
 {
-    g_free(fit->state);
+    Laplace *laplace = fit->state;
+
+    g_clear_pointer(&laplace->sample, tsl_planes_unref);
+    g_free(laplace);
 }
 
 static TslReport laplace_iterate(TslFit *fit)
 {
-    int *n_iterations = fit->state;
+    Laplace *laplace = fit->state;
     const TslProgress progress = tsl_hidden_climb(fit->hidden);
     TslReport report = tsl_fit_report(fit, progress);
 
-    if (report.status != TSL_STATUS_RUNNING || ++*n_iterations == fit->settings.max_iterations) {
+    if (report.status != TSL_STATUS_RUNNING ||
+        ++laplace->n_iterations == fit->settings.max_iterations) {
         expand(fit, progress);
         report.step.detail = N_("Laplace approximation");
     }

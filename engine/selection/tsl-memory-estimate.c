@@ -69,7 +69,7 @@ TslMemoryEstimate tsl_memory_estimate(TslGrid grid, size_t n_dims, const TslSett
 
     TslMemoryEstimate need = method->measure(&shape);
     if (scheme->measure)
-        scheme->measure(&shape, &need);
+        scheme->measure(&shape, redundancy * n_sites, &need);
     /* A volume's messages take half a word more, for the neighbours across slices. */
     if (tsl_grid_ties(grid).across > 0 && shape.prior.ties_neighbours)
         need.fit += TSL_PLANE_BYTES * ceil(shape.n_classes / 2);

@@ -1,10 +1,13 @@
 /* Whole runs under every prior and estimator, on small and large inputs; and how the time grows
- * with the sites. Fails if ten times the sites cost more than GROWTH_GOAL times the time. */
+ * with the sites. Fails if ten times the sites cost more than GROWTH_GOAL times the time, or
+ * intervals more than their goal times that of `vb`. */
 #include "priors/tsl-prior-draw.h"
 #include "tsl-bench.h"
 #include "tsl-problems.h"
 
 #define GROWTH_GOAL 12
+#define LAPLACE_GOAL 6
+#define GIBBS_GOAL 60
 #define SEED 811
 
 static const TslGrid grids[] = {{TSL_KIND_IMAGE, 150, 200},
@@ -100,6 +103,22 @@ static bool check_growth(TslGrid small, TslGrid large, size_t n_channels)
     return growth <= GROWTH_GOAL;
 }
 
+static bool check_intervals(void)
+{
+    g_autoptr(TslDataset) dataset = make_regions(TSL_IMAGE(800, 800), 3, 3);
+    TslSettings settings = tsl_settings_default();
+    const double vb = time_run("vb", dataset, settings);
+
+    settings.estimator = TSL_ESTIMATOR_LAPLACE;
+
+    const double laplace = time_run("laplace", dataset, settings) / vb;
+    settings.estimator = TSL_ESTIMATOR_GIBBS;
+
+    const double gibbs = time_run("gibbs", dataset, settings) / vb;
+    g_print("against vb: laplace %.1f times the time, and gibbs %.0f\n", laplace, gibbs);
+    return laplace <= LAPLACE_GOAL && gibbs <= GIBBS_GOAL;
+}
+
 int main(void)
 {
     bool meets_goal = true;
@@ -111,5 +130,6 @@ int main(void)
     meets_goal &= check_growth(TSL_IMAGE(800, 1000), TSL_IMAGE(2500, 3200), 3);
     meets_goal &= check_growth(TSL_SIGNAL(800000), TSL_SIGNAL(8000000), 3);
     meets_goal &= check_growth(TSL_SIGNAL(100000), TSL_SIGNAL(1000000), 16);
+    meets_goal &= check_intervals();
     return meets_goal ? 0 : 1;
 }

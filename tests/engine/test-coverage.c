@@ -1,6 +1,7 @@
 /* How often the 90% intervals hold the truth, over many draws. */
 #include <math.h>
 
+#include "prepare/tsl-prepare.h"
 #include "priors/tsl-prior-draw.h"
 #include "tsl-problems.h"
 
@@ -91,6 +92,39 @@ static void test_coverage(gconstpointer estimator)
                    (TslEstimator)GPOINTER_TO_INT(estimator));
 }
 
+static double measure_width(size_t side, TslEstimator estimator)
+{
+    const TslProblem problem = {TSL_IMAGE(400, 400), 3, 2, 2, 0.7, 20, 1};
+    const TslPreparation corner = {{.width = side, .height = side}};
+    g_autoptr(TslDataset) whole = tsl_test_dataset(problem);
+    g_autoptr(TslDataset) dataset = tsl_prepare(whole, &corner, NULL, NULL);
+    TslSettings settings = tsl_test_settings(problem);
+    double sum = 0;
+
+    settings.estimator = estimator;
+
+    g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+    g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
+    for (size_t i = 0; i < problem.n_channels * problem.n_sources; i++) {
+        const TslInterval interval = result->estimate->mixing_intervals[i];
+
+        g_assert_true(interval.low < result->estimate->mixing[i] &&
+                      result->estimate->mixing[i] < interval.high);
+        sum += interval.high - interval.low;
+    }
+    g_test_message("Width %g", sum);
+    return sum;
+}
+
+/* The larger one's intervals come from a sample of its sites. */
+static void test_many_sites(gconstpointer data)
+{
+    const TslEstimator estimator = (TslEstimator)GPOINTER_TO_INT(data);
+
+    g_assert_cmpfloat_with_epsilon(measure_width(100, estimator) / measure_width(400, estimator), 4,
+                                   0.6);
+}
+
 /* The sampler of equations 16 to 19. The sources are standardised, and so is the truth. */
 static void test_walks(void)
 {
@@ -129,5 +163,9 @@ int main(int argc, char **argv)
     g_test_add_data_func("/coverage/laplace", GINT_TO_POINTER(TSL_ESTIMATOR_LAPLACE),
                          test_coverage);
     g_test_add_func("/coverage/walks", test_walks);
+    g_test_add_data_func("/coverage/gibbs-many", GINT_TO_POINTER(TSL_ESTIMATOR_GIBBS),
+                         test_many_sites);
+    g_test_add_data_func("/coverage/laplace-many", GINT_TO_POINTER(TSL_ESTIMATOR_LAPLACE),
+                         test_many_sites);
     return g_test_run();
 }

@@ -60,7 +60,10 @@ static TslSettings choose_settings(const Case *row)
         for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
             if (g_str_equal(word[0], tsl_setting_info(id)->name))
                 g_assert_true(tsl_settings_parse(&settings, id, word[1], NULL));
-    settings.max_iterations = settings.estimator == TSL_ESTIMATOR_GMM_PARAFAC ? 200 : 2;
+    /* The sampler's averages are first touched after its burn-in. */
+    settings.max_iterations = settings.estimator == TSL_ESTIMATOR_GMM_PARAFAC ? 200
+                              : settings.estimator == TSL_ESTIMATOR_GIBBS     ? 70
+                                                                              : 2;
     settings.n_threads = 2;
     return settings;
 }
