@@ -147,7 +147,8 @@ typedef struct {
     double by_rows; /* what it would be if each row were Gaussian */
 } Kurtosis;
 
-static Kurtosis measure_kurtosis(const TslPlanes *planes, size_t index)
+/* All but the share `observed` of each row is 0. */
+static Kurtosis measure_kurtosis(const TslPlanes *planes, size_t index, double observed)
 {
     const TslGrid grid = planes->grid;
     Kurtosis sums = {0};
@@ -167,22 +168,24 @@ static Kurtosis measure_kurtosis(const TslPlanes *planes, size_t index)
         sums.by_rows += 3 * squares * squares / (double)grid.width;
     }
 
-    const double scale = (double)planes->n_observed / (power * power);
-    return (Kurtosis){scale * sums.whole, scale * sums.by_rows};
+    const double scale = (double)tsl_grid_sites(grid) / (power * power);
+    return (Kurtosis){observed * scale * sums.whole, scale * sums.by_rows};
 }
 
 double tsl_measure_sound(TslPlanes *planes, size_t n, size_t hop)
 {
     g_autoptr(TslPlanes) parts =
         tsl_domain_enter(&(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY, .hop = hop}, planes);
+    const double observed = (double)planes->n_observed / (double)tsl_grid_sites(planes->grid);
     double least = NAN;
 
     for (size_t p = 0; p < n && !(least < 1); p++) {
-        const Kurtosis framed = measure_kurtosis(parts, p);
+        const Kurtosis framed = measure_kurtosis(parts, p, observed);
 
         if (!tsl_looks_like_noise(planes, p))
-            least = fmin(least, framed.whole / FAR_SPARSER /
-                                    fmax(framed.by_rows, measure_kurtosis(planes, p).whole));
+            least =
+                fmin(least, framed.whole / FAR_SPARSER /
+                                fmax(framed.by_rows, measure_kurtosis(planes, p, observed).whole));
     }
     return 10 * log10(least);
 }
