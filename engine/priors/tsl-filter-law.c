@@ -1,5 +1,6 @@
 /* Stationary Gaussian sources, fitted by Whittle's likelihood: cosine coefficients are taken as
  * independent, with the spectrum as their variance. An image has one filter along each axis. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "priors/tsl-site-law.h"
 
 #define MAX_BANDS ((size_t)1024)
+#define BLOCK ((size_t)64)
 #define MA_STEPS 8
 #define MAX_HALVINGS 6
 
@@ -19,20 +21,6 @@ typedef struct {
     double n_sites;
 } Bands;
 
-/* The sum of terms_k cos(k w) for k up to `order`, from cos w, by Clenshaw's recurrence. */
-static double cosine_series(size_t order, const double *terms, double cosine)
-{
-    double next = 0;
-    double after = 0;
-
-    for (size_t k = order; k > 0; k--) {
-        const double value = terms[k] + 2 * cosine * next - after;
-        after = next;
-        next = value;
-    }
-    return terms[0] + cosine * next - after;
-}
-
 /* The terms of |1 + c_1 e^-iw + ...|^2 as a cosine series. */
 static void square_filter(size_t order, const double *filter, double *terms)
 {
@@ -44,11 +32,30 @@ static void square_filter(size_t order, const double *filter, double *terms)
     }
 }
 
-static double spectrum_at(TslLaw law, size_t order, const double *terms, double cosine)
+/* From the sum of terms_k cos(k w), by Clenshaw's recurrence on each cos w. */
+static void find_spectrum(TslLaw law, size_t order, const double *terms, size_t count,
+                          const double *cosines, double *spectrum)
 {
-    const double response = fmax(cosine_series(order, terms, cosine), 1e-10);
+    for (size_t first = 0; first < count; first += BLOCK) {
+        const size_t length = MIN(BLOCK, count - first);
+        const double *cosine = cosines + first;
+        double next[BLOCK] = {0};
+        double after[BLOCK] = {0};
 
-    return law == TSL_LAW_MA ? response : 1 / response;
+        for (size_t k = order; k > 0; k--) {
+            for (size_t i = 0; i < length; i++) {
+                const double value = terms[k] + 2 * cosine[i] * next[i] - after[i];
+
+                after[i] = next[i];
+                next[i] = value;
+            }
+        }
+        for (size_t i = 0; i < length; i++) {
+            const double response = MAX(terms[0] + cosine[i] * next[i] - after[i], 1e-10);
+
+            spectrum[first + i] = law == TSL_LAW_MA ? response : 1 / response;
+        }
+    }
 }
 
 /* Half a step up from zero, so that a unit root stays finite. */
@@ -60,25 +67,33 @@ static double frequency(double index, size_t length)
 void tsl_filter_spectrum(TslLaw law, size_t order, const double *filter, size_t length,
                          double *spectrum)
 {
+    const double turn = 2 * cos(G_PI / (double)length);
     double terms[TSL_MAX_ORDER + 1];
 
     square_filter(order, filter, terms);
-    for (size_t i = 0; i < length; i++)
-        spectrum[i] = spectrum_at(law, order, terms, cos(frequency((double)i, length)));
+    for (size_t first = 0; first < length; first += BLOCK) {
+        double cosines[BLOCK] = {cos(frequency((double)first, length)),
+                                 cos(frequency((double)first + 1, length))};
+
+        for (size_t i = 2; i < BLOCK; i++)
+            cosines[i] = turn * cosines[i - 1] - cosines[i - 2];
+        find_spectrum(law, order, terms, MIN(BLOCK, length - first), cosines, spectrum + first);
+    }
 }
 
 /* The negative log-likelihood at the best scale, but for a constant. */
 static double whittle_cost(TslLaw law, size_t order, const double *filter, const Bands *bands)
 {
     double terms[TSL_MAX_ORDER + 1];
+    double spectrum[MAX_BANDS];
     double ratio = 1e-300;
     double logarithm = 0;
 
     square_filter(order, filter, terms);
+    find_spectrum(law, order, terms, bands->n_bands, bands->cosines, spectrum);
     for (size_t b = 0; b < bands->n_bands; b++) {
-        const double spectrum = spectrum_at(law, order, terms, bands->cosines[b]);
-        ratio += bands->shares[b] * bands->powers[b] / spectrum;
-        logarithm += bands->shares[b] * log(spectrum);
+        ratio += bands->shares[b] * bands->powers[b] / spectrum[b];
+        logarithm += bands->shares[b] * log(spectrum[b]);
     }
     return bands->n_sites / 2 * (log(ratio) + logarithm);
 }
@@ -88,12 +103,14 @@ static void whiten(size_t order, const Bands *bands, const double *divisors, dou
 {
     double covariances[TSL_MAX_ORDER + 1] = {0};
     double matrix[TSL_MAX_ORDER * TSL_MAX_ORDER];
+    double spectrum[MAX_BANDS];
 
+    if (divisors)
+        find_spectrum(TSL_LAW_MA, order, divisors, bands->n_bands, bands->cosines, spectrum);
     for (size_t b = 0; b < bands->n_bands; b++) {
         const double cosine = bands->cosines[b];
         const double power =
-            bands->shares[b] * bands->powers[b] /
-            (divisors ? pow(spectrum_at(TSL_LAW_MA, order, divisors, cosine), 2) : 1);
+            bands->shares[b] * bands->powers[b] / (divisors ? pow(spectrum[b], 2) : 1);
         double wave = 1;
         double before = cosine;
         for (size_t lag = 0; lag <= order; lag++) {
@@ -233,33 +250,33 @@ TslLawFindings tsl_filter_law_update(const TslLawStep *step, const TslSourceMome
     TslLawFindings findings = {0, 0};
     double power = 1e-30;
     double ratio = 1e-30;
-    double logarithm = 0;
 
-    tsl_filter_spectrum(step->prior->law, source->order, source->filter[0], grid.width, across);
     tsl_filter_spectrum(step->prior->law, source->order, source->filter[1], height, down);
     if (learns)
         findings.gain = learn(step, moments, (double *[]){across, down}, source);
+    else
+        tsl_filter_spectrum(step->prior->law, source->order, source->filter[0], grid.width, across);
     for (size_t row = height; row < grid.height; row++)
         down[row] = down[row - height];
     for (size_t row = 0, site = 0; row < grid.height; row++) {
         for (size_t column = 0; column < grid.width; column++, site++) {
-            power += square_at(moments, site) / n_sites;
-            ratio += square_at(moments, site) / (across[column] * down[row]) / n_sites;
+            power += square_at(moments, site);
+            ratio += square_at(moments, site) / (across[column] * down[row]);
         }
     }
+    power /= n_sites;
+    ratio /= n_sites;
     if (learns) {
         source->power = power;
         source->gain = ratio / power;
     }
 
     const double scale = source->gain * source->power;
-    for (size_t row = 0, site = 0; row < grid.height; row++) {
-        logarithm += log(down[row]) / (double)grid.height;
+    for (size_t row = 0, site = 0; row < grid.height; row++)
         for (size_t column = 0; column < grid.width; column++, site++)
-            variances[site] = (float)(scale * across[column] * down[row]);
-    }
-    for (size_t column = 0; column < grid.width; column++)
-        logarithm += log(across[column]) / (double)grid.width;
-    findings.log_density = -n_sites / 2 * (log(2 * G_PI * scale) + logarithm + ratio / scale);
+            variances[site] = MAX((float)(scale * across[column] * down[row]), FLT_MIN);
+    findings.log_density = -(n_sites * (log(2 * G_PI) + ratio / scale) +
+                             tsl_sum_logarithms(variances, tsl_grid_sites(grid))) /
+                           2;
     return findings;
 }

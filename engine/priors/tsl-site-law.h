@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 #include <gsl/gsl_rng.h>
+#include <math.h>
 
 #include "model/tsl-model.h"
 
@@ -54,3 +55,23 @@ double tsl_site_law_step_share(const TslPriorParts *prior);
 /* The filter's spectrum at `length` frequencies from 0 toward half the sample rate. */
 void tsl_filter_spectrum(TslLaw law, size_t order, const double *filter, size_t length,
                          double *spectrum);
+
+/* Of positive numbers. One logarithm serves many. */
+static inline double tsl_sum_logarithms(const float *values, size_t count)
+{
+    double product = 1;
+    double sum = 0;
+
+    for (size_t first = 0; first < count; first += 4) {
+        double four = 1;
+
+        for (size_t i = first; i < MIN(first + 4, count); i++)
+            four *= (double)values[i];
+        product *= four;
+        if (product < 1e-120 || product > 1e120) {
+            sum += log(product);
+            product = 1;
+        }
+    }
+    return sum + log(product);
+}

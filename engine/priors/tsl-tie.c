@@ -23,6 +23,19 @@ TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid)
     return (TslReach){2, 1, prior->domain == TSL_DOMAIN_TIME_FREQUENCY ? 2 : 1};
 }
 
+static void add_both_sides(const float *restrict from, size_t width, size_t shift,
+                           float *restrict sums)
+{
+    const size_t end = width - MIN(shift, width);
+
+    for (size_t column = 0; column < MIN(shift, end); column++)
+        sums[column] += from[column + shift];
+    for (size_t column = shift; column < end; column++)
+        sums[column] += from[column - shift] + from[column + shift];
+    for (size_t column = MAX(end, shift); column < width; column++)
+        sums[column] += from[column - shift];
+}
+
 /* Sums `values` over each site's neighbours. */
 static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float *restrict values,
                            float *restrict sums)
@@ -39,13 +52,10 @@ static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float
         float *sum = sums + row * width;
         for (size_t other = first; other < end; other += reach.row_step) {
             const float *from = values + other * width;
-            for (size_t shift = other == row; shift <= reach.columns; shift++) {
-                for (size_t column = shift; column < width; column++)
-                    sum[column] += from[column - shift];
-                if (shift > 0)
-                    for (size_t column = shift; column < width; column++)
-                        sum[column - shift] += from[column];
-            }
+            for (size_t column = 0; other != row && column < width; column++)
+                sum[column] += from[column];
+            for (size_t shift = 1; shift <= reach.columns; shift++)
+                add_both_sides(from, width, shift, sum);
         }
     }
 }
@@ -68,15 +78,18 @@ float *tsl_tie_average(const TslPriorParts *prior, const TslPlanes *planes, cons
 {
     const size_t n_sites = tsl_grid_sites(planes->grid);
     g_autofree float *paired = pair_up(prior, planes->grid, values);
-    g_autofree float *counts = g_new0(float, n_sites);
-    float *means = g_new0(float, n_sites);
+    g_autofree float *counts = g_new(float, n_sites);
+    float *means = g_new(float, n_sites);
 
     for (size_t site = 0; site < n_sites; site++)
         means[site] = tsl_planes_observes(planes, site);
     sum_neighbours(prior, planes->grid, means, counts);
     sum_neighbours(prior, planes->grid, paired, means);
-    for (size_t site = 0; site < n_sites; site++)
-        means[site] = counts[site] > 0 ? means[site] / counts[site] : otherwise;
+    for (size_t site = 0; site < n_sites; site++) {
+        const float is_alone = (float)(counts[site] == 0);
+
+        means[site] = (means[site] + is_alone * otherwise) / (counts[site] + is_alone);
+    }
     return means;
 }
 

@@ -19,9 +19,9 @@
 #define LONGEST_STEP 0.7
 #define LEAST_CURVATURE 0.3
 #define SHAPE_NUDGE 0.02
-#define SITES_BETWEEN_LOOKS ((size_t)1 << 16)
 #define MAX_LEARNING_SITES ((size_t)40000)
 #define LEAST_POWER 1e-9
+#define BLOCK ((size_t)256)
 
 typedef enum {
     LOG_GAIN,
@@ -114,13 +114,14 @@ typedef struct {
     double products[N_PARAMETERS][N_PARAMETERS];
 } Scores;
 
-static void add_scores(Scores *sums, const double *scores)
+/* A block's sums, in single precision: a row for each parameter's products, and one of slopes. */
+static void add_scores(Scores *sums, const Row block[N_PARAMETERS + 1])
 {
-    sums->count++;
+    sums->count += (double)block[N_PARAMETERS][N_PARAMETERS];
     for (Parameter p = 0; p < N_PARAMETERS; p++) {
-        sums->slopes[p] += scores[p];
+        sums->slopes[p] += (double)block[N_PARAMETERS][p];
         for (Parameter q = 0; q <= p; q++)
-            sums->products[p][q] += scores[p] * scores[q];
+            sums->products[p][q] += (double)block[p][q];
     }
 }
 
@@ -171,12 +172,15 @@ static float *square_moments(const TslSourceMoments *moments, double *power)
     float *squares = g_new(float, n_sites);
     double sum = 0;
 
-    for (size_t site = 0; site < n_sites; site++) {
-        const float square = moments->means[site] * moments->means[site] +
-                             (moments->spreads ? moments->spreads[site] : 0);
-        squares[site] = tsl_planes_observes(moments->planes, site) ? MAX(square, 0) : 0;
+    for (size_t site = 0; site < n_sites; site++)
+        squares[site] = moments->means[site] * moments->means[site];
+    for (size_t site = 0; moments->spreads && site < n_sites; site++)
+        squares[site] = MAX(squares[site] + moments->spreads[site], 0);
+    for (size_t site = 0; moments->planes->missing && site < n_sites; site++)
+        squares[site] = tsl_planes_observes(moments->planes, site) ? squares[site] : 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t site = 0; site < n_sites; site++)
         sum += (double)squares[site];
-    }
     *power = fmax(sum / (double)MAX(moments->planes->n_observed, 1), LEAST_POWER);
     return squares;
 }
@@ -190,50 +194,54 @@ typedef struct {
     const float *nearby; /* NULL without a tie */
 } Sites;
 
-/* Returns the log-density, and adds every `stride`th site to `sums` when learning. */
-static double weigh_sites(const Sites *sites, size_t stride, Scores *sums, float *variances)
+/* Returns the log-density of a block of sites. `sums` may be NULL. */
+static double weigh_block(const Sites *sites, size_t first, size_t count, size_t stride,
+                          Scores *sums, float *variances)
 {
     const TslSourceModel *source = sites->source;
-    const TslDensity *density = &sites->table->density;
+    const TslPlanes *planes = sites->moments->planes;
     const float loose = (float)(source->gain * exp(-source->alpha));
     const float level = loose * (float)source->power;
-    const float tie = (float)source->gain - loose;
-    double cost = 0;
-    double scales = 1;
+    const float tie = sites->nearby ? (float)source->gain - loose : 0;
+    const float *nearby = (sites->nearby ? sites->nearby : sites->squares) + first;
+    const Row unseen = {(float)sites->table->density.mean_square, 0, 0, 0};
+    float scales[BLOCK]; /* squared */
+    float squares[BLOCK];
+    float pulls[BLOCK];
+    Row rows[BLOCK];
+    Row block[N_PARAMETERS + 1] = {{0}};
+    float cost = 0;
 
-    for (size_t site = 0, next_lesson = 0; site < tsl_grid_sites(sites->moments->planes->grid);
-         site++) {
-        if (site % SITES_BETWEEN_LOOKS == 0 && g_cancellable_is_cancelled(sites->step->cancellable))
-            break;
-
-        const float scale = sites->nearby ? level + tie * sites->nearby[site] : level; /* squared */
-        if (!tsl_planes_observes(sites->moments->planes, site)) {
-            variances[site] = scale * (float)density->mean_square;
-            continue;
-        }
-        const float square = sites->squares[site] / scale;
-        const Row row =
-            look_up(sites->table, (sites->moments->means[site] < 0) != source->is_mirrored, square);
-        variances[site] =
-            scale * (sites->step->random
-                         ? (float)density->info->draw_variance(sqrt((double)square), source->shape,
-                                                               sites->step->random)
-                         : row[VARIANCE]);
-        cost += (double)row[COST];
-        /* One logarithm serves many sites. */
-        scales *= (double)scale;
-        if (scales < 1e-200 || scales > 1e200) {
-            cost += log(scales) / 2;
-            scales = 1;
-        }
-        if (sites->step->learns && site >= next_lesson) {
-            const float pull = sites->nearby ? (loose * sites->nearby[site] - level) / scale : 0;
-            add_scores(sums, (double[]){(double)row[SCALE_SCORE], (double)(row[SCALE_SCORE] * pull),
-                                        (double)row[SHAPE_SCORE]});
-            next_lesson += stride;
-        }
+    for (size_t i = 0; i < count; i++) {
+        scales[i] = level + tie * nearby[i];
+        squares[i] = sites->squares[first + i] / scales[i];
+        pulls[i] = (loose * nearby[i] - level) / scales[i];
     }
-    return -cost - log(scales) / 2;
+    for (size_t i = 0; i < count; i++) {
+        const bool is_negative = (sites->moments->means[first + i] < 0) != source->is_mirrored;
+        const bool is_seen = tsl_planes_observes(planes, first + i);
+
+        rows[i] = is_seen ? look_up(sites->table, is_negative, squares[i]) : unseen;
+        variances[first + i] = scales[i] * rows[i][VARIANCE];
+        scales[i] = is_seen ? scales[i] : 1;
+        cost += rows[i][COST];
+    }
+    for (size_t i = 0; sites->step->random && i < count; i++)
+        if (tsl_planes_observes(planes, first + i))
+            variances[first + i] =
+                scales[i] * (float)sites->table->density.info->draw_variance(
+                                sqrt((double)squares[i]), source->shape, sites->step->random);
+    for (size_t i = (stride - first % stride) % stride; sums && i < count; i += stride) {
+        const Row scores = {rows[i][SCALE_SCORE], rows[i][SCALE_SCORE] * pulls[i],
+                            rows[i][SHAPE_SCORE], tsl_planes_observes(planes, first + i)};
+
+        for (Parameter p = 0; p < N_PARAMETERS; p++)
+            block[p] += scores[p] * scores;
+        block[N_PARAMETERS] += scores;
+    }
+    if (sums)
+        add_scores(sums, block);
+    return -(double)cost - tsl_sum_logarithms(scales, count) / 2;
 }
 
 TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMoments *moments,
@@ -261,10 +269,15 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
         is_tied && !g_cancellable_is_cancelled(step->cancellable)
             ? tsl_tie_average(step->prior, moments->planes, squares, (float)source->power)
             : NULL;
-    const double log_density = weigh_sites(&(Sites){step, moments, source, table, squares, nearby},
-                                           stride, &sums, variances);
-    if (g_cancellable_is_cancelled(step->cancellable))
-        return (TslLawFindings){0};
+    const Sites sites = {step, moments, source, table, squares, nearby};
+    double log_density = 0;
+
+    for (size_t first = 0; first < n_sites; first += BLOCK) {
+        if (g_cancellable_is_cancelled(step->cancellable))
+            return (TslLawFindings){0};
+        log_density += weigh_block(&sites, first, MIN(BLOCK, n_sites - first), stride,
+                                   step->learns ? &sums : NULL, variances);
+    }
     if (is_tied && step->is_underdetermined)
         tsl_tie_pool(step->prior, moments->planes, squares, source, variances);
     return (TslLawFindings){log_density,
