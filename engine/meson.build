@@ -5,7 +5,8 @@ engine_public_deps = [
   cc.find_library('m'),
 ]
 engine_private_deps = [dependency('openmp'), dependency('fftw3f'), cc.find_library('fftw3f_threads')]
-engine_private_deps += cc.find_library('lapack', has_headers: 'lapack.h')
+# After GSL, whose CBLAS must serve the threads; see core/tsl-matrix.c.
+engine_private_deps += [cc.find_library('lapack', has_headers: 'lapack.h'), cc.find_library('blas')]
 if cc.get_id() == 'gcc'
   # See limit_spinning() in core/tsl-parallel.c.
   engine_private_deps += cc.find_library('gomp', static: true)

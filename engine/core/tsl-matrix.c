@@ -9,11 +9,19 @@
 #include <string.h>
 
 #define WORST_CONDITION 1e12
+#define DOT_BLOCK ((size_t)1024)
 
 /* From this size on, LAPACK is many times as quick as GSL. Smaller matrices stay with GSL, since
  * threads work on them side by side, and a serial OpenBLAS takes one caller at a time. */
 #define LARGE ((size_t)96)
 G_LOCK_DEFINE_STATIC(lapack);
+
+/* By its Fortran name, since cblas_dgemm() is GSL's. */
+/* NOLINTNEXTLINE(readability-identifier-naming) */
+void dgemm_(const char *turn_a, const char *turn_b, const int *rows, const int *columns,
+            const int *inner, const double *factor, const double *a, const int *a_stride,
+            const double *b, const int *b_stride, const double *kept, double *product,
+            const int *product_stride, size_t turn_a_length, size_t turn_b_length);
 
 /* GSL aborts on any failure unless told otherwise; here each status is checked instead. */
 __attribute__((constructor)) static void keep_gsl_from_aborting(void)
@@ -34,10 +42,23 @@ double *tsl_matrix_copy(size_t rows, size_t columns, const double *matrix)
 void tsl_matrix_multiply(TslProduct form, size_t rows, size_t inner, size_t columns,
                          const double *a, const double *b, double *product)
 {
-    cblas_dgemm(CblasRowMajor, form == TSL_ATB ? CblasTrans : CblasNoTrans,
-                form == TSL_ABT ? CblasTrans : CblasNoTrans, (int)rows, (int)columns, (int)inner, 1,
-                a, (int)(form == TSL_ATB ? rows : inner), b,
-                (int)(form == TSL_ABT ? inner : columns), 0, product, (int)columns);
+    const int m = (int)rows;
+    const int n = (int)columns;
+    const int k = (int)inner;
+    const int a_stride = form == TSL_ATB ? m : k;
+    const int b_stride = form == TSL_ABT ? k : n;
+
+    if (MIN(rows, MIN(inner, columns)) < LARGE) {
+        cblas_dgemm(CblasRowMajor, form == TSL_ATB ? CblasTrans : CblasNoTrans,
+                    form == TSL_ABT ? CblasTrans : CblasNoTrans, m, n, k, 1, a, a_stride, b,
+                    b_stride, 0, product, n);
+        return;
+    }
+    /* Fortran sees every matrix transposed. */
+    G_LOCK(lapack);
+    dgemm_(form == TSL_ABT ? "T" : "N", form == TSL_ATB ? "T" : "N", &n, &m, &k, &(double){1}, b,
+           &b_stride, a, &a_stride, &(double){0}, product, &n, 1, 1);
+    G_UNLOCK(lapack);
 }
 
 double tsl_matrix_column_length(size_t rows, size_t columns, const double *matrix, size_t column)
@@ -219,4 +240,21 @@ void tsl_matrix_normalise_rows(size_t n_rows, size_t n_columns, double *matrix)
 {
     for (double *row = matrix; row < matrix + n_rows * n_columns; row += n_columns)
         cblas_dscal((int)n_columns, 1 / (cblas_dnrm2((int)n_columns, row, 1) + 1e-300), row, 1);
+}
+
+/* GSL's adds one term at a time, and in single precision. */
+double tsl_dot(size_t count, const float *a, const float *b)
+{
+    double total = 0;
+
+    for (size_t first = 0; first < count; first += DOT_BLOCK) {
+        const size_t end = MIN(first + DOT_BLOCK, count);
+        float sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+        for (size_t i = first; i < end; i++)
+            sum += a[i] * b[i];
+        total += (double)sum;
+    }
+    return total;
 }

@@ -53,3 +53,6 @@ float *tsl_matrix_to_floats(size_t n_entries, const double *matrix);
 
 /* To unit length. */
 void tsl_matrix_normalise_rows(size_t n_rows, size_t n_columns, double *matrix);
+
+/* Of vectors in single precision. */
+double tsl_dot(size_t count, const float *a, const float *b);

@@ -1,6 +1,5 @@
 #include "diagnostics/tsl-dependence.h"
 
-#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
@@ -18,7 +17,7 @@
 /* Of the mean power. A frequency with less may hold only what leaks from a tone. */
 #define LEAKAGE 1e-3
 
-#define LEAST_VARIANCE 0.05F
+#define LEAST_VARIANCE 0.05
 
 /* What averaging over 3 x 3 leaves of the power of the steps. */
 #define EDGE_KEPT (1.0 / 3)
@@ -28,7 +27,7 @@
 #define DROWNING 0.7
 
 /* Of a signal's power. With less in its steps, it takes hundreds of samples to forget a value. */
-#define WANDERING 0.002F
+#define WANDERING 0.002
 
 /* Lags grow threefold along a signal, and along each axis of an image in turn. */
 #define N_LAGS ((size_t)4)
@@ -41,10 +40,9 @@ typedef enum {
     FEATURE_DIFFERENCE, /* of those */
 } Feature;
 
-static float sum_squares(const TslPlanes *planes)
+static double sum_squares(const TslPlanes *planes)
 {
-    return cblas_sdot((int)(planes->n_planes * planes->stride), planes->values, 1, planes->values,
-                      1);
+    return tsl_dot(planes->n_planes * planes->stride, planes->values, planes->values);
 }
 
 static TslPlanes *take_slopes(const TslPlanes *sample)
@@ -64,8 +62,8 @@ bool tsl_noise_drowns_edges(const TslPlanes *sample)
         return tsl_differences_look_noisy(steps, DROWNING);
 
     g_autoptr(TslPlanes) slopes = take_slopes(sample);
-    return (double)sum_squares(slopes) <
-           (DROWNING * NOISE_KEPT + (1 - DROWNING) * EDGE_KEPT) * (double)sum_squares(steps);
+    return sum_squares(slopes) <
+           (DROWNING * NOISE_KEPT + (1 - DROWNING) * EDGE_KEPT) * sum_squares(steps);
 }
 
 bool tsl_wanders(const TslPlanes *sample)
@@ -120,28 +118,29 @@ static void fill_feature(const float *values, size_t n_sites, Feature feature, s
 static TslPlanes *make_features(const TslPlanes *sources, Feature feature, size_t lag)
 {
     const size_t n_sites = tsl_grid_sites(sources->grid);
-    const int length = (int)n_sites;
-    const float count = (float)MAX(sources->n_observed, 1);
+    const double count = (double)MAX(sources->n_observed, 1);
     TslPlanes *features = tsl_planes_new_like(sources, sources->n_planes);
+    g_autofree float *seen = g_new(float, n_sites);
 
+    for (size_t site = 0; site < n_sites; site++)
+        seen[site] = tsl_planes_observes(sources, site);
     for (size_t j = 0; j < sources->n_planes; j++) {
         const float *values = tsl_plane(sources, j);
         float *made = tsl_plane(features, j);
-        float sum = 0;
 
         fill_feature(values, n_sites, feature, lag, made);
-        for (size_t site = 0; site < n_sites; site++)
-            sum += tsl_planes_observes(sources, site) ? made[site] : 0;
-        for (size_t site = 0; site < n_sites; site++)
-            made[site] = tsl_planes_observes(sources, site) ? made[site] - sum / count : 0;
-        /* A feature that hardly varies holds only noise, which must not be blown up. */
-        cblas_sscal(length,
-                    1 / sqrtf(fmaxf(cblas_sdot(length, made, 1, made, 1) / count, LEAST_VARIANCE)),
-                    made, 1);
 
-        if (feature != FEATURE_VALUE)
-            cblas_saxpy(length, -cblas_sdot(length, made, 1, values, 1) / count, values, 1, made,
-                        1);
+        const float mean = (float)(tsl_dot(n_sites, made, seen) / count);
+        for (size_t site = 0; site < n_sites; site++)
+            made[site] = (made[site] - mean) * seen[site];
+
+        /* A feature that hardly varies holds only noise, which must not be blown up. */
+        const float scale =
+            (float)(1 / sqrt(fmax(tsl_dot(n_sites, made, made) / count, LEAST_VARIANCE)));
+        const float explained =
+            feature == FEATURE_VALUE ? 0 : (float)(tsl_dot(n_sites, made, values) / count);
+        for (size_t site = 0; site < n_sites; site++)
+            made[site] = scale * (made[site] - explained * values[site]);
     }
     return features;
 }

@@ -1,7 +1,6 @@
 #include "diagnostics/tsl-structure.h"
 
 #include <gsl/gsl_cblas.h>
-#include <gsl/gsl_statistics_float.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
@@ -36,8 +35,14 @@ static double measure_negentropy(const TslPlanes *planes, size_t index)
     const size_t n_sites = tsl_grid_sites(planes->grid);
     const double count = (double)MAX(planes->n_observed, 1);
     const float *values = tsl_plane(planes, index);
-    const double mean = gsl_stats_float_mean(values, 1, n_sites) * (double)n_sites / count;
-    const double power = (double)cblas_sdot((int)n_sites, values, 1, values, 1) / count;
+    double mean = 0;
+
+#pragma omp simd reduction(+ : mean)
+    for (size_t site = 0; site < n_sites; site++)
+        mean += (double)values[site];
+    mean /= count;
+
+    const double power = tsl_dot(n_sites, values, values) / count;
     const double deviation = sqrt(fmax(power - mean * mean, 1e-30));
     double odd = 0;
     double even = -M_SQRT1_2;
@@ -66,14 +71,14 @@ double tsl_measure_non_gaussianity(const TslPlanes *planes, size_t index, size_t
 static double sum_correlations(TslGrid grid, const float *values)
 {
     const size_t n_sites = tsl_grid_sites(grid);
-    const double power = (double)cblas_sdot((int)n_sites, values, 1, values, 1) + 1e-30;
+    const double power = tsl_dot(n_sites, values, values) + 1e-30;
     double sum = 0;
 
     for (size_t i = 0; i < N_LAGS; i++) {
         const size_t lag =
             MIN(grid.height == 1 ? i + 1 : (i / 2 + 1) * (i % 2 == 0 ? 1 : grid.width), n_sites);
 
-        sum += pow((double)cblas_sdot((int)(n_sites - lag), values, 1, values + lag, 1) / power, 2);
+        sum += pow(tsl_dot(n_sites - lag, values, values + lag) / power, 2);
     }
     return sum / 2;
 }
@@ -113,11 +118,11 @@ bool tsl_order_matters(const TslPlanes *planes)
 
 double tsl_measure_roughness(const TslPlanes *planes, size_t index)
 {
-    const int n_sites = (int)tsl_grid_sites(planes->grid);
+    const size_t n_sites = tsl_grid_sites(planes->grid);
     const float *values = tsl_plane(planes, index);
 
-    return 1 - (double)cblas_sdot(n_sites - 1, values, 1, values + 1, 1) /
-                   ((double)cblas_sdot(n_sites, values, 1, values, 1) + 1e-30);
+    return 1 -
+           tsl_dot(n_sites - 1, values, values + 1) / (tsl_dot(n_sites, values, values) + 1e-30);
 }
 
 bool tsl_has_two_slow_sources(const TslPlanes *planes, size_t n)
@@ -133,9 +138,7 @@ bool tsl_has_two_slow_sources(const TslPlanes *planes, size_t n)
         for (size_t site = 0; site < n_sites; site++)
             wave[site] = cosf((float)(G_PI * (double)((k + 1) * site) / (double)n_sites));
         for (size_t j = 0; j < n; j++)
-            parts[k * n + j] = M_SQRT2 *
-                               (double)cblas_sdot((int)n_sites, wave, 1, tsl_plane(planes, j), 1) /
-                               count;
+            parts[k * n + j] = M_SQRT2 * tsl_dot(n_sites, wave, tsl_plane(planes, j)) / count;
     }
     tsl_matrix_multiply(TSL_ABT, N_SLOWEST, n, N_SLOWEST, parts, parts, overlaps);
     tsl_matrix_eigen(N_SLOWEST, overlaps, shares, NULL);

@@ -29,6 +29,10 @@
 /* In nats a site. A law that has just gained more has left the earlier curvatures behind. */
 #define RESHAPING_GAIN 0.01
 
+/* The sources are linear, so the laws only serve the unmixing matrix. Classes that overlap creep on
+ * long after it has come to rest, so what they gain counts for this much. */
+#define LAW_WEIGHT 0.04
+
 /* Treating the sources together costs about the fourth power of the dimensions. */
 #define CHEAP_JOINT_DIMS 10
 
@@ -207,8 +211,7 @@ static float *fill_valleys(const TslHidden *hidden, const float *values)
     if (!has_valleys(&hidden->model->prior))
         return NULL;
 
-    const float level =
-        VALLEY_FLOOR * cblas_sdot((int)n_sites, values, 1, values, 1) / (float)n_sites;
+    const float level = VALLEY_FLOOR * (float)(tsl_dot(n_sites, values, values) / (double)n_sites);
     float *spreads = g_new(float, n_sites);
     for (size_t site = 0; site < n_sites; site++)
         spreads[site] = level;
@@ -408,7 +411,7 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
     progress.objective /= 2;
     for (size_t j = 0; j < n; j++) {
         progress.objective += state->fields[j].log_density / hidden->n_sites;
-        progress.gain += state->fields[j].gain;
+        progress.gain += (step.moves ? LAW_WEIGHT : 1) * state->fields[j].gain;
         locations[j] = state->fields[j].location;
     }
     if (step.moves)

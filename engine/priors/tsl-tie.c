@@ -78,8 +78,8 @@ float *tsl_tie_average(const TslPriorParts *prior, const TslPlanes *planes, cons
 {
     const size_t n_sites = tsl_grid_sites(planes->grid);
     g_autofree float *paired = pair_up(prior, planes->grid, values);
-    g_autofree float *counts = g_new(float, n_sites);
-    float *means = g_new(float, n_sites);
+    g_autofree float *counts = g_new0(float, n_sites);
+    float *means = g_new0(float, n_sites);
 
     for (size_t site = 0; site < n_sites; site++)
         means[site] = tsl_planes_observes(planes, site);

@@ -6,6 +6,7 @@
 #include "selection/tsl-prior-selection.h"
 
 #define STEPS 14
+#define UNTIED_STEPS 4 /* the histogram has already fitted those classes */
 #define LEAST_CLASSES 2
 #define MOST_CLASSES 6
 
@@ -29,7 +30,7 @@ static void score_classes(const TslTrialData *data, TslPlanes *planes, const Tsl
     g_autoptr(TslHidden) hidden =
         tsl_hidden_new(&tsl_noiseless_ica, planes, model, &settings, 0, data->cancellable);
     const double charge = fmax(3 * log(hidden->n_sites) / 2 / hidden->n_sites, LEAST_WORTH);
-    for (int step = 0; step < STEPS; step++)
+    for (int step = 0; step < (prior.ties_neighbours ? STEPS : UNTIED_STEPS); step++)
         if (tsl_hidden_has_converged(hidden, tsl_hidden_step(hidden, (TslStep){.learns = true})))
             break;
     for (size_t j = 0; j < model->n_sources; j++)

@@ -14,6 +14,7 @@ foreach name : [
   'kernels',
   'labels',
   'many',
+  'matrix',
   'plan',
   'priors',
   'rooms',

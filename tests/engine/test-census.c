@@ -170,6 +170,8 @@ static void test_many_sources(void)
 
         g_assert_cmpuint(result->estimate->n_sources, ==, 14);
         g_assert_cmpfloat(worst_sdr(result), >, RIGHT);
+        /* The classes of a uniform source would creep on for a hundred. */
+        g_assert_cmpuint(result->estimate->iteration, <, 50);
     }
 }
 
