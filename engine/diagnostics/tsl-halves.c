@@ -117,9 +117,9 @@ static double fit_half(const TslTrialData *data, const TslReplication *replicati
     g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, FIRST_STREAM + index);
     double objective = 0;
 
-    /* FastICA has no hold on Gaussian sources, which filters suit. */
-    if (replication->rough && (tsl_prior_has_filter(&prior) || prior.law == TSL_LAW_NONE)) {
-        tsl_model_set_unmixing(model, replication->rough->unmixings + index * n * n);
+    if (replication->rough) {
+        tsl_model_set_unmixing(model, replication->rough->unmixings +
+                                          index % (2 * replication->rough->n_splits) * n * n);
     } else {
         for (size_t i = 0; i < n * n; i++)
             model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);

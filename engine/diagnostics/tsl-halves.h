@@ -27,7 +27,7 @@ TslPlanes *tsl_deal_half(TslPlanes *sample, const TslPriorParts *prior, size_t s
 /* A prior to be replicated. */
 typedef struct {
     TslSettings settings;
-    const TslHalves *rough; /* borrowed: halves by joint diagonalisation; or NULL */
+    const TslHalves *rough; /* borrowed: halves to start from; NULL for random starts */
     TslHalves halves;
 } TslReplication;
 

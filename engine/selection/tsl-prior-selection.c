@@ -1,11 +1,13 @@
 #include "selection/tsl-prior-selection.h"
 
+#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
 #include "diagnostics/tsl-dependence.h"
 #include "diagnostics/tsl-structure.h"
+#include "domains/tsl-domain.h"
 #include "inference/tsl-line-clustering.h"
 
 /* In dB. One split cannot tell candidates apart that are nearer. */
@@ -17,6 +19,9 @@
 /* A mean squared lead. Mixtures that follow the model have next to none. */
 #define PLAIN_MISFIT 0.005
 #define GROSS_MISFIT 0.03
+
+/* In nats a site. Photographs of textures reach 0.13. */
+#define LEAST_FLATNESS 0.2
 
 /* Sources times sites times splits, that take no time to speak of. */
 #define CHEAP_VALUES ((size_t)130000)
@@ -42,11 +47,14 @@ typedef struct {
 static void enter(Contest *contest, const TslCandidate *candidate)
 {
     const TslHalves *rough = &contest->referee->halves;
+    const TslPriorParts prior = tsl_prior_parts(&candidate->settings);
+    /* A random start needs FastICA, which has no hold on the Gaussian sources that filters suit. */
+    const bool needs_start = tsl_prior_has_filter(&prior) || prior.law == TSL_LAW_NONE;
 
-    contest->entrants[contest->count++] =
-        (Entrant){.replication = tsl_replication_make(&candidate->settings, contest->n_components,
-                                                      rough->n_splits > 0 ? rough : NULL),
-                  .bias = candidate->bias};
+    contest->entrants[contest->count++] = (Entrant){
+        .replication = tsl_replication_make(&candidate->settings, contest->n_components,
+                                            needs_start && rough->n_splits > 0 ? rough : NULL),
+        .bias = candidate->bias};
 }
 
 /* Means over the sources of their squared correlations with the others. */
@@ -199,33 +207,56 @@ static bool looks_gaussian(const Contest *contest, const Entrant *entrant)
     return true;
 }
 
-static double measure_distance(const Entrant *a, const Entrant *b)
+static bool has_clear_edges(const Contest *contest)
 {
-    const size_t n = a->replication.halves.n_sources;
-    double unexplained[TSL_MAX_SOURCES];
-
-    tsl_compare_unmixings(n, tsl_halves_centre(&a->replication.halves),
-                          tsl_halves_centre(&b->replication.halves), unexplained, NULL);
-    return gsl_stats_mean(unexplained, 1, n);
+    return contest->entrants->replication.settings.domain == TSL_DOMAIN_DIFFERENCES;
 }
 
-/* A prior that finds what one without its bias finds is not biased on this picture. Gaussian
- * textures are rough by nature and not by noise, so filters find what classes do; and true regions
- * give on the values what their edges give. */
-static void clear_biases(Contest *contest)
+/* In nats a site, by which classes on the values predict a picture better than Laplace's law does
+ * from the pixel before. That is above 0 for flat regions, and below for shades. */
+static double measure_flatness(const Contest *contest, const Entrant *classes)
 {
-    const Entrant *first = contest->entrants;
+    const size_t n = contest->n_components;
+    const TslHalves *halves = &classes->replication.halves;
+    g_autoptr(TslPlanes) sources =
+        tsl_planes_transform(contest->sample.values, n, n, tsl_halves_centre(halves));
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sources, NULL);
+    double flatness = halves->objective;
 
-    for (Entrant *entrant = contest->entrants + 1; entrant < first + contest->count; entrant++) {
-        const TslSettings *settings = &entrant->replication.settings;
+    for (size_t j = 0; j < n; j++)
+        flatness +=
+            log(2 * G_E *
+                (double)cblas_sasum((int)tsl_grid_sites(steps->grid), tsl_plane(steps, j), 1) /
+                (double)MAX(steps->n_observed, 1)) /
+            (double)n;
+    return flatness;
+}
 
-        if (first->replication.settings.domain == TSL_DOMAIN_DIFFERENCES) {
-            const double chance = tsl_halves_disagreement(&first->replication.halves) +
-                                  tsl_halves_disagreement(&entrant->replication.halves);
+/* Gaussian textures are rough by nature, and not by noise, if their filters find what the prior
+ * before them finds on the values. */
+static bool is_texture(const Contest *contest, const Entrant *filters)
+{
+    const size_t n = contest->n_components;
+    double unexplained[TSL_MAX_SOURCES];
 
-            entrant->bias = CLAMP(measure_distance(entrant, first) - 2 * chance, 0, entrant->bias);
-        } else if (settings->prior == TSL_PRIOR_AR &&
-                   measure_distance(entrant, entrant - 1) < entrant->bias / 10) {
+    tsl_compare_unmixings(n, tsl_halves_centre(&filters->replication.halves),
+                          tsl_halves_centre(&filters[-1].replication.halves), unexplained, NULL);
+    return gsl_stats_max(unexplained, 1, n) < filters->bias / 10;
+}
+
+/* The biases are those on photographs. In a picture of flat regions the classes are real, and only
+ * they give its labels, so there the edges bear the bias instead. */
+static void revise_biases(Contest *contest)
+{
+    for (Entrant *entrant = contest->entrants + 1; entrant < contest->entrants + contest->count;
+         entrant++) {
+        const TslPrior prior = entrant->replication.settings.prior;
+
+        if (contest->drowns_edges && prior == TSL_PRIOR_AR && is_texture(contest, entrant))
+            entrant->bias = 0;
+        if (has_clear_edges(contest) && entrant->bias > 0 && prior == TSL_PRIOR_CGM &&
+            measure_flatness(contest, entrant) > LEAST_FLATNESS) {
+            contest->entrants->bias = 2 * entrant->bias;
             entrant->bias = 0;
         }
     }
@@ -233,10 +264,18 @@ static void clear_biases(Contest *contest)
 
 static void score_by_halves(Contest *contest, size_t n_splits)
 {
+    /* FastICA often misses on a picture's values, so they start from what the edges give. */
+    if (has_clear_edges(contest)) {
+        tsl_replicate(&contest->sample, (TslReplication *[]){&contest->entrants->replication}, 1,
+                      1);
+        for (size_t i = 1; i < contest->count; i++)
+            if (contest->entrants[i].replication.settings.domain == TSL_DOMAIN_VALUES)
+                contest->entrants[i].replication.rough = &contest->entrants->replication.halves;
+    }
     replicate_those_above(contest, -HUGE_VAL, 1);
     if (!contest->referee->unmixing) {
         find_faults_by_dependence(contest);
-        clear_biases(contest);
+        revise_biases(contest);
     }
     replicate_those_above(contest, score_entrants(contest) - CONTENDING, n_splits);
     score_entrants(contest);

@@ -83,6 +83,19 @@ static void test_priors(void)
     check_choice(TSL_SIGNAL(14000), TSL_PRIOR_MARKOV, TSL_PRIOR_CGM, TSL_DOMAIN_DIFFERENCES);
 }
 
+/* Their edges pin A down as well, but give no label maps. */
+static void test_clear_regions(void)
+{
+    for (unsigned seed = 0; seed < 4; seed++) {
+        g_autoptr(TslDataset) dataset =
+            tsl_test_dataset((TslProblem){TSL_IMAGE(100, 100), 4, 4, 3, 1.1, 35, seed});
+        g_autoptr(TslResult) result = start_unaided(dataset);
+
+        g_assert_cmpint(result->settings.prior, ==, TSL_PRIOR_CGM);
+        g_assert_cmpint(result->settings.domain, ==, TSL_DOMAIN_VALUES);
+    }
+}
+
 static void test_white_gaussians(void)
 {
     TslSettings settings = tsl_settings_default();
@@ -131,6 +144,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/auto/counts", test_counts);
     g_test_add_func("/auto/priors", test_priors);
+    g_test_add_func("/auto/clear-regions", test_clear_regions);
     g_test_add_func("/auto/white-gaussians", test_white_gaussians);
     g_test_add_func("/auto/empty-class", test_empty_class);
     g_test_add_func("/auto/one-source-left-open", test_one_source_left_open);
