@@ -124,10 +124,7 @@ TslMemoryEstimate tsl_measure_field(const TslProblemShape *shape, double n_dims,
 
 double tsl_measure_site_laws(const TslProblemShape *shape)
 {
-    const bool smooths = shape->prior.ties_neighbours || tsl_prior_has_filter(&shape->prior);
+    const bool pools = shape->prior.ties_neighbours && shape->n_sources > shape->n_dims;
 
-    return TSL_PLANE_BYTES * shape->n_busy *
-           (!smooths                           ? 1
-            : shape->n_sources > shape->n_dims ? 6
-                                               : 4);
+    return TSL_PLANE_BYTES * shape->n_busy * (pools || tsl_prior_has_filter(&shape->prior) ? 4 : 1);
 }

@@ -29,7 +29,6 @@ typedef struct {
     TslPlanes *planes;
     TslPlanes *observed;
     TslPlanes *variances;
-    TslPlanes *means, *spreads;
     double last_objective;
 } Variances;
 
@@ -154,8 +153,7 @@ static void variances_begin(TslHidden *hidden, TslPlanes *planes)
     Variances *state = hidden->state = g_new(Variances, 1);
     double power = 1e-9;
 
-    *state = (Variances){tsl_planes_ref(planes),          tsl_planes_new(planes->grid, 1),
-                         tsl_planes_new(planes->grid, n), tsl_planes_new(planes->grid, n),
+    *state = (Variances){tsl_planes_ref(planes), tsl_planes_new(planes->grid, 1),
                          tsl_planes_new(planes->grid, n), -HUGE_VAL};
     tsl_planes_moments(planes, d, moments);
     for (size_t a = 0; a < d; a++)
@@ -176,8 +174,6 @@ static void variances_end(TslHidden *hidden)
     tsl_planes_unref(state->planes);
     tsl_planes_unref(state->observed);
     tsl_planes_unref(state->variances);
-    tsl_planes_unref(state->means);
-    tsl_planes_unref(state->spreads);
     g_free(state);
 }
 
@@ -211,9 +207,8 @@ static void perturb_span(const TslHidden *hidden, const double *noise_root, gsl_
 
 /* A draw from the prior, plus the posterior mean of what it leaves unexplained, is a draw from the
  * posterior. It replaces the means. */
-static void draw_sources(const TslHidden *hidden)
+static void draw_sources(const TslHidden *hidden, TslPlanes *means, TslPlanes *spreads)
 {
-    const Variances *state = hidden->state;
     const TslModel *model = hidden->model;
     const unsigned long seed = gsl_rng_get(hidden->random);
     g_autofree double *noise = tsl_model_noise_covariance(model);
@@ -227,10 +222,9 @@ static void draw_sources(const TslHidden *hidden)
         g_autoptr(gsl_rng) random = tsl_random_new(seed, span);
         perturb_span(hidden, noise_root, random, span, sources, values);
     }
-    g_free(solve(hidden, model,
-                 (Pass){.values = values, .means = state->means, .spreads = state->spreads}));
+    g_free(solve(hidden, model, (Pass){.values = values, .means = means, .spreads = spreads}));
     for (size_t i = 0; i < model->n_sources * sources->stride; i++)
-        state->means->values[i] += sources->values[i];
+        means->values[i] += sources->values[i];
 }
 
 /* With more sources than dimensions the bound would merge them, so A stays as classes found it. */
@@ -245,16 +239,18 @@ static TslProgress variances_step(TslHidden *hidden, TslStep step)
     TslModel *model = hidden->model;
     /* A filter's variances are parameters, and nothing is hidden. */
     const bool draws = step.decision == TSL_LABELS_DRAWN && tsl_prior_has_potential(&model->prior);
+    g_autoptr(TslPlanes) means = tsl_planes_new(hidden->grid, model->n_sources);
+    g_autoptr(TslPlanes) spreads = tsl_planes_new(hidden->grid, model->n_sources);
     g_autofree TslVarianceTotals *totals =
-        solve(hidden, model, (Pass){.means = state->means, .spreads = state->spreads});
+        solve(hidden, model, (Pass){.means = means, .spreads = spreads});
     TslProgress progress = {.objective_name = N_("Log-likelihood given the variances")};
 
     if (draws)
-        draw_sources(hidden);
+        draw_sources(hidden, means, spreads);
     const TslLawFindings findings =
         apply_laws(hidden, model->sources,
                    (TslStep){draws ? step.decision : TSL_LABELS_WEIGHED, .learns = step.learns},
-                   state->means, draws ? NULL : state->spreads, state->variances);
+                   means, draws ? NULL : spreads, state->variances);
     progress.objective = -totals->cost / hidden->n_sites;
     if (!draws) {
         progress.objective += (totals->prior_cost + findings.log_density) / hidden->n_sites;
@@ -287,22 +283,25 @@ static void variances_read(TslHidden *hidden, TslDecision decision, TslDetail de
         decision == TSL_LABELS_BEST && tsl_prior_has_potential(&hidden->model->prior);
     g_autoptr(TslModel) model = tsl_model_copy(hidden->model);
     g_autoptr(TslPlanes) reweighed = seeks_mode ? tsl_planes_new(hidden->grid, n) : NULL;
-    Pass pass = {.variances = state->variances, .means = state->means, .spreads = state->spreads};
+    g_autoptr(TslPlanes) means = tsl_planes_new(hidden->grid, n);
+    g_autoptr(TslPlanes) spreads = tsl_planes_new(hidden->grid, n);
+    Pass pass = {.variances = state->variances, .means = means, .spreads = spreads};
 
     g_free(solve(hidden, model, pass));
     /* Reweighing by the means alone, without their spread, climbs to the sources' mode. */
     for (int round = 0; seeks_mode && round < MODE_ROUNDS; round++) {
-        apply_laws(hidden, model->sources, (TslStep){.decision = decision}, state->means, NULL,
-                   reweighed);
+        apply_laws(hidden, model->sources, (TslStep){.decision = decision}, means, NULL, reweighed);
         pass.variances = reweighed;
         g_free(solve(hidden, model, pass));
     }
+    if (!(detail & TSL_DETAIL_UNCERTAINTY))
+        g_clear_pointer(&spreads, tsl_planes_unref);
     tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
     for (size_t j = 0; j < n; j++) {
-        memcpy(sources[j].values, tsl_plane(state->means, j), n_sites * sizeof(float));
+        memcpy(sources[j].values, tsl_plane(means, j), n_sites * sizeof(float));
         memcpy(sources[j].variances, tsl_plane(pass.variances, j), n_sites * sizeof(float));
         for (size_t site = 0; sources[j].deviations && site < n_sites; site++)
-            sources[j].deviations[site] = sqrtf(fabsf(tsl_plane(state->spreads, j)[site]));
+            sources[j].deviations[site] = sqrtf(fabsf(tsl_plane(spreads, j)[site]));
     }
 }
 
@@ -352,11 +351,13 @@ static const char *variances_refuse_more(const TslProblemShape *shape)
 static TslMemoryEstimate variances_measure(const TslProblemShape *shape)
 {
     const double n = (double)shape->n_sources;
-    const double held = TSL_PLANE_BYTES * ((double)shape->n_dims + 1 + 3 * n);
+    const double held = TSL_PLANE_BYTES * ((double)shape->n_dims + 1 + n);
     const bool seeks_mode = tsl_estimator_info(shape->settings)->decision == TSL_LABELS_BEST;
 
-    return (TslMemoryEstimate){held, held, tsl_measure_site_laws(shape),
-                               .reading = seeks_mode ? TSL_PLANE_BYTES * n : 0};
+    const double moments = 2 * TSL_PLANE_BYTES * n;
+
+    return (TslMemoryEstimate){held, held, moments + tsl_measure_site_laws(shape),
+                               .reading = moments + (seeks_mode ? TSL_PLANE_BYTES * n : 0)};
 }
 
 #define SITE_LAW "N(g; b, A V A^T + R)"

@@ -5,7 +5,8 @@
 
 #include "priors/tsl-low-rank-spectrogram.h"
 
-#define SIGNAL_REACH ((size_t)6)
+#define SIGNAL_REACH ((size_t)6) /* the farthest along a row */
+#define RUN_LENGTH ((size_t)1024)
 
 /* A site's own part in the pool. */
 #define OWN_SHARE 0.2F
@@ -23,40 +24,65 @@ TslReach tsl_tie_reach(const TslPriorParts *prior, TslGrid grid)
     return (TslReach){2, 1, prior->domain == TSL_DOMAIN_TIME_FREQUENCY ? 2 : 1};
 }
 
-static void add_both_sides(const float *restrict from, size_t width, size_t shift,
-                           float *restrict sums)
-{
-    const size_t end = width - MIN(shift, width);
+/* Part of a row, with SIGNAL_REACH more columns on either side, which are zero beyond the grid. */
+typedef struct {
+    float values[RUN_LENGTH + 2 * SIGNAL_REACH];
+    float counts[RUN_LENGTH + 2 * SIGNAL_REACH];
+} Run;
 
-    for (size_t column = 0; column < MIN(shift, end); column++)
-        sums[column] += from[column + shift];
-    for (size_t column = shift; column < end; column++)
-        sums[column] += from[column - shift] + from[column + shift];
-    for (size_t column = MAX(end, shift); column < width; column++)
-        sums[column] += from[column - shift];
+typedef struct {
+    const TslPlanes *planes;
+    TslReach reach;
+    const float *values;
+    size_t first, end; /* columns */
+} Stretch;
+
+/* Real and imaginary parts are averaged where the grid has them. */
+static void add_row(const Stretch *stretch, size_t row, Run *restrict run)
+{
+    const TslGrid grid = stretch->planes->grid;
+    const size_t first = MAX(stretch->first, SIGNAL_REACH) - SIGNAL_REACH;
+    const size_t count = MIN(stretch->end + SIGNAL_REACH, grid.width) - first;
+    const size_t lead = SIGNAL_REACH - (stretch->first - first);
+    const size_t twin = stretch->reach.row_step == 2 && (row ^ 1) < grid.height ? row ^ 1 : row;
+    const float *own = stretch->values + row * grid.width + first;
+    const float *other = stretch->values + twin * grid.width + first;
+
+    for (size_t i = 0; i < count; i++)
+        run->values[lead + i] += (own[i] + other[i]) / 2;
+    for (size_t i = 0; i < count; i++)
+        run->counts[lead + i] += tsl_planes_observes(stretch->planes, row * grid.width + first + i);
 }
 
-/* Sums `values` over each site's neighbours. */
-static void sum_neighbours(const TslPriorParts *prior, TslGrid grid, const float *restrict values,
-                           float *restrict sums)
+static void average_stretch(const Stretch *stretch, size_t row, float otherwise, float *means)
 {
-    const TslReach reach = tsl_tie_reach(prior, grid);
-    const size_t width = grid.width;
+    const TslReach reach = stretch->reach;
+    const size_t height = tsl_grid_slice(stretch->planes->grid).height;
+    const size_t top = row - row % height;
+    const size_t count = stretch->end - stretch->first;
+    Run rows;
+    Run sums;
 
-    memset(sums, 0, tsl_grid_sites(grid) * sizeof *sums);
-    for (size_t row = 0, height = tsl_grid_slice(grid).height; row < grid.height; row++) {
-        const size_t top = row - row % height;
-        const size_t first =
-            row >= top + reach.rows ? row - reach.rows : top + row % reach.row_step;
-        const size_t end = MIN(row + reach.rows + 1, top + height);
-        float *sum = sums + row * width;
-        for (size_t other = first; other < end; other += reach.row_step) {
-            const float *from = values + other * width;
-            for (size_t column = 0; other != row && column < width; column++)
-                sum[column] += from[column];
-            for (size_t shift = 1; shift <= reach.columns; shift++)
-                add_both_sides(from, width, shift, sum);
+    memset(rows.values, 0, (count + 2 * SIGNAL_REACH) * sizeof(float));
+    memset(rows.counts, 0, (count + 2 * SIGNAL_REACH) * sizeof(float));
+    for (size_t other = row >= top + reach.rows ? row - reach.rows : top + row % reach.row_step;
+         other < MIN(row + reach.rows + 1, top + height); other += reach.row_step)
+        if (other != row)
+            add_row(stretch, other, &rows);
+    /* A site's own row counts only beside it. */
+    memcpy(sums.values, rows.values + SIGNAL_REACH, count * sizeof(float));
+    memcpy(sums.counts, rows.counts + SIGNAL_REACH, count * sizeof(float));
+    add_row(stretch, row, &rows);
+    for (size_t shift = 1; shift <= reach.columns; shift++) {
+        for (size_t i = 0, at = SIGNAL_REACH; i < count; i++, at++) {
+            sums.values[i] += rows.values[at - shift] + rows.values[at + shift];
+            sums.counts[i] += rows.counts[at - shift] + rows.counts[at + shift];
         }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const float is_alone = (float)(sums.counts[i] == 0);
+
+        means[i] = (sums.values[i] + is_alone * otherwise) / (sums.counts[i] + is_alone);
     }
 }
 
@@ -73,28 +99,22 @@ static float *pair_up(const TslPriorParts *prior, TslGrid grid, const float *val
     return paired;
 }
 
-float *tsl_tie_average(const TslPriorParts *prior, const TslPlanes *planes, const float *values,
-                       float otherwise)
+void tsl_tie_average(const TslPriorParts *prior, const TslPlanes *planes, const float *values,
+                     float otherwise, float *means)
 {
-    const size_t n_sites = tsl_grid_sites(planes->grid);
-    g_autofree float *paired = pair_up(prior, planes->grid, values);
-    g_autofree float *counts = g_new0(float, n_sites);
-    float *means = g_new0(float, n_sites);
+    const TslGrid grid = planes->grid;
+    Stretch stretch = {planes, tsl_tie_reach(prior, grid), values};
 
-    for (size_t site = 0; site < n_sites; site++)
-        means[site] = tsl_planes_observes(planes, site);
-    sum_neighbours(prior, planes->grid, means, counts);
-    sum_neighbours(prior, planes->grid, paired, means);
-    for (size_t site = 0; site < n_sites; site++) {
-        const float is_alone = (float)(counts[site] == 0);
-
-        means[site] = (means[site] + is_alone * otherwise) / (counts[site] + is_alone);
+    for (size_t row = 0; row < grid.height; row++) {
+        for (stretch.first = 0; stretch.first < grid.width; stretch.first = stretch.end) {
+            stretch.end = MIN(stretch.first + RUN_LENGTH, grid.width);
+            average_stretch(&stretch, row, otherwise, means + row * grid.width + stretch.first);
+        }
     }
-    return means;
 }
 
 void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const float *squares,
-                  const TslSourceModel *source, float *variances)
+                  const TslSourceModel *source, float *variances, GCancellable *cancellable)
 {
     const size_t n_sites = tsl_grid_sites(planes->grid);
     const float loose = (float)exp(-source->alpha);
@@ -102,11 +122,15 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
 
     for (size_t site = 0; site < n_sites; site++)
         roots[site] = sqrtf(sqrtf(roots[site]));
-    g_autofree float *nearby =
-        tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25));
+
+    g_autofree float *nearby = g_new(float, n_sites);
+    tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25), nearby);
+
     const size_t row_step = tsl_tie_reach(prior, planes->grid).row_step;
     g_autofree float *usual =
-        row_step > 1 ? tsl_low_rank_spectrogram(planes->grid, row_step, roots) : NULL;
+        row_step > 1 ? tsl_low_rank_spectrogram(planes->grid, row_step, roots, cancellable) : NULL;
+    if (g_cancellable_is_cancelled(cancellable))
+        return;
     for (size_t site = 0; site < n_sites; site++) {
         const float local = OWN_SHARE * roots[site] + (1 - OWN_SHARE) * nearby[site];
         const float root = usual ? local + PATTERN_SHARE * (usual[site] - local) : local;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-buffer.h"
 #include "core/tsl-matrix.h"
 #include "priors/tsl-potential.h"
 #include "priors/tsl-site-law.h"
@@ -169,7 +170,7 @@ static double learn(const TslLawStep *step, Scores *sums, TslSourceModel *source
 static float *square_moments(const TslSourceMoments *moments, double *power)
 {
     const size_t n_sites = tsl_grid_sites(moments->planes->grid);
-    float *squares = g_new(float, n_sites);
+    float *squares = tsl_buffer_new(n_sites, sizeof *squares);
     double sum = 0;
 
     for (size_t site = 0; site < n_sites; site++)
@@ -265,10 +266,12 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
         source->power = power;
     fill_table(step->prior, source->shape, table);
 
-    g_autofree float *nearby =
-        is_tied && !g_cancellable_is_cancelled(step->cancellable)
-            ? tsl_tie_average(step->prior, moments->planes, squares, (float)source->power)
-            : NULL;
+    /* Each site's variance takes the place of its neighbours' mean. */
+    const float *nearby =
+        is_tied && !g_cancellable_is_cancelled(step->cancellable) ? variances : NULL;
+    if (nearby)
+        tsl_tie_average(step->prior, moments->planes, squares, (float)source->power, variances);
+
     const Sites sites = {step, moments, source, table, squares, nearby};
     double log_density = 0;
 
@@ -279,7 +282,7 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
                                    step->learns ? &sums : NULL, variances);
     }
     if (is_tied && step->is_underdetermined)
-        tsl_tie_pool(step->prior, moments->planes, squares, source, variances);
+        tsl_tie_pool(step->prior, moments->planes, squares, source, variances, step->cancellable);
     return (TslLawFindings){log_density,
                             step->learns ? learn(step, &sums, source) * (double)stride : 0};
 }

@@ -45,8 +45,8 @@ static void add_results(const TslProblemShape *shape, const TslMethod *method, T
         break;
     case TSL_DOMAIN_TIME_FREQUENCY:
         need->result += PLANE * n;
-        need->reading = redundancy * (need->reading + planes) - need->result +
-                        shape->n_busy * (planes / n + PLANE);
+        need->reading = redundancy * planes - need->result +
+                        fmax(redundancy * need->reading, shape->n_busy * (planes / n + PLANE));
         break;
     case TSL_DOMAIN_FREQUENCY:
         need->result -= PLANE * n;

@@ -195,7 +195,7 @@ static void test_patterns(void)
     g_autoptr(gsl_rng) random = tsl_test_random(1);
     g_autofree float *clean = g_new0(float, n_sites);
     g_autofree float *noisy = g_new0(float, n_sites);
-    g_autofree float *silence = tsl_low_rank_spectrogram(grid, 1, clean);
+    g_autofree float *silence = tsl_low_rank_spectrogram(grid, 1, clean, NULL);
     double error = 0;
 
     for (size_t site = 0; site < n_sites; site++) {
@@ -203,8 +203,8 @@ static void test_patterns(void)
         clean[site] = site / grid.width % period == 0 ? 6 : 2;
         noisy[site] = clean[site] + (float)gsl_ran_gaussian(random, 0.5);
     }
-    g_autofree float *exact = tsl_low_rank_spectrogram(grid, 1, clean);
-    g_autofree float *fitted = tsl_low_rank_spectrogram(grid, 1, noisy);
+    g_autofree float *exact = tsl_low_rank_spectrogram(grid, 1, clean, NULL);
+    g_autofree float *fitted = tsl_low_rank_spectrogram(grid, 1, noisy, NULL);
     for (size_t site = 0; site < n_sites; site++) {
         g_assert_cmpfloat(silence[site], ==, 0);
         g_assert_cmpfloat_with_epsilon(exact[site], clean[site], 0.01F);
