@@ -102,8 +102,9 @@ void tsl_cli_tell_notes(const TslResult *result)
 static bool iterate(TslSolver *solver, size_t limit, GPtrArray *history, GCancellable *cancellable,
                     GError **error)
 {
-    g_auto(TslProgressBar) progress = tsl_progress_bar_start();
+    g_auto(TslProgressBar) progress = {0};
 
+    tsl_progress_bar_start(&progress, cancellable);
     while (!g_cancellable_set_error_if_cancelled(cancellable, error)) {
         tsl_progress_bar_update(&progress, tsl_solver_count_iterations(solver), limit);
         if (history)
@@ -118,8 +119,9 @@ static bool iterate(TslSolver *solver, size_t limit, GPtrArray *history, GCancel
 static TslSolver *start(TslDataset *dataset, const TslSettings *settings, GCancellable *cancellable,
                         GError **error)
 {
-    g_auto(TslProgressBar) progress = tsl_progress_bar_start();
+    g_auto(TslProgressBar) progress = {0};
 
+    tsl_progress_bar_start(&progress, cancellable);
     tsl_progress_bar_update(&progress, 0, (size_t)settings->max_iterations);
     g_autoptr(TslSolver) solver = tsl_solver_new(dataset, settings, cancellable, error);
     return solver && !g_cancellable_set_error_if_cancelled(cancellable, error)

@@ -5,6 +5,7 @@ engine_sources += files(
   'tsl-installation.c',
   'tsl-matrix.c',
   'tsl-memory.c',
+  'tsl-meter.c',
   'tsl-minimise.c',
   'tsl-palette.c',
   'tsl-parallel.c',

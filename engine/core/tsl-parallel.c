@@ -6,6 +6,7 @@
 
 #include "core/tsl-matrix.h"
 #include "core/tsl-memory.h"
+#include "core/tsl-meter.h"
 
 #define MAX_GROUPS 64
 
@@ -40,6 +41,7 @@ void tsl_parallel_run(const TslTasks *tasks, double *totals)
     /* Whole cache lines, so that threads do not write to each other's. */
     const size_t stride = tsl_round_up(tasks->n_totals + 8, 8);
     g_autofree double *group_totals = tsl_matrix_new(n_groups, stride);
+    TslMeter *meter = tsl_meter_count_pass(tasks->cancellable);
 
 #pragma omp parallel if (n_groups > 1)
     {
@@ -50,6 +52,8 @@ void tsl_parallel_run(const TslTasks *tasks, double *totals)
             for (size_t index = group * tasks->n_tasks / n_groups;
                  index < end && !g_cancellable_is_cancelled(tasks->cancellable); index++)
                 tasks->run(tasks->data, index, scratch, group_totals + group * stride);
+            if (meter && omp_get_thread_num() == 0)
+                tsl_meter_advance(meter, (double)end / (double)tasks->n_tasks);
         }
         g_aligned_free(scratch);
     }

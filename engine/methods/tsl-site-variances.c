@@ -300,7 +300,7 @@ static void variances_read(TslHidden *hidden, TslDecision decision, TslDetail de
     for (size_t j = 0; j < n; j++) {
         memcpy(sources[j].values, tsl_plane(means, j), n_sites * sizeof(float));
         memcpy(sources[j].variances, tsl_plane(pass.variances, j), n_sites * sizeof(float));
-        for (size_t site = 0; sources[j].deviations && site < n_sites; site++)
+        for (size_t site = 0; spreads && site < n_sites; site++)
             sources[j].deviations[site] = sqrtf(fabsf(tsl_plane(spreads, j)[site]));
     }
 }

@@ -123,7 +123,7 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
     for (size_t site = 0; site < n_sites; site++)
         roots[site] = sqrtf(sqrtf(roots[site]));
 
-    g_autofree float *nearby = g_new(float, n_sites);
+    g_autofree float *nearby = g_new0(float, n_sites);
     tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25), nearby);
 
     const size_t row_step = tsl_tie_reach(prior, planes->grid).row_step;

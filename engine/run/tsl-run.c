@@ -24,6 +24,7 @@ static gboolean collect_news(gpointer data)
     g_source_set_ready_time(mailbox->wake_up, -1);
     TslSnapshot *snapshot = g_steal_pointer(&mailbox->snapshot);
     g_autoptr(GError) refusal = g_steal_pointer(&mailbox->refusal);
+    g_autofree char *progress = g_steal_pointer(&mailbox->progress);
     g_mutex_unlock(&mailbox->lock);
 
     if (refusal)
@@ -33,6 +34,8 @@ static gboolean collect_news(gpointer data)
         self->snapshot = snapshot;
         g_signal_emit_by_name(self, "changed");
     }
+    if (progress)
+        g_signal_emit_by_name(self, "progressed", progress);
     return G_SOURCE_CONTINUE;
 }
 
@@ -62,6 +65,8 @@ static void tsl_run_class_init(TslRunClass *class)
     g_signal_new("changed", TSL_TYPE_RUN, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("refused", TSL_TYPE_RUN, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_ERROR | G_SIGNAL_TYPE_STATIC_SCOPE);
+    g_signal_new("progressed", TSL_TYPE_RUN, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
 }
 
 static void tsl_run_init(TslRun *self)

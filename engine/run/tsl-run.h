@@ -14,6 +14,7 @@ G_DECLARE_FINAL_TYPE(TslRun, tsl_run, TSL, RUN, GObject)
 
 /* Signals:
  *   "changed" ()                    tsl_run_get_snapshot() has something newer.
+ *   "progressed" (const char *)     how far it has come, while snapshots are far apart.
  *   "refused" (const GError *)      settings were refused; the run goes on with those it had. */
 
 /* Starts paused, and publishes iteration 0. */

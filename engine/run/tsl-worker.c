@@ -1,5 +1,6 @@
 #include "run/tsl-worker.h"
 
+#include "core/tsl-meter.h"
 #include "core/tsl-parallel.h"
 #include "run/tsl-timeline.h"
 
@@ -31,6 +32,7 @@ static void mailbox_clear(gpointer data)
     g_mutex_clear(&mailbox->lock);
     g_clear_pointer(&mailbox->snapshot, tsl_snapshot_unref);
     g_clear_error(&mailbox->refusal);
+    g_free(mailbox->progress);
 }
 
 void tsl_mailbox_unref(TslMailbox *mailbox)
@@ -38,10 +40,29 @@ void tsl_mailbox_unref(TslMailbox *mailbox)
     g_atomic_rc_box_release_full(mailbox, mailbox_clear);
 }
 
+static void wake_and_unlock(TslMailbox *mailbox)
+{
+    if (!g_cancellable_is_cancelled(mailbox->cancellable))
+        g_source_set_ready_time(mailbox->wake_up, 0);
+    g_mutex_unlock(&mailbox->lock);
+}
+
+static void post_progress(const char *text, void *data)
+{
+    TslMailbox *mailbox = data;
+
+    g_mutex_lock(&mailbox->lock);
+    g_free(mailbox->progress);
+    mailbox->progress = g_strdup(text);
+    wake_and_unlock(mailbox);
+}
+
 /* Takes both; either may be NULL. */
 static void post(TslMailbox *mailbox, TslSnapshot *snapshot, GError *refusal)
 {
+    tsl_meter_hush(mailbox->cancellable);
     g_mutex_lock(&mailbox->lock);
+    g_clear_pointer(&mailbox->progress, g_free);
     if (snapshot) {
         g_clear_pointer(&mailbox->snapshot, tsl_snapshot_unref);
         mailbox->snapshot = snapshot;
@@ -50,9 +71,7 @@ static void post(TslMailbox *mailbox, TslSnapshot *snapshot, GError *refusal)
         g_clear_error(&mailbox->refusal);
         mailbox->refusal = refusal;
     }
-    if (!g_cancellable_is_cancelled(mailbox->cancellable))
-        g_source_set_ready_time(mailbox->wake_up, 0);
-    g_mutex_unlock(&mailbox->lock);
+    wake_and_unlock(mailbox);
 }
 
 static TslRunState state_of(const Worker *worker)
@@ -197,9 +216,13 @@ static TslCommand *wait_for_work(Worker *worker)
     if (worker->is_stale &&
         (!is_playing || MAX(due, g_get_monotonic_time()) >= worker->next_snapshot_time))
         publish(worker);
-    if (!is_playing)
-        return g_async_queue_pop(commands);
-    return g_async_queue_timeout_pop(commands, (guint64)MAX(due - g_get_monotonic_time(), 0));
+
+    const gint64 wait = MAX(due - g_get_monotonic_time(), 0);
+    command = is_playing ? g_async_queue_timeout_pop(commands, (guint64)wait)
+                         : g_async_queue_pop(commands);
+    if (!is_playing || wait > 0)
+        tsl_meter_hush(worker->mailbox->cancellable);
+    return command;
 }
 
 static void play_on(Worker *worker)
@@ -214,6 +237,7 @@ static gpointer work(gpointer data)
     g_autofree Worker *worker = data;
 
     tsl_thread_give_way(TSL_THREAD_COMPUTES);
+    tsl_meter_attach(worker->mailbox->cancellable, post_progress, worker->mailbox);
     restart(worker);
     while (!g_cancellable_is_cancelled(worker->mailbox->cancellable)) {
         g_autofree TslCommand *command = wait_for_work(worker);

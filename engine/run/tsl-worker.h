@@ -35,6 +35,7 @@ typedef struct {
     GMutex lock;
     TslSnapshot *snapshot; /* the latest that was not yet taken */
     GError *refusal;       /* likewise */
+    char *progress;        /* likewise, and later than the snapshot */
 } TslMailbox;
 
 /* Starts a thread that works until it is told to quit. Returns a reference to its mailbox.

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-meter.h"
 #include "core/tsl-parallel.h"
 #include "domains/tsl-domain.h"
 #include "observation/tsl-observe.h"
@@ -315,7 +316,9 @@ void tsl_solver_iterate(TslSolver *solver)
     }
 
     tsl_parallel_set_threads(solver->resolved.plan->settings.n_threads);
+    tsl_meter_begin(solver->cancellable, last.step.count + 1);
     solver->report = solver->fit->scheme->iterate(solver->fit);
+    tsl_meter_begin(solver->cancellable, 0);
     solver->report.step.count = last.step.count + 1;
     solver->n_iterations++;
     solver->n_falls = isless(solver->report.objective, last.objective) ? solver->n_falls + 1 : 0;

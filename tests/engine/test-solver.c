@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-meter.h"
 #include "tsl-problems.h"
 
 static const TslProblem regions = {{TSL_KIND_IMAGE, 90, 101}, 3, 3, 3, 1.3, 14, 1};
@@ -122,6 +123,29 @@ static void test_units(void)
     tsl_test_assert_same_sources(expected, found, 0.005);
 }
 
+static void keep_text(const char *text, void *kept)
+{
+    g_string_assign(kept, text);
+}
+
+static void test_meter(void)
+{
+    const TslProblem problem = {TSL_IMAGE(40, 40), 2, 2, 2, 1, 20, 1};
+    TslSettings settings = tsl_test_settings(problem);
+    g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_autoptr(TslSolver) solver = NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    settings.n_threads = 1;
+    solver = tsl_solver_new(dataset, &settings, cancellable, NULL);
+    tsl_solver_skip_start(solver);
+    tsl_meter_attach(cancellable, keep_text, text);
+    g_usleep(G_USEC_PER_SEC / 2);
+    tsl_solver_iterate(solver);
+    g_assert_true(g_str_has_prefix(text->str, "Iteration 1 · pass "));
+}
+
 static void test_threads(void)
 {
     for (size_t i = 0; i < 2 * (size_t)TSL_N_ESTIMATORS; i++) {
@@ -213,6 +237,7 @@ int main(int argc, char **argv)
     g_test_add_func("/solver/noisy-channel", test_noisy_channel);
     g_test_add_func("/solver/alpha", test_alpha);
     g_test_add_func("/solver/units", test_units);
+    g_test_add_func("/solver/meter", test_meter);
     g_test_add_func("/solver/threads", test_threads);
     g_test_add_func("/solver/watching", test_watching);
     g_test_add_func("/solver/live-changes", test_live_changes);

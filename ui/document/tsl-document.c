@@ -39,6 +39,11 @@ static void emit_refused(TslDocument *self, const char *reason)
     g_signal_emit_by_name(self, "refused", reason);
 }
 
+static void on_run_progressed(TslDocument *self, const char *text)
+{
+    g_signal_emit_by_name(self, "progressed", text);
+}
+
 static void on_run_changed(TslDocument *self)
 {
     TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
@@ -79,6 +84,8 @@ static void adopt_run(TslDocument *self, TslRun *run)
 {
     self->run = g_object_ref(run);
     g_signal_connect_object(run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(run, "progressed", G_CALLBACK(on_run_progressed), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(run, "refused", G_CALLBACK(on_run_refused), self, G_CONNECT_SWAPPED);
 }
 
@@ -144,6 +151,8 @@ static void tsl_document_class_init(TslDocumentClass *klass)
     g_signal_new("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("view-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("pointed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("progressed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                 G_TYPE_STRING);
     g_signal_new("refused", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_STRING);
 }
@@ -557,7 +566,8 @@ bool tsl_document_setting_applies(TslDocument *self, TslSettingId id)
             (int)tsl_document_resolve_setting(self, TSL_SETTING_SHARED_LABELS, 0);
     if (tsl_scene_is_room(self->scene))
         settings.is_room = true;
-    if (id == (self->inputs->whole->grid.kind == TSL_KIND_IMAGE ? TSL_SETTING_ROOM : TSL_SETTING_REGISTER))
+    if (id == (self->inputs->whole->grid.kind == TSL_KIND_IMAGE ? TSL_SETTING_ROOM
+                                                                : TSL_SETTING_REGISTER))
         return false;
     /* A domain that the user has set narrows Auto's choice of prior, so it stays within reach. */
     if (id != TSL_SETTING_DOMAIN || settings.domain == TSL_DOMAIN_AUTO)

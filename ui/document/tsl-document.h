@@ -14,6 +14,7 @@ G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
  *   "changed" ()                 the snapshot, the state or the settings are new.
  *   "view-changed" ()            only the view is.
  *   "pointed" ()                 only the view's probe is, as it follows the pointer.
+ *   "progressed" (const char *)  how far the run has come since the snapshot.
  *   "refused" (const char *)     why the settings went back. */
 
 /* `run` was made from the loaded `inputs`, is paused, and has a result. It is NULL where they come

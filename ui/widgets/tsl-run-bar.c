@@ -198,5 +198,7 @@ void tsl_run_bar_bind(TslRunBar *self, TslDocument *document)
     gtk_drop_down_set_selected(self->speed, is_example ? EXAMPLE_SPEED : FILE_SPEED);
     g_signal_connect_swapped(self->speed, "notify::selected", G_CALLBACK(apply_speed), self);
     apply_speed(self);
+    g_signal_connect_object(document, "progressed", G_CALLBACK(gtk_label_set_text), self->status,
+                            G_CONNECT_SWAPPED);
     tsl_document_watch(document, G_CALLBACK(update), self);
 }
