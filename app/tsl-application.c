@@ -48,6 +48,7 @@ static TslWindow *present_window(GApplication *application)
     if (settings) {
         remember_size(window, settings);
         tsl_recent_attach(window, settings);
+        tsl_export_menu_remember_in(tsl_window_get_parts(window)->export_menu, settings);
     }
     gtk_window_present(GTK_WINDOW(window));
     return window;

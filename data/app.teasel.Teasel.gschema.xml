@@ -13,6 +13,10 @@
       <default>false</default>
       <summary>Whether the window is maximised</summary>
     </key>
+    <key name="figure" type="s">
+      <default>''</default>
+      <summary>The format, size and looks of the last figure</summary>
+    </key>
     <key name="recent-files" type="aaay">
       <default>[]</default>
       <summary>What was last opened or saved</summary>

@@ -6,8 +6,10 @@
 /* As the options give them. */
 typedef struct {
     GStrv paths;  /* or NULL */
-    char *panels; /* names with commas between them, or NULL for all */
-    int width;    /* 0 for the usual one */
+    char *panels; /* names with commas between them; this and the other texts may be NULL */
+    char *width;  /* pixels, millimetres or a preset's name */
+    char *type;
+    char *leads, *sources;
     gboolean is_dark;
 } TslCliFigures;
 

@@ -3,7 +3,7 @@
 
 #include "tsl-cli-figure.h"
 
-#define TSL_CLI_MAX_OUTPUT_OPTIONS 16
+#define TSL_CLI_MAX_OUTPUT_OPTIONS 19
 
 typedef struct {
     GOptionEntry entries[TSL_CLI_MAX_OUTPUT_OPTIONS + 1];

@@ -202,5 +202,6 @@ bool tsl_write_png(const char *path, const TslPng *png, GCancellable *cancellabl
     else if (png->labels)
         picture = picture_of_labels(png->grid, png->labels);
     picture.settings = png->settings;
+    picture.pixel_size = png->pixel_size;
     return write_picture(path, &picture, cancellable, error);
 }

@@ -64,6 +64,7 @@ typedef struct {
     const uint8_t *labels;
     const uint32_t *colours; /* 0xRRGGBB, with anything in the top byte */
     const char *settings;    /* UTF-8 for the file's comment, or NULL */
+    TslPixelSize pixel_size;
 } TslPng;
 
 bool tsl_write_png(const char *path, const TslPng *png, GCancellable *cancellable, GError **error);

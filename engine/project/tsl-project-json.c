@@ -166,6 +166,16 @@ static void code_dormant(TslCodec *codec, GPtrArray *marks)
     tsl_codec_end_array(codec);
 }
 
+static void code_looks(TslCodec *codec, char **looks)
+{
+    if (tsl_codec_reads(codec)) {
+        *looks = json_to_string(tsl_codec_take(codec, "looks"), FALSE);
+    } else {
+        json_builder_set_member_name(codec->builder, "looks");
+        json_builder_add_value(codec->builder, json_from_string(*looks, NULL));
+    }
+}
+
 static void code_work(TslCodec *codec, TslProject *project, const TslEstimate *estimate)
 {
     tsl_codec_begin_array(codec, "choices", estimate->n_sources);
@@ -177,6 +187,8 @@ static void code_work(TslCodec *codec, TslProject *project, const TslEstimate *e
     tsl_codec_end_array(codec);
     if (tsl_codec_has(codec, "dormant", project->dormant->len > 0))
         code_dormant(codec, project->dormant);
+    if (tsl_codec_has(codec, "looks", project->looks != NULL))
+        code_looks(codec, &project->looks);
     tsl_history_code(codec, project->history, estimate->n_channels);
 }
 

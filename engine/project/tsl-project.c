@@ -51,6 +51,7 @@ void tsl_project_free(TslProject *project)
     g_ptr_array_unref(project->history);
     g_ptr_array_unref(project->dormant);
     tsl_request_clear(&project->request);
+    g_free(project->looks);
     g_free(project);
 }
 

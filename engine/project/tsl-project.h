@@ -38,6 +38,8 @@ typedef struct {
     TslSourceChoice choices[TSL_MAX_SOURCES];
     GPtrArray *dormant; /* owned; of TslMark, whose sources this result lacks; never NULL */
 
+    char *looks; /* owned: a JSON object on how it is shown, which tsl-looks.h reads; or NULL */
+
     TslSavedWork *saved; /* what tsl_project_load() found besides; NULL in a new project */
 } TslProject;
 

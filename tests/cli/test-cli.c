@@ -364,6 +364,17 @@ static void test_figures(void)
     tsl_expect("apply a.teasel left.png right.png -o applied --figure applied/a.svg", 0, "applied");
     g_autofree char *svg = tsl_scratch_load(tsl_scratch_path("applied/a.svg"));
     tsl_assert_contains(svg, "</svg>");
+    tsl_expect("run a.teasel --saved -o column --figure c.svg --figure-width 85mm --figure-type 9 "
+               "--figure-sources 2",
+               0, "column");
+    g_autofree char *column = tsl_scratch_load(tsl_scratch_path("c.svg"));
+    tsl_assert_contains(column, "width=\"240.944");
+    tsl_assert_contains(column, "matrix(0.75 ");
+    g_assert_null(strstr(column, ">Source 1<"));
+    tsl_expect("separate mix.npy -o new --figure c.svg --figure-width 85km", 2,
+               "--figure-width takes");
+    tsl_expect("separate mix.npy -o new --figure c.svg --figure-type nan", 2,
+               "--figure-type takes");
     tsl_expect("separate mix.npy -o new --figure a.doc", 2, "--figure takes");
     tsl_expect("separate left.png right.png -o new --force --figure left.png", 1, "is an input");
 }

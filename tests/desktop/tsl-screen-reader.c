@@ -185,7 +185,11 @@ void tsl_reader_press(const char *pattern)
 {
     g_autoptr(AtspiAccessible) control = wait_for(pattern, true);
 
-    g_assert_true(atspi_action_do_action(ATSPI_ACTION(control), 0, NULL));
+    /* Some are disabled until the run has ended. */
+    while (!atspi_action_do_action(ATSPI_ACTION(control), 0, NULL)) {
+        g_assert_cmpint(count_programs(), ==, 1);
+        let_time_pass();
+    }
 }
 
 char *tsl_reader_describe(AtspiAccessible *accessible)

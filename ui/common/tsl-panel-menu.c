@@ -4,6 +4,7 @@
 
 #include "common/tsl-clipboard.h"
 #include "common/tsl-panel-view.h"
+#include "plot/charts/tsl-plots.h"
 
 static void copy(GtkWidget *view, const char *name G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
 {
@@ -19,10 +20,13 @@ static void copy(GtkWidget *view, const char *name G_GNUC_UNUSED, GVariant *para
 
 static GtkWidget *make_menu(GtkWidget *view)
 {
+    const TslPanel *panel = tsl_panel_view_get_panel(TSL_PANEL_VIEW(view));
     g_autoptr(GMenu) items = g_menu_new();
 
     g_menu_append(items, _("_Copy"), "panel.copy");
     g_menu_append(items, _("_Export…"), "export.panel");
+    if (panel && g_strcmp0(tsl_scene_panel_get_name(panel), tsl_plot_pictures.name) == 0)
+        g_menu_append(items, _("Export the Enlarged _Picture…"), "export.picture");
 
     GtkWidget *menu = gtk_popover_menu_new_from_model(G_MENU_MODEL(items));
     gtk_popover_set_has_arrow(GTK_POPOVER(menu), FALSE);

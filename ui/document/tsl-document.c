@@ -17,6 +17,7 @@ struct _TslDocument {
     TslSettings settings;
     double pace;
     TslUndoStack undo;
+    TslFigurePlan figure;
     size_t n_edits;
     bool continues;
     bool follows_run; /* after a refusal or a move in time: the settings are the run's own */
@@ -189,6 +190,7 @@ TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
     TslDocument *self =
         document_new(inputs, snapshot, tsl_marks_join(inputs->project->dormant, marks));
 
+    tsl_looks_read(inputs->project->looks, self->scene, &self->figure);
     self->is_paused |= run != NULL;
     if (run)
         adopt_run(self, run);
@@ -240,7 +242,13 @@ TslProject *tsl_document_to_project(TslDocument *self)
     memcpy(project->choices, tsl_presenter_get_choices(self->presenter), sizeof project->choices);
     g_ptr_array_unref(project->dormant);
     project->dormant = tsl_document_list_dormant(self);
+    project->looks = tsl_looks_write(&self->scene->view, &self->figure);
     return project;
+}
+
+TslFigurePlan *tsl_document_get_figure(TslDocument *self)
+{
+    return &self->figure;
 }
 
 size_t tsl_document_count_edits(TslDocument *self)
@@ -281,6 +289,7 @@ static void take_over(TslDocument *self, TslDocument *earlier)
     self->undo = earlier->undo;
     earlier->undo = (TslUndoStack){0};
     self->n_edits = earlier->n_edits;
+    self->figure = earlier->figure;
     self->continues = true;
 }
 

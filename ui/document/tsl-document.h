@@ -5,7 +5,7 @@
 
 #include "document/tsl-inputs.h"
 #include "document/tsl-undo.h"
-#include "plot/scene/tsl-scene.h"
+#include "plot/figure/tsl-looks.h"
 
 #define TSL_TYPE_DOCUMENT (tsl_document_get_type())
 G_DECLARE_FINAL_TYPE(TslDocument, tsl_document, TSL, DOCUMENT, GObject)
@@ -38,6 +38,9 @@ TslInputs *tsl_document_get_inputs(TslDocument *self);
 
 /* A new project of the work as it stands. */
 TslProject *tsl_document_to_project(TslDocument *self);
+
+/* Borrowed, and for the figure's dialog to change. A project keeps it. */
+TslFigurePlan *tsl_document_get_figure(TslDocument *self);
 
 /* How often a setting or a choice has been changed. */
 size_t tsl_document_count_edits(TslDocument *self);

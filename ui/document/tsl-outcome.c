@@ -1,8 +1,6 @@
 #include "document/tsl-outcome.h"
 
 #include "prepare/tsl-whole.h"
-#include "rebuild/tsl-ink.h"
-#include "rebuild/tsl-rebuild.h"
 
 bool tsl_outcome_is_ready(TslDocument *document)
 {
@@ -47,31 +45,4 @@ bool tsl_outcome_cover(TslOutcome *outcome, TslDetail detail, GCancellable *canc
     project->result = tsl_result_for_whole(fitted, outcome->whole, &project->request.preparation,
                                            detail, cancellable, error);
     return project->result != NULL;
-}
-
-TslScene *tsl_outcome_rebuild(const TslOutcome *outcome, GCancellable *cancellable, GError **error)
-{
-    const TslProject *project = outcome->project;
-    const TslResult *result = project->result;
-    g_autoptr(TslScene) scene = tsl_scene_of_project(project);
-    bool removed[TSL_MAX_SOURCES];
-    bool kept[TSL_MAX_SOURCES];
-    bool inked[TSL_MAX_SOURCES];
-    bool removes = false;
-    bool keeps = false;
-    bool inks = false;
-
-    for (size_t source = 0; source < result->estimate->n_sources; source++) {
-        removes |= removed[source] = project->choices[source].is_removed;
-        keeps |= kept[source] = project->choices[source].is_kept;
-        inks |= inked[source] = project->choices[source].is_ink;
-    }
-    if ((removes || inks) &&
-        !(scene->rebuilt.cleaned =
-              tsl_clean(result, removes ? removed : NULL, inks ? inked : NULL, cancellable, error)))
-        return NULL;
-    if (keeps && !(scene->rebuilt.kept = tsl_project_sources(result, kept, cancellable, error)))
-        return NULL;
-    scene->rebuilt.residual = tsl_residual(result, cancellable, error);
-    return scene->rebuilt.residual ? g_steal_pointer(&scene) : NULL;
 }

@@ -20,6 +20,3 @@ void tsl_outcome_free(TslOutcome *outcome);
 /* Takes the project's result from the prepared copy to the whole. */
 bool tsl_outcome_cover(TslOutcome *outcome, TslDetail detail, GCancellable *cancellable,
                        GError **error);
-
-/* A scene of the result, with the residual and the data sets that the choices ask for. */
-TslScene *tsl_outcome_rebuild(const TslOutcome *outcome, GCancellable *cancellable, GError **error);

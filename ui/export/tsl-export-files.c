@@ -63,3 +63,21 @@ TslFiles tsl_files_of_row(const TslExport *export, const TslScene *scene)
         names[source] = tsl_export_file_name(export, scene, source);
     return (TslFiles){names, true, write_row, g_memdup2(&row, sizeof row), row_free};
 }
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): its type is fixed */
+static bool write_picture(gconstpointer scene, const char *const *paths,
+                          int *progress G_GNUC_UNUSED, GCancellable *cancellable, GError **error)
+{
+    return tsl_export_picture(scene, paths[0], cancellable, error);
+}
+
+TslFiles tsl_files_of_picture(const TslScene *scene)
+{
+    const TslPlaneId solo = scene->view.solo;
+    GStrv names = g_new0(char *, 2);
+
+    names[0] =
+        tsl_export_file_name(&(TslExport){.name = tsl_row(solo.row)->name}, scene, solo.index);
+    return (TslFiles){names, false, write_picture, tsl_scene_copy(scene),
+                      (GDestroyNotify)tsl_scene_free};
+}

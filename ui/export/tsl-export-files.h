@@ -9,3 +9,6 @@ TslFiles tsl_files_of_figure(const TslFigure *figure);
 
 /* Figures among them are on light paper. */
 TslFiles tsl_files_of_row(const TslExport *export, const TslScene *scene);
+
+/* Of the picture that is shown alone. It copies the scene. */
+TslFiles tsl_files_of_picture(const TslScene *scene);

@@ -10,6 +10,9 @@
 #include "export/tsl-export-files.h"
 #include "export/tsl-figure-dialog.h"
 #include "export/tsl-value-exporter.h"
+#include "plot/charts/tsl-plots.h"
+
+#define HABITS "figure"
 
 static const char *const format_labels[TSL_N_FORMATS] = {
     [TSL_FORMAT_NPY] = N_("_NumPy Arrays…"), [TSL_FORMAT_PNG] = N_("PNG P_ictures…"),
@@ -28,6 +31,9 @@ struct _TslExportMenu {
     bool suits[TSL_N_FORMATS];
     TslFormat wanted; /* while the user is asked about the filters */
     GObject *exporter;
+    GSettings *settings;     /* or NULL */
+    TslFigureChoices habits; /* the last choices, as far as they suit any data */
+    bool is_of_document;     /* the dialog shows the figure that the project keeps */
 };
 
 G_DEFINE_FINAL_TYPE(TslExportMenu, tsl_export_menu, G_TYPE_OBJECT)
@@ -50,6 +56,7 @@ static void update(TslExportMenu *self)
     enable(self, "view", is_idle);
     enable(self, "panel", is_idle);
     enable(self, "animation", is_free);
+    enable(self, "picture", is_free);
     enable(self, "batch", is_free && tsl_outcome_is_ready(self->document));
     for (size_t i = 0; i < tsl_export_count(); i++)
         enable(self, tsl_export_at(i)->name,
@@ -113,12 +120,75 @@ static const TslPanel *choose_panel(GtkRoot *window, GPtrArray *panels)
     return g_ptr_array_find(panels, panel, NULL) ? panel : panels->pdata[0];
 }
 
+static GPtrArray *list_panels(TslExportMenu *self)
+{
+    GPtrArray *panels = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_panel_unref);
+
+    gather_panels(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self->toasts))), panels);
+    return panels;
+}
+
+/* Review's, or else the document's; NULL on a page that shows neither. */
+static const TslScene *find_scene(TslExportMenu *self, const GPtrArray *panels)
+{
+    const TslScene *found = NULL;
+
+    for (size_t i = 0; i < panels->len; i++) {
+        const TslScene *scene = tsl_scene_panel_get_scene(panels->pdata[i]);
+
+        if (scene && scene->rebuilt.residual &&
+            g_str_equal(tsl_scene_panel_get_name(panels->pdata[i]), tsl_plot_pictures.name))
+            return scene;
+        found = scene ? tsl_document_get_scene(self->document) : found;
+    }
+    return found;
+}
+
+void tsl_export_menu_write_picture(TslExportMenu *self, const char *target)
+{
+    g_autoptr(GPtrArray) panels = list_panels(self);
+    const TslScene *scene = find_scene(self, panels);
+
+    if (!scene || !tsl_has_picture_to_export(scene)) {
+        tsl_toast_show(self->toasts, _("First double-click a picture in Separate or Review."));
+        return;
+    }
+
+    g_autoptr(TslExporter) exporter =
+        tsl_exporter_new(tsl_files_of_picture(scene), self->toasts, self->activity, self->toasts);
+    g_set_object(&self->exporter, G_OBJECT(exporter));
+    tsl_exporter_write(exporter, target);
+}
+
+static void on_figure_chosen(TslExportMenu *self)
+{
+    const TslFigureChoices *choices = tsl_figure_dialog_get_choices(self->dialog);
+    const TslFigure *figure = tsl_figure_dialog_get_figure(self->dialog);
+    g_autofree char *text = tsl_habits_write(choices);
+
+    if (!figure->sheet || tsl_figure_is_animated(figure))
+        return;
+    tsl_habits_read(text, &self->habits);
+    if (self->settings)
+        g_settings_set_string(self->settings, HABITS, text);
+    if (!self->is_of_document)
+        return;
+
+    const TslScene *scene = tsl_figure_dialog_get_scene(self->dialog);
+    *tsl_document_get_figure(self->document) =
+        (TslFigurePlan){true, *choices, scene->rebuilt.residual != NULL, scene->view};
+}
+
 static void open_dialog(TslExportMenu *self, bool is_of_one, bool is_animated)
 {
     GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(self->toasts));
-    g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_panel_unref);
+    g_autoptr(GPtrArray) panels = list_panels(self);
+    const TslScene *scene = is_of_one ? NULL : find_scene(self, panels);
+    g_autoptr(GPtrArray) offer = scene ? tsl_figure_offer(scene) : g_ptr_array_ref(panels);
+    TslFigureChoices choices = scene && tsl_document_get_figure(self->document)->is_made
+                                   ? tsl_document_get_figure(self->document)->choices
+                                   : self->habits;
 
-    gather_panels(GTK_WIDGET(window), panels);
     if (panels->len == 0) {
         tsl_toast_show(self->toasts, _("This page has no figure to export."));
         return;
@@ -127,9 +197,24 @@ static void open_dialog(TslExportMenu *self, bool is_of_one, bool is_animated)
         g_set_weak_pointer(&self->dialog, tsl_figure_dialog_new(GTK_WINDOW(window)));
         g_signal_connect_object(self->dialog, "export", G_CALLBACK(on_figure_composed), self,
                                 G_CONNECT_SWAPPED);
+        g_signal_connect_object(self->dialog, "chosen", G_CALLBACK(on_figure_chosen), self,
+                                G_CONNECT_SWAPPED);
     }
-    tsl_figure_dialog_open(self->dialog, panels, is_of_one ? choose_panel(window, panels) : NULL,
-                           is_animated);
+    if (is_animated) {
+        choices.format = TSL_FIGURE_GIF;
+        choices.pixels = 0;
+    }
+    self->is_of_document = scene != NULL;
+    tsl_figure_dialog_open(self->dialog, offer, is_of_one ? choose_panel(window, panels) : NULL,
+                           scene != NULL, &choices);
+}
+
+void tsl_export_menu_remember_in(TslExportMenu *self, GSettings *settings)
+{
+    g_autofree char *text = g_settings_get_string(settings, HABITS);
+
+    g_set_object(&self->settings, settings);
+    tsl_habits_read(text, &self->habits);
 }
 
 static bool is_ticked(TslExportMenu *self, const char *name)
@@ -210,6 +295,8 @@ static void on_activate(GAction *action, GVariant *parameter G_GNUC_UNUSED, TslE
         gtk_window_present(GTK_WINDOW(
             tsl_batch_dialog_new(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self->toasts))),
                                  self->document, get_extras(self))));
+    else if (g_str_equal(name, "picture"))
+        tsl_export_menu_write_picture(self, NULL);
     else if (!tsl_export_find(name))
         open_dialog(self, g_str_equal(name, "panel"), g_str_equal(name, "animation"));
     else
@@ -248,6 +335,7 @@ static void fill(TslExportMenu *self, GMenu *menu)
 
     add_item(self, figures, "view", _("_Figure of This Page…"), false);
     add_item(self, figures, "panel", _("One _Panel…"), false);
+    add_item(self, figures, "picture", _("The Enlarged Picture, Pixel for Pi_xel…"), false);
     add_item(self, figures, "animation", _("Ani_mation of the Run…"), false);
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         add_item(self, values, tsl_format_option()->choices[format], _(format_labels[format]),
@@ -266,6 +354,7 @@ static void fill(TslExportMenu *self, GMenu *menu)
 void tsl_export_menu_set_document(TslExportMenu *self, TslDocument *document)
 {
     self->document = document;
+    self->is_of_document = false;
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
         self->suits[format] =
             tsl_format_check(format, tsl_document_get_inputs(document)->whole, NULL);
@@ -277,6 +366,7 @@ static void tsl_export_menu_finalize(GObject *object)
     TslExportMenu *self = TSL_EXPORT_MENU(object);
 
     g_clear_object(&self->exporter);
+    g_clear_object(&self->settings);
     if (self->dialog)
         gtk_window_destroy(GTK_WINDOW(self->dialog));
     g_clear_weak_pointer(&self->dialog);
@@ -292,6 +382,7 @@ static void tsl_export_menu_class_init(TslExportMenuClass *klass)
 static void tsl_export_menu_init(TslExportMenu *self)
 {
     self->actions = g_simple_action_group_new();
+    self->habits = tsl_figure_choices_default();
 }
 
 TslExportMenu *tsl_export_menu_new(GtkWidget *window, GMenu *menu, TslActivity *activity,

@@ -21,3 +21,7 @@ void tsl_export_menu_write_dialog(TslExportMenu *self, const char *target);
 
 /* `folder` is as for tsl_value_exporter_write(). */
 void tsl_export_menu_write_values(TslExportMenu *self, TslFormat format, const char *folder);
+void tsl_export_menu_write_picture(TslExportMenu *self, const char *target);
+
+/* The size and looks of figures then last from one start to the next. */
+void tsl_export_menu_remember_in(TslExportMenu *self, GSettings *settings);

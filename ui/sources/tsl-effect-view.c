@@ -111,7 +111,7 @@ static void rebuild(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
     TslScene *scene =
         tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, &error) &&
                 (!review->is_filtered || filter(outcome->project, cancellable, &error))
-            ? tsl_outcome_rebuild(outcome, cancellable, &error)
+            ? tsl_scene_rebuild(outcome->project, cancellable, &error)
             : NULL;
 
     if (scene)

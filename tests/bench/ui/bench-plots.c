@@ -4,6 +4,7 @@
 #include "examples/tsl-example.h"
 #include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-animation.h"
+#include "plot/figure/tsl-figure-choices.h"
 #include "plot/figure/tsl-row-export.h"
 #include "plot/pictures/tsl-card.h"
 #include "run/tsl-replay.h"
@@ -81,7 +82,8 @@ static void time_exports(Work *work)
     static const char *const names[TSL_N_FIGURE_FORMATS] = {"figure png", "figure pdf",
                                                             "figure svg", "figure gif, with replay",
                                                             "figure frames, with replay"};
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(work->scene, NULL);
+    const TslFigureChoices all = {.paper = tsl_papers[TSL_TWO_COLUMNS].paper, .panels = "all"};
+    g_autoptr(TslPanel) sheet = tsl_figure_of_scene(&all, work->scene).sheet;
 
     work->figure.sheet = sheet;
     for (TslFigureFormat format = 0; format < TSL_N_FIGURE_FORMATS; format++) {

@@ -88,7 +88,7 @@ static void test_sheet_follows_the_dialog(TslFixture *fixture, gconstpointer dat
 
     TslFigureDialog *dialog = open_dialog(fixture, "export.view");
     g_assert_false(tsl_figure_dialog_get_figure(dialog)->theme.dark);
-    gtk_spin_button_set_value(tsl_find_widget(dialog, "width"), 1234);
+    gtk_spin_button_set_value(tsl_find_widget(dialog, "pixels"), 1234);
     export_and_wait(fixture, NULL, "whole");
     g_assert_cmpint(width_of_png(fixture, "whole.png"), ==, 1234);
     g_assert_null(tsl_find_window(TSL_TYPE_FIGURE_DIALOG));
@@ -106,7 +106,13 @@ static void test_sheet_follows_the_dialog(TslFixture *fixture, gconstpointer dat
     g_assert_nonnull(strstr(svg, ">(a) Objective<"));
     g_assert_null(strstr(svg, "Mixing Matrix"));
 
+    /* The choices stay, and go into the project. */
+    g_autoptr(TslProject) project =
+        tsl_document_to_project(tsl_window_get_document(fixture->window));
+    g_assert_nonnull(strstr(project->looks, "\"objective\""));
     open_dialog(fixture, "export.view");
+    g_assert_cmpstr(tsl_figure_dialog_get_choices(dialog)->panels, ==, "objective");
+    g_assert_true(tsl_figure_dialog_get_choices(dialog)->has_letters);
     export_and_wait(fixture, NULL, "nowhere/lost.svg");
     g_assert_nonnull(tsl_find_widget(fixture->window, "*lost.svg*"));
 }

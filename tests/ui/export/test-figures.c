@@ -6,10 +6,12 @@
 #include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-aligned-replay.h"
 #include "plot/figure/tsl-animation.h"
+#include "plot/figure/tsl-flow.h"
 #include "plot/figure/tsl-gif.h"
-#include "plot/figure/tsl-packing.h"
+#include "plot/figure/tsl-looks.h"
 #include "plot/figure/tsl-row-export.h"
 #include "plot/pictures/tsl-layout.h"
+#include "plot/scene/tsl-picks.h"
 #include "tsl-scratch.h"
 
 static TslScene *last_scene(const TslExample *example)
@@ -25,6 +27,15 @@ static TslScene *last_scene(const TslExample *example)
 static TslScene *switching(void)
 {
     return last_scene(tsl_example_find("switching", NULL));
+}
+
+static TslPanel *sheet_of(const TslScene *scene, const char *panels)
+{
+    const TslFigureChoices choices = {.paper = tsl_papers[TSL_TWO_COLUMNS].paper,
+                                      .title = tsl_scene_dataset(scene)->name,
+                                      .panels = panels};
+
+    return tsl_figure_of_scene(&choices, scene).sheet;
 }
 
 static GBytes *load(const char *path)
@@ -56,26 +67,149 @@ static size_t count_in(GBytes *bytes, const char *text)
     return count;
 }
 
-static void test_packing_overlaps_nothing(void)
+static void test_flow_overlaps_nothing(void)
 {
-    TslRect rects[12];
+    g_autoptr(TslScene) scene = switching();
+    g_autoptr(GPtrArray) panels = tsl_figure_offer(scene);
+    const double tops[32] = {0};
+    TslRect places[32];
 
-    for (size_t count = 1; count <= G_N_ELEMENTS(rects); count++) {
-        for (size_t i = 0; i < count; i++)
-            rects[i] = (TslRect){0, 0, i == 0 ? 880 : 280, 100 + (double)(i * i * 37 % 500)};
+    for (size_t i = 0; i < (size_t)6 * panels->len; i++) {
+        const size_t count = 1 + i / 6;
+        const double width = (double[]){345, 750, 1200}[i % 3];
+        const double height =
+            tsl_flow((TslPanel **)panels->pdata, tops, count, width, i % 2 ? 420 : 0, places);
 
-        const TslRect whole = tsl_pack(rects, count, 20, 16.0 / 9);
-        for (size_t i = 0; i < count; i++) {
-            const TslRect a = rects[i];
-
-            g_assert_cmpfloat(a.height, ==, 100 + (double)(i * i * 37 % 500));
-            g_assert_true(a.x + a.width <= whole.width && a.y + a.height <= whole.height);
-            for (const TslRect *b = rects; b < rects + i; b++)
-                g_assert_true(a.x >= b->x + b->width || b->x >= a.x + a.width ||
-                              a.y >= b->y + b->height || b->y >= a.y + a.height);
+        for (const TslRect *a = places; a < places + count; a++) {
+            g_assert_true(a->x + a->width <= width + 1 && a->y + a->height <= height + 1);
+            for (const TslRect *b = places; b < a; b++)
+                g_assert_true(a->x >= b->x + b->width || b->x >= a->x + a->width ||
+                              a->y >= b->y + b->height || b->y >= a->y + a->height);
         }
     }
-    g_assert_cmpfloat(tsl_pack(rects, 12, 20, 0.7).width, <, tsl_pack(rects, 12, 20, 2).width);
+}
+
+static GBytes *printed(const TslScene *scene, TslFigureChoices choices)
+{
+    choices.format = TSL_FIGURE_SVG;
+
+    const TslFigure figure = tsl_figure_of_scene(&choices, scene);
+    G_GNUC_UNUSED g_autoptr(TslPanel) sheet = figure.sheet;
+    g_assert_true(tsl_figure_write(&figure, tsl_scratch_path("a.svg"), NULL, NULL));
+    return load(tsl_scratch_path("a.svg"));
+}
+
+/* In points, as an SVG file has them. */
+static TslRange measure_type(GBytes *svg)
+{
+    g_autofree char *text = g_strndup(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
+    TslRange sizes = TSL_RANGE_EMPTY;
+
+    for (char *at = text; (at = strstr(at, "<text transform=\"matrix("));) {
+        const double across = g_ascii_strtod(strchr(at, '(') + 1, &at);
+        const double scale = hypot(across, g_ascii_strtod(at, &at));
+
+        tsl_range_include(&sizes, scale * g_ascii_strtod(strstr(at, "font-size=\"") + 11, NULL));
+    }
+    return sizes;
+}
+
+static void test_type_at_print_size(void)
+{
+    g_autoptr(TslScene) scene = switching();
+    TslFigureChoices choices = {.paper = tsl_papers[TSL_ONE_COLUMN].paper, .panels = "all"};
+
+    scene->choices[0].name = "The mother’s own heartbeat";
+
+    g_autoptr(GBytes) column = printed(scene, choices);
+    g_assert_cmpuint(count_in(column, "width=\"240.944"), >=, 1);
+    g_assert_cmpfloat(measure_type(column).low, >=, 6);
+    g_assert_cmpfloat(measure_type(column).low, <, 8);
+
+    choices.panels = NULL;
+    choices.paper.type = 12;
+
+    g_autoptr(GBytes) larger = printed(scene, choices);
+    g_assert_cmpuint(count_in(larger, "width=\"240.944"), >=, 1);
+    g_assert_cmpfloat(measure_type(larger).low, >=, 9);
+    g_assert_cmpuint(count_in(larger, "Objective"), ==, 0);
+
+    choices.paper = tsl_papers[TSL_SLIDE].paper;
+    choices.panels = "pictures,matrix,objective";
+
+    const TslFigure slide = tsl_figure_of_scene(&choices, scene);
+    G_GNUC_UNUSED g_autoptr(TslPanel) sheet = slide.sheet;
+    g_assert_cmpfloat(tsl_figure_measure(&slide).width, ==, 1920);
+    g_assert_cmpfloat(tsl_figure_measure(&slide).height, ==, 1080);
+}
+
+static void test_picks(void)
+{
+    g_autoptr(TslScene) scene = switching();
+    const TslFigureChoices choices = {.paper = tsl_papers[TSL_ONE_COLUMN].paper,
+                                      .picks = {"2-3", "the mother’s own heartbeat"}};
+
+    scene->choices[1].name = "The mother’s own heartbeat";
+    tsl_view_show_row(&scene->view, TSL_ROW_TRUTH, false);
+
+    g_autoptr(GBytes) svg = printed(scene, choices);
+    g_assert_cmpuint(count_in(svg, ">Channel "), ==, 2);
+    g_assert_cmpuint(count_in(svg, ">Channel 3<"), ==, 1);
+    g_assert_cmpuint(count_in(svg, ">Source ") + count_in(svg, "…"), ==, 0);
+    g_assert_cmpuint(count_in(svg, "heartbeat<"), ==, 1);
+    g_assert_true(tsl_picks_check(scene, choices.picks, NULL));
+    g_assert_false(tsl_picks_check(scene, (TslPicks){.leads = "1, 5"}, NULL));
+    g_assert_false(tsl_picks_check(scene, (TslPicks){.sources = "2-1"}, NULL));
+}
+
+static void test_looks_come_back(void)
+{
+    g_autoptr(TslScene) scene = switching();
+    g_autoptr(TslScene) later = tsl_scene_copy(scene);
+    const TslFigurePlan plan = {true,
+                                .choices = {.paper = {85, 7}, .title = "A", .picks.leads = "1,4"}};
+    TslFigurePlan found = {0};
+
+    scene->view.zoom = 4;
+    scene->view.centre.x = 0.3;
+    scene->view.display.sources[2].white = 0.25;
+    tsl_view_show_row(&scene->view, TSL_ROW_LABELS, false);
+
+    g_autofree char *text = tsl_looks_write(&scene->view, &plan);
+    g_autoptr(GString) faulty = g_string_new(text);
+    g_string_replace(faulty, "85", "-85", 0);
+    tsl_looks_read(faulty->str, later, &found);
+    tsl_looks_read("[]", later, &found);
+    g_assert_cmpfloat(later->view.zoom, ==, 1);
+    tsl_looks_read(text, later, &found);
+    g_assert_cmpfloat(later->view.display.sources[2].white, ==, 0.25);
+
+    g_autoptr(GBytes) first = printed(scene, plan.choices);
+    g_autoptr(GBytes) second = printed(later, found.choices);
+    g_assert_cmpuint(g_bytes_get_size(first), ==, g_bytes_get_size(second));
+}
+
+static void test_picture_as_shown(void)
+{
+    TslExample example = *tsl_example_find("regions", NULL);
+
+    example.grid.width = 40;
+    example.grid.height = 24;
+
+    g_autoptr(TslScene) scene = last_scene(&example);
+    const float value = tsl_scene_result(scene)->sources[1].values[7 * 40 + 9];
+
+    g_assert_false(tsl_has_picture_to_export(scene));
+    scene->view.has_solo = true;
+    scene->view.solo = (TslPlaneId){TSL_ROW_SOURCES, 1};
+    scene->view.display.sources[1].map = TSL_MAP_INVERTED;
+    g_assert_true(tsl_export_picture(scene, tsl_scratch_path("a.png"), NULL, NULL));
+
+    g_autoptr(TslDataset) picture = tsl_must_read(tsl_scratch_path("a.png"), NULL);
+    g_assert_true(tsl_grid_equal(picture->grid, example.grid));
+    g_assert_cmpfloat_with_epsilon(
+        picture->data[0]->origin + (double)picture->data[0]->values[7 * 40 + 9],
+        255 * (1 - tsl_range_part(scene->view.source_ranges[1], (double)value)), 1.5);
 }
 
 static void test_palette_keeps_flat_colours(void)
@@ -107,7 +241,7 @@ static void test_palette_keeps_flat_colours(void)
 static void test_every_format_carries_the_settings(void)
 {
     g_autoptr(TslScene) scene = switching();
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"matrix", NULL});
+    g_autoptr(TslPanel) sheet = sheet_of(scene, "matrix");
     g_autoptr(GBytes) png = written(sheet, "a.PNG", 777);
     g_autoptr(GBytes) svg = written(sheet, "a.svg", 96 * 4);
     g_autoptr(GBytes) gif = written(sheet, "a.gif", 0);
@@ -140,7 +274,7 @@ static void test_svg_keeps_odd_names_as_text(void)
     g_autoptr(TslScene) scene = last_scene(&example);
     scene->choices[0].name = "<i>&\"";
 
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, NULL);
+    g_autoptr(TslPanel) sheet = sheet_of(scene, "all");
     g_autoptr(GBytes) svg = written(sheet, "a.svg", 0);
     g_autoptr(GMarkupParseContext) xml =
         g_markup_parse_context_new(&(const GMarkupParser){0}, 0, NULL, NULL);
@@ -167,7 +301,7 @@ static void test_many_bands_leave_room_for_the_sources(void)
     g_autoptr(TslScene) scene = last_scene(&example);
     scene->view.display.is_unfolded = true;
 
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"pictures", NULL});
+    g_autoptr(TslPanel) sheet = sheet_of(scene, "pictures");
     g_autoptr(GBytes) svg = written(sheet, "a.svg", 0);
 
     g_assert_cmpuint(count_in(svg, ">3 of 90 channels<"), ==, 1);
@@ -179,7 +313,7 @@ static void test_many_bands_leave_room_for_the_sources(void)
 static void test_oversized_picture_is_refused(void)
 {
     g_autoptr(TslScene) scene = switching();
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, NULL);
+    g_autoptr(TslPanel) sheet = sheet_of(scene, "all");
     const TslFigure figure = {sheet, tsl_theme_default(false), .width = 1e5};
     g_autoptr(GError) error = NULL;
 
@@ -224,7 +358,7 @@ static void test_frames_are_the_run(void)
     const char *const paths[] = {tsl_scratch_path("1.png"), tsl_scratch_path("2.png"),
                                  tsl_scratch_path("3.png")};
     g_autoptr(TslScene) scene = switching();
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, (const char *[]){"pictures", NULL});
+    g_autoptr(TslPanel) sheet = sheet_of(scene, "pictures");
     const TslFigure figure = {sheet, tsl_theme_default(false), TSL_FIGURE_FRAMES, 500, 3};
     g_autoptr(GBytes) still = written(sheet, "still.png", 500);
 
@@ -241,7 +375,7 @@ static void test_cancelled_gif_leaves_the_earlier_file(void)
 {
     const char *path = tsl_scratch_write("a.gif", "mine", -1);
     g_autoptr(TslScene) scene = switching();
-    g_autoptr(TslPanel) sheet = tsl_sheet_of_scene(scene, NULL);
+    g_autoptr(TslPanel) sheet = sheet_of(scene, "all");
     const TslFigure figure = {sheet, tsl_theme_default(false), .format = TSL_FIGURE_GIF};
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GError) error = NULL;
@@ -257,7 +391,11 @@ static void test_cancelled_gif_leaves_the_earlier_file(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/figures/packing", test_packing_overlaps_nothing);
+    g_test_add_func("/figures/flow", test_flow_overlaps_nothing);
+    g_test_add_func("/figures/type", test_type_at_print_size);
+    g_test_add_func("/figures/picks", test_picks);
+    g_test_add_func("/figures/looks", test_looks_come_back);
+    g_test_add_func("/figures/picture", test_picture_as_shown);
     g_test_add_func("/figures/palette", test_palette_keeps_flat_colours);
     g_test_add_func("/figures/settings", test_every_format_carries_the_settings);
     g_test_add_func("/figures/odd-names", test_svg_keeps_odd_names_as_text);

@@ -193,6 +193,15 @@ static void draw_matrix(TslCanvas *canvas, const TslScene *scene, TslRect area)
         draw_grid(canvas, scene, area);
 }
 
+static const char *name_for_readers(const TslScene *scene)
+{
+    if (tsl_has_scalp(tsl_scene_dataset(scene)))
+        return N_("Scalp Maps");
+    return tsl_columns_are_spectra(scene) && tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE
+               ? N_("Spectra")
+               : tsl_plot_matrix.title;
+}
+
 const TslPlot tsl_plot_matrix = {
     .name = "matrix",
     .title = N_("Mixing Matrix A"),
@@ -200,4 +209,5 @@ const TslPlot tsl_plot_matrix = {
         "How much of each source is in each channel; a red cell is positive, a blue one negative"),
     .height = matrix_height,
     .draw = draw_matrix,
+    .title_in_print = name_for_readers,
 };

@@ -3,6 +3,7 @@
 
 #include "core/tsl-matrix.h"
 #include "plot/scene/tsl-names.h"
+#include "plot/scene/tsl-picks.h"
 
 /* Lengths are in quarter turns from the top of the head, so that its equator is the unit circle. */
 #define KERNEL_LENGTH 0.6
@@ -145,36 +146,50 @@ static size_t count_lines(size_t count, size_t n_columns)
     return (count + n_columns - 1) / n_columns;
 }
 
+/* In a figure a name may take two lines. */
+static double caption_height(const TslScene *scene)
+{
+    return scene->view.is_printed ? 2 * TSL_LINE : TSL_LINE;
+}
+
 double tsl_scalps_height(const TslScene *scene)
 {
-    return LINE_HEIGHT * (double)count_lines(tsl_scene_estimate(scene)->n_sources, MAPS_A_LINE);
+    size_t sources[TSL_MAX_CHANNELS];
+
+    return (LINE_HEIGHT - TSL_LINE + caption_height(scene)) *
+           (double)count_lines(tsl_pick_tiles(scene, TSL_ROW_SOURCES, sources), MAPS_A_LINE);
 }
 
 void tsl_scalps_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
-    const size_t n = tsl_scene_estimate(scene)->n_sources;
+    const double caption = caption_height(scene);
+    size_t sources[TSL_MAX_CHANNELS];
+    const size_t n = tsl_pick_tiles(scene, TSL_ROW_SOURCES, sources);
     size_t n_columns = 1;
     Montage montage;
 
     while (n_columns < n && area.width / (double)(n_columns + 1) >
-                                area.height / (double)count_lines(n, n_columns) - TSL_LINE)
+                                area.height / (double)count_lines(n, n_columns) - caption)
         n_columns++;
+    /* A figure has lines of about one length. */
+    if (scene->view.is_printed)
+        n_columns = n_columns + 1 >= n ? n : count_lines(n, count_lines(n, n_columns));
 
     const double width = area.width / (double)n_columns;
-    const double height = fmin(area.height / (double)count_lines(n, n_columns), width + TSL_LINE);
+    const double height = fmin(area.height / (double)count_lines(n, n_columns), width + caption);
     montage_init(&montage, tsl_scene_dataset(scene));
-    for (size_t source = 0; source < n; source++) {
-        const size_t line = source / n_columns;
-        const TslRect cell = {area.x + width * (double)(source % n_columns),
-                              area.y + height * (double)line, width, height - TSL_LINE};
+    for (size_t i = 0; i < n; i++) {
+        const size_t source = sources[i];
+        const size_t line = i / n_columns;
+        const TslRect cell = {area.x + width * (double)(i % n_columns),
+                              area.y + height * (double)line, width, height - caption};
         const TslColour colour = tsl_theme_source(&canvas->theme, source);
         g_autofree char *name =
             (width < 5 * TSL_LINE ? tsl_source_brief_label : tsl_source_label)(scene, source);
 
         draw_map(canvas, &montage, tsl_scene_estimate(scene), source, cell);
-        tsl_canvas_text(canvas,
-                        (TslPoint){cell.x + width / 2, cell.y + cell.height + TSL_LINE / 2 - 1},
-                        (TslTextStyle){.align = TSL_ALIGN_CENTRE, width, .colour = &colour}, name);
+        tsl_canvas_paragraph(canvas, (TslRect){cell.x, cell.y + cell.height - 1, width, caption},
+                             (TslTextStyle){.align = TSL_ALIGN_CENTRE, .colour = &colour}, name);
     }
     g_free(montage.factor);
 }

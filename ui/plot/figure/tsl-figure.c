@@ -13,6 +13,9 @@
 /* Pixels for each of the sheet's own, in the pictures and dense traces of a vector file. */
 #define VECTOR_DETAIL 4.0
 
+/* Three quarters of plain text: 6 points beside 8. */
+#define LEAST_TYPE 9.0
+
 /* Cairo's limit, and one that keeps a picture under 400 MB. */
 #define LONGEST_SIDE 32000.0
 #define MOST_PIXELS 1e8
@@ -71,9 +74,11 @@ double tsl_figure_usual_width(const TslFigure *figure)
 
 TslRect tsl_figure_measure(const TslFigure *figure)
 {
-    const double width = figure->width > 0 ? round(figure->width) : tsl_figure_usual_width(figure);
+    const double asked = figure->width > 0 ? figure->width : tsl_figure_usual_width(figure);
+    const double width = tsl_figure_is_vector(figure) ? asked : round(asked);
+    const double height = width * figure->sheet->height / figure->sheet->width;
 
-    return (TslRect){0, 0, width, ceil(width * figure->sheet->height / figure->sheet->width)};
+    return (TslRect){0, 0, width, tsl_figure_is_vector(figure) ? height : ceil(height - 1e-6)};
 }
 
 static void paint(const TslFigure *figure, cairo_t *cr, double pixel_size, GString *svg_text)
@@ -94,6 +99,7 @@ static void paint(const TslFigure *figure, cairo_t *cr, double pixel_size, GStri
     g_autoptr(TslCanvas) canvas = tsl_canvas_new(cr, &figure->theme);
     pango_context_set_round_glyph_positions(pango_layout_get_context(canvas->layout), FALSE);
     canvas->svg_text = svg_text;
+    canvas->least_type = LEAST_TYPE;
     if (tsl_canvas_is_vector(canvas))
         canvas->detail = VECTOR_DETAIL / (scale * pixel_size);
     tsl_canvas_fill(canvas, (TslRect){0, 0, sheet->width, size.height / scale},
@@ -144,10 +150,14 @@ static bool write_png(const TslFigure *figure, const char *path, GCancellable *c
     if (!image)
         return false;
 
+    const double pitch = figure->millimetres / 1000 / size.width;
     const TslPng png = {
         .grid = {TSL_KIND_IMAGE, (size_t)size.height, (size_t)size.width},
         .colours = (const uint32_t *)cairo_image_surface_get_data(image),
         .settings = figure->sheet->settings,
+        .pixel_size = {.unit = pitch > 0 ? TSL_PIXEL_METRES : TSL_PIXEL_UNKNOWN,
+                       .width = pitch,
+                       .height = pitch},
     };
     return tsl_write_png(path, &png, cancellable, error);
 }

@@ -23,8 +23,9 @@ typedef struct {
     TslPanel *sheet;
     TslTheme theme;
     TslFigureFormat format;
-    double width;    /* in pixels, also for PDF and SVG; 0 for tsl_figure_usual_width() */
-    size_t n_frames; /* of an animation; 0 for tsl_animation_usual_length() */
+    double width;       /* in pixels, also for PDF and SVG; 0 for tsl_figure_usual_width() */
+    size_t n_frames;    /* of an animation; 0 for tsl_animation_usual_length() */
+    double millimetres; /* its width in print, for a PNG file to state; or 0 */
 } TslFigure;
 
 static inline bool tsl_figure_is_vector(const TslFigure *figure)
@@ -52,7 +53,7 @@ double tsl_figure_usual_width(const TslFigure *figure);
 /* That a picture of pixels can have. */
 double tsl_figure_greatest_width(const TslFigure *figure);
 
-/* In whole pixels, at the origin. */
+/* In pixels, whole unless it is a vector file, and at the origin. */
 TslRect tsl_figure_measure(const TslFigure *figure);
 
 /* On its paper, with its top left corner at the origin of `cr`. */

@@ -15,6 +15,7 @@ static void draw(TslCanvas *canvas, gconstpointer data, TslRect area)
                               GREATEST_SCALE);
     const TslPoint middle = tsl_rect_centre(area);
 
+    figure.format = TSL_FIGURE_PNG;
     figure.width = fmax(scale * figure.sheet->width, 1);
 
     const TslRect page = tsl_figure_measure(&figure);

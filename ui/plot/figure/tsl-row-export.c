@@ -6,9 +6,12 @@
 #include "formats/tsl-write.h"
 #include "plot/charts/tsl-plots.h"
 #include "plot/figure/tsl-figure.h"
-#include "plot/scene/tsl-rows.h"
+#include "plot/pictures/tsl-overlays.h"
+#include "plot/pictures/tsl-tile.h"
+#include "plot/scene/tsl-fold.h"
 
 #define LONGEST_STEM 48
+#define PATCH ((size_t)4096)
 
 static const TslExport exports[] = {
     {"source", N_("_Sources…"), .row = TSL_ROW_SOURCES},
@@ -20,17 +23,15 @@ static const TslExport exports[] = {
     {"entropy", N_("Label _Entropy…"), .row = TSL_ROW_ENTROPIES},
 };
 
-/* The whole of one plane, with its title, axes and colour bar. */
+/* One plane, with its title, axes and colour bar. */
 static bool write_alone(const TslScene *scene, const TslTheme *theme, TslPlaneId id,
                         const char *path, GCancellable *cancellable, GError **error)
 {
     TslScene alone = *scene;
 
-    alone.view.zoom = 1;
     alone.view.has_solo = true;
     alone.view.solo = id;
     alone.view.pin.is_set = alone.view.probe.is_fixed = false;
-    tsl_view_show_row(&alone.view, TSL_ROW_LABELS, false);
 
     g_autoptr(TslPanel) panel = tsl_scene_panel_new(&alone, &tsl_plot_pictures);
     g_autoptr(TslPanel) sheet = tsl_sheet_compose(&panel, 1, (TslSheetStyle){0});
@@ -43,14 +44,75 @@ bool tsl_export_write(const TslExport *export, const TslScene *scene, const TslT
 {
     const TslPlane plane = tsl_row(export->row)->plane(scene, source);
     g_autofree char *settings = tsl_describe_settings(tsl_scene_result(scene));
+    TslScene whole = *scene;
 
+    whole.view.zoom = 1;
+    tsl_view_show_row(&whole.view, TSL_ROW_LABELS, false);
     if (tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL ||
         (plane.values && plane.shading != TSL_SHADING_GREY))
-        return write_alone(scene, theme, (TslPlaneId){export->row, source}, path, cancellable,
+        return write_alone(&whole, theme, (TslPlaneId){export->row, source}, path, cancellable,
                            error);
     return tsl_write_png(path,
                          &(TslPng){plane.grid, plane.values, plane.labels, .settings = settings},
                          cancellable, error);
+}
+
+/* A part of it, since Cairo's images are of limited size. */
+static void paint_picture(const TslScene *scene, TslPlaneId id, TslRect part, uint32_t *colours)
+{
+    const TslGrid grid = tsl_scene_dataset(scene)->grid;
+    const TslTheme theme = tsl_theme_default(false);
+    const TslPlane plane = tsl_row_tile(scene, id);
+    const TslLayout layout = {tsl_grid_slice(grid), tsl_view_slice(&scene->view, grid),
+                              .window = part};
+    const TslTile cell = {id, {0, 0, part.width, part.height}};
+    g_autoptr(cairo_surface_t) image = cairo_image_surface_create_for_data(
+        (unsigned char *)(colours + (size_t)part.y * grid.width + (size_t)part.x),
+        CAIRO_FORMAT_RGB24, (int)part.width, (int)part.height, (int)(grid.width * sizeof *colours));
+    g_autoptr(cairo_t) cr = cairo_create(image);
+    g_autoptr(TslCanvas) canvas = tsl_canvas_new(cr, &theme);
+
+    tsl_tile_draw_slice(canvas, &plane, layout.slice, part, cell.rect, 1);
+    if (id.row == TSL_ROW_LABELS)
+        tsl_blend_draw(canvas, scene, &layout, &cell);
+    cairo_surface_flush(image);
+}
+
+bool tsl_export_picture(const TslScene *scene, const char *path, GCancellable *cancellable,
+                        GError **error)
+{
+    const TslDataset *dataset = tsl_scene_dataset(scene);
+    const TslGrid grid = tsl_grid_slice(dataset->grid);
+    const TslTheme theme = tsl_theme_default(false);
+
+    if (grid.kind == TSL_KIND_SIGNAL)
+        return write_alone(scene, &theme, scene->view.solo, path, cancellable, error);
+
+    g_autofree char *settings = tsl_describe_settings(tsl_scene_result(scene));
+    g_autofree uint32_t *colours = g_new0(uint32_t, tsl_grid_sites(grid));
+    for (size_t top = 0; top < grid.height; top += PATCH)
+        for (size_t left = 0; left < grid.width; left += PATCH)
+            paint_picture(scene, scene->view.solo,
+                          (TslRect){(double)left, (double)top,
+                                    (double)MIN(PATCH, grid.width - left),
+                                    (double)MIN(PATCH, grid.height - top)},
+                          colours);
+    return tsl_write_png(path,
+                         &(TslPng){grid, .colours = colours, .settings = settings,
+                                   .pixel_size = dataset->pixel_size},
+                         cancellable, error);
+}
+
+bool tsl_has_picture_to_export(const TslScene *scene)
+{
+    const TslPlaneId solo = scene->view.solo;
+
+    if (!scene->view.has_solo || scene->view.plot ||
+        solo.index >= tsl_row_count_tiles(scene, solo.row))
+        return false;
+
+    const TslPlane plane = tsl_row_tile(scene, solo);
+    return !tsl_plane_is_empty(&plane);
 }
 
 size_t tsl_export_count(void)

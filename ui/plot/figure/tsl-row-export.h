@@ -22,6 +22,12 @@ bool tsl_export_applies(const TslExport *export, const TslScene *scene);
 bool tsl_export_write(const TslExport *export, const TslScene *scene, const TslTheme *theme,
                       size_t source, const char *path, GCancellable *cancellable, GError **error);
 
+/* The picture that is shown alone, pixel for pixel in its colours on screen. A lane becomes a small
+ * figure. */
+bool tsl_has_picture_to_export(const TslScene *scene);
+bool tsl_export_picture(const TslScene *scene, const char *path, GCancellable *cancellable,
+                        GError **error);
+
 /* The start of a file's name: "scan" for data from scan.png. */
 char *tsl_file_stem(const char *name);
 char *tsl_export_stem(const TslScene *scene);

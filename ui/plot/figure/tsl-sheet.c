@@ -2,13 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plot/charts/tsl-plots.h"
-#include "plot/figure/tsl-packing.h"
+#include "plot/figure/tsl-flow.h"
 #include "plot/pictures/tsl-layout.h"
 #include "plot/scene/tsl-stages.h"
 
-#define MARGIN 12.0
-#define GAP 20.0
+#define MARGIN 8.0
+#define GAP TSL_PANEL_GAP
 
 /* More than any usual font takes, since the caption is broken into lines without a canvas. */
 #define CHARACTER_WIDTH 7.0
@@ -184,9 +183,12 @@ static TslPanel *wrap(Sheet *sheet, double width, double height)
 {
     const TslPanel *first = sheet->panels->pdata[0];
     g_autofree char *settings = gather_settings(sheet->panels);
+    const TslScene *scene = first_scene(sheet);
+    const bool is_of_data = scene && (sheet->panels->len > 1 || first->has_headings);
+    const char *name = is_of_data ? tsl_scene_dataset(scene)->name : first->title;
 
     return tsl_panel_new((TslPanel){
-        .title = *sheet->title || !first->title ? sheet->title : first->title,
+        .title = *sheet->title || !name ? sheet->title : name,
         .draw = draw,
         .data = sheet,
         .free_data = sheet_free,
@@ -199,7 +201,8 @@ static TslPanel *wrap(Sheet *sheet, double width, double height)
 
 TslPanel *tsl_sheet_compose(TslPanel *const *panels, size_t n_panels, TslSheetStyle style)
 {
-    static const double aspects[] = {[TSL_SHAPE_SLIDE] = 16.0 / 9, [TSL_SHAPE_PAGE] = 1 / G_SQRT2};
+    const double width = style.width > 0 ? style.width : ceil(panels[0]->width) + 2 * MARGIN;
+    g_autofree double *tops = g_new(double, n_panels);
     Sheet *sheet = g_new0(Sheet, 1);
 
     sheet->panels = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_panel_unref);
@@ -207,34 +210,19 @@ TslPanel *tsl_sheet_compose(TslPanel *const *panels, size_t n_panels, TslSheetSt
     sheet->title = g_strdup(style.title ? style.title : "");
     sheet->has_letters = style.has_letters;
     for (size_t i = 0; i < n_panels; i++) {
-        g_ptr_array_add(sheet->panels, tsl_panel_for_print(panels[i]));
-        sheet->places[i] = (TslRect){0, 0, ceil(panels[i]->width),
-                                     ceil(panels[i]->height) + title_height(sheet, panels[i])};
+        g_ptr_array_add(sheet->panels, tsl_panel_for_print(panels[i], style.picks));
+        tops[i] = title_height(sheet, panels[i]);
     }
 
-    const TslRect whole = tsl_pack(sheet->places, n_panels, GAP, aspects[style.shape]);
     const TslScene *scene = style.has_caption ? first_scene(sheet) : NULL;
-
     sheet->shows_iteration = scene != NULL;
     sheet->caption =
-        scene ? describe_model(tsl_scene_result(scene), whole.width) : g_new0(char *, 1);
-    return wrap(sheet, whole.width + 2 * MARGIN, head_height(sheet) + whole.height + 1.5 * MARGIN);
-}
+        scene ? describe_model(tsl_scene_result(scene), width - 2 * MARGIN) : g_new0(char *, 1);
 
-TslPanel *tsl_sheet_of_scene(const TslScene *scene, const char *const *names)
-{
-    const TslSheetStyle style = {tsl_scene_dataset(scene)->name, .has_caption = true};
-    g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)tsl_panel_unref);
-
-    for (size_t i = 0; i <= tsl_plot_count(); i++) {
-        const TslPlot *plot = i == 0 ? &tsl_plot_pictures : tsl_plot_at(i - 1);
-        g_autoptr(TslPanel) panel = tsl_scene_panel_new(scene, plot);
-
-        if (panel->height > 0 && (!names || g_strv_contains(names, plot->name)))
-            g_ptr_array_add(panels, g_steal_pointer(&panel));
-    }
-    return panels->len > 0 ? tsl_sheet_compose((TslPanel **)panels->pdata, panels->len, style)
-                           : NULL;
+    const double around = head_height(sheet) + 1.5 * MARGIN;
+    return wrap(sheet, width,
+                around + tsl_flow((TslPanel **)sheet->panels->pdata, tops, n_panels,
+                                  width - 2 * MARGIN, style.height - around, sheet->places));
 }
 
 TslSnapshot *tsl_sheet_get_run(const TslPanel *sheet)

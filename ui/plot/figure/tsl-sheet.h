@@ -4,24 +4,17 @@
 
 #include "plot/scene/tsl-scene-panel.h"
 
-typedef enum {
-    TSL_SHAPE_SLIDE,
-    TSL_SHAPE_PAGE,
-} TslSheetShape;
-
 typedef struct {
     const char *title; /* NULL or empty for none */
-    TslSheetShape shape;
+    double width;      /* 0 for that which suits the first panel */
+    double height;     /* 0 for that which the panels need */
+    TslPicks picks;
     bool has_caption; /* the model and the iteration, where a panel shows a run */
     bool has_letters; /* (a), (b), … before the panels' titles */
 } TslSheetStyle;
 
 /* Of at least one panel. Its settings are those of them all. */
 TslPanel *tsl_sheet_compose(TslPanel *const *panels, size_t n_panels, TslSheetStyle style);
-
-/* The pictures and every plot that applies, under the data's name. `names` picks some of them by
- * their plots' names, and may be NULL. Returns NULL where none is left. */
-TslPanel *tsl_sheet_of_scene(const TslScene *scene, const char *const *names);
 
 /* The moment that all its panels show, borrowed; or NULL where its run cannot be replayed. */
 TslSnapshot *tsl_sheet_get_run(const TslPanel *sheet);

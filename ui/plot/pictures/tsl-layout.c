@@ -4,6 +4,7 @@
 
 #include "plot/scene/tsl-axes.h"
 #include "plot/scene/tsl-fold.h"
+#include "plot/scene/tsl-picks.h"
 
 #define MARGIN 12.0
 #define TILE_GAP 10.0
@@ -21,10 +22,10 @@
 #define STRIP_GAP 6.0
 /* In a figure. */
 #define FIGURE_WIDTH 880.0
-#define FIGURE_HEIGHT 720.0
-#define FIGURE_LANE 64.0
-#define FIGURE_TRACES ((size_t)64)
-#define FIGURE_BANDS ((size_t)3)
+#define FIGURE_HEIGHT 560.0
+#define LOWEST_PRINTED_LANE 10.0
+/* More than a letter takes in any usual font, since the layout has no canvas. */
+#define LETTER_WIDTH 7.2
 
 /* More channels than this would push the results out of sight, so they go last. */
 #define FEW_CHANNELS 12
@@ -33,7 +34,7 @@ typedef struct {
     TslRowId row;
     size_t first, count;
     bool is_tall;
-    size_t n_left_out; /* evenly, from between the others */
+    size_t n_left_out; /* of a figure */
 } Group;
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
     size_t n;
     size_t longest;
     size_t n_lanes; /* their height, in traces */
+    double caption_height;
+    bool must_fit; /* a figure cannot scroll */
 } Groups;
 
 /* Groups lie one under another and wrap at `n_columns`, or else stand side by side. */
@@ -62,16 +65,12 @@ static void add_group(Groups *groups, Group group)
     groups->n_lanes += group.count * (group.is_tall ? TALL_LANE : 1);
 }
 
-/* A figure shows about as many bands of a spectrum as there are sources. */
 static Group make_group(const TslScene *scene, TslRowId row)
 {
     const size_t count = tsl_row_count_tiles(scene, row);
-    size_t n_shown = count;
+    size_t indices[TSL_MAX_CHANNELS];
+    const size_t n_shown = tsl_pick_tiles(scene, row, indices);
 
-    if (scene->view.is_printed && tsl_row_has_channels(row) && count > FEW_CHANNELS)
-        n_shown = MIN(count, tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE
-                                 ? MAX(tsl_scene_estimate(scene)->n_sources, FIGURE_BANDS)
-                                 : FIGURE_TRACES);
     return (Group){row, 0, n_shown,
                    tsl_row_is_time_frequency(scene, row) ||
                        (tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL &&
@@ -101,13 +100,44 @@ static Groups list_groups(const TslScene *scene)
     return groups;
 }
 
-static Groups find_groups(const TslScene *scene)
+/* In a figure: about how wide the longest name is, or the names together. */
+static double measure_names(const TslScene *scene, const Groups *groups, bool are_joined)
 {
-    Groups groups = {0};
+    double width = 0;
 
-    if (!has_solo(scene))
-        return list_groups(scene);
-    add_group(&groups, (Group){scene->view.solo.row, scene->view.solo.index, .count = 1});
+    for (const Group *group = groups->items;
+         scene->view.is_printed && group < groups->items + groups->n; group++) {
+        const TslRowId row = are_joined ? TSL_ROW_SOURCES : group->row;
+        size_t indices[TSL_MAX_CHANNELS];
+
+        for (size_t i = tsl_pick_tiles(scene, row, indices); i-- > 0;) {
+            const TslPlane plane = tsl_row_tile(scene, (TslPlaneId){row, indices[i]});
+            const double own =
+                LETTER_WIDTH *
+                (double)MAX(g_utf8_strlen(plane.title, -1),
+                            plane.grid.kind == TSL_KIND_SIGNAL ? g_utf8_strlen(plane.note, -1) : 0);
+
+            width = are_joined ? width + own + 8 : fmax(width, own);
+        }
+    }
+    return width;
+}
+
+/* Names in full may take more lines of an area that is so wide. */
+static Groups find_groups(const TslScene *scene, double width)
+{
+    const bool is_alone = has_solo(scene);
+    const bool has_legend = is_alone && scene->view.solo.row == TSL_ROW_COMPOSITE;
+    Groups groups = is_alone ? (Groups){0} : list_groups(scene);
+
+    if (is_alone)
+        add_group(&groups, (Group){scene->view.solo.row, scene->view.solo.index, .count = 1});
+
+    const double n_lines =
+        measure_names(scene, &groups, has_legend) /
+        (is_alone ? 0.8 * fmin(width, FIGURE_HEIGHT / 2 + 100) : 1.2 * SMALLEST_TILE);
+    groups.caption_height = TSL_CAPTION_HEIGHT + TSL_LINE * CLAMP(ceil(n_lines) - 1, 0, 3);
+    groups.must_fit = scene->view.is_printed;
     return groups;
 }
 
@@ -189,7 +219,7 @@ static Arrangement arrange(const Groups *groups, TslGrid grid, TslRect room, siz
             plan.n_lines += lines_for(groups->items[i].count, n_columns);
     }
     plan.text_height = TSL_HEADING_HEIGHT * (double)(plan.side_by_side ? 1 : groups->n) +
-                       TSL_CAPTION_HEIGHT * (double)plan.n_lines +
+                       groups->caption_height * (double)plan.n_lines +
                        (plan.side_by_side ? TSL_LINE : 0);
     fit_tiles(&plan, grid, room);
     return plan;
@@ -212,7 +242,7 @@ static Arrangement let_flow(const Groups *groups, TslGrid grid, TslRect room, Ar
                             n_columns,
                             n_lines,
                             .text_height =
-                                (TSL_HEADING_HEIGHT + TSL_CAPTION_HEIGHT) * (double)n_lines};
+                                (TSL_HEADING_HEIGHT + groups->caption_height) * (double)n_lines};
 
         fit_tiles(&plan, grid, room);
         best = plan.fit > fmax(fit_to_beat, best.fit) ? plan : best;
@@ -235,7 +265,7 @@ static Arrangement choose_arrangement(const Groups *groups, TslGrid grid, TslRec
         }
     }
     best = let_flow(groups, grid, room, best);
-    if (best.fit * longer_side >= SMALLEST_TILE)
+    if (best.fit * longer_side >= SMALLEST_TILE || groups->must_fit)
         return best;
 
     const size_t n_columns = (size_t)fmax(room.width / (1.6 * SMALLEST_TILE), 1);
@@ -291,8 +321,7 @@ static double place_group(TslLayout *layout, Group group, TslRect first, size_t 
     for (size_t i = 0; i < group.count; i++) {
         const size_t line = i / n_columns;
         const TslTile cell = {
-            {group.row,
-             group.first + (2 * i + 1) * (group.count + group.n_left_out) / (2 * group.count)},
+            {group.row, group.first + i},
             {first.x + (first.width + TILE_GAP) * (double)(i % n_columns),
              top + (first.height + line_gap) * (double)line, first.width, first.height},
         };
@@ -309,7 +338,7 @@ double tsl_layout_scroll(TslLayout *layout, const TslView *view, TslRect room, d
 
 static void place_flowing(TslLayout *layout, const Groups *groups, TslRect first, size_t n_columns)
 {
-    const double pitch = first.height + TSL_HEADING_HEIGHT + TSL_CAPTION_HEIGHT;
+    const double pitch = first.height + TSL_HEADING_HEIGHT + groups->caption_height;
 
     for (const Group *group = groups->items; group < groups->items + groups->n; group++) {
         for (size_t i = 0; i < group->count; i++) {
@@ -335,7 +364,8 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
 {
     const TslGrid grid = layout->grid;
     const Arrangement plan =
-        (view->is_side_by_side ? arrange_side_by_side : choose_arrangement)(groups, grid, room);
+        (view->is_side_by_side && !groups->must_fit ? arrange_side_by_side
+                                                    : choose_arrangement)(groups, grid, room);
     const double scale = plan.fit * view->zoom;
     /* A tile hugs its image, and grows into the room beside it on zooming in. */
     const double width = fmax(floor(fmin(plan.width, scale * (double)grid.width)), 1);
@@ -354,7 +384,7 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
     for (size_t i = 0; i < groups->n && !plan.is_flowing; i++) {
         const double bottom =
             place_group(layout, groups->items[i], next, plan.side_by_side ? 1 : plan.n_columns,
-                        TSL_CAPTION_HEIGHT);
+                        groups->caption_height);
         if (plan.side_by_side) {
             layout->headings[i].legend = (TslRect){next.x, bottom - 2, width, TSL_LINE};
             next.x += width + TILE_GAP;
@@ -367,8 +397,9 @@ static void place_tiles(TslLayout *layout, const Groups *groups, const TslView *
 /* Takes the room for the events' names, the time axis and the overview off the page. */
 static TslRect frame_lanes(TslLayout *layout, const TslScene *scene, TslRect room)
 {
-    const double left = room.x + TSL_LANE_TITLE_WIDTH;
-    const double width = fmax(room.width - TSL_LANE_TITLE_WIDTH - TSL_LANE_SCALE_WIDTH, 1);
+    const double titles = TSL_LANE_TITLE_WIDTH + layout->more_title;
+    const double left = room.x + titles;
+    const double width = fmax(room.width - titles - TSL_LANE_SCALE_WIDTH, 1);
 
     if (!scene->view.is_printed) {
         room.height -= OVERVIEW_HEIGHT;
@@ -386,8 +417,8 @@ static TslRect frame_lanes(TslLayout *layout, const TslScene *scene, TslRect roo
 static void place_lanes(TslLayout *layout, const Groups *groups, const TslView *view, TslRect room)
 {
     const double headings = TSL_HEADING_HEIGHT * (double)groups->n;
-    const double pitch =
-        fmax(floor((room.height - headings) / (double)groups->n_lanes), LOWEST_LANE);
+    const double pitch = fmax(floor((room.height - headings) / (double)groups->n_lanes),
+                              groups->must_fit ? LOWEST_PRINTED_LANE : LOWEST_LANE);
     const double total_height = headings + pitch * (double)groups->n_lanes;
     TslRect next = {room.x, tsl_layout_scroll(layout, view, room, total_height),
                     .width = room.width};
@@ -412,9 +443,29 @@ void tsl_view_set_slice(TslView *view, TslGrid grid, size_t slice)
     view->slice = (int)slice - (int)(tsl_grid_count_slices(grid) / 2);
 }
 
+/* Left of the lanes of a figure. A long name takes two lines. */
+static double measure_titles(double longest, double width)
+{
+    return CLAMP(longest + 6, TSL_LANE_TITLE_WIDTH / 2,
+                 CLAMP(0.65 * longest + 6, 0.27 * width, 0.5 * width));
+}
+
+/* The cells were numbered in turn. */
+static void follow_picks(const TslScene *scene, GArray *cells)
+{
+    size_t indices[TSL_MAX_CHANNELS];
+
+    for (TslTile *cell = (TslTile *)cells->data; cell < (TslTile *)cells->data + cells->len;
+         cell++) {
+        if (cell->id.index == 0)
+            tsl_pick_tiles(scene, cell->id.row, indices);
+        cell->id.index = indices[cell->id.index];
+    }
+}
+
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
 {
-    const Groups groups = find_groups(scene);
+    const Groups groups = find_groups(scene, area.width);
     const TslGrid grid = tsl_grid_slice(tsl_scene_dataset(scene)->grid);
     GArray *strip = has_solo(scene) && !scene->view.is_printed && !scene->view.has_no_strip
                         ? place_strip(scene, grid, &area)
@@ -430,59 +481,64 @@ TslLayout tsl_layout_make(const TslScene *scene, TslRect area)
         .slice = tsl_view_slice(&scene->view, tsl_scene_dataset(scene)->grid),
         .cells = g_array_new(FALSE, FALSE, sizeof(TslTile)),
         .page = area,
+        .more_caption = groups.caption_height - TSL_CAPTION_HEIGHT,
     };
 
+    if (scene->view.is_printed)
+        layout.more_title =
+            measure_titles(measure_names(scene, &groups, false), area.width) - TSL_LANE_TITLE_WIDTH;
     if (groups.n > 0 && layout.grid.kind == TSL_KIND_IMAGE)
         place_tiles(&layout, &groups, &scene->view, room);
     else if (groups.n > 0)
         place_lanes(&layout, &groups, &scene->view, frame_lanes(&layout, scene, room));
+    if (scene->view.is_printed && !has_solo(scene))
+        follow_picks(scene, layout.cells);
     return layout;
 }
 
-static TslRect measure_lanes(const TslScene *scene)
+static TslRect measure_lanes(const TslScene *scene, double width)
 {
-    const Groups groups = find_groups(scene);
-
+    const Groups groups = find_groups(scene, width);
     const double n_lanes = (double)MAX(groups.n_lanes, 1);
-    const double pitch = n_lanes == 1
-                             ? TALL_LANE * FIGURE_LANE
-                             : CLAMP(floor(FIGURE_HEIGHT / n_lanes), LOWEST_LANE, FIGURE_LANE);
+    const double tallest = CLAMP(floor(width / 12), LOWEST_LANE + 8, 2 * LOWEST_LANE);
+    const double pitch = n_lanes == 1 ? TALL_LANE * tallest
+                                      : CLAMP(floor(FIGURE_HEIGHT / n_lanes), LOWEST_LANE, tallest);
 
-    return (TslRect){0, 0, FIGURE_WIDTH,
+    return (TslRect){0, 0, width,
                      TSL_X_AXIS_HEIGHT + pitch * n_lanes + TSL_HEADING_HEIGHT * (double)groups.n +
                          (scene->events->len > 0 ? TSL_LINE : 0)};
 }
 
-static TslRect measure_tiles(const TslScene *scene)
+/* It grows until the tiles can be read. */
+static TslRect measure_tiles(const TslScene *scene, double width)
 {
-    TslRect area = {0, 0, FIGURE_WIDTH, FIGURE_HEIGHT};
+    TslRect area = {0, 0, width, has_solo(scene) ? FIGURE_HEIGHT / 2 + 160 : FIGURE_HEIGHT};
 
-    while (true) {
+    for (;; area.height += SMALLEST_TILE) {
         g_auto(TslLayout) layout = tsl_layout_make(scene, area);
 
         if (layout.cells->len == 0)
             return area;
-        if (layout.overflow > 0) {
-            area.height += ceil(layout.overflow);
+
+        const TslRect tile = g_array_index(layout.cells, TslTile, 0).rect;
+        if (fmax(tile.width, tile.height) < fmin(SMALLEST_TILE, width / 2) &&
+            area.height < 20 * FIGURE_HEIGHT)
             continue;
-        }
         /* The tiles are centred, so there is as much to spare after them as before. */
         const TslRect first = layout.headings[0].rect;
-        area.width = fmax(area.width - 2 * (first.x - 2), FIGURE_WIDTH / 3);
-        if (!scene->view.is_side_by_side)
-            area.height -= 2 * (first.y - 1);
-        return area;
+        return (TslRect){0, 0, fmin(fmax(width - 2 * (first.x - 2), FIGURE_WIDTH / 3), width),
+                         area.height - 2 * (first.y - 1)};
     }
 }
 
-TslRect tsl_layout_measure(const TslScene *scene)
+TslRect tsl_layout_measure(const TslScene *scene, double width)
 {
     TslScene whole = *scene;
 
     whole.view.zoom = 1;
     whole.view.is_printed = true;
-    return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE ? measure_tiles(&whole)
-                                                                 : measure_lanes(&whole);
+    return (tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE ? measure_tiles : measure_lanes)(
+        &whole, width > 0 ? width : FIGURE_WIDTH);
 }
 
 void tsl_layout_clear(TslLayout *layout)

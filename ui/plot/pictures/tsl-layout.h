@@ -33,6 +33,7 @@ typedef struct {
     TslRect overview; /* of a whole signal; without height where there is none */
     TslRect events;   /* the line for their names, likewise */
     double overflow;  /* how far the page can scroll */
+    double more_title, more_caption; /* than the usual room for a name, beside or under a cell */
 } TslLayout;
 
 /* The slice of `grid` that is in view, from 0. */
@@ -42,8 +43,9 @@ void tsl_view_set_slice(TslView *view, TslGrid grid, size_t slice);
 TslLayout tsl_layout_make(const TslScene *scene, TslRect area);
 void tsl_layout_clear(TslLayout *layout);
 
-/* An area at the origin that holds every cell without scrolling, and little else. */
-TslRect tsl_layout_measure(const TslScene *scene);
+/* An area at the origin that holds every cell without scrolling, and little else. It is at most
+ * `width` wide, unless that is 0. */
+TslRect tsl_layout_measure(const TslScene *scene, double width);
 
 /* The picture `step` places on from the one that is shown alone, among all that have a tile. */
 TslPlaneId tsl_layout_neighbour(const TslScene *scene, int step);

@@ -44,10 +44,18 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
 
     /* Under a narrow tile, a number leaves room for the score. */
     const bool is_brief = *plane->symbol && *plane->note && rect.width < NARROW_TILE;
+    if (layout->more_caption > 0 && tsl_canvas_text_width(canvas, plane->title) > rect.width) {
+        tsl_canvas_paragraph(canvas,
+                             (TslRect){rect.x, caption_y - TSL_LINE / 2, rect.width,
+                                       TSL_LINE + layout->more_caption},
+                             style, plane->title);
+        return;
+    }
+
     const double used = tsl_canvas_text(canvas, (TslPoint){rect.x, caption_y}, style,
                                         is_brief ? plane->symbol : plane->title);
     const double shrinking = (rect.width - used - 5) / tsl_canvas_text_width(canvas, plane->note);
-    if (shrinking >= LEAST_SHRINKING)
+    if (shrinking >= fmax(LEAST_SHRINKING, canvas->least_type / NOTE_SIZE))
         tsl_canvas_text(canvas, (TslPoint){rect.x + rect.width, caption_y},
                         (TslTextStyle){TSL_TEXT_DIM, .align = TSL_ALIGN_END,
                                        .size = floor(NOTE_SIZE * fmin(shrinking, 1))},
@@ -57,15 +65,21 @@ static void draw_tile_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
 static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const TslTile *cell,
                            const TslPlane *plane, TslColour colour)
 {
-    const double room = TSL_LANE_TITLE_WIDTH - 6;
-    const double shift = *plane->note ? TSL_LINE / 2 - 1 : 0;
-    const TslPoint at = {cell->rect.x - TSL_LANE_TITLE_WIDTH, tsl_rect_centre(cell->rect).y};
+    const double room = TSL_LANE_TITLE_WIDTH + layout->more_title - 6;
+    const bool wraps = canvas->least_type > 0 && tsl_canvas_text_width(canvas, plane->title) > room;
+    const double shift = *plane->note || wraps ? TSL_LINE / 2 - 1 : 0;
+    const TslPoint at = {cell->rect.x - room - 6, tsl_rect_centre(cell->rect).y};
 
     tsl_lane_draw(canvas, plane, layout->window, cell->rect, colour);
     if (tsl_plane_is_empty(plane))
         tsl_canvas_notice(canvas, cell->rect, _("Not found yet"));
     else if (tsl_plane_is_trace(plane) || plane->hop > 0)
         tsl_lane_draw_scale(canvas, plane, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
+    if (wraps) {
+        tsl_canvas_paragraph(canvas, (TslRect){at.x, at.y - TSL_LINE, room, 2 * TSL_LINE},
+                             (TslTextStyle){.colour = &colour}, plane->title);
+        return;
+    }
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y - shift},
                     (TslTextStyle){.max_width = room, .colour = &colour}, plane->title);
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y + shift},
@@ -103,26 +117,29 @@ static char *make_title(const TslScene *scene, TslRowId row)
 }
 
 /* The names in their colours, in place of the composite's caption. */
-static void add_composite_legend(TslCanvas *canvas, const TslScene *scene, TslRect *room)
+static void draw_composite_legend(TslCanvas *canvas, const TslScene *scene, TslRect room)
 {
+    TslPoint at = {room.x, room.y + TSL_LINE / 2};
+
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
         const TslColour colour = tsl_theme_source(&canvas->theme, source);
         g_autofree char *name = tsl_source_label(scene, source);
-        const double width = tsl_canvas_text_width(canvas, name) + 8;
+        const double width = tsl_canvas_text_width(canvas, name);
 
-        if (!tsl_is_in_composite(scene, source) || width - 8 > room->width)
+        if (!tsl_is_in_composite(scene, source))
             continue;
-        tsl_canvas_text(canvas, (TslPoint){room->x, tsl_rect_centre(*room).y},
-                        (TslTextStyle){.colour = &colour}, name);
-        room->x += width;
-        room->width -= width;
+        if (at.x + width > room.x + room.width && at.y + TSL_LINE < room.y + room.height)
+            at = (TslPoint){room.x, at.y + TSL_LINE};
+        if (at.x + width <= room.x + room.width)
+            at.x += 8 + tsl_canvas_text(canvas, at, (TslTextStyle){.colour = &colour}, name);
     }
 }
 
-static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowHeading *heading)
+static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslLayout *layout,
+                         const TslRowHeading *heading)
 {
     const bool is_signal = tsl_scene_dataset(scene)->grid.kind == TSL_KIND_SIGNAL;
-    const double indent = is_signal ? TSL_LANE_TITLE_WIDTH : 0;
+    const double indent = is_signal ? TSL_LANE_TITLE_WIDTH + layout->more_title : 0;
     const TslRect rect = heading->rect;
     const TslPoint at = {rect.x - indent, tsl_rect_centre(rect).y};
     g_autofree char *title = make_title(scene, heading->row);
@@ -140,11 +157,15 @@ static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslRowH
         room = heading->legend;
     if (heading->n_left_out > 0) {
         const size_t count = tsl_row(heading->row)->count(scene);
-        g_autofree char *note =
-            g_strdup_printf(_("%zu of %zu channels"), count - heading->n_left_out, count);
+        g_autofree char *note = g_strdup_printf(
+            tsl_row_has_channels(heading->row) ? _("%zu of %zu channels") : _("%zu of %zu"),
+            count - heading->n_left_out, count);
+        const double taken =
+            10 + tsl_canvas_text(canvas, (TslPoint){room.x, tsl_rect_centre(room).y},
+                                 (TslTextStyle){TSL_TEXT_DIM, .max_width = room.width}, note);
 
-        tsl_canvas_text(canvas, (TslPoint){room.x, tsl_rect_centre(room).y},
-                        (TslTextStyle){TSL_TEXT_DIM, .max_width = room.width}, note);
+        room.x += taken;
+        room.width -= taken;
     }
     if (first.labels && first.shading != TSL_SHADING_MARKS)
         tsl_legend_add_classes(canvas, scene, &room);
@@ -226,16 +247,16 @@ void tsl_pictures_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
     }
     tsl_canvas_push_clip(canvas, layout.page);
     for (size_t i = 0; i < layout.n_headings; i++)
-        draw_heading(canvas, scene, &layout.headings[i]);
+        draw_heading(canvas, scene, &layout, &layout.headings[i]);
     for (size_t i = 0; i < layout.cells->len; i++) {
         const TslTile *cell = &g_array_index(layout.cells, TslTile, i);
         TslPlane plane = tsl_row_tile(scene, cell->id);
-        TslRect caption = {cell->rect.x, cell->rect.y + cell->rect.height + 2, cell->rect.width,
-                           TSL_LINE};
+        const TslRect caption = {cell->rect.x, cell->rect.y + cell->rect.height + 2,
+                                 cell->rect.width, TSL_LINE + layout.more_caption};
 
         if (cell->id.row == TSL_ROW_COMPOSITE) {
             plane.title[0] = '\0';
-            add_composite_legend(canvas, scene, &caption);
+            draw_composite_legend(canvas, scene, caption);
         }
 
         tsl_pictures_draw_cell(canvas, &layout, cell, &plane, colour_of(canvas, &plane, cell));

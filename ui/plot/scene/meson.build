@@ -6,6 +6,7 @@ plot_sources += files(
   'tsl-histogram.c',
   'tsl-names.c',
   'tsl-nodes.c',
+  'tsl-picks.c',
   'tsl-plot.c',
   'tsl-points.c',
   'tsl-probe.c',

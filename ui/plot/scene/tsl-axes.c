@@ -254,16 +254,22 @@ TslRect tsl_legend_draw_sources(TslCanvas *canvas, const TslScene *scene, TslRec
         g_autofree char *label = tsl_source_label(scene, source);
         needed += KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, label) + 10;
     }
-    for (size_t source = 0; source < n_sources && needed <= area.width + 10; source++) {
+    /* A figure gives the names in full, on a few lines. */
+    const bool is_full = needed <= (scene->view.is_printed ? 2.5 * area.width : area.width + 10);
+    for (size_t source = 0; source < n_sources && is_full; source++) {
         g_autofree char *label = tsl_source_label(scene, source);
+
+        if (source > 0 && KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, label) > line.width)
+            line = (TslRect){area.x, line.y + TSL_LINE, area.width, TSL_LINE};
         tsl_legend_add(canvas, &line, TSL_KEY_LINE, tsl_theme_source(&canvas->theme, source),
                        label);
     }
-    if (needed > area.width + 10)
+    if (!is_full)
         add_bare_sources(canvas, scene, &line);
     if (room)
         *room = line;
-    return (TslRect){area.x, area.y + TSL_LINE, area.width, area.height - TSL_LINE};
+    return (TslRect){area.x, line.y + TSL_LINE, area.width,
+                     area.y + area.height - line.y - TSL_LINE};
 }
 
 void tsl_legend_add_truth(TslCanvas *canvas, const TslScene *scene, TslRect *room)

@@ -13,10 +13,12 @@ typedef struct {
     TslDrawFunc draw;
     /* A plot that is a table has this in place of the two above. */
     TslTable (*tabulate)(const TslScene *scene);
-    /* In place of `height`, for a drawing that is not in the table: the area that suits it. */
-    TslRect (*measure)(const TslScene *scene);
-    bool follows_pointer; /* it shows the view's probe */
-    bool has_headings;    /* as in TslPanel */
+    /* In place of `height`, for a drawing that is not in the table: the area that suits it, within
+     * a width unless that is 0. */
+    TslRect (*measure)(const TslScene *scene, double width);
+    const char *(*title_in_print)(const TslScene *scene); /* or NULL */
+    bool follows_pointer;                                 /* it shows the view's probe */
+    bool has_headings;                                    /* as in TslPanel */
 } TslPlot;
 
 double tsl_plot_height(const TslPlot *plot, const TslScene *scene);

@@ -241,7 +241,11 @@ static TslPlane source_plane(const TslScene *scene, size_t index)
         plane.labels = source.labels;
     if (shows_behind(scene, TSL_ROW_DEVIATIONS))
         plane.deviations = source.deviations;
-    note_quality(source.sdr, tsl_scene_estimate(scene)->sources[index].reliability, &plane);
+
+    TslReliability reliability = tsl_scene_estimate(scene)->sources[index].reliability;
+    /* Of the checks, a figure tells only which sources are not told apart. */
+    reliability.is_known &= !scene->view.is_printed;
+    note_quality(source.sdr, reliability, &plane);
     return plane;
 }
 

@@ -31,13 +31,15 @@ static TslRect measure(const TslScene *scene, const TslPlot *plot)
 {
     if (plot->height || plot->tabulate)
         return (TslRect){0, 0, PLOT_WIDTH, tsl_plot_height(plot, scene)};
-    return plot->measure ? plot->measure(scene) : USUAL_AREA;
+    return plot->measure ? plot->measure(scene, 0) : USUAL_AREA;
 }
 
 static char *name_panel(const TslScene *scene, const TslPlot *plot)
 {
     const TslPlaneId solo = scene->view.solo;
 
+    if (plot->title_in_print && scene->view.is_printed)
+        return g_strdup(_(plot->title_in_print(scene)));
     if (plot->title)
         return g_strdup(_(plot->title));
     if (solo.index >= tsl_row(solo.row)->count(scene))
@@ -71,6 +73,22 @@ const TslScene *tsl_scene_panel_get_scene(const TslPanel *panel)
     return panel->draw == draw ? ((const Drawing *)panel->data)->scene : NULL;
 }
 
+const char *tsl_scene_panel_get_name(const TslPanel *panel)
+{
+    return panel->draw == draw ? ((const Drawing *)panel->data)->plot->name : NULL;
+}
+
+TslRect tsl_panel_measure(const TslPanel *panel, double width)
+{
+    const Drawing *drawing = panel->draw == draw ? panel->data : NULL;
+
+    if (drawing && drawing->plot->measure)
+        return drawing->plot->measure(drawing->scene, width);
+    if (drawing && drawing->plot->tabulate)
+        return (TslRect){0, 0, width, panel->height};
+    return (TslRect){0, 0, width, panel->height * CLAMP(sqrt(width / panel->width), 0.6, 1.4)};
+}
+
 TslPanel *tsl_scene_panel_rewind(const TslPanel *panel, TslSnapshot *earlier)
 {
     const Drawing *drawing = panel->data;
@@ -81,7 +99,7 @@ TslPanel *tsl_scene_panel_rewind(const TslPanel *panel, TslSnapshot *earlier)
     return tsl_scene_panel_new(&scene, drawing->plot);
 }
 
-TslPanel *tsl_panel_for_print(TslPanel *panel)
+TslPanel *tsl_panel_for_print(TslPanel *panel, TslPicks picks)
 {
     if (!tsl_scene_panel_get_scene(panel))
         return tsl_panel_ref(panel);
@@ -90,5 +108,7 @@ TslPanel *tsl_panel_for_print(TslPanel *panel)
     TslScene scene = *drawing->scene;
 
     scene.view.is_printed = true;
+    scene.view.picks = picks;
+    scene.view.display.is_unfolded |= picks.leads != NULL;
     return tsl_scene_panel_new(&scene, drawing->plot);
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "rebuild/tsl-ink.h"
+#include "rebuild/tsl-rebuild.h"
 #include "run/tsl-snapshot.h"
 
 #define CONTRAST_SAMPLES ((size_t)16384)
@@ -158,6 +160,32 @@ TslScene *tsl_scene_of_project(const TslProject *project)
 
     memcpy(scene->choices, project->choices, sizeof scene->choices);
     return scene;
+}
+
+TslScene *tsl_scene_rebuild(const TslProject *project, GCancellable *cancellable, GError **error)
+{
+    const TslResult *result = project->result;
+    g_autoptr(TslScene) scene = tsl_scene_of_project(project);
+    bool removed[TSL_MAX_SOURCES];
+    bool kept[TSL_MAX_SOURCES];
+    bool inked[TSL_MAX_SOURCES];
+    bool removes = false;
+    bool keeps = false;
+    bool inks = false;
+
+    for (size_t source = 0; source < result->estimate->n_sources; source++) {
+        removes |= removed[source] = project->choices[source].is_removed;
+        keeps |= kept[source] = project->choices[source].is_kept;
+        inks |= inked[source] = project->choices[source].is_ink;
+    }
+    if ((removes || inks) &&
+        !(scene->rebuilt.cleaned =
+              tsl_clean(result, removes ? removed : NULL, inks ? inked : NULL, cancellable, error)))
+        return NULL;
+    if (keeps && !(scene->rebuilt.kept = tsl_project_sources(result, kept, cancellable, error)))
+        return NULL;
+    scene->rebuilt.residual = tsl_residual(result, cancellable, error);
+    return scene->rebuilt.residual ? g_steal_pointer(&scene) : NULL;
 }
 
 static void ref_dataset(TslDataset *dataset)

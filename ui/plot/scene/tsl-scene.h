@@ -65,6 +65,11 @@ typedef struct {
     bool is_fixed; /* it was picked, and no longer follows the pointer */
 } TslProbe;
 
+/* The channels and sources that a figure shows: interned lists such as "1-3, Fp1", or NULL. */
+typedef struct {
+    const char *leads, *sources;
+} TslPicks;
+
 /* How the data are shown, apart from which part of them. All zeros are the defaults. */
 typedef struct {
     size_t band;      /* the channel that a folded tile shows, from 1; 0 for all together */
@@ -92,6 +97,7 @@ typedef struct {
     double wipe;
     TslPin pin;
     TslProbe probe;
+    TslPicks picks; /* while it is printed */
     TslDisplay display;
     size_t scatter_channels[2];
     size_t entry; /* of A, whose draws are shown; it counts round and round */
@@ -143,6 +149,9 @@ TslSnapshot *tsl_snapshot_flip(const TslSnapshot *snapshot, const TslSourceChoic
 
 /* A scene of a project's result, with its names and flips. It may copy the planes. */
 TslScene *tsl_scene_of_project(const TslProject *project);
+
+/* The same, with the residual and the data sets that the choices ask for. */
+TslScene *tsl_scene_rebuild(const TslProject *project, GCancellable *cancellable, GError **error);
 
 /* Call it before advancing to the snapshot that has these flips. */
 void tsl_scene_set_choices(TslScene *scene, const TslSourceChoice *choices);
