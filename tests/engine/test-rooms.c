@@ -250,7 +250,11 @@ static void test_keep_and_remove(void)
 /* The likelihood falls as the frames grow, which is no sign of rest. */
 static void test_every_stage_is_reached(void)
 {
-    g_autoptr(TslDataset) dataset = tsl_example_dataset(tsl_example_find("room", NULL), NULL);
+    TslExample example = *tsl_example_find("room", NULL);
+
+    example.grid.width = 160000;
+
+    g_autoptr(TslDataset) dataset = tsl_example_dataset(&example, NULL);
     g_autoptr(TslChannels) channels = tsl_channels_new(dataset, NULL);
     g_autoptr(TslResult) result = solve_unaided(dataset);
 
