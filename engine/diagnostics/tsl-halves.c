@@ -146,7 +146,8 @@ void tsl_replicate(const TslTrialData *data, TslReplication *const *replications
     for (size_t task = 0; task < count * n_fits; task++) {
         const TslReplication *replication = replications[task / n_fits];
 
-        objectives[task] = task % n_fits < 2 * replication->halves.n_splits
+        objectives[task] = task % n_fits < 2 * replication->halves.n_splits ||
+                                   g_cancellable_is_cancelled(data->cancellable)
                                ? replication->halves.objective
                                : fit_half(data, replication, task % n_fits);
     }

@@ -253,6 +253,9 @@ void tsl_diagonaliser_get_unmixing(const TslDiagonaliser *diagonaliser, double *
 
 void tsl_diagonalise(const TslPlanes *planes, size_t n, double *unmixing, GCancellable *cancellable)
 {
+    if (g_cancellable_is_cancelled(cancellable))
+        return;
+
     g_autoptr(TslDiagonaliser) diagonaliser = tsl_diagonaliser_new(planes, n, unmixing);
 
     for (int sweep = 0; sweep < MOST_SWEEPS; sweep++)

@@ -122,6 +122,8 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
 
     for (size_t site = 0; site < n_sites; site++)
         roots[site] = sqrtf(sqrtf(roots[site]));
+    if (g_cancellable_is_cancelled(cancellable))
+        return;
 
     g_autofree float *nearby = g_new0(float, n_sites);
     tsl_tie_average(prior, planes, roots, (float)pow(source->power, 0.25), nearby);

@@ -248,6 +248,9 @@ static double weigh_block(const Sites *sites, size_t first, size_t count, size_t
 TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMoments *moments,
                                        TslSourceModel *source, float *variances)
 {
+    if (g_cancellable_is_cancelled(step->cancellable))
+        return (TslLawFindings){0};
+
     const size_t n_sites = tsl_grid_sites(moments->planes->grid);
     const size_t stride = (n_sites / MAX_LEARNING_SITES) | 1;
     double power = 0;

@@ -287,6 +287,12 @@ static void score_by_halves(Contest *contest, size_t n_splits)
 static TslReferee appoint_referee(Contest *contest, size_t n_splits)
 {
     TslReferee referee = tsl_referee_make(&contest->sample, contest->n_components, n_splits);
+
+    if (g_cancellable_is_cancelled(contest->sample.cancellable)) {
+        tsl_referee_clear(&referee);
+        return referee;
+    }
+
     g_autoptr(TslPlanes) steps = tsl_dependence_sample(contest->sample.values);
     Ties ties = {0};
 
@@ -386,6 +392,8 @@ TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslC
         if (replicas.referee.unmixing)
             for_sound = find_sound(&contest, candidates, n_candidates, trials);
     }
+    if (g_cancellable_is_cancelled(data->cancellable))
+        return replicas;
     replicas.has_runner_up = for_sound != NULL;
     for (size_t i = 0; i < MAX(n_candidates, 1); i++)
         if (for_sound ? for_sound == &candidates[i]

@@ -227,7 +227,8 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
     choose_prior_and_sources(&draft, channels, resolver->cancellable);
 
     const size_t n_dims = resolution->whitening->n_dims;
-    if (!tsl_check_request(channels, &draft.settings, error) ||
+    if (g_cancellable_set_error_if_cancelled(resolver->cancellable, error) ||
+        !tsl_check_request(channels, &draft.settings, error) ||
         !tsl_check_room_to_begin(
             tsl_memory_estimate(grid, n_dims, &draft.settings, NULL, resolver->readout.detail),
             resolver->need, resolver->readout, resolution->values, error))
@@ -253,7 +254,7 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
     resolution->plan =
         tsl_plan_new(&(TslPlan){draft.settings, tsl_method_for(&shape), shape.prior, channels->rank,
                                 n_dims, start, resolver->refuted != 0});
-    return true;
+    return !g_cancellable_set_error_if_cancelled(resolver->cancellable, error);
 }
 
 void tsl_resolution_clear(TslResolution *resolution)

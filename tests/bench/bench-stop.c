@@ -8,6 +8,7 @@
 
 #define GOAL 0.2 /* seconds */
 #define N_MOMENTS 8
+#define MOST_ITERATIONS 80
 #define MINUTES(count) ((size_t)(count)*60 * 44100)
 
 typedef struct {
@@ -55,6 +56,7 @@ static bool check(const char *name, TslDataset *taken, TslEstimator estimator)
     double longest = 0;
 
     job.settings.estimator = estimator;
+    job.settings.max_iterations = MOST_ITERATIONS;
     solve(&job);
 
     /* The moments crowd at the start, where the stages are many and short. */
