@@ -94,13 +94,23 @@ double tsl_scale_bar_length(TslPixelUnit unit, double most, char **label)
     return round_count * units[best].size;
 }
 
+/* Programs write 72 or 96 pixels an inch into any picture, whatever it shows. */
+static bool is_measured(TslPixelSize size)
+{
+    const double per_inch = 0.0254 / size.width;
+
+    return size.unit != TSL_PIXEL_UNKNOWN &&
+           (size.unit != TSL_PIXEL_METRES ||
+            (fabs(per_inch - 72) > 0.05 && fabs(per_inch - 96) > 0.05));
+}
+
 void tsl_scale_bar_draw(TslCanvas *canvas, const TslDataset *dataset, const TslLayout *layout,
                         TslRect tile)
 {
     const double across = layout->window.width * dataset->pixel_size.width;
     g_autofree char *label = NULL;
 
-    if (dataset->pixel_size.unit == TSL_PIXEL_UNKNOWN)
+    if (!is_measured(dataset->pixel_size))
         return;
 
     const double length =
