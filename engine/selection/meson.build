@@ -3,6 +3,7 @@ engine_sources += files(
   'tsl-checks.c',
   'tsl-choose-classes.c',
   'tsl-choose-hop.c',
+  'tsl-contest.c',
   'tsl-line-count.c',
   'tsl-memory-estimate.c',
   'tsl-multistart.c',
