@@ -104,15 +104,17 @@ size_t tsl_count_above_floor(const TslChannels *channels, GArray *trials)
 
 /* ICA leaves Gaussian components in any rotation, so their principal axes are judged. `rows` are
  * `count` rows of the unmixing matrix, and `columns` their columns on the standardised channels,
- * transposed. */
-static void weigh_gaussian(const TslTrialData *data, const TslPlanes *sample, size_t n_dims,
-                           size_t count, const double *rows, const double *columns, double *margins)
+ * transposed. Returns how many are white. */
+static size_t weigh_gaussian(const TslTrialData *data, const TslPlanes *sample, size_t n_dims,
+                             size_t count, const double *rows, const double *columns,
+                             double *margins)
 {
     const size_t m = data->whitening->n_channels;
     g_autofree double *gram = tsl_matrix_new(count, count);
     g_autofree double *axes = tsl_matrix_new(count, count);
     g_autofree double *turned = tsl_matrix_new(count, n_dims);
     g_autofree double *lifted = tsl_matrix_new(count, m);
+    size_t n_white = 0;
 
     tsl_matrix_multiply(TSL_ABT, count, m, count, columns, columns, gram);
     tsl_matrix_eigen(count, gram, margins, axes);
@@ -125,11 +127,13 @@ static void weigh_gaussian(const TslTrialData *data, const TslPlanes *sample, si
         const double *column = lifted + j * m;
         const double own = pow(column[cblas_idamax((int)m, column, 1)], 2);
         const double share = (margins[j] - OWN_DISCOUNT * own) * (double)n_dims / (double)m;
+        const double colour = tsl_measure_colour(components, j);
 
-        margins[j] =
-            fmax(share / WEAK_SHARE * (double)MAX(n_strong, 1), tsl_measure_colour(components, j));
+        margins[j] = fmax(share / WEAK_SHARE * (double)MAX(n_strong, 1), colour);
         n_strong += share > STRONG_SHARE;
+        n_white += colour < 1;
     }
+    return n_white;
 }
 
 /* Noise lies on a floor. Where the powers fall smoothly past the last source, or past the one
@@ -142,6 +146,28 @@ static void keep_gapless(const double *powers, size_t n_dims, double *margins)
         count++;
     for (size_t j = count; j < n_dims; j++)
         margins[j] = fmax(margins[j], LEAST_GAP * powers[count] / powers[count - MIN(count, 2)]);
+}
+
+/* Channels that have one level of noise, in their own units, show it as equal last eigenvalues.
+ * Returns how many there are, where that is two or more but not all; or else 0. */
+static size_t count_level_floor(const TslChannels *channels)
+{
+    const size_t m = channels->n_used;
+    g_autofree double *covariance = tsl_matrix_copy(m, m, channels->covariance);
+    g_autofree double *powers = tsl_matrix_new(m, 1);
+    size_t count = 0;
+
+    for (size_t i = 0; i < m * m; i++)
+        covariance[i] *= channels->dataset->data[channels->used[i / m]]->deviation *
+                         channels->dataset->data[channels->used[i % m]]->deviation;
+    tsl_matrix_eigen(m, covariance, powers, NULL);
+    for (size_t k = 2; k <= m && channels->rank == m; k++) {
+        const double scatter = sqrt((double)k / (double)channels->n_observed);
+
+        if (powers[m - k] * pow(1 - scatter, 2) < EDGE_MARGIN * powers[m - 1] * pow(1 + scatter, 2))
+            count = k;
+    }
+    return count < m ? count : 0;
 }
 
 size_t tsl_count_components(const TslTrialData *data, size_t n_dims, GArray *trials)
@@ -173,13 +199,20 @@ size_t tsl_count_components(const TslTrialData *data, size_t n_dims, GArray *tri
             gaussian_columns[n_gaussian * m + i] = columns[i * n + j];
         memcpy(gaussian_rows + n_gaussian++ * n, unmixing + j * n, n * sizeof(double));
     }
-    if (n_gaussian > 0)
-        weigh_gaussian(data, sample, n, n_gaussian, gaussian_rows, gaussian_columns,
-                       margins + n - n_gaussian);
+
+    const size_t n_white = n_gaussian > 0
+                               ? weigh_gaussian(data, sample, n, n_gaussian, gaussian_rows,
+                                                gaussian_columns, margins + n - n_gaussian)
+                               : 0;
 
     gsl_vector_view sorted = gsl_vector_view_array(margins, n);
     gsl_sort_vector(&sorted.vector);
     gsl_vector_reverse(&sorted.vector);
     keep_gapless(data->whitening->channels->powers, n, margins);
+
+    /* Such a floor is noise however high it lies, if its components look like noise. */
+    const size_t n_floor = n == m ? count_level_floor(data->whitening->channels) : 0;
+    for (size_t j = n - n_floor; j < n && n_floor <= n_white; j++)
+        margins[j] = fmin(margins[j], 1 / EDGE_MARGIN);
     return tsl_tally_margins(n, margins, trials);
 }

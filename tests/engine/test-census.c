@@ -175,6 +175,21 @@ static void test_many_sources(void)
     }
 }
 
+/* Too few channels are spare for factor analysis, and the noise is as strong as a source might be.
+ */
+static void test_level_noise(void)
+{
+    TslSettings settings = tsl_settings_default();
+
+    settings.prior = TSL_PRIOR_MOMENTS;
+    for (unsigned seed = 0; seed < 6; seed++) {
+        const TslProblem problem = {TSL_SIGNAL(4000), 6, 3, .snr = 7, .seed = seed};
+        g_autoptr(TslResult) result = separate(problem, FAMILY_WAVES, 4000, settings);
+
+        g_assert_cmpuint(result->estimate->n_sources, ==, 3);
+    }
+}
+
 /* The noise between the resonances is shared by all the sources, and would turn a filter. */
 static void test_many_resonances(void)
 {
@@ -265,6 +280,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/census/mixtures", test_census);
     g_test_add_func("/census/many-sources", test_many_sources);
+    g_test_add_func("/census/level-noise", test_level_noise);
     g_test_add_func("/census/many-resonances", test_many_resonances);
     g_test_add_func("/census/second-choice", test_second_choice);
     g_test_add_func("/census/moments", test_moments);
