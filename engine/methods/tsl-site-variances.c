@@ -21,10 +21,6 @@
 /* The variances go on improving the objective long after the parameters have stopped. */
 #define OBJECTIVE_SHARE 0.02
 
-/* Where sources compete for each site, the last of that only hands more sites to a single source.
- */
-#define UNDERDETERMINED_SHARE 0.002
-
 typedef struct {
     TslPlanes *planes;
     TslPlanes *observed;
@@ -261,8 +257,7 @@ static TslProgress variances_step(TslHidden *hidden, TslStep step)
             model->prior.ties_neighbours ? N_("Held-out lower bound") : N_("Lower bound");
     }
     const double change = hidden->n_sites * fabs(progress.objective - state->last_objective);
-    progress.gain = borrows_mixing(model) ? UNDERDETERMINED_SHARE * change
-                                          : findings.gain + OBJECTIVE_SHARE * change;
+    progress.gain = (borrows_mixing(model) ? 0 : findings.gain) + OBJECTIVE_SHARE * change;
     state->last_objective = progress.objective;
 
     if (step.moves && (draws || !borrows_mixing(model))) {

@@ -3,13 +3,8 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "domains/tsl-domain.h"
-
 /* Far past the critical value an image's labels are as good as frozen. */
 #define MAX_LEARNT_POTTS_ALPHA 3.0
-/* Neighbouring differences share a pixel, which passes for a tie between their labels. A learnt
- * alpha above this made the mixing matrix of photographs a third worse. */
-#define MAX_LEARNT_EDGE_ALPHA 0.7
 #define LONGEST_STEP 0.3
 #define CHAIN_ROUNDS 30
 
@@ -85,14 +80,11 @@ static double learn_potts(TslSourceModel *source, const TslLabelCounts *counts, 
     }
     tsl_normalise_weights(source);
     if (learns_alpha) {
-        const double most = tsl_domain_type(counts->prior->domain)->neighbours_overlap
-                                ? MAX_LEARNT_EDGE_ALPHA
-                                : MAX_LEARNT_POTTS_ALPHA;
         const double slope = totals->alpha_slope[counts->source];
         const double step = slope / (totals->alpha_information[counts->source] + 1);
         const double alpha = source->alpha + CLAMP(step, -LONGEST_STEP, LONGEST_STEP);
         const double allowed =
-            CLAMP(alpha, 0, totals->alpha_limit > 0 ? totals->alpha_limit : most);
+            CLAMP(alpha, 0, totals->alpha_limit > 0 ? totals->alpha_limit : MAX_LEARNT_POTTS_ALPHA);
         gain += fabs((allowed - source->alpha) * slope) / 2;
         source->alpha = allowed;
     }
