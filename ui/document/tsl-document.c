@@ -8,6 +8,9 @@
 #include "plot/scene/tsl-first-view.h"
 #include "settings/tsl-given-mixing.h"
 
+/* Iterations after which a rising pace has doubled. */
+#define DOUBLING_ITERATIONS 40.0
+
 struct _TslDocument {
     GObject parent_instance;
     TslInputs *inputs;
@@ -16,6 +19,7 @@ struct _TslDocument {
     TslScene *scene; /* the presenter's, unless the document is a still */
     TslSettings settings;
     double pace;
+    bool pace_rises;
     TslUndoStack undo;
     TslFigurePlan figure;
     size_t n_edits;
@@ -45,9 +49,23 @@ static void on_run_progressed(TslDocument *self, const char *text)
     g_signal_emit_by_name(self, "progressed", text);
 }
 
+static void raise_pace(TslDocument *self, const TslSnapshot *snapshot)
+{
+    const size_t now = snapshot->result->estimate->iteration;
+    const size_t changed =
+        g_array_index(snapshot->changes, TslChange, snapshot->changes->len - 1).iteration;
+    const double age = (double)(now < changed ? now : now - changed) / DOUBLING_ITERATIONS;
+
+    tsl_run_set_pace(self->run, self->pace * (1 + age * age));
+}
+
 static void on_run_changed(TslDocument *self)
 {
     TslSnapshot *snapshot = tsl_run_get_snapshot(self->run);
+
+    if (self->pace_rises && snapshot->result && snapshot->changes &&
+        snapshot->state == TSL_RUN_PLAYING)
+        raise_pace(self, snapshot);
 
     if (self->follows_run && snapshot->result)
         self->settings = snapshot->requested;
@@ -308,8 +326,15 @@ bool tsl_document_continues(TslDocument *self)
 void tsl_document_set_pace(TslDocument *self, double iterations_per_second)
 {
     self->pace = iterations_per_second;
+    self->pace_rises = false;
     if (self->run)
         tsl_run_set_pace(self->run, iterations_per_second);
+}
+
+void tsl_document_set_rising_pace(TslDocument *self, double iterations_per_second)
+{
+    tsl_document_set_pace(self, iterations_per_second);
+    self->pace_rises = true;
 }
 
 TslRunState tsl_document_get_state(TslDocument *self)

@@ -70,6 +70,9 @@ void tsl_document_step(TslDocument *self);
 void tsl_document_step_part(TslDocument *self);
 void tsl_document_restart(TslDocument *self);
 void tsl_document_set_pace(TslDocument *self, double iterations_per_second);
+/* That pace at the start and after each change, and then ever faster, so that what happens is seen
+ * and a long run is not waited for. */
+void tsl_document_set_rising_pace(TslDocument *self, double iterations_per_second);
 
 /* As asked for, however long the run takes to get there. */
 typedef struct {

@@ -4,6 +4,9 @@
 #include "plot/charts/tsl-plots.h"
 #include "separate/tsl-plot-section.h"
 
+#define LEAST_WIDTH 272
+#define WINDOW_SHARE 0.2
+
 struct _TslPlotPane {
     AdwBin parent_instance;
     GtkBox *sections; /* one for each plot */
@@ -67,10 +70,34 @@ static void on_view_changed(TslPlotPane *self)
     self->probe = probe;
 }
 
+static void fit_width(GtkWidget *widget)
+{
+    const int width = gdk_surface_get_width(gtk_native_get_surface(gtk_widget_get_native(widget)));
+
+    gtk_widget_set_size_request(widget, MAX((int)(WINDOW_SHARE * width), LEAST_WIDTH), -1);
+}
+
+static void tsl_plot_pane_realize(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(tsl_plot_pane_parent_class)->realize(widget);
+    g_signal_connect_swapped(gtk_native_get_surface(gtk_widget_get_native(widget)), "notify::width",
+                             G_CALLBACK(fit_width), widget);
+    fit_width(widget);
+}
+
+static void tsl_plot_pane_unrealize(GtkWidget *widget)
+{
+    g_signal_handlers_disconnect_by_data(gtk_native_get_surface(gtk_widget_get_native(widget)),
+                                         widget);
+    GTK_WIDGET_CLASS(tsl_plot_pane_parent_class)->unrealize(widget);
+}
+
 static void tsl_plot_pane_class_init(TslPlotPaneClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    widget_class->realize = tsl_plot_pane_realize;
+    widget_class->unrealize = tsl_plot_pane_unrealize;
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-plot-pane"));
     gtk_widget_class_bind_template_child(widget_class, TslPlotPane, sections);
     gtk_widget_class_bind_template_child(widget_class, TslPlotPane, scroll);

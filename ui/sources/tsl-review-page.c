@@ -19,7 +19,7 @@ struct _TslReviewPage {
     GtkPaned *paned;
     GtkDropDown *order;
     TslCardGrid *cards;
-    GtkLabel *dormant;
+    GtkLabel *dormant, *unfinished;
     GtkToggleButton *source_tab, *effect_tab;
     GtkStack *stack;
     TslInspector *inspector;
@@ -64,6 +64,18 @@ static void on_order_chosen(TslReviewPage *self)
     tsl_card_grid_sort(self->cards, gtk_drop_down_get_selected(self->order));
 }
 
+static void show_state(TslReviewPage *self)
+{
+    const TslRunState state = tsl_document_get_state(self->document);
+
+    gtk_label_set_text(self->unfinished,
+                       state == TSL_RUN_PLAYING
+                           ? _("The run goes on, so the sources may still change.")
+                           : _("The run is paused before its end."));
+    gtk_widget_set_visible(GTK_WIDGET(self->unfinished),
+                           state == TSL_RUN_PLAYING || state == TSL_RUN_PAUSED);
+}
+
 static void update(TslReviewPage *self)
 {
     g_autoptr(GPtrArray) dormant = tsl_document_list_dormant(self->document);
@@ -77,6 +89,7 @@ static void update(TslReviewPage *self)
 
     g_autofree char *text = g_strdup_printf(
         _("Not in this result: %s. Names and marks return with their sources."), names->str);
+    show_state(self);
     gtk_label_set_text(self->dormant, text);
     gtk_widget_set_visible(GTK_WIDGET(self->dormant),
                            dormant->len > 0 &&
@@ -125,6 +138,7 @@ static void tsl_review_page_class_init(TslReviewPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, order);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, cards);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, dormant);
+    gtk_widget_class_bind_template_child(widget_class, TslReviewPage, unfinished);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, source_tab);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, effect_tab);
     gtk_widget_class_bind_template_child(widget_class, TslReviewPage, stack);

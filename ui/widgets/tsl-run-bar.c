@@ -10,12 +10,13 @@
 typedef struct {
     const char *label;
     double pace; /* iterations a second; 0 for no limit */
+    bool rises;
 } Speed;
 
 static const Speed speeds[] = {
     {N_("Slow"), 1.5},
     {N_("Steady"), 5},
-    {N_("Fast"), 20},
+    {N_("Fast"), 20, true},
     {N_("Full Speed"), 0},
 };
 
@@ -161,7 +162,10 @@ static void on_draws_chosen(TslRunBar *self)
 
 static void apply_speed(TslRunBar *self)
 {
-    tsl_document_set_pace(self->document, speeds[gtk_drop_down_get_selected(self->speed)].pace);
+    const Speed *speed = &speeds[gtk_drop_down_get_selected(self->speed)];
+
+    (speed->rises ? tsl_document_set_rising_pace : tsl_document_set_pace)(self->document,
+                                                                          speed->pace);
 }
 
 static void tsl_run_bar_class_init(TslRunBarClass *klass)
