@@ -1,8 +1,10 @@
 #include "core/tsl-installation.h"
+#include "desktop/tsl-renderer.h"
 #include "tsl-application.h"
 
 int main(int argc, char **argv)
 {
+    tsl_choose_renderer();
     tsl_set_up_language();
     g_set_application_name("Teasel");
 

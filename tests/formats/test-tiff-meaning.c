@@ -276,6 +276,38 @@ static void test_lsm(void)
     g_assert_cmpfloat_with_epsilon(stack->grid.slices.spacing, 4, 1e-9);
 }
 
+static void test_lsm_wavelengths(void)
+{
+    const uint32_t start = 4096;
+    const uint32_t count = 2;
+    const double ends[] = {417.8e-9, 427.8e-9, 427.8e-9, 437.8e-9};
+    const uint32_t info[52] = {0x0400494c, sizeof info, 3, 2, 1, count, 1, [51] = start};
+    TIFF *tiff = TIFFOpen(path(), "wl");
+
+    for (int page = 0; page < 2; page++) {
+        start_page(tiff, PHOTOMETRIC_MINISBLACK, NULL);
+        if (page == 0)
+            tsl_tiff_set_private(tiff, 34412, TIFF_BYTE, info, sizeof info);
+        end_page(tiff, page, 2);
+    }
+    TIFFClose(tiff);
+
+    g_autoptr(TslDataset) cut = tsl_must_read(path(), NULL);
+    FILE *file = fopen(path(), "r+b");
+
+    g_assert_cmpfloat(cut->data[0]->wavelength, ==, 0);
+    g_assert_cmpint(fseek(file, start, SEEK_SET), ==, 0);
+    g_assert_cmpuint(fwrite(&count, sizeof count, 1, file), ==, 1);
+    g_assert_cmpuint(fwrite(ends, sizeof ends, 1, file), ==, 1);
+    g_assert_cmpint(fclose(file), ==, 0);
+
+    g_autoptr(TslDataset) scan = tsl_must_read(path(), NULL);
+
+    g_assert_cmpfloat(scan->data[0]->wavelength, ==, 423);
+    g_assert_cmpfloat(scan->data[1]->wavelength, ==, 433);
+    g_assert_cmpstr(scan->wavelength_unit, ==, "nm");
+}
+
 static void test_plain_pages(void)
 {
     const TslReadOptions as_stack = {TSL_READ_AS_STACK};
@@ -304,6 +336,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tiff-meaning/tifffile", test_tifffile);
     g_test_add_func("/tiff-meaning/map-masks", test_map_masks);
     g_test_add_func("/tiff-meaning/lsm", test_lsm);
+    g_test_add_func("/tiff-meaning/lsm-wavelengths", test_lsm_wavelengths);
     g_test_add_func("/tiff-meaning/plain-pages", test_plain_pages);
     return g_test_run();
 }

@@ -23,6 +23,7 @@ const char *tsl_option_get_placeholder(const TslOptionInfo *info)
         {"crop", N_("Such as 400x300+0+0")},
         {"mask", N_("No file")},
         {"range", N_("Such as 10:60")},
+        {"leave-out", N_("Or drag with Shift")},
         {"high-pass", N_("Hertz, such as 1")},
         {"notch", N_("Hertz, such as 50")},
         {"spectra", N_("No file")},

@@ -10,6 +10,7 @@ struct _TslSceneView {
     gpointer owner;
     bool has_solo;
     TslPlaneId solo;
+    double aspect; /* height over width; 0 for any */
 };
 
 G_DEFINE_FINAL_TYPE(TslSceneView, tsl_scene_view, TSL_TYPE_PANEL_VIEW)
@@ -35,9 +36,27 @@ static void tsl_scene_view_dispose(GObject *object)
     G_OBJECT_CLASS(tsl_scene_view_parent_class)->dispose(object);
 }
 
+static GtkSizeRequestMode tsl_scene_view_get_request_mode(GtkWidget *widget)
+{
+    return TSL_SCENE_VIEW(widget)->aspect > 0 ? GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH
+                                              : GTK_SIZE_REQUEST_CONSTANT_SIZE;
+}
+
+static void tsl_scene_view_measure(GtkWidget *widget, GtkOrientation orientation, int across,
+                                   int *least, int *natural, int *least_baseline,
+                                   int *natural_baseline)
+{
+    *least = *natural = orientation == GTK_ORIENTATION_VERTICAL
+                            ? (int)(MAX(across, 0) * TSL_SCENE_VIEW(widget)->aspect)
+                            : 0;
+    *least_baseline = *natural_baseline = -1;
+}
+
 static void tsl_scene_view_class_init(TslSceneViewClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = tsl_scene_view_dispose;
+    GTK_WIDGET_CLASS(klass)->get_request_mode = tsl_scene_view_get_request_mode;
+    GTK_WIDGET_CLASS(klass)->measure = tsl_scene_view_measure;
     TSL_PANEL_VIEW_CLASS(klass)->make_panel = tsl_scene_view_make_panel;
 }
 
@@ -65,6 +84,12 @@ void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane)
 {
     self->has_solo = true;
     self->solo = plane;
+}
+
+void tsl_scene_view_set_aspect(TslSceneView *self, double height_over_width)
+{
+    self->aspect = height_over_width;
+    gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
 void tsl_scene_view_refresh(TslSceneView *self)

@@ -19,5 +19,8 @@ void tsl_scene_view_bind_maker(TslSceneView *self, TslDocument *document, TslPan
 /* Makes this the `solo` of the view that the plot gets. */
 void tsl_scene_view_single_out(TslSceneView *self, TslPlaneId plane);
 
+/* Has the view grow taller as it grows wider. */
+void tsl_scene_view_set_aspect(TslSceneView *self, double height_over_width);
+
 /* A new snapshot is drawn unasked. Call this when a change of the view matters to the drawing. */
 void tsl_scene_view_refresh(TslSceneView *self);

@@ -1,6 +1,7 @@
 #include "separate/tsl-plot-pane.h"
 
 #include "common/tsl-widgets.h"
+#include "plot/charts/tsl-columns.h"
 #include "plot/charts/tsl-plots.h"
 #include "separate/tsl-plot-section.h"
 
@@ -57,12 +58,14 @@ static void scroll_to_wanted(TslPlotPane *self)
 /* What was picked is explained in a plot, which comes into sight. */
 static void on_view_changed(TslPlotPane *self)
 {
-    const TslView *view = &tsl_document_get_scene(self->document)->view;
+    const TslScene *scene = tsl_document_get_scene(self->document);
+    const TslView *view = &scene->view;
+    const bool has_spectrum = tsl_columns_are_spectra(scene);
     const TslProbe probe = view->probe;
 
     if (view->pin.is_set && (!self->pin.is_set || view->pin.site != self->pin.site ||
                              view->pin.source != self->pin.source))
-        tsl_plot_pane_scroll_to(self, tsl_plot_why.name);
+        tsl_plot_pane_scroll_to(self, has_spectrum ? tsl_plot_site.name : tsl_plot_why.name);
     else if (!view->pin.is_set && probe.is_fixed &&
              (!self->probe.is_fixed || probe.site != self->probe.site))
         tsl_plot_pane_scroll_to(self, tsl_plot_site.name);

@@ -37,7 +37,7 @@ static void arrange_rows(TslEffectView *self, const TslScene *scene, TslView *vi
 
     view->has_wipe = can_wipe && gtk_toggle_button_get_active(self->wipe_button);
     view->is_side_by_side = is_image && !shows_sources && !view->has_wipe;
-    view->display.is_unfolded = !is_image;
+    view->display.is_unfolded = !is_image && !scene->rebuilt.kept;
     for (TslRowId row = 0; row < TSL_N_ROWS; row++)
         tsl_view_show_row(view, row,
                           shows_sources ? row == TSL_ROW_SOURCES || row == TSL_ROW_LABELS

@@ -8,7 +8,9 @@
 #include "rebuild/tsl-ink.h"
 #include "widgets/tsl-listen-button.h"
 
-#define PICTURE_HEIGHT 132
+/* Heights over widths. */
+#define TALLEST_PICTURE 0.8
+#define TRACE_ASPECT 0.3
 
 struct _TslSourceCard {
     GtkBox parent_instance;
@@ -184,8 +186,8 @@ void tsl_source_card_set_traits(TslSourceCard *self, TslTraits traits)
 
 GtkWidget *tsl_source_card_new(TslDocument *document, size_t source)
 {
-
     TslSourceCard *self = g_object_new(TSL_TYPE_SOURCE_CARD, NULL);
+    const TslGrid grid = tsl_scene_dataset(tsl_document_get_scene(document))->grid;
 
     self->document = document;
     self->source = source;
@@ -194,9 +196,12 @@ GtkWidget *tsl_source_card_new(TslDocument *document, size_t source)
     tsl_scene_view_bind(self->view, document, &tsl_plot_glimpse);
     g_signal_connect_object(document, "view-changed", G_CALLBACK(tsl_scene_view_refresh),
                             self->view, G_CONNECT_SWAPPED);
-    if (tsl_scene_dataset(tsl_document_get_scene(document))->grid.kind == TSL_KIND_IMAGE)
-        gtk_widget_set_size_request(GTK_WIDGET(self->view), -1, PICTURE_HEIGHT);
-    else
+    tsl_scene_view_set_aspect(
+        self->view,
+        grid.kind == TSL_KIND_IMAGE
+            ? fmin((double)tsl_grid_slice(grid).height / (double)grid.width, TALLEST_PICTURE)
+            : TRACE_ASPECT);
+    if (grid.kind == TSL_KIND_SIGNAL)
         gtk_box_append(self->header, tsl_listen_button_new_for_source(document, source));
     gtk_drawing_area_set_draw_func(self->swatch, draw_swatch, self, NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",

@@ -16,6 +16,8 @@
 #define IMAGEJ_LABELS 0x6c61626cU /* labl */
 
 #define LSM_TAG 34412
+/* Where in the record the offset of the detectors' bands stands. */
+#define LSM_BANDS_PLACE 204
 
 /* The start of Zeiss's record, which is little-endian. */
 typedef struct {
@@ -129,6 +131,33 @@ static void read_lsm(TIFF *tiff, TslTiffAxes *axes)
     axes->depth = CLAMP(info.depth, 1, G_MAXINT);
     axes->n_volumes = CLAMP(info.n_times, 1, G_MAXINT);
     axes->n_channels = axes->depth * axes->n_volumes > 1; /* its channels are samples */
+}
+
+/* A count, and then each band's ends in metres. */
+void tsl_lsm_read_wavelengths(const TslTiffFile *file, TslDataset *dataset)
+{
+    g_autoptr(GBytes) record = tsl_tiff_get_private(file->tiff, LSM_TAG, TIFF_BYTE);
+    const uint8_t *place =
+        record ? g_bytes_get_region(record, sizeof(uint32_t), LSM_BANDS_PLACE, 1) : NULL;
+    const size_t start = place ? get_word(file->tiff, place) : 0;
+    const size_t count = dataset->channels->len;
+    double ends[2];
+
+    if (start == 0 || G_BYTE_ORDER != G_LITTLE_ENDIAN ||
+        start + sizeof(uint32_t) + count * sizeof ends > file->input->size ||
+        get_word(file->tiff, file->input->bytes + start) != count)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(ends, file->input->bytes + start + sizeof(uint32_t) + i * sizeof ends, sizeof ends);
+
+        /* Whole nanometres, as the microscope names its channels, and so do tables of spectra. */
+        const double middle = round((ends[0] + ends[1]) / 2 / 1e-9);
+        if (!isnormal(middle) || middle < 0)
+            continue;
+        tsl_dataset_channel(dataset, i)->wavelength = middle;
+        g_free(dataset->wavelength_unit);
+        dataset->wavelength_unit = g_strdup("nm");
+    }
 }
 
 size_t tsl_tiff_axes_length(const TslTiffAxes *axes, char axis)

@@ -21,6 +21,9 @@ typedef struct {
 void tsl_tiff_axes_read(TIFF *tiff, size_t n_pages, TslTiffAxes *axes);
 void tsl_tiff_axes_clear(TslTiffAxes *axes);
 
+/* Of a spectral scan from a Zeiss microscope. The first page must be the present one. */
+void tsl_lsm_read_wavelengths(const TslTiffFile *file, TslDataset *dataset);
+
 /* The length of the axis 'C', 'Z' or 'T'. */
 size_t tsl_tiff_axes_length(const TslTiffAxes *axes, char axis);
 

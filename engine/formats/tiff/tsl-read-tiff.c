@@ -266,7 +266,10 @@ static bool describe_whole(Reader *reader, TslDataset *dataset, GError **error)
         dataset->pixel_size = axes->pixel_size;
     tsl_geotiff_read(reader->file.tiff, dataset);
     tsl_set_spacing(dataset, axes->slice_distance, axes->interval);
-    if (!is_flat || tsl_reads_as_first_release(reader->file.input))
+    if (tsl_reads_as_first_release(reader->file.input))
+        return true;
+    tsl_lsm_read_wavelengths(&reader->file, dataset);
+    if (!is_flat)
         return true;
     if (!tsl_is_on_map(dataset))
         return tsl_turn_upright(dataset, tsl_tiff_short(reader->file.tiff, TIFFTAG_ORIENTATION, 0),

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "common/tsl-panel-view.h"
+#include "desktop/tsl-renderer.h"
 #include "formats/tsl-write.h"
 #include "run/tsl-replay.h"
 #include "tsl-bench-inputs.h"
@@ -243,6 +244,7 @@ int main(int argc, char **argv)
                  {"image", bench_image},
                  {"recording", bench_recording}};
 
+    tsl_choose_renderer();
     if (!gtk_init_check())
         return SKIPPED;
     adw_init();

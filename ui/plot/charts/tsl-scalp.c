@@ -8,6 +8,7 @@
 /* Lengths are in quarter turns from the top of the head, so that its equator is the unit circle. */
 #define KERNEL_LENGTH 0.6
 #define FARTHEST 1.3
+#define RIM 0.05
 /* Lets two electrodes share a place. */
 #define NUGGET 1e-3
 #define MOST_CELLS 64
@@ -42,7 +43,7 @@ static void montage_init(Montage *montage, const TslDataset *dataset)
 
         if (!tsl_electrode_is_known(electrode))
             continue;
-        montage->reach = fmax(montage->reach, radius);
+        montage->reach = fmax(montage->reach, radius + RIM);
         montage->rows[montage->count] = row;
         montage->places[montage->count++] =
             (TslPoint){radius * sin(azimuth), -radius * cos(azimuth)};

@@ -1,6 +1,6 @@
 #include "plot/scene/tsl-first-view.h"
 
-#include "plot/scene/tsl-rows.h"
+#include "plot/scene/tsl-fold.h"
 
 #define RECORDING_SECONDS 10.0
 #define SOUND_SECONDS 30.0
@@ -29,6 +29,11 @@ void tsl_scene_choose_first_view(TslScene *scene)
         view->zoom = fmax((double)dataset->grid.width / count_readable_samples(dataset), 1);
         view->centre.x = 0.5 / view->zoom;
         return;
+    }
+    /* Neighbouring bands would put every column on one line. */
+    if (tsl_channels_can_fold(dataset)) {
+        view->scatter_channels[0] = tsl_false_colour_band(dataset, TSL_PRIMARY_BLUE);
+        view->scatter_channels[1] = tsl_false_colour_band(dataset, TSL_PRIMARY_GREEN);
     }
     view->display.label_transparency = LABEL_TRANSPARENCY;
     view->has_solo =

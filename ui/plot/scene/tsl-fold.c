@@ -38,12 +38,25 @@ size_t tsl_row_count_tiles(const TslScene *scene, TslRowId row)
                : MIN(count, 1);
 }
 
-/* In false colour, the middle of each third of the bands, with the last as red. */
+/* The strongest near the middle of its third, since the very middle may lie in a filter's notch. */
+size_t tsl_false_colour_band(const TslDataset *dataset, TslPrimary primary)
+{
+    const size_t middle = dataset->n_data * (2 * (size_t)(TSL_PRIMARY_BLUE - primary) + 1) /
+                          (2 * (size_t)N_PRIMARIES);
+    const size_t reach = dataset->n_data / (4 * (size_t)N_PRIMARIES);
+    size_t best = middle;
+
+    for (size_t row = middle - reach; row <= middle + reach; row++)
+        if (dataset->data[row]->deviation > dataset->data[best]->deviation)
+            best = row;
+    return best;
+}
+
 static size_t pick_channel(const TslDataset *dataset, size_t tile, size_t primary)
 {
     if (is_in_colour(dataset))
         return N_PRIMARIES * tile + primary;
-    return dataset->n_data * (2 * (N_PRIMARIES - primary) - 1) / (2 * (size_t)N_PRIMARIES);
+    return tsl_false_colour_band(dataset, (TslPrimary)(TSL_PRIMARY_RED + primary));
 }
 
 size_t tsl_tile_channel(const TslScene *scene, TslPlaneId id)

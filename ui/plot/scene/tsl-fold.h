@@ -7,6 +7,9 @@
 /* Whether the channels would fold, if the user let them. */
 bool tsl_channels_can_fold(const TslDataset *dataset);
 
+/* The channel of a cube that stands for a primary colour. Red is from the last third. */
+size_t tsl_false_colour_band(const TslDataset *dataset, TslPrimary primary);
+
 bool tsl_row_is_folded(const TslScene *scene, TslRowId row);
 size_t tsl_row_count_tiles(const TslScene *scene, TslRowId row);
 TslPlane tsl_row_tile(const TslScene *scene, TslPlaneId id);
