@@ -5,6 +5,7 @@
 
 #include "rooms/tsl-room-survey.h"
 #include "selection/tsl-underdetermined.h"
+#include "settings/tsl-presets.h"
 
 #define BAD_R_HAT 1.1
 
@@ -65,6 +66,9 @@ static TslRemedy find_remedy(const TslResolution *resolved)
         return TSL_REMEDY_USUAL_ESTIMATOR;
     if (asked->start != TSL_START_AUTO && tsl_settings_applies(asked, TSL_SETTING_START))
         return TSL_REMEDY_AUTO_START;
+    /* A preset's model is what the user is looking for, and no slip. */
+    if (tsl_preset_of(asked) != TSL_PRESET_NONE && !tsl_estimator_info(asked)->ignores_prior)
+        return TSL_REMEDY_NONE;
     if (resolved->plan->prior.law != TSL_LAW_NON_NEGATIVE &&
         (asked->prior != TSL_PRIOR_AUTO || asked->domain != TSL_DOMAIN_AUTO ||
          asked->n_classes[0] != TSL_AUTO || tsl_estimator_info(asked)->ignores_prior))

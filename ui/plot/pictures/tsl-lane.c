@@ -58,6 +58,25 @@ static TslRange find_span(const float *values, const float *margins, size_t firs
     return span;
 }
 
+TslPlane tsl_lane_fit(TslPlane plane, TslRect window)
+{
+    const size_t first = (size_t)window.x;
+    const size_t end = MIN((size_t)(window.x + window.width) + 1, plane.grid.width);
+
+    if (!tsl_plane_is_trace(&plane) || plane.is_source || end - first == plane.grid.width)
+        return plane;
+
+    const TslRange own = find_span(plane.values, NULL, first, end);
+    const TslRange before = plane.before ? find_span(plane.before, NULL, first, end) : own;
+    /* The plane's own range leaves glitches out. */
+    const TslRange span = {fmax(fmin(own.low, before.low), plane.range.low),
+                           fmin(fmax(own.high, before.high), plane.range.high)};
+
+    if (span.low < span.high)
+        plane.range = span;
+    return plane;
+}
+
 /* One outline around columns that have their tops and bottoms in `spans`. */
 static void outline_columns(cairo_t *cr, const TslRange *spans, size_t count, double left,
                             double pixel)
@@ -225,7 +244,7 @@ static void draw_companions(TslCanvas *canvas, const TslPlane *plane, TslRect wi
     if (plane->before)
         draw_trace(canvas, &before, window, area, tsl_colour_of_before(&canvas->theme));
     for (size_t row = 0; plane->bundle && row < plane->bundle->n_data; row++) {
-        const TslPlane channel = tsl_plane_of_channel(plane->bundle, row);
+        const TslPlane channel = tsl_lane_fit(tsl_plane_of_channel(plane->bundle, row), window);
         draw_trace(canvas, &channel, window, area,
                    tsl_colour_fade(canvas->theme.ink, BUNDLE_OPACITY));
     }

@@ -4,6 +4,10 @@
 
 #include "plot/scene/tsl-plane.h"
 
+/* A channel on the scale of the samples in `window`, which drift or one blink elsewhere would
+ * flatten. A source keeps its scale, since its quiet stretches should look quiet. */
+TslPlane tsl_lane_fit(TslPlane plane, TslRect window);
+
 /* Fills `area` with the part `window` of the plane, which is measured in samples. Each column of
  * pixels spans the least and greatest of its samples, so no peak is lost. */
 void tsl_lane_draw(TslCanvas *canvas, const TslPlane *plane, TslRect window, TslRect area,

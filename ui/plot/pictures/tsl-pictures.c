@@ -67,14 +67,15 @@ static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
 {
     const double room = TSL_LANE_TITLE_WIDTH + layout->more_title - 6;
     const bool wraps = canvas->least_type > 0 && tsl_canvas_text_width(canvas, plane->title) > room;
-    const double shift = *plane->note || wraps ? TSL_LINE / 2 - 1 : 0;
+    const double shift = *plane->note || wraps ? TSL_LINE / 2 - 2 : 0;
+    const TslPlane fitted = tsl_lane_fit(*plane, layout->window);
     const TslPoint at = {cell->rect.x - room - 6, tsl_rect_centre(cell->rect).y};
 
-    tsl_lane_draw(canvas, plane, layout->window, cell->rect, colour);
+    tsl_lane_draw(canvas, &fitted, layout->window, cell->rect, colour);
     if (tsl_plane_is_empty(plane))
         tsl_canvas_notice(canvas, cell->rect, _("Not found yet"));
     else if (tsl_plane_is_trace(plane) || plane->hop > 0)
-        tsl_lane_draw_scale(canvas, plane, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
+        tsl_lane_draw_scale(canvas, &fitted, cell->rect, TSL_LANE_SCALE_WIDTH + 6);
     if (wraps) {
         tsl_canvas_paragraph(canvas, (TslRect){at.x, at.y - TSL_LINE, room, 2 * TSL_LINE},
                              (TslTextStyle){.colour = &colour}, plane->title);
@@ -83,7 +84,7 @@ static void draw_lane_cell(TslCanvas *canvas, const TslLayout *layout, const Tsl
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y - shift},
                     (TslTextStyle){.max_width = room, .colour = &colour}, plane->title);
     tsl_canvas_text(canvas, (TslPoint){at.x, at.y + shift},
-                    (TslTextStyle){TSL_TEXT_DIM, .max_width = room}, plane->note);
+                    (TslTextStyle){TSL_TEXT_SMALL, .max_width = room}, plane->note);
 }
 
 void tsl_pictures_draw_cell(TslCanvas *canvas, const TslLayout *layout, const TslTile *cell,

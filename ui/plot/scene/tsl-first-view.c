@@ -26,6 +26,9 @@ void tsl_scene_choose_first_view(TslScene *scene)
     if (!tsl_is_audible(dataset))
         tsl_view_show_row(view, TSL_ROW_VARIANCES, false);
     if (dataset->grid.kind == TSL_KIND_SIGNAL) {
+        /* Behind dozens of thin lanes, bands of classes hide the traces. */
+        if (tsl_channels_can_fold(dataset))
+            tsl_view_show_row(view, TSL_ROW_LABELS, false);
         view->zoom = fmax((double)dataset->grid.width / count_readable_samples(dataset), 1);
         view->centre.x = 0.5 / view->zoom;
         return;
