@@ -4,6 +4,7 @@
 
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
+#include "plot/pictures/tsl-overlays.h"
 #include "plot/pictures/tsl-tone-plot.h"
 #include "plot/scene/tsl-names.h"
 #include "plot/scene/tsl-rows.h"
@@ -54,8 +55,7 @@ static void update(TslDisplayMenu *self)
     gtk_widget_set_sensitive(GTK_WIDGET(self->in_composite),
                              get_target(self).row == TSL_ROW_SOURCES);
     gtk_widget_set_sensitive(GTK_WIDGET(self->opacity), tsl_row(TSL_ROW_LABELS)->count(scene) > 0);
-    gtk_widget_set_visible(GTK_WIDGET(self->scale_bar),
-                           tsl_scene_dataset(scene)->pixel_size.unit != TSL_PIXEL_UNKNOWN);
+    gtk_widget_set_visible(GTK_WIDGET(self->scale_bar), tsl_has_scale(tsl_scene_dataset(scene)));
     tsl_scene_view_single_out(self->histogram, get_target(self));
     tsl_scene_view_refresh(self->histogram);
 }

@@ -147,7 +147,8 @@ static void update_readout(TslPictureArea *self)
                                   : _("Double-click to show this alone"));
     gtk_label_set_markup(self->readout, markup);
     gtk_widget_set_halign(readout, self->pointer.x < middle.x ? GTK_ALIGN_END : GTK_ALIGN_START);
-    gtk_widget_set_valign(readout, self->pointer.y < middle.y && !layout.strip ? GTK_ALIGN_END : GTK_ALIGN_START);
+    gtk_widget_set_valign(readout, self->pointer.y < middle.y && !layout.strip ? GTK_ALIGN_END
+                                                                               : GTK_ALIGN_START);
 }
 
 static void on_drawn(TslPictureArea *self)

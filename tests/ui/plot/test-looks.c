@@ -1,8 +1,10 @@
 /* What helps to tell a source: scalp positions, hints, contrast, colours and the scale bar. */
 #include "diagnostics/tsl-traits.h"
 #include "formats/tsl-electrodes.h"
+#include "plot/pictures/tsl-lane.h"
 #include "plot/pictures/tsl-overlays.h"
 #include "plot/pictures/tsl-tile.h"
+#include "plot/scene/tsl-fold.h"
 
 #define RATE 250.0
 #define LENGTH ((size_t)7500)
@@ -135,6 +137,38 @@ static void test_scale_bar(void)
     g_assert_cmpfloat_with_epsilon(tsl_scale_bar_length(TSL_PIXEL_DEGREES, 0.1, &sky), 5.0 / 60,
                                    1e-9);
     g_assert_cmpstr(sky, ==, "5′");
+    g_assert_true(tsl_has_scale(
+        &(TslDataset){.pixel_size = tsl_pixel_size(TSL_PIXEL_METRES, 0.0254 / 300, 0.0254 / 300)}));
+    g_assert_false(tsl_has_scale(
+        &(TslDataset){.pixel_size = tsl_pixel_size(TSL_PIXEL_METRES, 1 / 2835.0, 1 / 2835.0)}));
+}
+
+static void test_lane_fit(void)
+{
+    const float after[] = {0, 1, 2, 1, 0, 50, 90, 50};
+    const float before[] = {0, 1, 5, 1, 0, 50, 90, 50};
+    const TslRect start = {0, 0, 4, 1};
+    TslPlane plane = {{TSL_KIND_SIGNAL, 1, G_N_ELEMENTS(after)}, after, .range = {0, 90}};
+
+    g_assert_cmpfloat(tsl_lane_fit(plane, start).range.high, ==, 2);
+    plane.before = before;
+    g_assert_cmpfloat(tsl_lane_fit(plane, start).range.high, ==, 5);
+    plane.is_source = true;
+    g_assert_cmpfloat(tsl_lane_fit(plane, start).range.high, ==, 90);
+}
+
+static void test_false_colour_avoids_a_notch(void)
+{
+    TslChannel bright = {.deviation = 1};
+    TslChannel notch = {.deviation = 0.01};
+    TslChannel *bands[28];
+    const TslDataset cube = {.data = bands, .n_data = G_N_ELEMENTS(bands)};
+
+    for (size_t i = 0; i < cube.n_data; i++)
+        bands[i] = i == 14 ? &notch : &bright;
+    g_assert_true(bands[tsl_false_colour_band(&cube, TSL_PRIMARY_GREEN)] == &bright);
+    g_assert_cmpuint(tsl_false_colour_band(&cube, TSL_PRIMARY_RED), ==, 23);
+    g_assert_cmpuint(tsl_false_colour_band(&cube, TSL_PRIMARY_BLUE), ==, 4);
 }
 
 int main(int argc, char **argv)
@@ -145,5 +179,7 @@ int main(int argc, char **argv)
     g_test_add_func("/looks/dark-pictures", test_dark_pictures);
     g_test_add_func("/looks/composite", test_lights_add_up);
     g_test_add_func("/looks/scale-bar", test_scale_bar);
+    g_test_add_func("/looks/lane-fit", test_lane_fit);
+    g_test_add_func("/looks/false-colour", test_false_colour_avoids_a_notch);
     return g_test_run();
 }

@@ -49,7 +49,8 @@ TslColour tsl_colour_of_source(size_t source)
 TslColour tsl_theme_diverging(const TslTheme *theme, double value)
 {
     const TslColour zero = from_hex(theme->dark ? 0x383838 : 0xf2f2f2);
-    const TslColour end = theme->dark ? from_hex(value < 0 ? 0x2f8ae8 : 0xee3c44) : from_hex(value < 0 ? 0x2166ac : 0xb2182b);
+    const TslColour end = theme->dark ? from_hex(value < 0 ? 0x2f8ae8 : 0xee3c44)
+                                      : from_hex(value < 0 ? 0x2166ac : 0xb2182b);
 
     return blend(zero, end, fmin(fabs(value), 1));
 }

@@ -94,14 +94,17 @@ double tsl_scale_bar_length(TslPixelUnit unit, double most, char **label)
     return round_count * units[best].size;
 }
 
-/* Programs write 72 or 96 pixels an inch into any picture, whatever it shows. */
-static bool is_measured(TslPixelSize size)
+/* Programs write these resolutions where they know none. */
+bool tsl_has_scale(const TslDataset *dataset)
 {
-    const double per_inch = 0.0254 / size.width;
+    static const double placeholders[] = {1, 72, 96};
+    const double dots_an_inch = 0.0254 / dataset->pixel_size.width;
 
-    return size.unit != TSL_PIXEL_UNKNOWN &&
-           (size.unit != TSL_PIXEL_METRES ||
-            (fabs(per_inch - 72) > 0.05 && fabs(per_inch - 96) > 0.05));
+    for (size_t i = 0; i < G_N_ELEMENTS(placeholders); i++)
+        if (dataset->pixel_size.unit == TSL_PIXEL_METRES &&
+            fabs(dots_an_inch / placeholders[i] - 1) < 1e-3)
+            return false;
+    return dataset->pixel_size.unit != TSL_PIXEL_UNKNOWN;
 }
 
 void tsl_scale_bar_draw(TslCanvas *canvas, const TslDataset *dataset, const TslLayout *layout,
@@ -110,7 +113,7 @@ void tsl_scale_bar_draw(TslCanvas *canvas, const TslDataset *dataset, const TslL
     const double across = layout->window.width * dataset->pixel_size.width;
     g_autofree char *label = NULL;
 
-    if (!is_measured(dataset->pixel_size))
+    if (!tsl_has_scale(dataset))
         return;
 
     const double length =
