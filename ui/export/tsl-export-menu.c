@@ -24,6 +24,7 @@ static const char *const format_labels[TSL_N_FORMATS] = {
 struct _TslExportMenu {
     GObject parent_instance;
     GSimpleActionGroup *actions;
+    GMenu *formats; /* those that suit the document */
     TslActivity *activity;
     AdwToastOverlay *toasts;
     TslDocument *document;
@@ -329,7 +330,8 @@ static void add_tick(TslExportMenu *self, GMenu *menu, const char *name, const c
 
 static void fill(TslExportMenu *self, GMenu *menu)
 {
-    g_autoptr(GMenu) values = g_menu_new();
+    g_autoptr(GMenu) extras = g_menu_new();
+    g_autoptr(GMenu) others = g_menu_new();
     g_autoptr(GMenu) figures = g_menu_new();
     g_autoptr(GMenu) rows = g_menu_new();
 
@@ -338,16 +340,18 @@ static void fill(TslExportMenu *self, GMenu *menu)
     add_item(self, figures, "picture", _("The Enlarged Picture, Pixel for Pi_xel…"), false);
     add_item(self, figures, "animation", _("Ani_mation of the Run…"), false);
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
-        add_item(self, values, tsl_format_option()->choices[format], _(format_labels[format]),
-                 false);
-    add_item(self, values, "batch", _("Appl_y to Other Files…"), false);
-    add_tick(self, values, "residual", _("Include the _Residual"));
-    add_tick(self, values, "repair", _("Repair Glitches and Clipping"));
-    add_tick(self, values, "filtered", _("Take Out Drift and Apply Filters"));
+        add_item(self, self->formats, tsl_format_option()->choices[format],
+                 _(format_labels[format]), false);
+    add_item(self, others, "batch", _("Appl_y to Other Files…"), false);
+    add_tick(self, extras, "residual", _("Include the _Residual"));
+    add_tick(self, extras, "repair", _("Repair Glitches and Clipping"));
+    add_tick(self, extras, "filtered", _("Take Out Drift and Apply Filters"));
     for (size_t i = 0; i < tsl_export_count(); i++)
         add_item(self, rows, tsl_export_at(i)->name, _(tsl_export_at(i)->label), true);
     g_menu_append_section(menu, NULL, G_MENU_MODEL(figures));
-    g_menu_append_section(menu, _("Values"), G_MENU_MODEL(values));
+    g_menu_append_section(menu, _("Values"), G_MENU_MODEL(self->formats));
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(extras));
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(others));
     g_menu_append_section(menu, _("A Picture for Each Source"), G_MENU_MODEL(rows));
 }
 
@@ -355,9 +359,16 @@ void tsl_export_menu_set_document(TslExportMenu *self, TslDocument *document)
 {
     self->document = document;
     self->is_of_document = false;
-    for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
+    g_menu_remove_all(self->formats);
+    for (TslFormat format = 0; format < TSL_N_FORMATS; format++) {
+        g_autofree char *action =
+            g_strconcat("export.", tsl_format_option()->choices[format], NULL);
+
         self->suits[format] =
             tsl_format_check(format, tsl_document_get_inputs(document)->whole, NULL);
+        if (self->suits[format])
+            g_menu_append(self->formats, _(format_labels[format]), action);
+    }
     tsl_document_watch(document, G_CALLBACK(update), self);
 }
 
@@ -371,6 +382,7 @@ static void tsl_export_menu_finalize(GObject *object)
         gtk_window_destroy(GTK_WINDOW(self->dialog));
     g_clear_weak_pointer(&self->dialog);
     g_object_unref(self->actions);
+    g_object_unref(self->formats);
     G_OBJECT_CLASS(tsl_export_menu_parent_class)->finalize(object);
 }
 
@@ -382,6 +394,7 @@ static void tsl_export_menu_class_init(TslExportMenuClass *klass)
 static void tsl_export_menu_init(TslExportMenu *self)
 {
     self->actions = g_simple_action_group_new();
+    self->formats = g_menu_new();
     self->habits = tsl_figure_choices_default();
 }
 

@@ -161,7 +161,7 @@ static void test_false_colour_avoids_a_notch(void)
 {
     TslChannel bright = {.deviation = 1};
     TslChannel notch = {.deviation = 0.01};
-    TslChannel *bands[28];
+    const TslChannel *bands[28];
     const TslDataset cube = {.data = bands, .n_data = G_N_ELEMENTS(bands)};
 
     for (size_t i = 0; i < cube.n_data; i++)
