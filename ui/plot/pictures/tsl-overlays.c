@@ -215,8 +215,9 @@ void tsl_overview_draw(TslCanvas *canvas, const TslScene *scene, const TslLayout
     const TslRect window = {rect.x + rect.width * layout->window.x / length, rect.y,
                             fmax(rect.width * layout->window.width / length, 3), rect.height};
 
-    tsl_lane_draw(canvas, &(TslPlane){shown.grid, shown.values, .range = shown.range},
-                  (TslRect){0, 0, length, 1}, rect, tsl_colour_fade(canvas->theme.ink, 0.45));
+    tsl_lane_draw(
+        canvas, &(TslPlane){shown.grid, shown.values, .range = shown.range, .before = shown.before},
+        (TslRect){0, 0, length, 1}, rect, tsl_colour_fade(canvas->theme.ink, 0.45));
     if (scene->view.zoom > 1) {
         tsl_canvas_fill(canvas, window, tsl_colour_fade(canvas->theme.accent, 0.25));
         cairo_rectangle(canvas->cr, window.x, window.y + 0.5, window.width, window.height - 1);
