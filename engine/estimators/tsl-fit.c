@@ -67,7 +67,8 @@ void tsl_fit_free(TslFit *fit)
 
 TslPlanes *tsl_fit_sample(const TslFit *fit, TslPlanes *planes, size_t max_sites)
 {
-    return fit->hidden->method == &tsl_joint_labels && planes->n_observed > 2 * max_sites
+    return fit->hidden->method == &tsl_joint_labels &&
+                   planes->n_observed > TSL_LEAST_THINNING * max_sites
                ? tsl_planes_sample(planes, max_sites)
                : NULL;
 }

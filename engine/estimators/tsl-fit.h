@@ -60,9 +60,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslFit, tsl_fit_free)
 /* As a scheme's `read` does. */
 TslModel *tsl_fit_read(TslFit *fit, TslDetail detail, TslSource *sources);
 
+#define TSL_LEAST_THINNING 4
+
 /* For schemes: with many sites the posterior of classes' parameters is Gaussian, and only narrows
- * as more are added. So its shape is taken from tiles of about `max_sites`. NULL where those would
- * be over half of the planes, or the method is not joint labels, whose mode is the
+ * as more are added. So its shape is taken from tiles of about `max_sites`. NULL where the planes
+ * are at most TSL_LEAST_THINNING times that, or the method is not joint labels, whose mode is the
  * posterior's. */
 TslPlanes *tsl_fit_sample(const TslFit *fit, TslPlanes *planes, size_t max_sites);
 

@@ -28,13 +28,14 @@
 #define GOOD_R_HAT 1.05
 #define GOOD_EFFECTIVE_SIZE 100
 
-#define SAMPLED_SITES ((size_t)1 << 15)
+#define SAMPLED_SITES ((size_t)1 << 14)
 #define MOST_CLIMBS ((size_t)200)
 
 /* The chain on all sites follows the others for the end of the burn-in and for so many draws, and
- * after that only once in each checking period. */
+ * after that only once in a period. */
 #define WHOLE_BURN_IN ((size_t)16)
 #define WHOLE_DRAWS ((size_t)64)
+#define WHOLE_PERIOD ((size_t)100)
 
 /* Running means at each site. */
 typedef struct {
@@ -208,19 +209,19 @@ static TslReport climb_to_mode(TslFit *fit)
 static void follow_sample(TslFit *fit, size_t length)
 {
     Sampler *sampler = fit->state;
-    const bool is_checked = length % CHECKING_PERIOD == 0;
 
     if (length > 0) {
         keep_parameters(sampler, sampler->own_draws);
         /* The mean that they are measured from has moved. */
-        if (is_checked)
+        if (length % CHECKING_PERIOD == 0)
             g_ptr_array_set_size(fit->draws, 0);
         while (fit->draws->len < sampler->own_draws->len)
             g_ptr_array_add(fit->draws, narrow(fit, sampler->own_draws->pdata[fit->draws->len]));
         tsl_model_assign(fit->model, fit->draws->pdata[fit->draws->len - N_CHAINS]);
         fit->mean = sampler->mode;
     }
-    if (sampler->n_steps + WHOLE_BURN_IN <= BURN_IN || (length > WHOLE_DRAWS && !is_checked))
+    if (sampler->n_steps + WHOLE_BURN_IN <= BURN_IN ||
+        (length > WHOLE_DRAWS && length % WHOLE_PERIOD != 0))
         return;
     tsl_hidden_step(fit->hidden, (TslStep){.decision = TSL_LABELS_DRAWN});
     if (length > 0)
@@ -322,10 +323,10 @@ static void gibbs_measure(const TslProblemShape *shape, double n_sites, TslMemor
 {
     const double n = (double)shape->n_sources;
     const double shared = shape->n_classes > 0 ? 0 : TSL_PLANE_BYTES * (double)shape->n_dims;
-    const double n_chains =
-        tsl_method_for(shape) == &tsl_joint_labels && n_sites > 2 * (double)SAMPLED_SITES
-            ? 1 + (double)((N_CHAINS + 1) * SAMPLED_SITES) / n_sites
-            : (double)N_CHAINS;
+    const double n_chains = tsl_method_for(shape) == &tsl_joint_labels &&
+                                    n_sites > (double)(TSL_LEAST_THINNING * SAMPLED_SITES)
+                                ? 1 + (double)((N_CHAINS + 1) * SAMPLED_SITES) / n_sites
+                                : (double)N_CHAINS;
 
     need->fit =
         shared + n_chains * (need->fit - shared) + TSL_PLANE_BYTES * (3 * n + shape->n_classes);

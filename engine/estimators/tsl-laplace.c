@@ -18,7 +18,7 @@
 #define N_DRAWS ((size_t)1000)
 #define N_LABELLINGS ((size_t)60)
 
-#define SAMPLED_SITES ((size_t)1 << 16)
+#define SAMPLED_SITES ((size_t)1 << 15)
 #define SAMPLE_CLIMBS ((size_t)12)
 
 /* No direction counts as having lost more of its information than this leaves. */

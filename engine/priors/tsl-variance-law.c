@@ -192,7 +192,7 @@ typedef struct {
     const TslSourceModel *source;
     const Table *table;
     const float *squares;
-    const float *nearby; /* NULL without a tie */
+    bool is_tied; /* then each variance takes the place of its neighbours' mean */
 } Sites;
 
 /* Returns the log-density of a block of sites. `sums` may be NULL. */
@@ -203,8 +203,8 @@ static double weigh_block(const Sites *sites, size_t first, size_t count, size_t
     const TslPlanes *planes = sites->moments->planes;
     const float loose = (float)(source->gain * exp(-source->alpha));
     const float level = loose * (float)source->power;
-    const float tie = sites->nearby ? (float)source->gain - loose : 0;
-    const float *nearby = (sites->nearby ? sites->nearby : sites->squares) + first;
+    const float tie = sites->is_tied ? (float)source->gain - loose : 0;
+    const float *nearby = (sites->is_tied ? variances : sites->squares) + first;
     const Row unseen = {(float)sites->table->density.mean_square, 0, 0, 0};
     float scales[BLOCK]; /* squared */
     float squares[BLOCK];
@@ -269,13 +269,10 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
         source->power = power;
     fill_table(step->prior, source->shape, table);
 
-    /* Each site's variance takes the place of its neighbours' mean. */
-    const float *nearby =
-        is_tied && !g_cancellable_is_cancelled(step->cancellable) ? variances : NULL;
-    if (nearby)
+    if (is_tied && !g_cancellable_is_cancelled(step->cancellable))
         tsl_tie_average(step->prior, moments->planes, squares, (float)source->power, variances);
 
-    const Sites sites = {step, moments, source, table, squares, nearby};
+    const Sites sites = {step, moments, source, table, squares, is_tied};
     double log_density = 0;
 
     for (size_t first = 0; first < n_sites; first += BLOCK) {
