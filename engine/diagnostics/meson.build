@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-compression.c',
   'tsl-dependence.c',
   'tsl-halves.c',
   'tsl-referee.c',

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "diagnostics/tsl-compression.h"
 #include "rooms/tsl-room-survey.h"
 #include "selection/tsl-underdetermined.h"
 #include "settings/tsl-presets.h"
@@ -288,7 +289,7 @@ static void warn_of_run(Hearing *hearing)
              _("The iteration limit came before convergence. Allow more iterations."));
 }
 
-static void withhold_intervals(Hearing *hearing)
+static void withhold_intervals(Hearing *hearing, const char *reason)
 {
     TslEstimate *estimate = hearing->result->estimate;
 
@@ -302,8 +303,7 @@ static void withhold_intervals(Hearing *hearing)
             class->mean_interval = class->variance_interval = (TslInterval){NAN, NAN};
         }
     }
-    warn(hearing, TSL_REMEDY_NONE,
-         _("The intervals assume independent sources, so they are withheld."));
+    warn(hearing, TSL_REMEDY_NONE, "%s", reason);
 }
 
 static void rate_sources(const TslAssessment *assessment, TslEstimate *estimate)
@@ -347,7 +347,13 @@ static TslVerdict hear(Hearing *hearing)
     warn_of_disagreement(hearing);
     is_misfit |= warn_of_dependence(hearing);
     if (is_misfit)
-        withhold_intervals(hearing);
+        withhold_intervals(hearing,
+                           _("The intervals assume independent sources, so they are withheld."));
+    else if (hearing->result->estimate->mixing_intervals &&
+             tsl_was_compressed(hearing->result->dataset))
+        withhold_intervals(hearing,
+                           _("The pictures show the blocks of JPEG compression. That biases A by "
+                             "more than its intervals allow, so they are withheld."));
     number_groups(hearing->result->estimate);
     for (size_t j = 0; j < n; j++)
         spares_one |= !hearing->is_flagged[j];
