@@ -1,12 +1,13 @@
 /* Variational EM, then a Gaussian around the parameters' mode.
  *
- * The criterion's own curvature takes the hidden variables as known. By Oakes's identity, the true
- * curvature adds how its gradient changes when they follow the parameters, which is measured here
- * by nudging each parameter and letting them settle. With many sites, the share that they take
+ * The criterion's own curvature takes the hidden variables as known. The true curvature is how
+ * its gradient changes when they follow the parameters, which is measured here by nudging each
+ * parameter and letting them settle. With many sites, the share that they take
  * away is measured on a sample. */
 #include <glib/gi18n-lib.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
@@ -64,6 +65,22 @@ static void draw_labellings(TslHidden *hidden, const Shares *shares)
     settle(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED});
 }
 
+/* The part of the criterion's curvature that holds the sources' scales, and has no gradient. */
+static double *find_stiffening(const TslCriterion *layout, const TslModel *model)
+{
+    const size_t n = layout->n_parameters;
+    g_autofree double *gradient = tsl_matrix_new(n, 1);
+    g_autofree double *loose_information = tsl_matrix_new(n, n);
+    double *stiffening = tsl_matrix_new(n, n);
+    TslCriterion loose = *layout;
+
+    loose.stiffness = 0;
+    tsl_criterion_evaluate(layout, model, gradient, stiffening);
+    tsl_criterion_evaluate(&loose, model, gradient, loose_information);
+    cblas_daxpy((int)(n * n), -1, loose_information, 1, stiffening, 1);
+    return stiffening;
+}
+
 /* The share of the information that is left, between the directions that `factor` makes white. */
 static void measure_response(TslHidden *hidden, const TslCriterion *layout, const double *factor,
                              double *kept, const Shares *shares)
@@ -73,8 +90,9 @@ static void measure_response(TslHidden *hidden, const TslCriterion *layout, cons
     g_autofree double *point = tsl_matrix_new(n, 1);
     g_autofree double *gradient = tsl_matrix_new(n, 1);
     g_autofree double *information = tsl_matrix_new(n, n);
+    g_autofree double *stiffening = find_stiffening(layout, mode);
 
-    tsl_matrix_identity(n, n, kept);
+    memset(kept, 0, n * n * sizeof *kept);
     for (size_t i = 0; i < 2 * n && !g_cancellable_is_cancelled(hidden->cancellable); i++) {
         const double nudge = i % 2 ? -NUDGE : NUDGE;
         g_autofree double *move = tsl_matrix_new(n, 1);
@@ -87,7 +105,9 @@ static void measure_response(TslHidden *hidden, const TslCriterion *layout, cons
         settle(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED, .learns = true});
         add_shares(hidden->model, 1 / (2 * nudge), shares->slopes + i / 2 * shares->n_shares);
         const TslCriterion settled = hidden->method->criterion(hidden);
-        tsl_criterion_evaluate(&settled, mode, gradient, information);
+        tsl_criterion_evaluate(&settled, hidden->model, gradient, information);
+        cblas_dsymv(CblasRowMajor, CblasLower, (int)n, 1, stiffening, (int)n, move, 1, 1, gradient,
+                    1);
         tsl_model_assign(hidden->model, mode);
         cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, (int)n, factor, (int)n,
                     gradient, 1);
