@@ -22,6 +22,8 @@ void tsl_cli_output_init(TslCliOutput *output, bool has_run)
         {"ink", 0, 0, G_OPTION_ARG_STRING, &output->ink,
          _("Leave only these sources’ darkest class, on white; writes cleaned.* and ink.*"),
          _("LIST")},
+        {"class-names", 0, 0, G_OPTION_ARG_STRING, &output->class_names,
+         _("Name the classes in classes.csv; those with the same name are merged"), _("LIST")},
         {"repair", 0, 0, G_OPTION_ARG_NONE, &output->repairs,
          _("In cleaned.*, replace glitches and clipped values by the model’s"), NULL},
         {"filtered", 0, 0, G_OPTION_ARG_NONE, &output->filters,
@@ -65,6 +67,7 @@ void tsl_cli_output_clear(TslCliOutput *output)
     g_free(output->remove);
     g_free(output->keep);
     g_free(output->ink);
+    g_free(output->class_names);
     g_free(output->project_path);
     tsl_cli_figures_clear(&output->figures);
 }
@@ -76,6 +79,20 @@ static bool pick_sources(const char *option, const char *list, size_t n_sources,
 
     return !stray || tsl_cli_misuse(error, _("%s takes sources from 1 to %zu, not “%s”."), option,
                                     n_sources, stray);
+}
+
+static void name_classes(const char *list, TslClassChoice *classes)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+
+    for (size_t k = 0; k < TSL_MAX_CLASSES && names[k]; k++) {
+        classes[k].name = *g_strstrip(names[k]) ? g_intern_string(names[k]) : NULL;
+        classes[k].merged_into = 0;
+        for (size_t other = k; classes[k].name && other-- > 0;)
+            classes[k].merged_into = classes[other].name == classes[k].name
+                                         ? (uint8_t)(other + 1)
+                                         : classes[k].merged_into;
+    }
 }
 
 static bool make_choices(const TslCliOutput *output, size_t n_sources, TslSourceChoice *choices,
@@ -90,6 +107,8 @@ static bool make_choices(const TslCliOutput *output, size_t n_sources, TslSource
         !pick_sources("--ink", output->ink, n_sources, inked, error))
         return false;
     for (size_t source = 0; source < n_sources; source++) {
+        if (output->class_names)
+            name_classes(output->class_names, choices[source].classes);
         if (output->remove)
             choices[source].is_removed = removed[source];
         if (output->keep)

@@ -3,13 +3,14 @@
 
 #include "tsl-cli-figure.h"
 
-#define TSL_CLI_MAX_OUTPUT_OPTIONS 19
+#define TSL_CLI_MAX_OUTPUT_OPTIONS 24
 
 typedef struct {
     GOptionEntry entries[TSL_CLI_MAX_OUTPUT_OPTIONS + 1];
     char *folder_path;
     char *format_name;
     char *remove, *keep, *ink; /* lists of sources, or NULL */
+    char *class_names;
     char *project_path;
     TslCliFigures figures;
     gboolean repairs, filters;

@@ -45,7 +45,7 @@ static bool replay(TslProject *project, TslDataset *dataset, const TslCliOutput 
 {
     g_autoptr(GPtrArray) marks = tsl_marks_new(project->result, project->choices);
 
-    if (!tsl_cli_solve(project, dataset, output, cancellable, error))
+    if (!tsl_cli_solve(project, dataset, NULL, output, cancellable, error))
         return false;
 
     const TslPlacedMarks placed = tsl_marks_place(marks, project->result);

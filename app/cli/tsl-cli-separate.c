@@ -11,19 +11,22 @@
 
 /* The steps of preparation and the known spectra, as typed. */
 typedef struct {
-    GOptionEntry entries[TSL_N_PREPARE_STEPS + 2];
+    GOptionEntry entries[TSL_N_PREPARE_STEPS + 3];
     char *steps[TSL_N_PREPARE_STEPS];
     char *spectra;
 } FitOptions;
 
-static void fit_options_init(FitOptions *options)
+static void fit_options_init(FitOptions *options, char **strokes_path)
 {
     for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++)
         options->entries[step] = tsl_cli_entry(tsl_prepare_step_info(step), &options->steps[step]);
     options->entries[TSL_PREPARE_MASK].arg = G_OPTION_ARG_FILENAME;
     options->entries[TSL_N_PREPARE_STEPS] =
         (GOptionEntry){"spectra", .arg = G_OPTION_ARG_FILENAME, .arg_data = &options->spectra,
-                       _("Start the first columns of A from this table of spectra"), _("FILE")};
+                       _("Hold the first columns of A to this table of spectra"), _("FILE")};
+    options->entries[TSL_N_PREPARE_STEPS + 1] = (GOptionEntry){
+        "strokes", .arg = G_OPTION_ARG_FILENAME, .arg_data = strokes_path,
+        _("Hold the sites that are painted in this picture to their classes"), _("FILE")};
 }
 
 static void fit_options_clear(FitOptions *options)
@@ -35,15 +38,15 @@ static void fit_options_clear(FitOptions *options)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FitOptions, fit_options_clear)
 
-static bool parse_request(TslProject *project, TslCliOutput *output, char **start_path, int argc,
-                          char **argv, GError **error)
+static bool parse_request(TslProject *project, TslCliOutput *output, char **start_path,
+                          char **strokes_path, int argc, char **argv, GError **error)
 {
     g_auto(TslCliInput) input = {0};
     g_auto(TslCliSettings) settings = {0};
     g_auto(FitOptions) fit = {0};
 
     tsl_cli_settings_init(&settings);
-    fit_options_init(&fit);
+    fit_options_init(&fit, strokes_path);
     if (!tsl_cli_input_parse(
             &input, _("Separate a mixture into its sources"), _("INPUT…"),
             (const GOptionEntry *[]){output->entries, settings.entries, fit.entries, NULL}, argc,
@@ -70,9 +73,10 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
     g_autoptr(TslProject) project = tsl_project_new();
     g_auto(TslCliOutput) output = {0};
     g_autofree char *start_path = NULL;
+    g_autofree char *strokes_path = NULL;
 
     tsl_cli_output_init(&output, true);
-    if (!parse_request(project, &output, &start_path, argc, argv, error))
+    if (!parse_request(project, &output, &start_path, &strokes_path, argc, argv, error))
         return TSL_EXIT_USAGE;
 
     if (!tsl_request_follow_recipe(&project->request, error))
@@ -83,7 +87,7 @@ TslExit tsl_cli_separate(int argc, char **argv, GCancellable *cancellable, GErro
         (start_path &&
          !tsl_read_start(&project->request.settings, dataset, start_path, cancellable, error)) ||
         !tsl_cli_output_open(&output, project, dataset, error) ||
-        !tsl_cli_solve(project, dataset, &output, cancellable, error))
+        !tsl_cli_solve(project, dataset, strokes_path, &output, cancellable, error))
         return tsl_cli_exit_for(*error);
     for (size_t j = 0; j < project->result->estimate->n_sources; j++)
         project->choices[j].is_ink =

@@ -74,7 +74,7 @@ void tsl_cli_settings_init(TslCliSettings *options)
         }
         options->switches[id] = UNTOUCHED;
         entry->arg_data = &options->switches[id];
-        if (info->allows_auto || info->is_of_instrument)
+        if (info->allows_auto || info->is_of_instrument || id == TSL_SETTING_LOCK_SPECTRA)
             *next++ = (GOptionEntry){
                 hold(options, g_strconcat("no-", info->name, NULL)), .flags = G_OPTION_FLAG_REVERSE,
                 .arg_data = entry->arg_data,

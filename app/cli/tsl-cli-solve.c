@@ -6,6 +6,7 @@
 
 #include "formats/tsl-number.h"
 #include "prepare/tsl-prepare.h"
+#include "prepare/tsl-read-painting.h"
 #include "prepare/tsl-whole.h"
 #include "solver/tsl-solver.h"
 #include "tsl-cli-progress.h"
@@ -154,14 +155,15 @@ static TslResult *fit(TslDataset *dataset, const TslSettings *settings, TslDetai
     return g_steal_pointer(&result);
 }
 
-bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const TslCliOutput *output,
-                   GCancellable *cancellable, GError **error)
+bool tsl_cli_solve(TslProject *project, TslDataset *dataset, const char *strokes,
+                   const TslCliOutput *output, GCancellable *cancellable, GError **error)
 {
     const TslDetail detail = tsl_cli_output_detail(output);
     g_autoptr(TslDataset) copy =
         tsl_prepare(dataset, &project->request.preparation, cancellable, error);
 
-    if (!copy)
+    if (!copy || (strokes && !tsl_read_painting(&project->request.settings, copy->grid, strokes,
+                                                cancellable, error)))
         return false;
     g_ptr_array_set_size(project->history, 0);
 

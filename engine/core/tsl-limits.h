@@ -16,5 +16,8 @@
 #define TSL_MAX_JOINT_SOURCES 16
 #define TSL_MAX_JOINT_CLASSES 1024
 
+/* Sources with a full covariance in each class. */
+#define TSL_MAX_CORRELATED 16
+
 /* Channels times sites. */
 #define TSL_MAX_VALUES ((size_t)1 << 30)

@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-channels.c',
   'tsl-cube.c',
   'tsl-dataset.c',
+  'tsl-denoise.c',
   'tsl-doubt.c',
   'tsl-factors.c',
   'tsl-grid.c',

@@ -27,6 +27,12 @@ TslPlanes *tsl_planes_new(TslGrid grid, size_t n_planes)
     return planes;
 }
 
+void tsl_planes_read(const TslPlanes *planes, size_t index, float *values)
+{
+    for (size_t site = 0; site < tsl_grid_sites(planes->grid); site++)
+        values[site] = tsl_planes_observes(planes, site) ? tsl_plane(planes, index)[site] : NAN;
+}
+
 TslPlanes *tsl_planes_ref(TslPlanes *planes)
 {
     return g_atomic_rc_box_acquire(planes);

@@ -79,6 +79,9 @@ TslPlaneView tsl_planes_view(const TslPlanes *planes, size_t n_planes, size_t sp
 /* Takes `missing`, zeroes those sites and counts the others. */
 void tsl_planes_take_missing(TslPlanes *planes, uint8_t *missing);
 
+/* Copies one plane out, with NaN at the missing sites. */
+void tsl_planes_read(const TslPlanes *planes, size_t index, float *values);
+
 /* The mean of x x' over the observed sites, for the first `n` planes. */
 void tsl_planes_moments(const TslPlanes *planes, size_t n, double *moments);
 

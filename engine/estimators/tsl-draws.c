@@ -1,5 +1,6 @@
 #include "estimators/tsl-draws.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -52,6 +53,9 @@ static const double *watched(const TslModel *model, size_t entry)
 {
     const size_t n_mixing = model->n_dims * model->n_sources;
 
+    /* Non-negative sources are drawn only within their span, and their classes have no means. */
+    if (model->prior.law == TSL_LAW_NON_NEGATIVE && entry >= model->n_sources * model->n_sources)
+        return NULL;
     if (entry < n_mixing)
         return entry % model->n_sources < model->n_locked ? NULL : &model->mixing[entry];
 
@@ -109,6 +113,23 @@ static void describe_class(TslEstimate *const *drawn, size_t count, size_t j, si
     class->variance_interval = (TslInterval){exp(interval.low), exp(interval.high)};
 }
 
+/* Draws move a column only among the others. Each channel's own noise moves it away from them. */
+static void add_channel_noise(const TslModel *draw, TslEstimate *estimate)
+{
+    const size_t n = estimate->n_sources;
+    const double away = fmax(1 - (double)n / (double)draw->whitening->n_channels, 0);
+
+    for (size_t entry = 0; entry < estimate->n_channels * n; entry++) {
+        TslInterval *interval = &estimate->mixing_intervals[entry];
+        const double half = (interval->high - interval->low) / 2;
+        const double deviation =
+            sqrt(away * estimate->noise[entry / n] * draw->sources[entry % n].column_variance);
+        const double more = hypot(half, gsl_cdf_ugaussian_Qinv(TAIL) * deviation) - half;
+
+        *interval = (TslInterval){fmax(interval->low - more, 0), interval->high + more};
+    }
+}
+
 void tsl_draws_describe(const GPtrArray *draws, double widening, TslEstimate *estimate)
 {
     const size_t count = MIN(draws->len, MOST_DRAWS);
@@ -128,6 +149,8 @@ void tsl_draws_describe(const GPtrArray *draws, double widening, TslEstimate *es
             values[i] = drawn[i]->mixing[entry];
         estimate->mixing_intervals[entry] = find_interval(values, count, widening);
     }
+    if (((const TslModel *)draws->pdata[0])->whitening->is_uncentred)
+        add_channel_noise(draws->pdata[0], estimate);
     for (size_t j = 0; j < estimate->n_sources; j++)
         for (size_t k = 0; k < estimate->sources[j].n_classes; k++)
             describe_class(drawn, count, j, k, widening, &estimate->sources[j].classes[k]);

@@ -4,6 +4,8 @@
 
 #include "inference/tsl-posterior-output.h"
 
+#define N_CHEAP_DRAWS ((size_t)400)
+
 static const TslScheme *const schemes[TSL_N_ESTIMATORS] = {
     [TSL_ESTIMATOR_MEAN_FIELD] = &tsl_scheme_vb,
     [TSL_ESTIMATOR_VB] = &tsl_scheme_vb,
@@ -81,6 +83,16 @@ TslReport tsl_fit_report(const TslFit *fit, TslProgress progress)
     if (tsl_hidden_has_converged(fit->hidden, progress))
         report.status = progress.is_stuck ? TSL_STATUS_STALLED : TSL_STATUS_CONVERGED;
     return report;
+}
+
+void tsl_fit_collect_draws(TslFit *fit)
+{
+    while (fit->draws->len < N_CHEAP_DRAWS) {
+        TslModel *draw = fit->hidden->method->draw(fit->hidden);
+
+        tsl_model_normalise(draw, NULL);
+        g_ptr_array_add(fit->draws, draw);
+    }
 }
 
 TslModel *tsl_read_hidden(TslHidden *hidden, TslDecision decision, TslDetail detail,

@@ -3,6 +3,8 @@
 
 #include "methods/tsl-methods.h"
 
+#define TSL_LAPLACE_DRAWS ((size_t)1000)
+
 typedef struct TslFit TslFit;
 
 typedef struct {
@@ -74,3 +76,6 @@ TslReport tsl_fit_report(const TslFit *fit, TslProgress progress);
 /* For schemes: a `read` of one set of hidden variables. */
 TslModel *tsl_read_hidden(TslHidden *hidden, TslDecision decision, TslDetail detail,
                           TslSource *sources);
+
+/* Fills the draws, where the method has a Gaussian of its own about the parameters. */
+void tsl_fit_collect_draws(TslFit *fit);

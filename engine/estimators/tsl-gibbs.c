@@ -295,9 +295,14 @@ static TslModel *read_draw(TslFit *fit, TslDetail detail, TslSource *sources)
         g_autoptr(gsl_rng) random = tsl_random_new(
             (unsigned long)fit->settings.seed, N_CHAINS + sampler->n_steps * model->n_sources + j);
 
-        for (size_t site = 0; site < tsl_grid_sites(fit->grid); site++)
-            sources[j].values[site] +=
+        for (size_t site = 0; site < tsl_grid_sites(fit->grid); site++) {
+            const float value =
+                sources[j].values[site] +
                 (float)gsl_ran_gaussian_ziggurat(random, (double)sources[j].deviations[site]);
+
+            sources[j].values[site] =
+                model->prior.law == TSL_LAW_NON_NEGATIVE ? fabsf(value) : value;
+        }
     }
     return model;
 }

@@ -16,7 +16,6 @@
 
 #define NUDGE 1.0 /* in standard errors */
 #define SETTLING_STEPS 5
-#define N_DRAWS ((size_t)1000)
 #define N_LABELLINGS ((size_t)60)
 
 #define SAMPLED_SITES ((size_t)1 << 15)
@@ -219,7 +218,7 @@ static void expand(TslFit *fit, TslProgress progress)
     g_autofree double *white = tsl_matrix_copy(n, n, factor);
     if (!allow_for_hidden(fit, n, &shares, factor, &log_determinant))
         return;
-    while (fit->draws->len < N_DRAWS)
+    while (fit->draws->len < TSL_LAPLACE_DRAWS)
         g_ptr_array_add(fit->draws, draw_model(fit, &layout, white, factor, &shares));
 
     /* The sources' scales were stiffened, but are in truth as free as their priors. */
@@ -253,7 +252,10 @@ static TslReport laplace_iterate(TslFit *fit)
 
     if (report.status != TSL_STATUS_RUNNING ||
         ++laplace->n_iterations == fit->settings.max_iterations) {
-        expand(fit, progress);
+        if (fit->hidden->method->draw)
+            tsl_fit_collect_draws(fit);
+        else
+            expand(fit, progress);
         report.step.detail = N_("Laplace approximation");
     }
     return report;

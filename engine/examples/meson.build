@@ -3,6 +3,7 @@ engine_sources += files(
   'tsl-echoes.c',
   'tsl-example.c',
   'tsl-lettering.c',
+  'tsl-materials.c',
   'tsl-mix.c',
   'tsl-patterns.c',
   'tsl-recipe.c',

@@ -134,6 +134,16 @@ static const TslExample examples[] = {
         .echo = 0.25,
         .prior = TSL_PRIOR_AUTO,
     },
+    {
+        .id = "minerals",
+        .title = N_("Minerals"),
+        .description = N_("Four spectra in forty bands, with hardly a pure pixel"),
+        .grid = {TSL_KIND_IMAGE, .height = 96, .width = 96},
+        .n_sources = 4,
+        .n_channels = 40,
+        .materials = &(const TslMaterials){40, 4, .purity = 3, .shading = 0.1, .noise = 0.04},
+        .prior = TSL_PRIOR_AUTO,
+    },
 };
 
 size_t tsl_example_count(void)
@@ -196,6 +206,10 @@ TslDataset *tsl_example_dataset(const TslExample *example, GError **error)
     const TslMixer mixer = {example->n_channels, example->mixing, example->noise, .random = random,
                             .echo = example->echo};
 
+    if (example->materials)
+        return tsl_draw_materials(example->materials, random, dataset, error)
+                   ? g_steal_pointer(&dataset)
+                   : NULL;
     dataset->rate = example->rate;
     dataset->is_sound = example->is_sound;
     dataset->truth = make_sources(example);
@@ -226,6 +240,8 @@ TslSettings tsl_example_settings(const TslExample *example)
     settings.prior = example->prior;
     settings.domain = example->domain == TSL_DOMAIN_VALUES ? TSL_DOMAIN_AUTO : example->domain;
     settings.estimator = example->estimator;
+    if (example->materials)
+        settings.amounts = TSL_AMOUNTS_FRACTIONS;
     if (example->alpha > 0)
         tsl_settings_set(&settings, TSL_SETTING_ALPHA, TSL_ALL_SOURCES, example->alpha);
     if (example->n_components > 0)

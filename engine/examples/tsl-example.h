@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/tsl-dataset.h"
+#include "examples/tsl-materials.h"
 #include "examples/tsl-patterns.h"
 #include "examples/tsl-waveforms.h"
 #include "settings/tsl-settings.h"
@@ -27,6 +28,7 @@ typedef struct {
     TslDomain domain;
     TslEstimator estimator;
     bool is_sound;
+    const TslMaterials *materials; /* of a cube, in place of the pattern and the mixing */
 } TslExample;
 
 size_t tsl_example_count(void);

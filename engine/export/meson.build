@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-export-classes.c',
   'tsl-export-dataset.c',
   'tsl-export-result.c',
   'tsl-folder.c',

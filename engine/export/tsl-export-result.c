@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "export/tsl-export-classes.h"
 #include "formats/tsl-write.h"
 #include "model/tsl-copy.h"
 #include "rebuild/tsl-ink.h"
@@ -15,6 +16,7 @@ typedef struct {
     const char *folder;
     GCancellable *cancellable;
     const char *const *names;
+    const TslClassChoice *const *classes;
 } Job;
 
 typedef bool PartWriter(const Job *job, TslPart part, GError **error);
@@ -141,6 +143,19 @@ static bool write_part_npy(const Job *job, TslPart part, GError **error)
     return tsl_write_npy(path, &stack, job->cancellable, error);
 }
 
+static bool write_labels(const Job *job, const char *path, size_t source, const uint8_t *labels,
+                         GError **error)
+{
+    TslRgb palette[TSL_MAX_CLASSES];
+
+    for (size_t k = 0; k < TSL_MAX_CLASSES; k++)
+        palette[k] =
+            job->classes ? tsl_class_choice_colour(job->classes[source], k) : tsl_class_colour(k);
+    return tsl_write_png(
+        path, &(TslPng){job->result->dataset->grid, .labels = labels, .palette = palette},
+        job->cancellable, error);
+}
+
 /* A picture or a sound for each source, to look at or listen to. */
 static bool write_part_apart(const Job *job, TslPart part, GError **error)
 {
@@ -159,7 +174,7 @@ static bool write_part_apart(const Job *job, TslPart part, GError **error)
         else if (holds_floats(part))
             good = tsl_write_png_values(path, dataset->grid, plane, job->cancellable, error);
         else
-            good = tsl_write_png_labels(path, dataset->grid, plane, job->cancellable, error);
+            good = write_labels(job, path, i, plane, error);
     }
     return good;
 }
@@ -269,14 +284,41 @@ static bool write_model(const Job *job, GError **error)
     return job->result->estimate->room || write_mixing(job, error);
 }
 
+/* The picture as each stain alone would have made it. */
+static bool write_stains(const Job *job, GError **error)
+{
+    const TslResult *result = job->result;
+    bool good = true;
+
+    if (job->format != TSL_FORMAT_PNG || !result->settings.takes_density ||
+        result->dataset->data[0]->primary != TSL_PRIMARY_RED)
+        return true;
+    for (size_t j = 0; good && j < result->estimate->n_sources; j++) {
+        g_autofree char *stem = g_strdup_printf("stain-%zu", j + 1);
+        bool kept[TSL_MAX_SOURCES] = {false};
+
+        kept[j] = true;
+        good = write_dataset(job, stem, tsl_project_sources(result, kept, job->cancellable, error),
+                             error);
+    }
+    return good;
+}
+
 bool tsl_export_result(const TslResult *result, const TslExportRequest *request, TslFolder *folder,
                        GCancellable *cancellable, GError **error)
 {
-    const Job job = {result, request->format, tsl_folder_stage(folder), cancellable,
-                     request->names};
+    const Job job = {result,      request->format, tsl_folder_stage(folder),
+                     cancellable, request->names,  request->classes};
+    g_autofree char *classes_path = make_path(&job, "classes", "csv");
     g_autofree char *summary_path = make_path(&job, "summary", "json");
 
-    if (!tsl_format_check(job.format, result->dataset, error) || !write_model(&job, error))
+    Job shown = job;
+
+    shown.result = request->shown ? request->shown : result;
+    if (!tsl_format_check(job.format, result->dataset, error) || !write_model(&shown, error) ||
+        !write_stains(&job, error))
+        return false;
+    if (job.classes && !tsl_export_classes(result, job.classes, classes_path, cancellable, error))
         return false;
     if ((request->removed || request->inked) &&
         !write_dataset(&job, "cleaned",

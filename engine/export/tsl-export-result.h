@@ -4,6 +4,7 @@
 #include "export/tsl-export-dataset.h"
 #include "export/tsl-folder.h"
 #include "model/tsl-result.h"
+#include "rebuild/tsl-classes.h"
 
 /* The sources and the mixing matrix are always written, and so are the deviations and entropies
  * that the result has. Its labels, contours and variances are where the format holds them. */
@@ -14,7 +15,9 @@ typedef struct {
     const bool *kept;         /* likewise; gives kept.* */
     bool with_residual;       /* gives residual.* */
     const char *const *names; /* for each source, as tsl_source_name() takes them; or NULL */
-    const char *summary;      /* the text of summary.json, or NULL */
+    const TslClassChoice *const *classes; /* for each source; gives classes.csv. Or NULL */
+    const TslResult *shown;               /* the sources and A to write, if not the result's own */
+    const char *summary;                  /* the text of summary.json, or NULL */
 } TslExportRequest;
 
 /* The `given` name, which may be NULL; else that of its known spectrum; else NULL. Borrowed. */

@@ -15,7 +15,7 @@
     "sources\\.(" SUFFIXES ")|source-\\d+\\.(png|wav)|"                     \
     "(labels|deviations|entropies|contours|variances)"                      \
     "(\\.(" SUFFIXES ")|-\\d+\\.png|-time-frequency\\.npy)|"                \
-    "mixing\\.(npy|csv)|summary\\.json)\\z"
+    "stain-\\d+\\.png|classes\\.csv|mixing\\.(npy|csv)|summary\\.json)\\z"
 
 #define MAX_LISTED_NAMES 24
 

@@ -3,6 +3,7 @@
 #include <png.h>
 #include <zlib.h>
 
+#include "core/tsl-limits.h"
 #include "core/tsl-palette.h"
 #include "formats/tsl-output.h"
 #include "formats/tsl-write.h"
@@ -13,6 +14,7 @@ typedef struct {
     TslGrid grid;
     const uint8_t *labels;
     size_t n_classes;
+    const TslRgb *palette;
     size_t n_planes; /* 0 in a picture of labels */
     const float *planes[MAX_PLANES];
     double blacks[MAX_PLANES], gains[MAX_PLANES]; /* a level is (value - black) gain */
@@ -37,12 +39,12 @@ static void on_flush(G_GNUC_UNUSED png_structp png)
 {
 }
 
-static void set_palette(png_structp png, png_infop info, size_t n_classes)
+static void set_palette(png_structp png, png_infop info, const TslRgb *given, size_t n_classes)
 {
     png_color palette[PNG_MAX_PALETTE_LENGTH];
 
     for (size_t i = 0; i < n_classes; i++) {
-        const TslRgb colour = tsl_class_colour(i);
+        const TslRgb colour = given && i < TSL_MAX_CLASSES ? given[i] : tsl_class_colour(i);
         palette[i] = (png_color){colour.red, colour.green, colour.blue};
     }
     png_set_PLTE(png, info, palette, (int)n_classes);
@@ -103,7 +105,7 @@ static void encode(png_structp png, png_infop info, const Picture *picture, uint
                  picture->bits, types[picture->n_planes], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (picture->labels)
-        set_palette(png, info, picture->n_classes);
+        set_palette(png, info, picture->palette, picture->n_classes);
     set_pixel_size(png, info, picture->pixel_size);
     if (picture->settings) {
         set_text(png, info, "Software", "Teasel");
@@ -201,6 +203,7 @@ bool tsl_write_png(const char *path, const TslPng *png, GCancellable *cancellabl
         picture = picture_of_values(png->grid, png->values);
     else if (png->labels)
         picture = picture_of_labels(png->grid, png->labels);
+    picture.palette = png->palette;
     picture.settings = png->settings;
     picture.pixel_size = png->pixel_size;
     return write_picture(path, &picture, cancellable, error);

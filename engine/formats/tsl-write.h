@@ -7,6 +7,7 @@
 
 #include <gio/gio.h>
 
+#include "core/tsl-palette.h"
 #include "data/tsl-dataset.h"
 #include "data/tsl-element.h"
 
@@ -63,7 +64,8 @@ typedef struct {
     /* A palette picture: a pixel's index is its label, and its colour is tsl_class_colour(). */
     const uint8_t *labels;
     const uint32_t *colours; /* 0xRRGGBB, with anything in the top byte */
-    const char *settings;    /* UTF-8 for the file's comment, or NULL */
+    const TslRgb *palette; /* TSL_MAX_CLASSES colours for the labels, in place of those; or NULL */
+    const char *settings;  /* UTF-8 for the file's comment, or NULL */
     TslPixelSize pixel_size;
 } TslPng;
 
@@ -73,12 +75,6 @@ static inline bool tsl_write_png_values(const char *path, TslGrid grid, const fl
                                         GCancellable *cancellable, GError **error)
 {
     return tsl_write_png(path, &(TslPng){grid, .values = values}, cancellable, error);
-}
-
-static inline bool tsl_write_png_labels(const char *path, TslGrid grid, const uint8_t *labels,
-                                        GCancellable *cancellable, GError **error)
-{
-    return tsl_write_png(path, &(TslPng){grid, .labels = labels}, cancellable, error);
 }
 
 /* Grey or red, green and blue, then perhaps opacity, from 0 to the first channel's `white`: 8 bits

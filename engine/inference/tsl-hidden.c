@@ -2,11 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+#include <string.h>
 
 #include "inference/tsl-fisher-step.h"
-#include "priors/tsl-label-prior.h"
 #include "scores/tsl-scores.h"
 #include "settings/tsl-estimator-table.h"
+#include "settings/tsl-painting.h"
 
 /* Steps creep when each gains more than this share of what the last one did. */
 #define CREEPING 0.4
@@ -33,6 +34,10 @@ static void take_settings(TslHidden *hidden, TslModel *model, const TslSettings 
 {
     hidden->model = model;
     hidden->settings = *settings;
+    g_free(hidden->held);
+    hidden->held =
+        tsl_painting_render(tsl_has_site_labels(&model->prior) ? settings->painting : NULL,
+                            hidden->grid, model->prior.shares_labels ? 1 : model->n_sources);
     g_clear_pointer(&hidden->milestone, tsl_model_free);
     g_clear_pointer(&hidden->last_step, tsl_model_free);
     for (size_t j = 0; j < model->n_sources; j++) {
@@ -63,6 +68,7 @@ void tsl_hidden_free(TslHidden *hidden)
 {
     hidden->method->end(hidden);
     gsl_rng_free(hidden->random);
+    g_free(hidden->held);
     g_clear_pointer(&hidden->milestone, tsl_model_free);
     g_clear_pointer(&hidden->last_step, tsl_model_free);
     g_free(hidden);
@@ -181,6 +187,23 @@ TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit)
          i++)
         progress = tsl_hidden_climb(hidden);
     return progress;
+}
+
+double tsl_learn_shared_labels(TslHidden *hidden, TslDecision decision,
+                               const TslLabelCounts *counts)
+{
+    TslSourceModel *sources = hidden->model->sources;
+
+    /* The best labels are smoother than the true ones, so there alpha stays as it started. */
+    if (counts->kind != TSL_FIELD_INDEPENDENT && decision == TSL_LABELS_BEST)
+        return 0;
+
+    const double gain = tsl_label_prior_learn(sources, counts, tsl_hidden_learns_alpha(hidden, 0));
+    for (size_t j = 1; j < hidden->model->n_sources; j++) {
+        sources[j].alpha = sources[0].alpha;
+        memcpy(sources[j].weight, sources[0].weight, sizeof sources[0].weight);
+    }
+    return gain;
 }
 
 double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps)

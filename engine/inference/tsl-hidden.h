@@ -6,6 +6,7 @@
 
 #include "core/tsl-random.h"
 #include "inference/tsl-method.h"
+#include "priors/tsl-label-prior.h"
 
 struct TslHidden {
     const TslMethod *method;
@@ -15,6 +16,8 @@ struct TslHidden {
     GCancellable *cancellable; /* borrowed; may be NULL */
     TslGrid grid;
     double n_sites; /* observed */
+    /* For each label map, the class from 1 that each site is painted with, or 0; or NULL. */
+    uint8_t *held;
     gsl_rng *random;
     size_t n_steps;
     size_t n_settling; /* steps to go before the hidden variables are fit to learn from */
@@ -57,6 +60,15 @@ TslStepRecord tsl_hidden_record(const TslHidden *hidden, TslStage stage, TslProg
 
 /* For methods. */
 bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source);
+/* One step for the weights and alpha that all sources share. Returns about what it gains. */
+double tsl_learn_shared_labels(TslHidden *hidden, TslDecision decision,
+                               const TslLabelCounts *counts);
+
+static inline const uint8_t *tsl_hidden_held(const TslHidden *hidden, size_t map)
+{
+    return hidden->held ? hidden->held + map * tsl_grid_sites(hidden->grid) : NULL;
+}
+
 double tsl_hidden_move(TslHidden *hidden, TslDecision decision, int max_steps);
 
 /* The objective of hard labels: the log-posterior of them and the parameters, but for an image's

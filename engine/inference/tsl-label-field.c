@@ -303,6 +303,7 @@ static void sweep_task(const void *data, size_t index, void *scratch, double *to
     const TslKernels *kernels = pass->kernels ? pass->kernels : tsl_kernels();
     TslSpan span = describe_span(half->field, half->colour, index);
 
+    span.held = pass->held;
     if (pass->take_outputs)
         span.outputs = (float *)((char *)scratch + half->kernel_scratch);
     (half->field->kind == TSL_FIELD_CHAIN ? kernels->sweep_chain : kernels->sweep_grid)(

@@ -20,6 +20,7 @@ typedef struct {
     void *data;
     const TslKernels *kernels; /* NULL for the fastest */
     GCancellable *cancellable;
+    const uint8_t *held; /* as in a TslSpan */
 } TslPass;
 
 typedef struct TslLabelField TslLabelField;

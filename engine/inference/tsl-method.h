@@ -88,6 +88,8 @@ struct TslMethod {
     TslProgress (*step)(TslHidden *hidden, TslStep step);
     /* Given the hidden variables of the last step, and valid until the next. May be NULL. */
     TslCriterion (*criterion)(const TslHidden *hidden);
+    /* Without one: a new model, drawn from a Gaussian about the present one. May be NULL too. */
+    TslModel *(*draw)(const TslHidden *hidden);
     /* Fills in the planes of `sources`, on the domain's grid and the model's scale. It changes
      * nothing. */
     void (*read)(TslHidden *hidden, TslDecision decision, TslDetail detail, TslSource *sources);

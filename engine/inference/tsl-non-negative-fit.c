@@ -26,7 +26,8 @@ static TslPlanes *unmix_linearly(const TslPlanes *planes, const TslModel *model)
     return sources;
 }
 
-void tsl_non_negative_purify(TslPlanes *sources)
+/* Replaces sources by each one's share of their sum. */
+static void purify(TslPlanes *sources)
 {
     g_autofree float *totals = g_new0(float, sources->stride);
 
@@ -47,7 +48,7 @@ double tsl_non_negative_turn(const TslPlanes *planes, const TslPlanes *smooth, s
     g_autofree double *sums = tsl_matrix_new(d, n);
     double turned = 0;
 
-    tsl_non_negative_purify(weights);
+    purify(weights);
     for (size_t i = 0; i < n * weights->stride; i++)
         weights->values[i] = weigh_purity(weights->values[i]);
     for (size_t span = 0; span < tsl_count_spans(planes->grid); span++)

@@ -15,9 +15,6 @@ double tsl_non_negative_turn(const TslPlanes *planes, const TslPlanes *smooth, s
 /* The non-negative sources that fit each site best. */
 TslPlanes *tsl_non_negative_unmix(const TslPlanes *planes, const TslModel *model);
 
-/* Replaces sources by each one's share of their sum. */
-void tsl_non_negative_purify(TslPlanes *sources);
-
 /* The sum of the squared residuals. `worst` may be NULL, or receives the site with the largest. */
 double tsl_non_negative_misfit(const TslPlanes *planes, const TslPlanes *sources,
                                const TslModel *model, size_t *worst);

@@ -103,6 +103,37 @@ void tsl_posterior_output_take(void *data, const int32_t *sites, size_t length,
     }
 }
 
+void tsl_read_shared_labels(const TslModel *model, const TslPlanes *marginals, TslSource *sources)
+{
+    const size_t n_sites = tsl_grid_sites(marginals->grid);
+    const TslPosteriorOutput output = {1, model->sources, 0, n_sites, sources, true};
+
+#pragma omp parallel for
+    for (size_t first = 0; first < n_sites; first += TSL_SPAN_LENGTH) {
+        const size_t length = MIN(TSL_SPAN_LENGTH, n_sites - first);
+        float chances[TSL_MAX_CLASSES * TSL_SPAN_LENGTH];
+        int32_t sites[TSL_SPAN_LENGTH];
+
+        for (size_t i = 0; i < length; i++)
+            sites[i] = (int32_t)(first + i);
+        for (size_t k = 0; k < marginals->n_planes; k++)
+            memcpy(chances + k * TSL_SPAN_LENGTH, tsl_plane(marginals, k) + first,
+                   length * sizeof(float));
+        take_labels(&output, 0, sites, length, chances);
+    }
+    tsl_share_labels(model, n_sites, sources);
+}
+
+void tsl_share_labels(const TslModel *model, size_t n_sites, TslSource *sources)
+{
+    for (size_t j = 1; j < model->n_sources; j++) {
+        memcpy(sources[j].labels, sources[0].labels, n_sites);
+        if (sources[j].probabilities)
+            memcpy(sources[j].probabilities, sources[0].probabilities,
+                   n_sites * model->sources[0].n_classes);
+    }
+}
+
 typedef struct {
     const TslPlanes *planes;
     const TslModel *model;

@@ -22,6 +22,12 @@ void tsl_posterior_output_allocate(const TslModel *model, TslGrid grid, TslDetai
 void tsl_posterior_output_take(void *data, const int32_t *sites, size_t length,
                                const float *outputs);
 
+/* Copies the first source's labels and probabilities to the others. */
+void tsl_share_labels(const TslModel *model, size_t n_sites, TslSource *sources);
+
+/* Gives every source the labels of these planes of the classes' probabilities. */
+void tsl_read_shared_labels(const TslModel *model, const TslPlanes *marginals, TslSource *sources);
+
 /* The linear estimate of the sources, and nothing else. */
 void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *sources);
 

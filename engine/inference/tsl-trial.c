@@ -30,7 +30,8 @@ TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior
 static bool have_same_law(const TslPriorParts *a, const TslPriorParts *b)
 {
     return a->law == b->law && a->domain == b->domain && a->potential == b->potential &&
-           a->has_equal_classes == b->has_equal_classes && a->shares_labels == b->shares_labels;
+           a->has_equal_classes == b->has_equal_classes && a->shares_labels == b->shares_labels &&
+           a->has_full_covariance == b->has_full_covariance;
 }
 
 static void add_noise(const TslPlanes *planes, double share, TslModel *model)
@@ -92,7 +93,8 @@ void tsl_initialise_prior(const TslPlanes *planes, TslPlanesQuality quality,
     }
     model->prior = *prior;
     model->awaits_mixing = false;
-    if (prior->law != TSL_LAW_NONE || !prior->owns_domain)
+    if ((prior->law != TSL_LAW_NONE || !prior->owns_domain) && !model->whitening->is_uncentred &&
+        !prior->has_full_covariance)
         add_noise(planes, quality == TSL_PLANES_NOISY ? FIRST_HEAVY_NOISE : FIRST_NOISE, model);
     if (tsl_prior_has_classes(prior) && !prior->shares_labels)
         add_classes(planes, quality == TSL_PLANES_SMOOTHED, n_classes, model);

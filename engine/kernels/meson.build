@@ -12,6 +12,7 @@ foreach name, flags : instruction_sets
   engine_kernels += static_library('teasel-kernels-' + name,
     'tsl-chain-kernel.c',
     'tsl-mean-field-kernel.c',
+    'tsl-fraction-kernel.c',
     'tsl-grid-kernel.c',
     'tsl-kernel-table.c',
     'tsl-linear-kernel.c',

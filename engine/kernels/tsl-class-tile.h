@@ -121,6 +121,37 @@ UNROLLED void weigh_block(const Tile *tile, size_t first, size_t count, Row *log
             peak[u] = larger(peak[u], weights[c][u] = logits[c][u]);
 }
 
+/* Leaves a painted site only the joint classes that have its label. */
+static inline void tile_hold(const Tile *tile, size_t u, Floats *peak)
+{
+    const TslClassTable *table = tile->table;
+    const int32_t *sites = tile->span->sites + tile_slot(tile, u);
+
+    for (size_t j = 0, run = table->n_joint; j < table->n_sources; j++) {
+        const uint8_t *held = tile->span->held + j * tile->span->n_sites;
+        Ints labels = {0};
+        bool has_any = false;
+
+        run /= table->n_classes[j];
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const size_t label = sites[lane] == TSL_NO_SITE ? 0 : held[sites[lane]];
+
+            labels[lane] = label <= table->n_classes[j] ? (int32_t)label : 0;
+            has_any |= label > 0;
+        }
+        if (!has_any)
+            continue;
+        *peak = splat(-INFINITY);
+        for (size_t c = 0; c < table->n_joint; c++) {
+            const Ints is_barred =
+                (labels > 0) & (labels != (int32_t)(c / run % table->n_classes[j] + 1));
+
+            tile->weights[c][u] = choose(is_barred, splat(-1e30F), tile->weights[c][u]);
+            *peak = larger(*peak, tile->weights[c][u]);
+        }
+    }
+}
+
 /* Leaves prior times likelihood in the weights, divided by e^peak, and their sum in `total`.
  * `log_priors` may be the weights. */
 static inline void tile_weigh(const Tile *tile, Row *log_priors, Floats *restrict peak,
@@ -138,6 +169,8 @@ static inline void tile_weigh(const Tile *tile, Row *log_priors, Floats *restric
         weigh_block(tile, first, CLASS_BLOCK, log_priors, peak);
     for (; first < n_joint; first++)
         weigh_block(tile, first, 1, log_priors, peak);
+    for (size_t u = 0; tile->span->held && u < TILE; u++)
+        tile_hold(tile, u, &peak[u]);
     for (size_t c = 0; c < n_joint; c++)
         for (size_t u = 0; u < TILE; u++)
             total[u] += weights[c][u] = exponential(weights[c][u] - peak[u]);

@@ -8,6 +8,7 @@ const TslKernels TSL_KERNEL(kernels) = {
     .solve_sites = TSL_KERNEL(solve_sites),
     .steer_sources = TSL_KERNEL(steer_sources),
     .factorise = TSL_KERNEL(factorise),
+    .infer_fractions = TSL_KERNEL(infer_fractions),
     .transform = TSL_KERNEL(transform),
     .correlate = TSL_KERNEL(correlate),
     .squash = TSL_KERNEL(squash),

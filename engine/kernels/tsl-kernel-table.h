@@ -18,6 +18,8 @@ void TSL_KERNEL(solve_sites)(const TslVarianceTable *table, const TslVarianceSpa
                              void *scratch, TslVarianceTotals *totals);
 double TSL_KERNEL(steer_sources)(const TslRoomBlock *block, void *scratch);
 void TSL_KERNEL(factorise)(const TslFactorisation *model, size_t n_rounds);
+void TSL_KERNEL(infer_fractions)(const TslFractionTable *table, const TslFractionSpan *span,
+                                 void *scratch, double *totals);
 void TSL_KERNEL(transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,
                            float *output, size_t output_stride);
 void TSL_KERNEL(correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums);

@@ -4,6 +4,7 @@
  * aligned to TSL_ALIGNMENT and padded with zeros to a multiple of TSL_PADDING. */
 #pragma once
 
+#include "kernels/tsl-fraction-pass.h"
 #include "kernels/tsl-mean-field-pass.h"
 #include "kernels/tsl-room-pass.h"
 #include "kernels/tsl-sweep.h"
@@ -37,6 +38,9 @@ typedef struct {
      * outputs end with a mean power of 1. */
     double (*steer_sources)(const TslRoomBlock *block, void *scratch);
     void (*factorise)(const TslFactorisation *model, size_t n_rounds);
+    /* See tsl-fraction-pass.h. `totals` may be NULL. */
+    void (*infer_fractions)(const TslFractionTable *table, const TslFractionSpan *span,
+                            void *scratch, double *totals);
 
     /* output = matrix input, for a matrix of `n_rows` x the input's planes. */
     void (*transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,

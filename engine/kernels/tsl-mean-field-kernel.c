@@ -231,6 +231,20 @@ static void decide(const Sites *sites, size_t j, const Floats *logits, Option *o
         options[k].probability = keep(chosen == (int32_t)k, splat(1));
 }
 
+/* Leaves a painted site only its own class. */
+static void hold(const Sites *sites, size_t j, Floats *logits)
+{
+    const TslMeanFieldSpan *span = sites->span;
+    const size_t n_classes = sites->table->n_classes[j];
+
+    for (size_t lane = 0; lane < LANES && sites->at + lane < span->n_sites; lane++) {
+        const size_t label = span->held[j * span->n_sites + sites->at + lane];
+
+        for (size_t k = 0; label > 0 && label <= n_classes && k < n_classes; k++)
+            logits[k][lane] = k + 1 == label ? 0 : -1e30F;
+    }
+}
+
 static void update_label(Sites *sites, size_t j, size_t first)
 {
     const TslMeanFieldTable *table = sites->table;
@@ -256,6 +270,8 @@ static void update_label(Sites *sites, size_t j, size_t first)
         logits[k] = table->alpha[j] * option->votes + table->classes[first + k].log_weight +
                     (logarithm(precision) - precision * square) / 2;
     }
+    if (sites->span->held)
+        hold(sites, j, logits);
     decide(sites, j, logits, options);
     if (!table->is_smooth)
         return;

@@ -36,6 +36,7 @@ typedef struct {
     size_t colour;       /* of the checkerboard; only those sites change */
     const float *values;
     const uint8_t *missing; /* may be NULL */
+    const uint8_t *held;    /* as in a TslSpan */
     float *means, *spreads, *marginals;
     /* For draws: a plane of TSL_SPAN_LENGTH for each source, from the span's first site on. */
     const float *normals, *uniforms;

@@ -81,6 +81,10 @@ typedef struct {
     float *heads, *tails;
     const float *next_heads, *previous_tails;
 
+    /* For each source, a plane of `n_sites` in their natural order: the class, from 1, that a site
+     * is held to, or 0. May be NULL. */
+    const uint8_t *held;
+
     /* Planes of TSL_SPAN_LENGTH that receive the table's outputs, then the marginals; or NULL. */
     float *outputs;
 } TslSpan;

@@ -1,6 +1,7 @@
 #include "methods/tsl-endmembers.h"
 
 #include <glib/gi18n-lib.h>
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
@@ -85,7 +86,7 @@ TslModel *tsl_guess_endmembers(const TslTrialData *data, const TslSettings *sett
 {
     g_autoptr(TslPlanes) planes = tsl_planes_sample(data->values, TSL_TRIAL_SITES);
     g_autoptr(TslPlanes) smooth =
-        tsl_planes_smooth(planes, settings->shares_labels ? TSL_PURITY_RADIUS : 0);
+        tsl_planes_smooth(planes, tsl_prior_parts(settings).shares_labels ? TSL_PURITY_RADIUS : 0);
     TslModel *model = tsl_model_new(data->whitening, (size_t)settings->n_sources);
     const Search search = {planes, smooth, tsl_place_known_spectra(model)};
     const size_t n_free = model->n_sources - search.n_known;
@@ -114,7 +115,42 @@ TslModel *tsl_guess_endmembers(const TslTrialData *data, const TslSettings *sett
     tsl_trace_add(data->trace, model,
                   (TslStepRecord){TSL_STAGE_GUESS,
                                   .detail = N_("the purest sites, after trying swaps"),
-                                  .method = &tsl_non_negative, .made.moves = true},
+                                  .method = &tsl_purest_sites, .made.moves = true},
                   NULL);
     return model;
+}
+
+const char *tsl_refuse_signed_start(const TslProblemShape *shape)
+{
+    return shape->settings->start == TSL_START_FASTICA
+               ? N_("FastICA’s columns have both signs, so they are no start for non-negative "
+                    "sources.")
+               : NULL;
+}
+
+const char *tsl_refuse_more_materials(G_GNUC_UNUSED const TslProblemShape *shape)
+{
+    return N_("Each non-negative source needs a dimension of its own.");
+}
+
+double *tsl_project_on_spectra(const TslEstimate *estimate)
+{
+    const size_t m = estimate->n_channels;
+    const size_t n = estimate->n_sources;
+    const double least = 1e-12 * estimate->noise[cblas_idamax((int)m, estimate->noise, 1)];
+    g_autofree double *weighted = tsl_matrix_copy(m, n, estimate->mixing);
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    g_autofree double *root = tsl_matrix_new(n, n);
+    double *projection = tsl_matrix_new(n, m);
+
+    for (size_t i = 0; i < m * n && least > 0; i++)
+        weighted[i] /= fmax(estimate->noise[i / n], least);
+    tsl_matrix_multiply(TSL_ATB, n, m, n, weighted, estimate->mixing, gram);
+    tsl_matrix_power(n, gram, -0.5, root);
+    tsl_matrix_multiply(TSL_ABT, n, n, m, root, weighted, projection);
+
+    /* Their common length takes the data's units out. */
+    const double size = sqrt(cblas_dasum((int)n, gram, (int)n + 1));
+    cblas_dscal((int)(n * m), size > 0 ? 1 / size : 1, projection, 1);
+    return projection;
 }

@@ -8,3 +8,10 @@ TslModel *tsl_guess_endmembers(const TslTrialData *data, const TslSettings *sett
 
 /* Sets the columns to sites that are drawn at random. */
 void tsl_draw_endmembers(const TslPlanes *planes, gsl_rng *random, TslModel *model);
+
+/* For the descriptors of the non-negative methods. */
+const char *tsl_refuse_signed_start(const TslProblemShape *shape);
+const char *tsl_refuse_more_materials(const TslProblemShape *shape);
+
+/* Axes along the spectra, on which the noise is white. */
+double *tsl_project_on_spectra(const TslEstimate *estimate);

@@ -111,7 +111,8 @@ static TslProgress labels_step(TslHidden *hidden, TslStep step)
     g_autoptr(TslClassTable) table = tsl_class_table_new(hidden->model, TSL_OUTPUT_MEANS);
     const TslPass pass = {
         .sweep = {table, step.decision, .seed = labels->seed, .draw = labels->n_sweeps++},
-        .cancellable = hidden->cancellable};
+        .cancellable = hidden->cancellable,
+        .held = hidden->held};
     g_autofree TslSweepTotals *totals = tsl_label_field_sweep(labels->field, &pass);
 
     g_clear_pointer(&labels->sums, tsl_class_sums_unref);
@@ -143,6 +144,7 @@ static void labels_read(TslHidden *hidden, TslDecision decision, TslDetail detai
         .take_outputs = tsl_posterior_output_take,
         .data = &output,
         .cancellable = hidden->cancellable,
+        .held = hidden->held,
     };
 
     tsl_posterior_output_allocate(model, hidden->grid, detail, sources);

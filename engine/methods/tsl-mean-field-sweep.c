@@ -13,6 +13,7 @@ typedef struct {
     TslMeanFieldTable table;
     size_t colour;
     unsigned long seed;
+    const uint8_t *held;
 } Sweep;
 
 static TslMeanFieldTable make_table(const TslModel *model, const TslMeanField *state,
@@ -53,6 +54,7 @@ static void sweep_task(const void *data, size_t index, void *scratch, double *to
         .colour = sweep->colour,
         .values = state->planes->values,
         .missing = state->planes->missing,
+        .held = sweep->held,
         .means = state->means->values,
         .spreads = state->spreads->values,
         .marginals = state->marginals->values,
@@ -83,7 +85,8 @@ TslMeanFieldTotals *tsl_mean_field_sweep(const TslHidden *hidden, const TslMeanF
     g_autofree double *noise_precision = tsl_matrix_new(d, d);
     g_autofree double *gains = tsl_matrix_new(n, d);
     g_autofree double *precision = tsl_matrix_new(n, n);
-    Sweep sweep = {state, make_table(model, state, decision), 0, gsl_rng_get(hidden->random)};
+    Sweep sweep = {state, make_table(model, state, decision), 0, gsl_rng_get(hidden->random),
+                   hidden->held};
     double *totals = tsl_matrix_new(n_totals, 1);
 
     tsl_matrix_power(d, noise, -1, noise_precision);

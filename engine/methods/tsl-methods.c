@@ -7,9 +7,10 @@
 #include "methods/tsl-formulas.h"
 
 static const TslMethod *const methods[] = {
-    &tsl_convolutive,  &tsl_fastica,       &tsl_gmm_parafac,    &tsl_joint_diagonalisation,
-    &tsl_non_negative, &tsl_shared_labels, &tsl_switching_walk, &tsl_smooth_regions,
-    &tsl_mean_field,   &tsl_noiseless_ica, &tsl_joint_labels,   &tsl_site_variances,
+    &tsl_convolutive,    &tsl_fastica,        &tsl_gmm_parafac, &tsl_joint_diagonalisation,
+    &tsl_unmixing,       &tsl_purest_sites,   &tsl_segments,    &tsl_shared_labels,
+    &tsl_switching_walk, &tsl_smooth_regions, &tsl_mean_field,  &tsl_noiseless_ica,
+    &tsl_joint_labels,   &tsl_site_variances,
 };
 
 TslProblemShape tsl_problem_shape(const TslSettings *settings, TslKind kind, size_t n_dims,
@@ -36,7 +37,8 @@ TslProblemShape tsl_problem_shape(const TslSettings *settings, TslKind kind, siz
         shape.n_joint *= n_classes;
     }
     if (prior.shares_labels && !tsl_prior_has_classes(&prior))
-        shape.n_classes = (double)(n * n);
+        shape.n_classes = (double)n * (settings->n_classes[0] == TSL_AUTO ? TSL_MAX_CLASSES
+                                                                          : settings->n_classes[0]);
     return shape;
 }
 

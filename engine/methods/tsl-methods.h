@@ -4,9 +4,9 @@
 #include "inference/tsl-trial.h"
 #include "settings/tsl-estimator-table.h"
 
-extern const TslMethod tsl_fastica, tsl_gmm_parafac, tsl_joint_diagonalisation, tsl_non_negative,
-    tsl_shared_labels, tsl_switching_walk, tsl_smooth_regions, tsl_mean_field, tsl_noiseless_ica,
-    tsl_joint_labels, tsl_site_variances, tsl_convolutive;
+extern const TslMethod tsl_fastica, tsl_gmm_parafac, tsl_joint_diagonalisation, tsl_unmixing,
+    tsl_purest_sites, tsl_segments, tsl_shared_labels, tsl_switching_walk, tsl_smooth_regions,
+    tsl_mean_field, tsl_noiseless_ica, tsl_joint_labels, tsl_site_variances, tsl_convolutive;
 
 /* Treating the sources together is the more exact; this is the most that is chosen freely. */
 #define TSL_CHEAP_JOINT_CLASSES 400

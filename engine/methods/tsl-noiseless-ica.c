@@ -181,6 +181,7 @@ static void update_labels(const TslHidden *hidden, size_t j, TslStep step)
     const TslPass pass = {.sweep = {.table = table, .decision = step.decision},
                           .take_outputs = step.learns && !step.moves ? NULL : take_scores,
                           .data = tsl_plane(state->scores, j),
+                          .held = tsl_hidden_held(hidden, j),
                           .cancellable = hidden->cancellable};
 
     g_autofree TslSweepTotals *totals = sweep(state, j, &pass);
@@ -435,6 +436,7 @@ static void read_source(const TslHidden *hidden, size_t j, TslDecision decision,
         const TslPass pass = {.sweep = {.table = table, .decision = decision, .read_only = true},
                               .take_outputs = tsl_posterior_output_take,
                               .data = &(TslPosteriorOutput){1, &model, 1, n_sites, source, false},
+                              .held = tsl_hidden_held(hidden, j),
                               .cancellable = hidden->cancellable};
         sweep(state, j, &pass);
         memcpy(source->values, tsl_plane(state->sources, j), n_sites * sizeof(float));

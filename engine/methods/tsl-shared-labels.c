@@ -136,7 +136,8 @@ static TslProgress shared_step(TslHidden *hidden, TslStep step)
     g_autoptr(TslClassTable) table = tsl_class_table_new_shared(tied, &labels, TSL_OUTPUT_MEANS);
     g_autofree TslSweepTotals *totals = tsl_label_field_sweep(
         state->field, &(TslPass){.sweep = {.table = table, .decision = step.decision},
-                                 .cancellable = hidden->cancellable});
+                                 .cancellable = hidden->cancellable,
+                                 .held = hidden->held});
     TslProgress progress = {.objective = totals->log_likelihood / hidden->n_sites,
                             .objective_name = kind == TSL_FIELD_POTTS
                                                   ? N_("Held-out log-likelihood")
@@ -178,7 +179,8 @@ static void shared_read(TslHidden *hidden, TslDecision decision, TslDetail detai
         state->field, &(TslPass){.sweep = {.table = table, .decision = decision, .read_only = true},
                                  .take_outputs = tsl_posterior_output_take,
                                  .data = &output,
-                                 .cancellable = hidden->cancellable});
+                                 .cancellable = hidden->cancellable,
+                                 .held = hidden->held});
 }
 
 static bool shared_suits(const TslProblemShape *shape)

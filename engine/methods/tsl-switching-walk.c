@@ -226,7 +226,8 @@ static TslProgress walk_step(TslHidden *hidden, TslStep step)
     for (size_t j = 0, first = 0; j < model->n_sources; first += model->sources[j++].n_classes) {
         if (step.moves)
             update_classes(hidden, j, first, random);
-        bound += tsl_walk_label(&model->sources[j], &state->walk, j, first, step.decision, random);
+        bound += tsl_walk_label(&model->sources[j], &state->walk, j, first,
+                                tsl_hidden_held(hidden, j), step.decision, random);
         learn_labels(hidden, step, j, first);
     }
 

@@ -32,7 +32,7 @@ void tsl_walk_smooth(const TslModel *model, const TslWalk *walk, gsl_rng *random
 /* Forward-backward, Viterbi or backward sampling for source `j`, whose classes begin at `first`.
  * Returns the log-density of its values. */
 double tsl_walk_label(const TslSourceModel *source, const TslWalk *walk, size_t j, size_t first,
-                      TslDecision decision, gsl_rng *random);
+                      const uint8_t *held, TslDecision decision, gsl_rng *random);
 
 /* The mean squares of a sample's step, and of its distance from `mean`. */
 static inline double tsl_walk_step_square(const TslWalk *walk, size_t j, size_t site)

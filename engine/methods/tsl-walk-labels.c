@@ -14,6 +14,7 @@ typedef struct {
     size_t n_classes;
     double coupling;
     TslDecision decision;
+    const uint8_t *held;
     float *marginals[TSL_MAX_CLASSES], *stays[TSL_MAX_CLASSES];
 } Chain;
 
@@ -41,6 +42,8 @@ static double filter(const Chain *chain, const TslWalk *walk, size_t j, size_t s
 {
     const TslSourceModel *source = chain->source;
     const double step = tsl_walk_step_square(walk, j, site);
+    const size_t held =
+        chain->held && chain->held[site] <= chain->n_classes ? chain->held[site] : 0;
     double leaving[TSL_MAX_CLASSES] = {0};
     double exponents[TSL_MAX_CLASSES][2];
     double chances[TSL_MAX_CLASSES];
@@ -53,6 +56,8 @@ static double filter(const Chain *chain, const TslWalk *walk, size_t j, size_t s
         exponents[k][0] = site > 0 ? -step / (2 * source->variance[k]) : -HUGE_VAL;
         exponents[k][1] =
             -tsl_walk_gap_square(walk, j, site, source->mean[k]) / (2 * source->variance[k]);
+        if (held > 0 && held != k + 1)
+            exponents[k][0] = exponents[k][1] = -HUGE_VAL;
         peak = fmax(peak, fmax(exponents[k][0], exponents[k][1]));
     }
     for (size_t k = 0; k < chain->n_classes; k++) {
@@ -114,10 +119,11 @@ static void smooth(const Chain *chain, size_t site, gsl_rng *random, double *cha
 }
 
 double tsl_walk_label(const TslSourceModel *source, const TslWalk *walk, size_t j, size_t first,
-                      TslDecision decision, gsl_rng *random)
+                      const uint8_t *held, TslDecision decision, gsl_rng *random)
 {
     const size_t length = walk->planes->grid.width;
-    Chain chain = {source, source->n_classes, expm1(source->alpha), .decision = decision};
+    Chain chain = {source, source->n_classes, expm1(source->alpha), .decision = decision,
+                   .held = held};
     double chances[TSL_MAX_CLASSES] = {0};
     double log_density = 0;
 

@@ -17,12 +17,19 @@ static TslInterval orient(TslInterval interval, int sign)
     return sign < 0 ? (TslInterval){-interval.high, -interval.low} : interval;
 }
 
-static TslSourceEstimate place_law(const TslPlacement *placement, const TslSourceEstimate *from)
+static TslSourceEstimate place_law(const TslPlacement *arrangement, size_t n_sources, size_t j,
+                                   const TslSourceEstimate *from)
 {
+    const TslPlacement *placement = &arrangement[j];
     TslSourceEstimate law = *from;
 
     for (size_t k = 0; k < law.n_classes; k++) {
-        law.classes[k] = from->classes[class_from(placement, law.n_classes, k)];
+        const TslClass *class = &from->classes[class_from(placement, law.n_classes, k)];
+
+        law.classes[k] = *class;
+        for (size_t i = 0; n_sources <= TSL_MAX_CORRELATED && i < n_sources; i++)
+            law.classes[k].correlations[i] = class->correlations[arrangement[i].source] *
+                                             (float)(placement->sign * arrangement[i].sign);
         law.classes[k].mean *= placement->sign;
         law.classes[k].mean_interval = orient(law.classes[k].mean_interval, placement->sign);
     }
@@ -52,7 +59,7 @@ TslEstimate *tsl_arrange_estimate(const TslPlacement *arrangement, const TslEsti
         const size_t from = arrangement[j].source;
         const int sign = arrangement[j].sign;
 
-        arranged->sources[j] = place_law(&arrangement[j], &estimate->sources[from]);
+        arranged->sources[j] = place_law(arrangement, n, j, &estimate->sources[from]);
         for (size_t row = 0; row < m * estimate->n_draws; row++)
             arranged->draws[row * n + j] = sign * estimate->draws[row * n + from];
         for (size_t row = 0; row < m; row++) {

@@ -7,6 +7,26 @@
 #include "core/tsl-assignment.h"
 #include "core/tsl-matrix.h"
 
+/* A class that is mostly one source has that source's place, and mixtures come last. */
+static double place_fractions(const TslModel *model, const TslPlacement *arrangement, size_t k)
+{
+    double total = 0;
+    double most = 0;
+    size_t place = 0;
+
+    for (size_t j = 0; j < model->n_sources; j++) {
+        const double concentration = model->sources[arrangement[j].source].concentration[k];
+
+        total += concentration;
+        place = concentration > most ? j : place;
+        most = fmax(most, concentration);
+    }
+    for (size_t other = 0; other < model->sources[0].n_classes; other++)
+        if (model->sources[arrangement[place].source].concentration[other] > most)
+            return (double)(model->n_sources + place) + 1 - most / total;
+    return (double)place;
+}
+
 static void sort_classes(const TslModel *model, TslPlacement *arrangement)
 {
     for (TslPlacement *placement = arrangement; placement < arrangement + model->n_sources;
@@ -16,13 +36,13 @@ static void sort_classes(const TslModel *model, TslPlacement *arrangement)
         placement->n_classes = source->n_classes;
         /* The variance only breaks ties. */
         for (size_t k = 0; k < source->n_classes; k++)
-            keys[k] = placement->sign * source->mean[k] + 1e-9 * log(source->variance[k]);
+            keys[k] = model->prior.law == TSL_LAW_NON_NEGATIVE
+                          ? place_fractions(model, arrangement, k)
+                          : placement->sign * source->mean[k] + 1e-9 * log(source->variance[k]);
         gsl_sort_index(placement->classes, keys, 1, source->n_classes);
-        /* Shared classes follow the first source; or, when each stands for a source, that one. */
+        /* Shared classes follow the first source. */
         for (size_t k = 0; k < source->n_classes && model->prior.shares_labels; k++)
-            placement->classes[k] = model->prior.law == TSL_LAW_NON_NEGATIVE
-                                        ? arrangement[k].source
-                                        : arrangement[0].classes[k];
+            placement->classes[k] = arrangement[0].classes[k];
     }
 }
 
@@ -54,6 +74,18 @@ TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_orde
             (TslPlacement){.source = source, .sign = largest < 0 && source >= n_known ? -1 : 1};
     }
     sort_classes(model, arrangement);
+    return arrangement;
+}
+
+TslPlacement *tsl_arrangement_as_is(const TslModel *model)
+{
+    TslPlacement *arrangement = g_new0(TslPlacement, model->n_sources);
+
+    for (size_t j = 0; j < model->n_sources; j++) {
+        arrangement[j] = (TslPlacement){j, 1, .n_classes = model->sources[j].n_classes};
+        for (size_t k = 0; k < arrangement[j].n_classes; k++)
+            arrangement[j].classes[k] = k;
+    }
     return arrangement;
 }
 
@@ -93,7 +125,12 @@ void tsl_arrange_model(const TslPlacement *arrangement, TslModel *model)
             to->variance[k] = from->variance[placement->classes[k]];
             to->weight[k] = from->weight[placement->classes[k]];
             to->share[k] = from->share[placement->classes[k]];
+            to->concentration[k] = from->concentration[placement->classes[k]];
+            for (size_t i = 0; model->prior.has_full_covariance && i < n; i++)
+                to->correlations[k][i] =
+                    from->correlations[placement->classes[k]][arrangement[i].source];
         }
-        tsl_model_rescale(model, j, 0, placement->sign);
     }
+    for (size_t j = 0; j < n; j++)
+        tsl_model_rescale(model, j, 0, arrangement[j].sign);
 }

@@ -17,6 +17,9 @@ typedef struct {
  * by mean. Known spectra stay first, as they were given. */
 TslPlacement *tsl_arrangement_conventional(const TslModel *model, bool keep_order);
 
+/* Likewise, but one that changes nothing. */
+TslPlacement *tsl_arrangement_as_is(const TslModel *model);
+
 /* Gives each source the place and sign of its match in `reference`, and sorts its classes. */
 void tsl_arrange_like(TslModel *model, const TslModel *reference);
 

@@ -135,6 +135,7 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
     if (model->room)
         describe_room(model, estimate);
     share_out(estimate);
+    estimate->photon_share = model->photon_share;
     if (model->mixture)
         describe_mixture(model, estimate);
     for (size_t j = 0; j < n; j++) {
@@ -153,16 +154,24 @@ TslEstimate *tsl_estimate_new(const TslModel *model)
         described->order = source->order;
         memcpy(described->filter, source->filter, sizeof source->filter);
         described->noise = source_noise[j];
-        for (size_t k = 0; k < source->n_classes; k++)
-            described->classes[k] =
-                (TslClass){source->mean[k],   source->variance[k], source->share[k],
-                           source->weight[k], {NAN, NAN},          {NAN, NAN}};
+        for (size_t k = 0; k < source->n_classes; k++) {
+            described->classes[k] = (TslClass){source->mean[k],
+                                               source->variance[k],
+                                               source->share[k],
+                                               source->weight[k],
+                                               {NAN, NAN},
+                                               {NAN, NAN},
+                                               .concentration = source->concentration[k]};
+            memcpy(described->classes[k].correlations, source->correlations[k],
+                   sizeof source->correlations[k]);
+        }
     }
     return estimate;
 }
 
 void tsl_estimate_restore_laws(const TslEstimate *estimate, TslModel *model)
 {
+    model->photon_share = estimate->photon_share;
     for (size_t j = 0; j < model->n_sources; j++) {
         const TslSourceEstimate *described = &estimate->sources[j];
         TslSourceModel *source = &model->sources[j];
@@ -185,6 +194,9 @@ void tsl_estimate_restore_laws(const TslEstimate *estimate, TslModel *model)
             source->variance[k] = described->classes[k].variance;
             source->share[k] = described->classes[k].share;
             source->weight[k] = described->classes[k].weight;
+            source->concentration[k] = described->classes[k].concentration;
+            memcpy(source->correlations[k], described->classes[k].correlations,
+                   sizeof source->correlations[k]);
         }
     }
 }

@@ -22,6 +22,8 @@ typedef struct {
     double share;  /* of the sites */
     double weight; /* its prior probability, before the neighbours' votes */
     TslInterval mean_interval, variance_interval;
+    double concentration; /* of a non-negative source, in the Dirichlet law; else 0 */
+    float correlations[TSL_MAX_CORRELATED]; /* with each source, under a full covariance; else 0 */
 } TslClass;
 
 /* What the checks of an ended run found of one source. */
@@ -70,10 +72,11 @@ typedef struct {
     TslStepRecord step;
     size_t n_channels; /* the data set's `n_data`; a constant channel has a row of zeros */
     size_t n_sources;
-    double *mixing;   /* channels x sources */
-    double *unmixing; /* sources x channels: the linear estimate is unmixing (g - offset) */
-    double *offset;   /* for each channel */
-    double *noise;    /* variance, for each channel */
+    double *mixing;      /* channels x sources */
+    double *unmixing;    /* sources x channels: the linear estimate is unmixing (g - offset) */
+    double *offset;      /* for each channel */
+    double *noise;       /* variance, for each channel */
+    double photon_share; /* of that noise, which grows in step with the brightness */
     TslSourceEstimate *sources;
     TslComponents mixture;
     /* NULL unless the sources are in a room. `mixing` then only has each one's amplitude in each

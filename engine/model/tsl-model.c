@@ -44,6 +44,7 @@ void tsl_model_assign(TslModel *model, const TslModel *other)
     model->prior = other->prior;
     model->holds_noise = other->holds_noise;
     model->least_noise = other->least_noise;
+    model->photon_share = other->photon_share;
 
     memcpy(model->mixing, other->mixing, model->n_dims * model->n_sources * sizeof(double));
     memcpy(model->offset, other->offset, model->n_dims * sizeof(double));
@@ -88,6 +89,8 @@ void tsl_model_blend(TslModel *model, const TslModel *other, double share)
         blend(source->n_classes, source->variance, other->sources[j].variance, share);
         blend(source->n_classes, source->weight, other->sources[j].weight, share);
         blend(source->n_classes, source->share, other->sources[j].share, share);
+        blend(source->n_classes, source->concentration, other->sources[j].concentration, share);
+        blend(1, &source->column_variance, &other->sources[j].column_variance, share);
         blend(1, &source->alpha, &other->sources[j].alpha, share);
         blend(1, &source->power, &other->sources[j].power, share);
         source->is_walk = other->sources[j].is_walk;
@@ -269,6 +272,13 @@ void tsl_model_rescale(TslModel *model, size_t j, double shift, double scale)
         model->component_variances[c * model->n_sources + j] /= scale * scale;
     source->location = (source->location - shift) / scale;
     source->power /= scale * scale;
+    source->column_variance *= scale * scale;
+    for (size_t i = 0;
+         scale < 0 && model->prior.has_full_covariance && i < model->n_sources * source->n_classes;
+         i++) {
+        source->correlations[i / model->n_sources][i % model->n_sources] *= -1;
+        model->sources[i % model->n_sources].correlations[i / model->n_sources][j] *= -1;
+    }
     source->is_mirrored ^= scale < 0;
 }
 

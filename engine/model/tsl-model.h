@@ -19,6 +19,12 @@ typedef struct {
     double variance[TSL_MAX_CLASSES];
     double weight[TSL_MAX_CLASSES]; /* a class's prior probability before the neighbours' votes */
     double share[TSL_MAX_CLASSES];  /* of the sites, at the last sweep */
+    /* Of non-negative sources: in each class's Dirichlet law. And the posterior variance of an
+     * entry of the column, away from the other columns, over that channel's noise. */
+    double concentration[TSL_MAX_CLASSES];
+    double column_variance;
+    /* With full covariances: with each source, in each class. */
+    float correlations[TSL_MAX_CLASSES][TSL_MAX_CORRELATED];
     double alpha;
     double smoothness, isolation; /* see tsl-mean-field-pass.h */
     bool is_walk; /* its variances are those of the steps; see tsl-switching-walk.c */
@@ -41,10 +47,11 @@ struct TslModel {
     size_t n_sources;
     double *mixing; /* dims x sources */
     double *offset;
-    double *noise;      /* for each of the space's channels */
-    double least_noise; /* in x; 0 for TSL_LEAST_NOISE */
-    size_t n_locked;    /* the first columns, which keep their direction */
-    bool holds_noise;   /* it is no parameter of the criterion */
+    double *noise;       /* for each of the space's channels */
+    double least_noise;  /* in x; 0 for TSL_LEAST_NOISE */
+    double photon_share; /* of the noise, which grows with the brightness */
+    size_t n_locked;     /* the first columns, which keep their direction */
+    bool holds_noise;    /* it is no parameter of the criterion */
     TslSourceModel *sources;
 
     /* GMM-PARAFAC's free mixture, and each source's variance in each component once it is

@@ -34,6 +34,8 @@ static void observation_clear(gpointer data)
         tsl_buffer_free(observation->channels[row].detail);
     }
     g_free(observation->channels);
+    g_free(observation->white);
+    g_clear_pointer(&observation->densities, tsl_dataset_unref);
     tsl_dataset_unref(observation->corrected);
 }
 

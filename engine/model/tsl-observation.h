@@ -42,6 +42,10 @@ typedef struct {
     /* What the methods fit: the input less the varying offset. A flagged or missing value is drawn
      * from its posterior, or is left missing. Where nothing was found, the input itself. */
     TslDataset *corrected;
+    /* Where g is optical density: the data channels as that, with their flaws still in, and each
+     * one's white point. Otherwise NULL. */
+    TslDataset *densities;
+    double *white;
     TslChannelFlaws *channels; /* one for each data channel */
     size_t n_glitches, n_clipped;
     size_t n_jumps;

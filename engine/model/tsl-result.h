@@ -93,6 +93,13 @@ struct TslResult {
     TslResult *lenders[2]; /* that own the planes of a spliced result; otherwise NULL */
 };
 
+/* The channels on the model's scale, with their flaws still in. */
+static inline const TslDataset *tsl_result_observed(const TslResult *result)
+{
+    return result->observation && result->observation->densities ? result->observation->densities
+                                                                 : result->dataset;
+}
+
 /* The channels as the model saw them. */
 static inline const TslDataset *tsl_result_corrected(const TslResult *result)
 {

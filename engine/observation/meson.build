@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-censored.c',
   'tsl-cloud.c',
   'tsl-conditional.c',
+  'tsl-density.c',
   'tsl-draft.c',
   'tsl-ghost.c',
   'tsl-glitches.c',

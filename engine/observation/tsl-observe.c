@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "core/tsl-error.h"
+#include "observation/tsl-density.h"
 #include "observation/tsl-leaf.h"
 #include "observation/tsl-paper.h"
 #include "observation/tsl-parts.h"
@@ -72,10 +73,32 @@ static void measure_offset(TslChannelFlaws *flaws, size_t n_sites)
     flaws->most_offset = most;
 }
 
+static TslObservation *begin_observation(TslDataset *dataset, const TslSettings *settings,
+                                         GError **error)
+{
+    if (!settings->takes_density)
+        return tsl_observation_new(dataset);
+
+    g_autofree double *white = g_new(double, dataset->n_data);
+    TslDataset *densities = tsl_take_densities(dataset, white, error);
+    if (!densities)
+        return NULL;
+
+    TslObservation *observation = tsl_observation_new(densities);
+    observation->densities = densities;
+    observation->white = g_steal_pointer(&white);
+    return observation;
+}
+
 TslObservation *tsl_observe(TslDataset *dataset, const TslSettings *settings,
                             GCancellable *cancellable, GError **error)
 {
-    g_autoptr(TslObservation) observation = tsl_observation_new(dataset);
+    g_autoptr(TslObservation) observation = begin_observation(dataset, settings, error);
+
+    if (!observation)
+        return NULL;
+    dataset = observation->corrected;
+
     TslDraft draft = {dataset, settings, cancellable, observation,
                       .n_sites = tsl_grid_sites(dataset->grid)};
 

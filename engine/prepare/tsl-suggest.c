@@ -36,7 +36,7 @@ static const struct {
 
 bool tsl_preset_fits(TslPreset preset, const TslDataset *dataset)
 {
-    return preset == TSL_PRESET_NONE || needs[preset].kind == dataset->grid.kind;
+    return !needs[preset].suits || needs[preset].kind == dataset->grid.kind;
 }
 
 TslPreset tsl_suggest_preset(const TslDataset *dataset)

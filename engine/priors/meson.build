@@ -1,4 +1,5 @@
 engine_sources += files(
+  'tsl-dirichlet.c',
   'tsl-filter-law.c',
   'tsl-label-prior.c',
   'tsl-law-setup.c',

@@ -12,12 +12,14 @@ typedef struct {
     bool is_removed; /* from the cleaned data */
     bool is_kept;    /* in the projection back onto the channels */
     bool is_ink;     /* its darkest class is all that the cleaned picture shows */
+    TslClassChoice classes[TSL_MAX_CLASSES]; /* shared labels go by the first source's */
 } TslSourceChoice;
 
 bool tsl_choice_is_made(TslSourceChoice choice);
 
-/* `result` with the flipped sources, and all that has their sign, negated. Labels keep their
- * numbers. Where none is flipped, a new reference to `result` itself. */
+/* `result` with the flipped sources, and all that has their sign, negated, and with merged classes
+ * made one. Labels keep their numbers. Where there is nothing to do, a new reference to `result`
+ * itself. */
 TslResult *tsl_result_flip(TslResult *result, const TslSourceChoice *choices);
 
 typedef struct {

@@ -180,6 +180,7 @@ static TslResult *apply_saved(const TslProject *project, TslDataset *dataset, Ts
     TslResult fitted = *saved->result;
 
     fitted.estimate = estimate;
+    fitted.settings.painting = NULL; /* strokes belong to the data that they were made on */
     return tsl_apply_prepared(&fitted, NULL, matched, &project->request.preparation, detail,
                               cancellable, error);
 }

@@ -124,6 +124,34 @@ static void code_request(TslCodec *codec, TslProject *project, GArray *files, co
     tsl_codec_flag(codec, "on_copy", &project->is_on_copy);
 }
 
+static void code_classes(TslCodec *codec, TslClassChoice *classes)
+{
+    if (!tsl_codec_has(codec, "classes", tsl_classes_are_chosen(classes)))
+        return;
+    tsl_codec_begin_array(codec, "classes", TSL_MAX_CLASSES);
+    for (TslClassChoice *choice = classes; choice < classes + TSL_MAX_CLASSES; choice++) {
+        size_t colour =
+            (size_t)(choice->colour.red << 16 | choice->colour.green << 8 | choice->colour.blue);
+        size_t head = choice->merged_into;
+
+        tsl_codec_begin_object(codec, NULL);
+        tsl_codec_optional_text(codec, "name", &choice->name);
+        tsl_codec_count(codec, "merged_into", &head, TSL_MAX_CLASSES);
+
+        const bool has_colour = tsl_codec_has(codec, "colour", choice->has_colour);
+        if (has_colour)
+            tsl_codec_count(codec, "colour", &colour, 0xffffff);
+        tsl_codec_end_object(codec);
+        if (tsl_codec_reads(codec))
+            *choice =
+                (TslClassChoice){choice->name,
+                                 has_colour,
+                                 {(uint8_t)(colour >> 16), (uint8_t)(colour >> 8), (uint8_t)colour},
+                                 (uint8_t)head};
+    }
+    tsl_codec_end_array(codec);
+}
+
 static void code_choice(TslCodec *codec, TslSourceChoice *choice)
 {
     tsl_codec_optional_text(codec, "name", &choice->name);
@@ -132,6 +160,7 @@ static void code_choice(TslCodec *codec, TslSourceChoice *choice)
     tsl_codec_flag(codec, "kept", &choice->is_kept);
     if (tsl_codec_has(codec, "ink", choice->is_ink))
         tsl_codec_flag(codec, "ink", &choice->is_ink);
+    code_classes(codec, choice->classes);
 }
 
 static void code_mark(TslCodec *codec, TslMark *mark)

@@ -53,7 +53,24 @@ static void code_optional_interval(TslCodec *codec, const char *key, TslInterval
         *interval = (TslInterval){NAN, NAN};
 }
 
-static void code_law(TslCodec *codec, TslSourceEstimate *source)
+static void code_correlations(TslCodec *codec, TslClass *class, size_t n_sources)
+{
+    const size_t n = MIN(n_sources, TSL_MAX_CORRELATED);
+    double values[TSL_MAX_CORRELATED];
+    bool has_any = false;
+
+    for (size_t j = 0; j < n; j++) {
+        values[j] = (double)class->correlations[j];
+        has_any |= values[j] != 0;
+    }
+    if (!tsl_codec_has(codec, "correlations", has_any))
+        return;
+    tsl_codec_reals(codec, "correlations", values, n, 1);
+    for (size_t j = 0; tsl_codec_reads(codec) && j < n; j++)
+        class->correlations[j] = (float)values[j];
+}
+
+static void code_law(TslCodec *codec, TslSourceEstimate *source, size_t n_sources)
 {
     const size_t n_classes = tsl_codec_length(codec, "classes", source->n_classes, TSL_MAX_CLASSES);
 
@@ -84,6 +101,9 @@ static void code_law(TslCodec *codec, TslSourceEstimate *source)
         tsl_codec_real(codec, "variance", &class->variance);
         tsl_codec_real(codec, "share", &class->share);
         tsl_codec_real(codec, "weight", &class->weight);
+        if (tsl_codec_has(codec, "concentration", class->concentration > 0))
+            tsl_codec_real(codec, "concentration", &class->concentration);
+        code_correlations(codec, class, n_sources);
         code_optional_interval(codec, "mean_interval", &class->mean_interval);
         code_optional_interval(codec, "variance_interval", &class->variance_interval);
         tsl_codec_end_object(codec);
@@ -297,6 +317,8 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
     tsl_codec_real(codec, "r_hat", &estimate->r_hat);
     tsl_codec_real(codec, "effective_size", &estimate->effective_size);
     tsl_codec_real(codec, "log_evidence", &estimate->log_evidence);
+    if (tsl_codec_has(codec, "photon_share", estimate->photon_share > 0))
+        tsl_codec_real(codec, "photon_share", &estimate->photon_share);
     code_sentences(codec, "warnings", &result->warnings);
     if (tsl_codec_has(codec, "notes", true))
         code_sentences(codec, "notes", &result->notes);
@@ -312,7 +334,7 @@ static void code_result(TslCodec *codec, TslResult *result, TslChannelOutline *o
         tsl_codec_begin_object(codec, NULL);
         if (names)
             tsl_json_add_text(codec->builder, "name", names[source]);
-        code_law(codec, &estimate->sources[source]);
+        code_law(codec, &estimate->sources[source], estimate->n_sources);
         code_reliability(codec, &estimate->sources[source].reliability, estimate->n_sources);
         code_truth(codec, &result->sources[source], estimate->n_sources);
         tsl_codec_end_object(codec);

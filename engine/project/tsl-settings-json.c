@@ -126,6 +126,7 @@ void tsl_settings_code(TslCodec *codec, TslSettings *settings)
     tsl_codec_end_object(codec);
     tsl_codec_count(codec, "listed_sources", &settings->n_listed, TSL_MAX_SOURCES);
     tsl_codec_optional_text(codec, "given_mixing", &settings->given_mixing);
+    tsl_codec_optional_text(codec, "strokes", &settings->painting);
 }
 
 void tsl_settings_summarise(TslCodec *writer, const TslSettings *settings, size_t n_sources)

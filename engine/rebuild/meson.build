@@ -1,4 +1,6 @@
 engine_sources += files(
+  'tsl-amounts.c',
+  'tsl-classes.c',
   'tsl-ink.c',
   'tsl-mend.c',
   'tsl-page-ink.c',

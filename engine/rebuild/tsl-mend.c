@@ -5,6 +5,7 @@
 
 #include "core/tsl-buffer.h"
 #include "model/tsl-copy.h"
+#include "observation/tsl-density.h"
 #include "prepare/tsl-whole.h"
 
 /* As corrected; for a glitch that was left missing, A f + b. */
@@ -29,6 +30,7 @@ static bool append_mended(const TslResult *result, size_t row, TslMending mendin
                           TslDataset *mended, GError **error)
 {
     const TslChannel *input = result->dataset->data[row];
+    const TslChannel *seen = tsl_result_observed(result)->data[row];
     const TslChannelFlaws flaws = tsl_observation_flaws(result->observation, row);
 
     if (!(mending.repairs && flaws.flags) && !(mending.filters && flaws.offset)) {
@@ -46,7 +48,11 @@ static bool append_mended(const TslResult *result, size_t row, TslMending mendin
                 find_repaired(result, row, site) + (mending.filters ? 0 : offset);
         else
             channel->values[site] =
-                input->values[site] - (mending.filters && !is_flagged ? offset : 0);
+                seen->values[site] - (mending.filters && !is_flagged ? offset : 0);
+        if (seen != input)
+            channel->values[site] =
+                (float)(result->observation->white[row] * pow(10, -(double)channel->values[site]) -
+                        channel->origin);
     }
     return channel != NULL;
 }
@@ -81,6 +87,8 @@ static TslObservation *list_unmended(const TslObservation *found, TslMending men
 
     *left = *found;
     left->channels = channels;
+    left->densities = NULL;
+    left->white = g_memdup2(found->white, found->corrected->n_data * sizeof *found->white);
     if (mending.repairs)
         left->n_glitches = left->n_clipped = 0;
     for (size_t row = 0; row < found->corrected->n_data; row++) {
@@ -142,6 +150,9 @@ TslResult *tsl_result_mend(TslResult *result, TslMending mending, GCancellable *
         if (!dataset)
             return NULL;
         mended = replace_input(result, dataset, list_unmended(result->observation, mending));
+        if (mended->observation->white && !(mended->observation->densities = tsl_densities_against(
+                                                dataset, mended->observation->white, error)))
+            return NULL;
     } else {
         mended = tsl_result_ref(result);
     }

@@ -23,6 +23,7 @@ typedef struct {
     double weights[TSL_MAX_SOURCES + 1];
     const float *planes[TSL_MAX_SOURCES + 1];
     const uint8_t *spared; /* the sites that keep the base; or NULL */
+    double white;          /* where the sum is a density that is to become light again; else 0 */
     TslChannel *channel;
 } Sum;
 
@@ -39,10 +40,13 @@ static void sum_task(const void *data, size_t run, G_GNUC_UNUSED void *scratch,
     for (size_t term = 0; term < sum->n_terms; term++)
         for (size_t i = 0; i < count; i++)
             values[i] += sum->weights[term] * (double)sum->planes[term][first + i];
-    for (size_t i = 0; i < count; i++)
-        sum->channel->values[first + i] = sum->base && sum->spared && sum->spared[first + i]
-                                              ? sum->base[first + i]
-                                              : (float)values[i];
+    for (size_t i = 0; i < count; i++) {
+        if (sum->base && sum->spared && sum->spared[first + i])
+            values[i] = (double)sum->base[first + i];
+        sum->channel->values[first + i] =
+            (float)(sum->white > 0 ? sum->white * pow(10, -values[i]) - sum->channel->origin
+                                   : values[i]);
+    }
 }
 
 static void run_sum(const Sum *sum, GCancellable *cancellable)
@@ -87,11 +91,14 @@ static bool append_rebuilt(const TslResult *result, size_t row, Goal goal, const
 {
     const TslEstimate *estimate = result->estimate;
     const TslChannel *input = result->dataset->data[row];
-    const double offset = estimate->offset[row] - input->origin;
+    const TslChannel *seen = tsl_result_observed(result)->data[row];
+    const double offset = estimate->offset[row] - seen->origin;
     const TslChannelFlaws flaws = tsl_observation_flaws(result->observation, row);
     const bool is_flat = !(tsl_result_corrected(result)->data[row]->deviation > 0);
     Sum sum = {.spared = goal == GOAL_CLEANED ? flaws.flags : NULL,
-               .base = goal == GOAL_PROJECTED ? NULL : input->values,
+               .base = goal == GOAL_PROJECTED ? NULL : seen->values,
+               .white =
+                   seen != input && goal != GOAL_RESIDUAL ? result->observation->white[row] : 0,
                .constant = goal == GOAL_PROJECTED  ? offset
                            : goal == GOAL_RESIDUAL ? -offset
                                                    : 0};

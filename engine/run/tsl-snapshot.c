@@ -1,6 +1,7 @@
 #include "run/tsl-snapshot.h"
 
 #include "core/tsl-parallel.h"
+#include "rebuild/tsl-amounts.h"
 
 static void unref_estimate(gpointer estimate)
 {
@@ -35,6 +36,7 @@ TslSnapshot *tsl_snapshot_new(TslRunState state, TslResult *result, GPtrArray *h
 
     *snapshot = (TslSnapshot){.state = state,
                               .result = result,
+                              .amounts = result ? tsl_result_in_amounts(result) : NULL,
                               .history = tsl_estimates_new(),
                               .last_iteration = iteration,
                               .stages = list_stages(history)};
@@ -47,11 +49,13 @@ TslSnapshot *tsl_snapshot_with_result(const TslSnapshot *snapshot, TslResult *re
 {
     TslSnapshot *other = tsl_snapshot_new(snapshot->state, result, snapshot->history);
     GPtrArray *history = other->history;
+    TslResult *amounts = other->amounts;
 
     g_array_unref(other->stages);
     *other = *snapshot;
     g_array_ref(other->stages);
     other->result = result;
+    other->amounts = amounts;
     other->history = history;
     if (other->changes)
         g_array_ref(other->changes);
@@ -86,6 +90,9 @@ static void snapshot_clear(gpointer data)
 {
     TslSnapshot *snapshot = data;
 
+    if (snapshot->amounts == snapshot->result)
+        g_clear_pointer(&snapshot->amounts, tsl_result_unref);
+    g_clear_pointer(&snapshot->amounts, release);
     g_clear_pointer(&snapshot->result, release);
     g_clear_pointer(&snapshot->changes, g_array_unref);
     g_array_unref(snapshot->stages);

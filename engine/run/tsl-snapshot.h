@@ -35,6 +35,7 @@ typedef struct {
     TslRunState state;
     TslSettings requested; /* the settings that the result answers, as they were given */
     TslResult *result;     /* with TSL_DETAIL_UNCERTAINTY; NULL until the solver has started */
+    TslResult *amounts;    /* the same, on the scale that the settings ask to have shown */
     GPtrArray *history;    /* each iteration's TslEstimate up to this one, oldest first */
     TslIterationPart part; /* the one that was updated last */
     size_t last_iteration; /* the furthest that the run has been */

@@ -13,5 +13,7 @@ engine_sources += files(
   'tsl-source-count.c',
   'tsl-start-guess.c',
   'tsl-start.c',
+  'tsl-stroke-order.c',
   'tsl-underdetermined.c',
+  'tsl-unmet-wishes.c',
 )

@@ -5,6 +5,7 @@
 
 #include "core/tsl-error.h"
 #include "core/tsl-matrix.h"
+#include "data/tsl-cube.h"
 #include "data/tsl-factors.h"
 #include "methods/tsl-methods.h"
 #include "settings/tsl-given-mixing.h"
@@ -43,6 +44,10 @@ static bool check_identifiable(const TslChannels *channels, const TslProblemShap
 
     if (shape->n_sources <= channels->rank)
         return true;
+    /* Where non-negativity is left open, the plan is checked again once it is settled. */
+    if (shape->settings->is_non_negative != false && shape->n_sources <= tsl_cube_rank(channels) &&
+        (shape->prior.law == TSL_LAW_NON_NEGATIVE || shape->settings->is_non_negative == TSL_AUTO))
+        return true;
     if (channels->rank == 1)
         reason = N_("One channel shows no directions, so nothing tells the sources apart.");
     else if (method->refuse_more_sources)
@@ -68,11 +73,10 @@ static bool check_size(const TslProblemShape *shape, GError **error)
                                                       settings->n_classes[0] != TSL_AUTO);
     const double n_joint = borrows_classes ? pow(2, (double)n) : has_classes ? shape->n_joint : 1;
 
-    if (method == &tsl_non_negative && settings->shares_labels == true && n > TSL_MAX_CLASSES)
-        g_set_error(
-            error, TSL_ERROR, TSL_ERROR_LIMIT,
-            _("Shared labels have a class for each non-negative source, and the limit is %d."),
-            TSL_MAX_CLASSES);
+    if (method == &tsl_purest_sites && settings->shares_labels == true)
+        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
+                    _("These settings need all sources together, and the limit for that is %d."),
+                    TSL_MAX_JOINT_SOURCES);
     else if (n_joint > TSL_MAX_JOINT_CLASSES)
         g_set_error(
             error, TSL_ERROR, TSL_ERROR_LIMIT,

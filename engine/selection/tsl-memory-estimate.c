@@ -17,8 +17,7 @@
 static double measure_planes(const TslProblemShape *shape, const TslMethod *method,
                              bool has_uncertainty)
 {
-    const bool has_posterior =
-        !method->gives_only_values && shape->prior.law != TSL_LAW_NON_NEGATIVE;
+    const bool has_posterior = !method->gives_only_values;
     const bool has_labels = shape->n_classes > 0;
     const bool has_variances =
         has_posterior && (!has_labels || !tsl_prior_has_means(&shape->prior));
@@ -57,6 +56,15 @@ static void add_results(const TslProblemShape *shape, const TslMethod *method, T
     }
 }
 
+/* Laplace's approximation keeps its draws, and describes each. */
+static double measure_draws(const TslProblemShape *shape)
+{
+    return shape->settings->estimator == TSL_ESTIMATOR_LAPLACE
+               ? (double)(TSL_LAPLACE_DRAWS * shape->n_sources *
+                          (sizeof(TslSourceModel) + sizeof(TslSourceEstimate)))
+               : 0;
+}
+
 TslMemoryEstimate tsl_memory_estimate(TslGrid grid, size_t n_dims, const TslSettings *settings,
                                       const TslMethod *method, TslDetail detail)
 {
@@ -76,7 +84,7 @@ TslMemoryEstimate tsl_memory_estimate(TslGrid grid, size_t n_dims, const TslSett
     need.fit += LABEL; /* marks the missing sites */
     add_results(&shape, method, detail, redundancy, &need);
     return (TslMemoryEstimate){
-        .fit = need.fit * redundancy * n_sites,
+        .fit = need.fit * redundancy * n_sites + measure_draws(&shape),
         .begun = need.begun * redundancy * n_sites,
         .work = need.work * redundancy * n_sites,
         .reading = need.reading * n_sites,

@@ -8,13 +8,17 @@
 #include "data/tsl-cube.h"
 #include "domains/tsl-domain.h"
 #include "methods/tsl-first-guess.h"
+#include "methods/tsl-segment-start.h"
 #include "selection/tsl-checks.h"
 #include "selection/tsl-resolve-room.h"
 #include "selection/tsl-source-count.h"
 #include "selection/tsl-start.h"
+#include "selection/tsl-stroke-order.h"
 
 /* More lines than this would not show apart. */
 #define MOST_DIMS_WITH_LINES ((size_t)6)
+
+#define SEGMENTED_COMPONENTS ((size_t)8)
 
 typedef struct {
     TslSettings settings;
@@ -109,29 +113,55 @@ static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *
                              : settings->n_classes[0]);
 }
 
-static bool suits_non_negative(const TslChannels *channels, const TslSettings *settings)
+/* Whether the other settings have a non-negative form. */
+static bool allows_non_negative(const TslChannels *channels, const TslSettings *settings)
 {
     TslSettings amounts = *settings;
 
     amounts.is_non_negative = true;
-    return settings->prior == TSL_PRIOR_AUTO && settings->domain == TSL_DOMAIN_AUTO &&
-           settings->n_classes[0] == TSL_AUTO && !settings->is_textbook &&
+    return settings->prior <= TSL_PRIOR_CGM && settings->domain <= TSL_DOMAIN_VALUES &&
+           !settings->is_textbook && !settings->has_full_covariance &&
            tsl_prior_parts(&amounts).law == TSL_LAW_NON_NEGATIVE &&
-           settings->n_sources <= (int)channels->rank &&
-           !tsl_settings_refusal(&amounts, TSL_KIND_IMAGE) && tsl_looks_like_cube(channels);
+           settings->n_sources <= (int)tsl_cube_rank(channels) &&
+           !tsl_settings_refusal(&amounts, TSL_KIND_IMAGE);
 }
 
 static void plan_non_negative(Draft *draft, const TslChannels *channels, GCancellable *cancellable)
 {
     TslSettings *settings = &draft->settings;
+    g_auto(TslNoiseFloor) floor = tsl_noise_floor_measure(channels);
 
     if (settings->n_sources == TSL_AUTO)
-        settings->n_sources =
-            (int)MAX(tsl_cube_count_materials(channels, TSL_MAX_CLASSES), count_known(channels));
+        settings->n_sources = (int)MAX(tsl_count_materials(&floor), count_known(channels));
+    if (settings->spectra_vary == TSL_AUTO)
+        settings->spectra_vary = tsl_spectra_vary(&floor, (size_t)settings->n_sources);
     if (settings->shares_labels == TSL_AUTO)
-        settings->shares_labels = settings->n_sources <= TSL_MAX_CLASSES;
-    draft->made->whitening = tsl_cube_whitening_new(channels, (size_t)settings->n_sources);
+        settings->shares_labels = (size_t)settings->n_sources <= TSL_MAX_MATERIALS;
+    settings->prior = settings->prior == TSL_PRIOR_IGM ? TSL_PRIOR_IGM : TSL_PRIOR_CGM;
+    /* A class for each material, and one for their mixtures. */
+    tsl_settings_set(settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
+                     settings->n_classes[0] == TSL_AUTO
+                         ? MIN(settings->n_sources + 1, TSL_MAX_CLASSES)
+                         : settings->n_classes[0]);
+    draft->made->whitening =
+        tsl_cube_whitening_new(&floor, (size_t)settings->n_sources, settings->spectra_vary);
     draft->made->values = tsl_whitening_project(draft->made->whitening, cancellable);
+}
+
+/* Its sources are only the principal components in which the classes are told apart. */
+static void plan_segments(Draft *draft, const TslChannels *channels, GCancellable *cancellable)
+{
+    TslSettings *settings = &draft->settings;
+
+    if (settings->n_sources == TSL_AUTO)
+        settings->n_sources = (int)CLAMP(channels->rank, 1, SEGMENTED_COMPONENTS);
+    settings->prior = settings->prior == TSL_PRIOR_AUTO ? TSL_PRIOR_CGM : settings->prior;
+    settings->domain = TSL_DOMAIN_VALUES;
+    project(draft, channels, (size_t)settings->n_sources, cancellable);
+    tsl_settings_set(settings, TSL_SETTING_CLASSES, TSL_ALL_SOURCES,
+                     settings->n_classes[0] == TSL_AUTO
+                         ? (int)tsl_count_segments(&draft->data, settings, draft->made->trials)
+                         : settings->n_classes[0]);
 }
 
 static void choose_prior_and_sources(Draft *draft, const TslChannels *channels,
@@ -141,10 +171,14 @@ static void choose_prior_and_sources(Draft *draft, const TslChannels *channels,
 
     if (settings->n_sources == TSL_AUTO && tsl_count_given_sources(settings) > 0)
         settings->n_sources = (int)tsl_count_given_sources(settings);
-    if (settings->is_non_negative == TSL_AUTO)
-        settings->is_non_negative = suits_non_negative(channels, settings);
+    if (settings->is_non_negative == TSL_AUTO) {
+        draft->made->is_cube = tsl_looks_like_cube(channels);
+        settings->is_non_negative = draft->made->is_cube && allows_non_negative(channels, settings);
+    }
     if (tsl_prior_parts(settings).law == TSL_LAW_NON_NEGATIVE)
         plan_non_negative(draft, channels, cancellable);
+    else if (tsl_prior_parts(settings).has_full_covariance)
+        plan_segments(draft, channels, cancellable);
     else
         plan_prior(draft, channels, cancellable);
 }
@@ -246,6 +280,14 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
     const TslProblemShape shape = tsl_problem_shape(&draft.settings, grid.kind, n_dims, 2);
 
     tsl_model_normalise(unfitted, NULL);
+    if (request->painting && tsl_has_site_labels(&shape.prior) &&
+        (resolution->is_anew ||
+         !tsl_settings_agree(&draft.settings, &resolver->earlier->plan->settings,
+                             TSL_SETTING_CLASSES)))
+        tsl_order_for_strokes(&data, tsl_method_for(&shape),
+                              !resolution->is_anew ||
+                                  tsl_settings_tell_apart(request, shape.n_sources),
+                              point.model, &draft.settings, resolution->trials);
 
     g_autoptr(TslEstimate) start = resolution->is_anew
                                        ? tsl_estimate_new(unfitted)
@@ -276,6 +318,7 @@ TslChangeEffect tsl_effect_of_change(const TslResolution *resolution, const TslS
     TslChangeEffect effect = TSL_CHANGE_GOES_ON;
 
     *going_on = resolution->plan->settings;
+    going_on->painting = request->painting;
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++) {
         const TslChangeEffect own = tsl_setting_info(id)->on_change;
 

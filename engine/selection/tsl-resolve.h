@@ -16,6 +16,7 @@ typedef struct {
     GArray *trace;     /* of TslFrame */
     GArray *trials;    /* of TslTrial */
 
+    bool is_cube;      /* by the look of the data; known only where non-negativity was left open */
     size_t n_counted;  /* the sources that the data hold, where they were counted; else 0 */
     TslPlanes *sample; /* of x */
     TslReplicas replicas;

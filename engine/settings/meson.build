@@ -1,6 +1,7 @@
 engine_sources += files(
   'tsl-estimator-table.c',
   'tsl-given-mixing.c',
+  'tsl-painting.c',
   'tsl-presets.c',
   'tsl-prior-table.c',
   'tsl-prior.c',

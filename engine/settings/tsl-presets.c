@@ -31,7 +31,23 @@ static const TslPresetInfo infos[TSL_N_PRESETS] = {
                             {{TSL_SETTING_PRIOR, "cgm"},
                              {TSL_SETTING_DOMAIN, "values"},
                              {TSL_SETTING_NON_NEGATIVE, "off"},
-                             {TSL_SETTING_SHARED_LABELS, "on"}}},
+                             {TSL_SETTING_SHARED_LABELS, "on"},
+                             {TSL_SETTING_FULL_COVARIANCE, "on"},
+                             {TSL_SETTING_DRIFT, "off"},
+                             {TSL_SETTING_CLIPPING, "off"}}},
+    [TSL_PRESET_SPECTRA] = {CHOICE("spectra", N_("Materials or dyes"),
+                                   N_("Their spectra, and how much of each is where")),
+                            {{TSL_SETTING_NON_NEGATIVE, "on"}, {TSL_SETTING_DRIFT, "off"}}},
+    [TSL_PRESET_STAINS] =
+        {CHOICE("stains", N_("Stains"),
+                N_("Two stains in a bright-field picture, by the light they absorb")),
+         {{TSL_SETTING_SOURCES, "2"},
+          {TSL_SETTING_NON_NEGATIVE, "on"},
+          {TSL_SETTING_AMOUNTS, "input"},
+          {TSL_SETTING_DENSITY, "on"},
+          {TSL_SETTING_GLITCHES, "off"},
+          {TSL_SETTING_CLIPPING, "off"},
+          {TSL_SETTING_DRIFT, "off"}}},
 };
 
 const TslPresetInfo *tsl_preset_info(TslPreset preset)

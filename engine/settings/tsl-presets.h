@@ -11,6 +11,8 @@ typedef enum {
     TSL_PRESET_EEG,
     TSL_PRESET_INK,
     TSL_PRESET_SEGMENT,
+    TSL_PRESET_SPECTRA,
+    TSL_PRESET_STAINS,
 
     TSL_N_PRESETS,
 } TslPreset;

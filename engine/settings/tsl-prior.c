@@ -18,9 +18,11 @@ TslPriorParts tsl_prior_parts(const TslSettings *settings)
         prior = (TslPriorParts){.law = TSL_LAW_NONE, .owns_domain = estimator->ignores_domain};
     else if (settings->is_non_negative == true)
         return (TslPriorParts){.law = TSL_LAW_NON_NEGATIVE,
-                               .ties_neighbours = settings->shares_labels != false,
+                               .ties_neighbours =
+                                   settings->shares_labels != false && named != TSL_PRIOR_IGM,
                                .shares_labels = settings->shares_labels != false,
-                               .owns_domain = true};
+                               .owns_domain = true,
+                               .spectra_vary = settings->spectra_vary == true};
 
     if (tsl_prior_has_classes(&prior)) {
         prior.shares_labels = settings->shares_labels == true && !prior.owns_domain;
@@ -31,6 +33,8 @@ TslPriorParts tsl_prior_parts(const TslSettings *settings)
         prior.potential = settings->potential;
     if (settings->domain != TSL_DOMAIN_AUTO && !prior.owns_domain)
         prior.domain = settings->domain;
+    prior.has_full_covariance =
+        prior.shares_labels && tsl_prior_has_means(&prior) && settings->has_full_covariance;
     if (prior.domain == TSL_DOMAIN_TIME_FREQUENCY)
         prior.hop = (size_t)MAX(settings->hop, 0);
 

@@ -11,7 +11,7 @@ typedef enum {
     TSL_LAW_POTENTIAL, /* as a hidden variance at each site */
     TSL_LAW_AR,        /* as a variance at each frequency */
     TSL_LAW_MA,
-    TSL_LAW_NON_NEGATIVE, /* nothing but being at least zero */
+    TSL_LAW_NON_NEGATIVE, /* a brightness, times fractions that are Dirichlet in each class */
 } TslLaw;
 
 struct TslPriorParts {
@@ -23,10 +23,12 @@ struct TslPriorParts {
     bool owns_domain;     /* no other may be chosen */
     bool is_convolutive;  /* the sources are in a room, with a matrix for each frequency */
 
-    size_t n_classes;        /* 0 where it is a setting */
-    bool has_equal_classes;  /* in weight and variance */
-    bool follows_neighbours; /* inside a region, so do the values */
-    bool is_textbook;        /* the sources stay unknowns, beside their labels */
+    size_t n_classes;         /* 0 where it is a setting */
+    bool has_equal_classes;   /* in weight and variance */
+    bool follows_neighbours;  /* inside a region, so do the values */
+    bool has_full_covariance; /* the sources are not independent in a class */
+    bool spectra_vary;        /* from site to site, by more than the noise */
+    bool is_textbook;         /* the sources stay unknowns, beside their labels */
 
     TslPotential potential;
     bool takes_potential; /* from the settings */
@@ -72,4 +74,11 @@ static inline bool tsl_prior_has_filter(const TslPriorParts *prior)
 static inline bool tsl_prior_is_white_gaussian(const TslPriorParts *prior)
 {
     return tsl_prior_has_potential(prior) && prior->potential == TSL_POTENTIAL_QUADRATIC;
+}
+
+/* Whether it has labels on the data's own grid, which strokes can then hold. */
+static inline bool tsl_has_site_labels(const TslPriorParts *prior)
+{
+    return (tsl_prior_has_classes(prior) || prior->shares_labels) &&
+           prior->domain == TSL_DOMAIN_VALUES;
 }

@@ -36,6 +36,15 @@ static const TslChoice starts[] = {
         CHOICE("given", N_("Given A"), N_("The A that was on screen, or one from a file")),
 };
 
+static const TslChoice amounts[] = {
+    [TSL_AMOUNTS_STANDARD] =
+        CHOICE("standard", N_("Unit variance"), N_("Each source has a variance of 1")),
+    [TSL_AMOUNTS_FRACTIONS] =
+        CHOICE("fractions", N_("Fractions"), N_("The sources sum to 1 at each site")),
+    [TSL_AMOUNTS_INPUT] =
+        CHOICE("input", N_("Input’s units"), N_("What each source adds to its strongest channel")),
+};
+
 static const TslChoice switch_states[] = {CHOICE("off", N_("Off"), N_("Off")),
                                           CHOICE("on", N_("On"), N_("On"))};
 
@@ -49,24 +58,30 @@ static bool has_given_model(const TslSettings *settings, const TslPriorParts *pr
     return settings->start == TSL_START_GIVEN && has_model(settings, prior);
 }
 
-static bool has_prior(const TslSettings *settings, const TslPriorParts *prior)
+static bool is_non_negative(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
 {
-    return has_model(settings, prior) && prior->law != TSL_LAW_NON_NEGATIVE;
+    return prior->law == TSL_LAW_NON_NEGATIVE;
 }
 
-static bool names_prior(const TslSettings *settings, const TslPriorParts *prior)
+static bool has_prior(const TslSettings *settings, const TslPriorParts *prior)
 {
-    return !tsl_estimator_info(settings)->ignores_prior && prior->law != TSL_LAW_NON_NEGATIVE;
+    return has_model(settings, prior) && !is_non_negative(settings, prior) &&
+           !prior->has_full_covariance;
+}
+
+static bool names_prior(const TslSettings *settings, G_GNUC_UNUSED const TslPriorParts *prior)
+{
+    return !tsl_estimator_info(settings)->ignores_prior;
 }
 
 static bool has_classes(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
 {
-    return tsl_prior_has_classes(prior);
+    return tsl_prior_has_classes(prior) && !prior->has_full_covariance;
 }
 
 static bool counts_classes(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
 {
-    return tsl_prior_has_classes(prior) && prior->n_classes == 0;
+    return (tsl_prior_has_classes(prior) || prior->shares_labels) && prior->n_classes == 0;
 }
 
 static bool takes_potential(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
@@ -96,8 +111,13 @@ static bool has_frames(G_GNUC_UNUSED const TslSettings *settings, const TslPrior
 
 static bool can_share_labels(const TslSettings *settings, const TslPriorParts *prior)
 {
-    return has_model(settings, prior) &&
-           (!has_prior(settings, prior) || (tsl_prior_has_classes(prior) && !prior->owns_domain));
+    return is_non_negative(settings, prior) ||
+           (tsl_prior_has_classes(prior) && !prior->owns_domain);
+}
+
+static bool shares_classes(G_GNUC_UNUSED const TslSettings *settings, const TslPriorParts *prior)
+{
+    return tsl_prior_has_classes(prior) && prior->shares_labels && tsl_prior_has_means(prior);
 }
 
 static bool can_keep_sources(const TslSettings *settings, const TslPriorParts *prior)
@@ -184,18 +204,33 @@ static const TslSettingInfo infos[TSL_N_SETTINGS] = {
     [TSL_SETTING_NON_NEGATIVE] = {"non-negative", N_("Non-negative"),
                                   N_("A and the sources are amounts of light; for spectral cubes"),
                                   SWITCH, FIELD(is_non_negative), .allows_auto = true,
-                                  .advanced = true, .applies = has_model},
+                                  .applies = has_model},
+    [TSL_SETTING_AMOUNTS] = {"amounts", N_("Amounts"),
+                             N_("The scale on which non-negative sources are shown and exported"),
+                             CHOICES(amounts), FIELD(amounts), .applies = is_non_negative, GOES_ON},
+    [TSL_SETTING_VARIABILITY] =
+        {"variability", N_("Materials vary"),
+         N_("A spectrum is then the centre of its pure sites, so it needs some"), SWITCH,
+         FIELD(spectra_vary), .allows_auto = true, .advanced = true, .applies = is_non_negative,
+         RESTARTS},
     [TSL_SETTING_SHARED_LABELS] = {"shared-labels", N_("Shared labels"),
                                    N_("One label map serves all sources"), SWITCH,
                                    FIELD(shares_labels), .allows_auto = true, .advanced = true,
                                    .applies = can_share_labels},
-    [TSL_SETTING_LOCK_SPECTRA] = {"lock-spectra", N_("Lock known spectra"),
+    [TSL_SETTING_FULL_COVARIANCE] =
+        {"full-covariance", N_("Full covariances"),
+         N_("Each shared class has one; for segmenting, not for separating"), SWITCH,
+         FIELD(has_full_covariance), .advanced = true, .applies = shares_classes, RESTARTS},
+    [TSL_SETTING_LOCK_SPECTRA] = {"lock-spectra", N_("Hold known spectra"),
                                   N_("Hold them, rather than only start from them"), SWITCH,
-                                  FIELD(locks_spectra), .advanced = true, .applies = has_model},
+                                  FIELD(locks_spectra), .applies = has_model},
     [TSL_SETTING_TEXTBOOK] = {"textbook", N_("Textbook updates"),
                               N_("Update A from the estimated sources; stalls at low noise"),
                               SWITCH, FIELD(is_textbook), .advanced = true,
                               .applies = can_keep_sources},
+    [TSL_SETTING_DENSITY] = {"density", N_("Optical density"),
+                             N_("The sources absorb light, as stains do; the white point is found"),
+                             OF_INSTRUMENT(takes_density)},
     [TSL_SETTING_GLITCHES] = {"glitches", N_("Glitches"),
                               N_("Leave spikes, dropouts and padding out of the fit"),
                               OF_INSTRUMENT(finds_glitches), .allows_auto = true},
@@ -280,6 +315,7 @@ TslSettings tsl_settings_default(void)
                   .noise_shape = 1,
                   .noise_scale = 1e-3,
                   .noise_spread = 0.7},
+        .locks_spectra = true,
         .max_iterations = 1500,
         .seed = 1,
     };

@@ -128,3 +128,12 @@ double tsl_critical_alpha(size_t n_classes)
 {
     return log1p(sqrt((double)n_classes));
 }
+
+bool tsl_settings_tell_apart(const TslSettings *settings, size_t n_sources)
+{
+    for (size_t j = 1; j < n_sources; j++)
+        if (settings->n_classes[j] != settings->n_classes[0] ||
+            settings->alpha[j] != settings->alpha[0])
+            return true;
+    return false;
+}

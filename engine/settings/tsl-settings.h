@@ -71,6 +71,13 @@ typedef enum {
     TSL_START_GIVEN,
 } TslStart;
 
+/* The scale on which non-negative sources are shown and exported. */
+typedef enum {
+    TSL_AMOUNTS_STANDARD,
+    TSL_AMOUNTS_FRACTIONS,
+    TSL_AMOUNTS_INPUT,
+} TslAmounts;
+
 /* Weak priors, for white data and sources of about unit variance. Variances are inverse gamma. */
 typedef struct {
     double mixing_deviation;
@@ -98,11 +105,16 @@ typedef struct {
     int hop;
     int is_non_negative;
     int shares_labels;
+    int has_full_covariance;
+    int spectra_vary;
+    TslAmounts amounts;
     int locks_spectra;
     int is_textbook;
     int finds_glitches, finds_clipping, finds_drift, finds_jumps, finds_paper, finds_main_ink;
     int least_knot_span;
     int is_two_sided, registers, is_room;
+    int takes_density;
+    const char *painting; /* see tsl-painting.h */
     TslHyperparameters hyper;
     int max_iterations;
     int seed;
@@ -125,9 +137,13 @@ typedef enum {
     TSL_SETTING_HOP,
 
     TSL_SETTING_NON_NEGATIVE,
+    TSL_SETTING_AMOUNTS,
+    TSL_SETTING_VARIABILITY,
     TSL_SETTING_SHARED_LABELS,
+    TSL_SETTING_FULL_COVARIANCE,
     TSL_SETTING_LOCK_SPECTRA,
     TSL_SETTING_TEXTBOOK,
+    TSL_SETTING_DENSITY,
     TSL_SETTING_GLITCHES,
     TSL_SETTING_CLIPPING,
     TSL_SETTING_DRIFT,
@@ -220,3 +236,6 @@ bool tsl_settings_parse(TslSettings *settings, TslSettingId id, const char *text
 
 /* The alpha above which an image's labels form regions. */
 double tsl_critical_alpha(size_t n_classes);
+
+/* Whether the user has told sources apart by their place. */
+bool tsl_settings_tell_apart(const TslSettings *settings, size_t n_sources);

@@ -136,10 +136,17 @@ static void infer(TslPlanes *values, TslModel *model, const TslResult *fitted, T
     double objective = -HUGE_VAL;
 
     settings.estimator = TSL_ESTIMATOR_VB;
+    settings.start = TSL_START_GIVEN;
+    settings.n_classes[0] =
+        model->prior.shares_labels ? (int)model->sources[0].n_classes : settings.n_classes[0];
 
     settings.order = TSL_AUTO;
-    g_autoptr(TslHidden) hidden = tsl_hidden_new(fitted->plan->method->applier, planes, model,
-                                                 &settings, 0, way->cancellable);
+
+    g_autoptr(TslHidden) hidden =
+        tsl_hidden_new(model->prior.law == TSL_LAW_NON_NEGATIVE
+                           ? tsl_method_for_model(model, &settings, planes->grid.kind)
+                           : fitted->plan->method->applier,
+                       planes, model, &settings, 0, way->cancellable);
     for (int sweep = 0; sweep < MAX_SWEEPS && !g_cancellable_is_cancelled(way->cancellable);
          sweep++) {
         const double before = objective;

@@ -80,6 +80,25 @@ static void fill_site(Filler *filler, size_t site)
             (float)fmax(sources[j] + move[j], is_non_negative ? 0 : -HUGE_VAL);
 }
 
+/* For a method that gave the site none. */
+static void fill_deviations(const Filler *filler, size_t site)
+{
+    const size_t n = filler->result->estimate->n_sources;
+
+    for (size_t j = 0; j < n; j++) {
+        float *deviations = filler->result->sources[j].deviations;
+
+        if (!deviations || !isnan(deviations[site]))
+            continue;
+
+        double column[TSL_MAX_SOURCES] = {0};
+        column[j] = 1;
+        if (filler->is_factored)
+            tsl_matrix_cholesky_solve(n, filler->factor, column);
+        deviations[site] = (float)sqrt(column[j]);
+    }
+}
+
 static bool has_value(const TslDataset *input, size_t site)
 {
     for (size_t row = 0; row < input->n_data; row++)
@@ -124,7 +143,9 @@ void tsl_fill_gaps(TslResult *result, TslGaps gaps)
         for (size_t i = 0; i < n_incomplete; i++)
             is_gap |= isnan(incomplete[i][site]);
         if (is_gap && (gaps == TSL_GAPS_ALL || isnan(result->sources[0].values[site])) &&
-            has_value(result->dataset, site))
+            has_value(result->dataset, site)) {
             fill_site(&filler, site);
+            fill_deviations(&filler, site);
+        }
     }
 }

@@ -9,6 +9,8 @@
  * measure it both ways. That is means a third of a deviation apart, or deviations a quarter. */
 #define COINCIDING 0.1
 
+#define MOST_WHITES ((size_t)4) /* that are listed */
+
 #define NOTE(notes, ...) g_ptr_array_add(notes, g_strdup_printf(__VA_ARGS__))
 
 /* Sites that a gap of the input itself keeps out of the fit. */
@@ -82,6 +84,27 @@ static void note_warps(const TslResult *result, GPtrArray *notes)
                  tsl_channel_title(result->dataset->data[row]), creal(warp.shift),
                  cimag(warp.shift), tsl_warp_degrees(warp), tsl_warp_scale(warp));
     }
+}
+
+static void note_white(const TslResult *result, GPtrArray *notes)
+{
+    g_autoptr(GString) levels = g_string_new(NULL);
+
+    for (size_t row = 0; row < MIN(result->dataset->n_data, MOST_WHITES); row++)
+        g_string_append_printf(levels, "%s%.4g", row > 0 ? " / " : "",
+                               result->observation->white[row]);
+    NOTE(notes, _("A and the sources are in optical density, against a white of %s%s."),
+         levels->str, result->dataset->n_data > MOST_WHITES ? " / …" : "");
+}
+
+static void note_materials(const TslResult *result, GPtrArray *notes)
+{
+    if (result->plan->prior.spectra_vary)
+        NOTE(notes, "%s",
+             _("Fixed spectra leave more than noise unexplained, so each is the centre of its "
+               "purest sites. A material that is nowhere pure comes out mixed."));
+    else if (result->estimate->photon_share > 0.5)
+        NOTE(notes, "%s", _("The noise grows with the brightness, as that of photon counts does."));
 }
 
 static void note_data(const TslChannels *channels, const TslResult *result, GPtrArray *notes)
@@ -161,6 +184,10 @@ GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result, bool 
         NOTE(notes, "%s",
              _("Other fits contradicted the result of the prior that won at first, so the next "
                "best took its place."));
+    if (result->observation->white)
+        note_white(result, notes);
+    if (was_fitted && result->plan->prior.law == TSL_LAW_NON_NEGATIVE)
+        note_materials(result, notes);
     for (size_t j = 0;
          was_fitted && result->status != TSL_STATUS_RUNNING && j < result->estimate->n_sources; j++)
         note_classes(result, j, notes);

@@ -22,16 +22,6 @@
 #define MOST_DRAWN_ENTRIES 256
 #define N_INDEPENDENT_DRAWS ((size_t)400)
 
-/* Whether the user has told sources apart by their place. */
-static bool sources_differ(const TslSettings *settings, size_t n_sources)
-{
-    for (size_t j = 1; j < n_sources; j++)
-        if (settings->n_classes[j] != settings->n_classes[0] ||
-            settings->alpha[j] != settings->alpha[0])
-            return true;
-    return false;
-}
-
 static TslModel *copy_normalised(const TslFit *fit)
 {
     TslModel *model = tsl_model_copy(fit->mean ? fit->mean : fit->model);
@@ -48,8 +38,11 @@ TslPlacement *tsl_solver_arrangement(const TslSolver *solver)
         return NULL;
 
     g_autoptr(TslModel) model = copy_normalised(solver->fit);
+    /* Strokes name sources and classes by their places. */
+    if (solver->fit->hidden->held)
+        return tsl_arrangement_as_is(model);
     return tsl_arrangement_conventional(
-        model, sources_differ(&solver->resolved.requested, model->n_sources));
+        model, tsl_settings_tell_apart(&solver->resolved.requested, model->n_sources));
 }
 
 static void add_draws(const TslFit *fit, TslEstimate *estimate)

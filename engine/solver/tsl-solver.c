@@ -349,9 +349,11 @@ size_t tsl_solver_count_iterations(const TslSolver *solver)
 static bool is_sinking(const TslSolver *solver)
 {
     const TslPriorParts *prior = &solver->fit->model->prior;
-    /* Neighbouring differences share a pixel, so their labels settle a little below the peak. */
-    const bool may_sag = prior->is_textbook || (tsl_prior_has_classes(prior) &&
-                                                tsl_domain_type(prior->domain)->neighbours_overlap);
+    /* Neighbouring differences share a pixel, so their labels settle a little below the peak.
+     * And the centres of clouds are not where the likelihood peaks. */
+    const bool may_sag =
+        prior->is_textbook || prior->spectra_vary ||
+        (tsl_prior_has_classes(prior) && tsl_domain_type(prior->domain)->neighbours_overlap);
 
     return solver->n_falls >= FALLING_PATIENCE && !may_sag &&
            solver->report.objective <

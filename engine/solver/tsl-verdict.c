@@ -7,6 +7,7 @@
 #include "rooms/tsl-room-survey.h"
 #include "selection/tsl-underdetermined.h"
 #include "settings/tsl-presets.h"
+#include "selection/tsl-unmet-wishes.h"
 
 #define BAD_R_HAT 1.1
 
@@ -52,6 +53,7 @@ static void warn_of_request(Hearing *hearing)
                                                           : TSL_REMEDY_USUAL_ESTIMATOR,
              _("The data hold %zu sources, but these settings take only %zu, so some stay mixed."),
              resolved->n_counted, n);
+    tsl_list_unmet_wishes(resolved, hearing->warnings);
     if (n > 1 && tsl_prior_is_white_gaussian(&plan->prior))
         warn(hearing, TSL_REMEDY_AUTO_PRIOR,
              _("A is not identifiable: under a Gaussian prior every rotation of the sources fits "

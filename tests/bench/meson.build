@@ -5,7 +5,7 @@ bench_dep = declare_dependency(
 )
 bench_options = {'timeout': 900, 'verbose': true}
 
-foreach name : ['accuracy', 'sweep', 'solver', 'stop', 'instrument', 'rooms', 'volume']
+foreach name : ['accuracy', 'sweep', 'solver', 'stop', 'instrument', 'rooms', 'volume', 'cubes']
   benchmark(name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: bench_dep),
     kwargs: bench_options,
   )

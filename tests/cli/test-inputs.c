@@ -188,7 +188,7 @@ static void test_one_shared_map(void)
     tsl_assert_size(labels, 1, SIDE, SIDE);
     g_assert_cmpfloat(labels->data[0]->max, ==, 3);
     tsl_expect("separate a.tif -o out", 1,
-               "replace or delete labels.tif, mixing.csv, sources.tif, summary.json.");
+               "replace or delete classes.csv, labels.tif, mixing.csv, sources.tif, summary.json.");
     tsl_expect("separate a.tif --sources 2 --prior cgm --shared-labels --classes 4 -o out --force "
                "--format png",
                0, "2 sources");

@@ -10,6 +10,7 @@ foreach name : [
   'any-settings',
   'awkward',
   'criterion',
+  'cubes',
   'explanation',
   'kernels',
   'labels',

@@ -208,7 +208,7 @@ static void test_cases(const void *data)
  * non-negative model applied to tiny values, and a mixture's component without any spread. */
 static void test_findings(void)
 {
-    static const unsigned seeds[] = {2676, 4930, 5520, 2950, 6498, 7883, 9564, 10883};
+    static const unsigned seeds[] = {1150, 1400, 2676, 4930, 5520, 2950, 6498, 7883, 9564, 10883};
     Coverage coverage = {0};
 
     for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)

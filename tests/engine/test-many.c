@@ -114,9 +114,9 @@ static void check_known_spectrum(TslDataset *dataset, TslSettings settings)
     *spectra = (TslSpectra){1, tsl_matrix_new(dataset->n_data, 1), g_strsplit("known", ",", 1)};
     for (size_t i = 0; i < dataset->n_data; i++)
         spectra->columns[i] = dataset->truth->mixing[i * n + n - 1] + (i % 2 ? 0.08 : 0);
-    g_autoptr(TslResult) started = tsl_test_solve(dataset, &settings);
-    settings.locks_spectra = true;
     g_autoptr(TslResult) locked = tsl_test_solve(dataset, &settings);
+    settings.locks_spectra = false;
+    g_autoptr(TslResult) started = tsl_test_solve(dataset, &settings);
 
     g_assert_cmpuint(started->sources[0].truth_index, ==, n - 1);
     g_assert_cmpuint(locked->sources[0].truth_index, ==, n - 1);

@@ -41,7 +41,8 @@ static void test_methods(void)
         {"estimator jmap textbook on", "mean-field"},
         {"prior gauss-markov", "smooth-regions"},
         {"shared-labels on", "shared-labels"},
-        {"non-negative on", "purest-sites"},
+        {"non-negative on", "dirichlet-unmixing"},
+        {"shared-labels on full-covariance on", "segments"},
         {"estimator fastica", "fastica"},
         {"estimator gmm-parafac", "gmm-parafac"},
         {"sources 3 classes 8", "noiseless-ica"},
@@ -73,6 +74,10 @@ static const char *const live_changes[TSL_N_SETTINGS][2] = {
     [TSL_SETTING_DOMAIN] = {"prior cgm", "differences"},
     [TSL_SETTING_HOP] = {"prior student domain time-frequency hop 16", "32"},
     [TSL_SETTING_CLASSES] = {"prior cgm", "2"},
+    [TSL_SETTING_AMOUNTS] = {"non-negative on", "fractions"},
+    [TSL_SETTING_VARIABILITY] = {"non-negative on variability off", "on"},
+    [TSL_SETTING_FULL_COVARIANCE] = {"shared-labels on", "on"},
+    [TSL_SETTING_LOCK_SPECTRA] = {"lock-spectra off", "on"},
     [TSL_SETTING_SEED] = {"start random", "5"},
     [TSL_SETTING_ITERATIONS] = {"prior cgm", "1"},
 };
@@ -128,7 +133,7 @@ static void test_live_change(gconstpointer data)
     g_assert_cmpfloat(tsl_settings_get(&result->settings, id, 0), ==,
                       tsl_settings_get(&after, id, 0));
     g_assert_cmpint(have_same_model(as_it_was->estimate, result->estimate), ==,
-                    id == TSL_SETTING_THREADS);
+                    id == TSL_SETTING_THREADS || id == TSL_SETTING_AMOUNTS);
 }
 
 static void test_naming_what_auto_chose(void)

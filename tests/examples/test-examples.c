@@ -53,7 +53,10 @@ static void test_has_unit_sources_that_no_channel_shows_alone(gconstpointer exam
     for (size_t i = 0; i < dataset->truth->n_sources; i++) {
         const float *source = dataset->truth->sources + i * n_sites;
 
-        g_assert_cmpfloat_with_epsilon(gsl_stats_float_mean(source, 1, n_sites), 0, 1e-4);
+        if (((const TslExample *)example)->materials)
+            g_assert_cmpfloat(gsl_stats_float_min(source, 1, n_sites), >=, 0);
+        else
+            g_assert_cmpfloat_with_epsilon(gsl_stats_float_mean(source, 1, n_sites), 0, 1e-4);
         g_assert_cmpfloat_with_epsilon(gsl_stats_float_variance(source, 1, n_sites), 1, 1e-3);
         for (size_t row = 0; row < dataset->n_data; row++) {
             const float *channel = dataset->data[row]->values;

@@ -37,7 +37,7 @@ static void test_png_labels(void)
 {
     const char *path = tsl_scratch_path("a.png");
 
-    g_assert_true(tsl_write_png_labels(path, small, labels, NULL, NULL));
+    g_assert_true(tsl_write_png(path, &(TslPng){small, .labels = labels}, NULL, NULL));
     g_autoptr(TslDataset) dataset = tsl_must_read(path, NULL);
     for (size_t site = 0; site < G_N_ELEMENTS(labels); site++)
         g_assert_cmpfloat(tsl_value_at(dataset, 1, site), ==, tsl_class_colour(labels[site]).green);

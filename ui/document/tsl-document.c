@@ -83,7 +83,7 @@ static bool settings_agree(const TslSettings *a, const TslSettings *b)
     for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
         if (!tsl_settings_agree(a, b, id))
             return false;
-    return true;
+    return a->painting == b->painting;
 }
 
 static void on_run_refused(TslDocument *self, const GError *error)

@@ -49,8 +49,6 @@ static bool read_rows(TslDataPanel *self, TslProject *project, GError **error)
 
     const char *spectra = self->spectra ? tsl_option_row_get_text(self->spectra) : "";
     project->request.spectra = *spectra ? g_intern_string(spectra) : NULL;
-    if (!project->request.spectra)
-        project->request.settings.locks_spectra = false;
     return true;
 }
 
@@ -115,7 +113,7 @@ static void add_reading_rows(TslDataPanel *self, const TslInputs *inputs)
 static void add_fitting_rows(TslDataPanel *self, const TslDataset *whole, const char *part_in_view)
 {
     static const TslOptionInfo spectra = {"spectra", N_("Known spectra"),
-                                          N_("Start A from this table’s columns"),
+                                          N_("Hold the first columns of A to those of this table"),
                                           .argument = N_("FILE")};
 
     for (TslPrepareStep step = 0; step < TSL_N_PREPARE_STEPS; step++) {

@@ -9,6 +9,8 @@ typedef struct {
     double red, green, blue, alpha;
 } TslColour;
 
+#define TSL_MOST_STAINS 3
+
 /* A plain value. */
 typedef struct {
     bool dark;
@@ -16,6 +18,9 @@ typedef struct {
     TslColour ink;
     TslColour accent;
     const char *font_family; /* static or interned */
+    /* Stains have colours of their own, which those of the first sources then follow. */
+    TslColour stains[TSL_MOST_STAINS];
+    size_t n_stains;
 } TslTheme;
 
 TslTheme tsl_theme_default(bool dark);

@@ -171,6 +171,12 @@ static inline const TslResult *tsl_scene_result(const TslScene *scene)
     return scene->snapshot->result;
 }
 
+/* Non-negative sources and their spectra, on the scale that was asked for. A f may not be g. */
+static inline const TslResult *tsl_scene_amounts(const TslScene *scene)
+{
+    return scene->snapshot->amounts;
+}
+
 static inline const TslDataset *tsl_scene_dataset(const TslScene *scene)
 {
     return scene->snapshot->result->dataset;

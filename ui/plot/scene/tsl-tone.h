@@ -22,6 +22,7 @@ typedef enum {
     TSL_MAP_HEAT,
     TSL_MAP_OCEAN,
     TSL_MAP_DIVERGING,
+    TSL_MAP_STAIN, /* what TSL_MAP_TINT is for a stain: from white to its colour */
 } TslColourMap;
 
 /* What the values suggest. */
