@@ -12,5 +12,6 @@
     <file>09-textbook.lesson</file>
     <file>10-more-sources.lesson</file>
     <file>11-echoes.lesson</file>
+    <file>12-unmixing.lesson</file>
   </gresource>
 </gresources>

@@ -49,6 +49,7 @@ static double *find_moments(const TslChannels *channels, const double *noise)
     const size_t m = channels->n_used;
     double *moments = tsl_matrix_new(m, m);
 
+    g_assert(m > 0);
     for (size_t i = 0; i < m * m; i++) {
         const TslChannel *a = band(channels, i / m);
         const TslChannel *b = band(channels, i % m);

@@ -101,6 +101,7 @@ double tsl_segment_fit(const TslClassSums *sums, TslModel *model)
     double pooled[SQUARE];
     double gain = 0;
 
+    g_assert(n > 0);
     tsl_matrix_multiply(TSL_AB, 1, sums->n_joint, n * n, sums->counts, sums->covariances, pooled);
     for (size_t k = 0; k < sums->n_joint; k++) {
         const double count = sums->counts[k];

@@ -35,6 +35,7 @@ static void add_priors(const TslModel *model, const double *scores, size_t n_hel
 {
     const size_t n = model->n_sources;
 
+    g_assert(n > 0);
     for (size_t p = 0; p < n * (n - 1); p++) {
         step->is_free[p] = p / (n - 1) >= n_held;
         step->gradient[p] = scores[p];
@@ -151,6 +152,7 @@ double tsl_simplex_step_take(const TslSimplexStep *step, const TslSimplex *simpl
     const int size = (int)step->n_parameters;
     g_autofree double *move = tsl_matrix_new(step->n_parameters, 1);
 
+    g_assert(n > 0);
     if (!step->factor)
         return 0;
     for (size_t p = 0; p < step->n_parameters; p++) {

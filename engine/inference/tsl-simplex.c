@@ -36,6 +36,7 @@ static void find_axes(const TslModel *model, TslSimplex *simplex)
     g_autofree double *vectors = tsl_matrix_new(d, d);
     g_autofree double *values = tsl_matrix_new(d, 1);
 
+    g_assert(d > 0);
     for (size_t j = 0; j < n; j++)
         cblas_daxpy((int)d, 1 / (tsl_matrix_column_length(d, n, unit, j) + 1e-30), unit + j, (int)n,
                     bright, 1);
@@ -70,6 +71,7 @@ static void set_covariance(TslSimplex *simplex, const double *errors)
     double mean = 1e-30;
     double most = 1e-30;
 
+    g_assert(n > 0);
     for (size_t i = 0; i < n * n; i++) {
         double sum = i / n == i % n ? 1e-12 : 0;
 

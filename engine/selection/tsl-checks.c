@@ -73,17 +73,14 @@ static bool check_size(const TslProblemShape *shape, GError **error)
                                                       settings->n_classes[0] != TSL_AUTO);
     const double n_joint = borrows_classes ? pow(2, (double)n) : has_classes ? shape->n_joint : 1;
 
-    if (method == &tsl_purest_sites && settings->shares_labels == true)
-        g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
-                    _("These settings need all sources together, and the limit for that is %d."),
-                    TSL_MAX_JOINT_SOURCES);
-    else if (n_joint > TSL_MAX_JOINT_CLASSES)
+    if (n_joint > TSL_MAX_JOINT_CLASSES)
         g_set_error(
             error, TSL_ERROR, TSL_ERROR_LIMIT,
             _("These settings need all labels together, which makes %.0f joint classes, and "
               "the limit is %d; choose fewer sources or classes."),
             n_joint, TSL_MAX_JOINT_CLASSES);
-    else if (method->joins_sources && (n > TSL_MAX_JOINT_SOURCES || shape->n_dims > TSL_MAX_DIMS))
+    else if ((method == &tsl_purest_sites && settings->shares_labels == true) ||
+             (method->joins_sources && (n > TSL_MAX_JOINT_SOURCES || shape->n_dims > TSL_MAX_DIMS)))
         g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
                     _("These settings need all sources together, and the limit for that is %d."),
                     TSL_MAX_JOINT_SOURCES);

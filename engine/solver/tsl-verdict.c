@@ -6,8 +6,8 @@
 #include "diagnostics/tsl-compression.h"
 #include "rooms/tsl-room-survey.h"
 #include "selection/tsl-underdetermined.h"
-#include "settings/tsl-presets.h"
 #include "selection/tsl-unmet-wishes.h"
+#include "settings/tsl-presets.h"
 
 #define BAD_R_HAT 1.1
 

@@ -265,6 +265,32 @@ static void test_preset(void)
     tsl_expect("separate mix.csv -o other --preset tea", 2, "none, eeg, ink");
 }
 
+/* The stripes cross in four kinds of patch, of which the first two are named alike. */
+static void test_strokes(void)
+{
+    static const size_t corners[] = {0, 8, 6 * SIDE, 6 * SIDE + 8};
+    float strokes[N_SITES] = {0};
+    const TslStack stack = {
+        TSL_ELEMENT_FLOAT, {TSL_KIND_IMAGE, SIDE, SIDE}, 1, (const void *[]){strokes}};
+
+    write_inputs();
+    for (size_t i = 0; i < 4 * G_N_ELEMENTS(corners); i++)
+        strokes[corners[i / 4] + 2 * SIDE + 2 + i % 4] = (float)(4 - (i >> 2));
+    g_assert_true(tsl_write_npy(tsl_scratch_path("strokes.npy"), &stack, NULL, NULL));
+    tsl_expect("separate mix.npy -o out --preset segment --classes 4 --strokes strokes.npy "
+               "--class-names a,a,b,c",
+               0, "2 sources");
+
+    g_autoptr(TslDataset) labels = tsl_must_read(tsl_scratch_path("out/labels.npy"), NULL);
+    g_autofree char *table = tsl_scratch_load(tsl_scratch_path("out/classes.csv"));
+
+    for (size_t k = 0; k < G_N_ELEMENTS(corners); k++)
+        g_assert_cmpfloat(tsl_value_at(labels, 0, corners[k] + 12 * SIDE + 16), ==,
+                          k < 2 ? 3 - (double)k : 0);
+    tsl_assert_contains(table, ",1152,");
+    tsl_expect("separate mix.npy -o other --preset segment --strokes mix.csv", 2, "The strokes in");
+}
+
 /* A saved result is cleaned as the run's own was. */
 static void test_glitch_in_a_project(void)
 {
@@ -494,6 +520,7 @@ int main(int argc, char **argv)
     g_test_add_func("/cli/scores", test_scores_against_a_recipe);
     g_test_add_func("/cli/force", test_force);
     g_test_add_func("/cli/preset", test_preset);
+    g_test_add_func("/cli/strokes", test_strokes);
     g_test_add_func("/cli/glitch-in-a-project", test_glitch_in_a_project);
     g_test_add_func("/cli/full-disk", test_full_disk);
     g_test_add_func("/cli/interrupt", test_interrupt);

@@ -193,7 +193,7 @@ static void test_one_shared_map(void)
                "--format png",
                0, "2 sources");
     tsl_assert_folder(tsl_scratch_path("out"),
-                      "labels-1.png mixing.csv source-1.png source-2.png summary.json");
+                      "classes.csv labels-1.png mixing.csv source-1.png source-2.png summary.json");
 }
 
 static void test_too_many_threads(void)

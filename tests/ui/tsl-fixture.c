@@ -51,6 +51,18 @@ gpointer tsl_find_widget(gpointer root, const char *pattern)
     return NULL;
 }
 
+GObject *tsl_find_controller(gpointer widget, GType type)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        if (G_OBJECT_TYPE(controller) == type)
+            return controller;
+    }
+    g_assert_not_reached();
+}
+
 gpointer tsl_find_window(GType type)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();

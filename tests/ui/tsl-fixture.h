@@ -19,6 +19,8 @@ GFile *tsl_fixture_file(const TslFixture *fixture, const char *name);
 /* The first widget on screen whose name, or text if it is a label, matches `pattern`. */
 gpointer tsl_find_widget(gpointer root, const char *pattern);
 
+GObject *tsl_find_controller(gpointer widget, GType type);
+
 /* The visible window of this type, or NULL. */
 gpointer tsl_find_window(GType type);
 

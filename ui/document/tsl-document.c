@@ -285,7 +285,13 @@ void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice c
     g_autofree char *label =
         g_strdup_printf(renames ? _("Name of source %zu") : _("Mark on source %zu"), source + 1);
 
-    remember(self, label, false, renames ? g_intern_string(label) : NULL);
+    tsl_document_change_choice(self, source, choice, label, renames);
+}
+
+void tsl_document_change_choice(TslDocument *self, size_t source, TslSourceChoice choice,
+                                const char *label, bool is_typed)
+{
+    remember(self, label, false, is_typed ? g_intern_string(label) : NULL);
     tsl_presenter_choose(self->presenter, source, choice);
 }
 
@@ -543,6 +549,17 @@ void tsl_document_set_settings(TslDocument *self, const TslSettings *settings)
     tsl_document_change_settings(self, settings, _("Settings"));
 }
 
+/* Another K finds other classes, unless strokes hold them, so their names would mislead. */
+static void forget_classes(TslDocument *self)
+{
+    TslSourceChoice choice = tsl_document_get_choice(self, 0);
+
+    if (!tsl_classes_are_chosen(choice.classes))
+        return;
+    memset(choice.classes, 0, sizeof choice.classes);
+    tsl_presenter_choose(self->presenter, 0, choice);
+}
+
 void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source, double value)
 {
     const TslEstimate *shown = tsl_scene_estimate(self->scene);
@@ -559,6 +576,9 @@ void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source,
     remember(self, _(tsl_setting_info(id)->label), true,
              tsl_setting_info(id)->choices ? NULL
                                            : g_intern_static_string(tsl_setting_info(id)->name));
+    if (id == TSL_SETTING_CLASSES && !settings.painting &&
+        value != tsl_document_resolve_setting(self, id, source))
+        forget_classes(self);
     configure(self, &settings);
 }
 

@@ -47,6 +47,9 @@ size_t tsl_document_count_edits(TslDocument *self);
 
 TslSourceChoice tsl_document_get_choice(TslDocument *self, size_t source);
 void tsl_document_set_choice(TslDocument *self, size_t source, TslSourceChoice choice);
+/* The same, with a translated label for Undo, which takes back what `is_typed` in one piece. */
+void tsl_document_change_choice(TslDocument *self, size_t source, TslSourceChoice choice,
+                                const char *label, bool is_typed);
 
 /* A new array of the TslMark whose sources are gone. */
 GPtrArray *tsl_document_list_dormant(TslDocument *self);

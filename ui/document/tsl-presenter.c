@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "plot/scene/tsl-first-view.h"
+
 typedef struct {
     TslSourceChoice of[TSL_MAX_SOURCES];
 } Choices;
@@ -28,8 +30,12 @@ static void present(TslPresenter *self);
 
 static void show(TslPresenter *self, const Choices *choices, TslSnapshot *snapshot)
 {
+    const TslSubject subject = tsl_scene_subject(self->scene);
+
     tsl_scene_set_choices(self->scene, choices->of);
     tsl_scene_advance(self->scene, snapshot);
+    if (tsl_scene_subject(self->scene) != subject)
+        tsl_scene_suit_subject(self->scene);
     g_signal_emit_by_name(self, "changed");
 }
 
@@ -68,7 +74,9 @@ static void present(TslPresenter *self)
     if (self->is_flipping)
         return;
     for (size_t source = 0; source < TSL_MAX_SOURCES; source++)
-        has_flips |= self->latest.choices.of[source].is_flipped;
+        has_flips |=
+            self->latest.choices.of[source].is_flipped ||
+            tsl_classes_are_merged(self->latest.choices.of[source].classes, TSL_MAX_CLASSES);
     if (!has_flips) {
         show(self, &self->latest.choices, self->latest.snapshot);
         return;

@@ -47,6 +47,13 @@ static bool read_rows(TslDataPanel *self, TslProject *project, GError **error)
                                    tsl_option_row_get_text(self->steps[step]), error))
             return false;
 
+    /* Strokes count from the corner of what is fitted, and would land on other sites. */
+    const TslPreparation *was = &self->project->request.preparation;
+    const TslPreparation *now = &project->request.preparation;
+    if (now->crop.left != was->crop.left || now->crop.top != was->crop.top ||
+        now->range.start != was->range.start)
+        project->request.settings.painting = NULL;
+
     const char *spectra = self->spectra ? tsl_option_row_get_text(self->spectra) : "";
     project->request.spectra = *spectra ? g_intern_string(spectra) : NULL;
     return true;

@@ -10,8 +10,15 @@
 #include "separate/tsl-microphone-button.h"
 #include "separate/tsl-scatter-menu.h"
 #include "separate/tsl-steering.h"
+#include "widgets/tsl-class-editor.h"
+#include "widgets/tsl-setting-row.h"
 
 #define LEAST_WIDTH 244
+
+static GtkWidget *make_hold_switch(TslDocument *document)
+{
+    return tsl_setting_row_new(document, TSL_SETTING_LOCK_SPECTRA);
+}
 
 /* The controls that some plots have. Each function may be NULL. */
 static const struct {
@@ -27,6 +34,8 @@ static const struct {
     {&tsl_plot_belief, .make_beside_title = tsl_entry_button_new},
     {&tsl_plot_scatter, tsl_scatter_menu_new, .make_over_plot = tsl_arrow_grip_new},
     {&tsl_plot_paths, .make_beside_title = tsl_microphone_button_new},
+    {&tsl_plot_materials, .make_under_plot = make_hold_switch},
+    {&tsl_plot_classes, .make_beside_title = tsl_class_editor_new},
     {&tsl_plot_site, .make_under_plot = tsl_adoption_buttons_new},
 };
 

@@ -38,12 +38,23 @@ static void update(TslSidebar *self)
     gtk_widget_set_visible(GTK_WIDGET(self->trials_button), get_result(self)->trials->len > 0);
 }
 
+/* For a picture in many bands these decide the most, so they stand above the prior. */
+static bool leads(TslSidebar *self, TslSettingId id)
+{
+    const TslDataset *dataset = get_result(self)->dataset;
+
+    return id == TSL_SETTING_SOURCES ||
+           ((id == TSL_SETTING_NON_NEGATIVE || id == TSL_SETTING_AMOUNTS) &&
+            dataset->grid.kind == TSL_KIND_IMAGE && dataset->n_data > 3);
+}
+
 static void add_rows(TslSidebar *self, bool is_advanced)
 {
-    for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
-        if (tsl_setting_info(id)->advanced == is_advanced)
-            gtk_box_append(is_advanced ? self->advanced : self->basic,
-                           tsl_setting_row_new(self->document, id));
+    for (int round = 0; round < 2; round++)
+        for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
+            if (tsl_setting_info(id)->advanced == is_advanced && leads(self, id) == (round == 0))
+                gtk_box_append(is_advanced ? self->advanced : self->basic,
+                               tsl_setting_row_new(self->document, id));
 }
 
 /* They are most of the rows, and would hold up the first picture. */

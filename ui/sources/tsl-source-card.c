@@ -5,6 +5,7 @@
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
 #include "plot/pictures/tsl-card.h"
+#include "plot/scene/tsl-stains.h"
 #include "rebuild/tsl-ink.h"
 #include "widgets/tsl-listen-button.h"
 
@@ -62,7 +63,10 @@ static void update_note(TslSourceCard *self, const TslSourceEstimate *source)
 static void draw_swatch(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSED,
                         int height G_GNUC_UNUSED, gpointer self)
 {
-    const TslTheme theme = tsl_widget_theme(GTK_WIDGET(area));
+    TslTheme theme = tsl_widget_theme(GTK_WIDGET(area));
+
+    tsl_theme_take_stains(&theme, tsl_document_get_scene(TSL_SOURCE_CARD(self)->document));
+
     const TslColour colour = tsl_theme_source(&theme, TSL_SOURCE_CARD(self)->source);
 
     cairo_set_source_rgb(cr, colour.red, colour.green, colour.blue);

@@ -1,5 +1,8 @@
 ui_sources += files(
+  'tsl-brush-bar.c',
+  'tsl-brush.c',
   'tsl-choice-list.c',
+  'tsl-class-editor.c',
   'tsl-display-menu.c',
   'tsl-listen-button.c',
   'tsl-picture-area.c',

@@ -103,6 +103,11 @@ static void focus_on(TslPictureArea *self, TslPlaneId id)
     tsl_document_set_view(self->document, &view);
 }
 
+static bool draws_always(TslPictureArea *self)
+{
+    return self->tool && self->tool->draw_always;
+}
+
 static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSED,
                        int height G_GNUC_UNUSED, gpointer data)
 {
@@ -120,6 +125,11 @@ static void draw_marks(GtkDrawingArea *area, cairo_t *cr, int width G_GNUC_UNUSE
         stroke.layout = &layout;
         self->wielded->draw(&stroke, canvas);
     }
+    if (draws_always(self))
+        self->tool->draw_always(
+            &(TslStroke){GTK_WIDGET(self), self->document, &layout, self->stroke.cell,
+                         self->wielded == self->tool ? self->stroke.path : NULL},
+            canvas, self->pointer);
 }
 
 static void update_readout(TslPictureArea *self)
@@ -129,9 +139,9 @@ static void update_readout(TslPictureArea *self)
     const TslPoint middle = tsl_rect_centre(layout.page);
     GtkWidget *readout = GTK_WIDGET(self->readout);
 
-    gtk_widget_set_visible(readout, text != NULL && !self->stroke.path);
-    gtk_widget_set_visible(self->marks,
-                           text != NULL || isfinite(self->playhead) || self->stroke.path);
+    gtk_widget_set_visible(readout, text != NULL && !self->stroke.path && !draws_always(self));
+    gtk_widget_set_visible(self->marks, text != NULL || isfinite(self->playhead) ||
+                                            self->stroke.path || draws_always(self));
     gtk_widget_queue_draw(self->marks);
     if (!text)
         return;
@@ -558,6 +568,8 @@ void tsl_picture_area_set_tool(TslPictureArea *self, const TslTool *tool)
 {
     self->tool = tool;
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self->pictures), tool->cursor);
+    gtk_widget_set_visible(self->marks, draws_always(self));
+    gtk_widget_queue_draw(self->marks);
 }
 
 void tsl_picture_area_set_playhead(TslPictureArea *self, double place)

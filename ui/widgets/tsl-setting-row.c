@@ -87,8 +87,12 @@ static void update(TslSettingRow *self)
 {
     const TslSettingInfo *info = tsl_setting_info(self->id);
     const size_t n_sources = tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources;
-    const size_t n_listed = gtk_check_button_get_active(self->for_each) ? n_sources : 0;
+    const bool can_differ =
+        info->per_source && !tsl_scene_prior(tsl_document_get_scene(self->document)).shares_labels;
+    const size_t n_listed =
+        can_differ && gtk_check_button_get_active(self->for_each) ? n_sources : 0;
 
+    gtk_widget_set_visible(GTK_WIDGET(self->for_each), can_differ);
     gtk_widget_set_visible(GTK_WIDGET(self),
                            tsl_document_setting_applies(self->document, self->id));
     if (n_listed != self->n_listed)
@@ -180,7 +184,6 @@ GtkWidget *tsl_setting_row_new(TslDocument *document, TslSettingId id)
     gtk_label_set_text(self->title, _(info->label));
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), _(info->help));
     gtk_label_set_text(self->help, _(info->help));
-    gtk_widget_set_visible(GTK_WIDGET(self->for_each), info->per_source);
     if (has_switch(info)) {
         gtk_widget_set_name(GTK_WIDGET(self->toggle), info->name);
         tsl_widget_set_label(self->toggle, _(info->label));

@@ -25,6 +25,8 @@ typedef struct {
     void (*move)(const TslStroke *stroke);
     void (*draw)(const TslStroke *stroke, TslCanvas *canvas); /* over the pictures, meanwhile */
     void (*end)(const TslStroke *stroke);
+    /* For as long as the tool is chosen. Between drags, the stroke has no path and no cell. */
+    void (*draw_always)(const TslStroke *stroke, TslCanvas *canvas, TslPoint pointer);
 } TslTool;
 
 /* Those that the user can choose; the first only pans. */

@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plot/pictures/tsl-navigation.h"
-#include "widgets/tsl-tool.h"
+#include "widgets/tsl-brush.h"
 
 /* In pixels. A narrower drag was a slip of the hand. */
 #define LEAST_WIDTH 3.0
@@ -92,7 +92,7 @@ const TslTool tsl_tool_leave_out = {N_("Leave Out"),
                                     .draw = draw_rect, .end = leave_out};
 const TslTool tsl_tool_wipe = {.takes = grips_wipe, .move = move_wipe};
 
-static const TslTool *const tools[] = {&inspect, &region, &tsl_tool_leave_out};
+static const TslTool *const tools[] = {&inspect, &region, &tsl_tool_brush, &tsl_tool_leave_out};
 
 size_t tsl_tool_count(void)
 {

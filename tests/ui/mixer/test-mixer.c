@@ -30,18 +30,6 @@ static const TslDataset *show_mixer(const TslFixture *fixture, const char *recip
     return await_mixture(fixture);
 }
 
-static GObject *find_controller(gpointer widget, GType type)
-{
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
-
-    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-        if (G_OBJECT_TYPE(controller) == type)
-            return controller;
-    }
-    g_assert_not_reached();
-}
-
 static void type_entry(const TslFixture *fixture, const char *name, const char *typed,
                        const char *shown)
 {
@@ -93,7 +81,7 @@ static void test_dragging(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
     const TslAxes axes = tsl_mixture_scatter_axes(scene, &theme, tsl_panel_view_get_area(view));
     const TslPoint from = tsl_mixture_arrow_tip(scene, &axes, 0);
     const TslPoint to = tsl_axes_point(&axes, -0.6 * TSL_ARROW_LENGTH, 1.2 * TSL_ARROW_LENGTH);
-    GObject *drag = find_controller(view, GTK_TYPE_GESTURE_DRAG);
+    GObject *drag = tsl_find_controller(view, GTK_TYPE_GESTURE_DRAG);
 
     g_signal_emit_by_name(drag, "drag-begin", from.x + 4, from.y - 3);
     g_signal_emit_by_name(drag, "drag-update", to.x - from.x, to.y - from.y);
@@ -137,7 +125,7 @@ static void drop(const TslFixture *fixture, GFile *file)
     g_value_take_boxed(g_value_init(&files, GDK_TYPE_FILE_LIST),
                        gdk_file_list_new_from_array(&file, 1));
     g_signal_emit_by_name(
-        find_controller(tsl_find_widget(fixture->window, "TslMixerPage"), GTK_TYPE_DROP_TARGET),
+        tsl_find_controller(tsl_find_widget(fixture->window, "TslMixerPage"), GTK_TYPE_DROP_TARGET),
         "drop", &files, 0.0, 0.0, &is_accepted);
 }
 

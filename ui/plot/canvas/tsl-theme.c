@@ -38,6 +38,8 @@ static const uint32_t source_colours[][3] = {
 
 TslColour tsl_theme_source(const TslTheme *theme, size_t source)
 {
+    if (source < theme->n_stains)
+        return theme->stains[source];
     return from_hex(source_colours[source % G_N_ELEMENTS(source_colours)][theme->dark]);
 }
 

@@ -3,6 +3,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "core/tsl-matrix.h"
+
 /* The bands of an image, or the channels of anything, above which they read best as a line. */
 #define FEW_BANDS 12
 #define FEW_CHANNELS 64
@@ -17,9 +19,15 @@ bool tsl_columns_are_spectra(const TslScene *scene)
     return dataset->n_data > (dataset->grid.kind == TSL_KIND_IMAGE ? FEW_BANDS : FEW_CHANNELS);
 }
 
+bool tsl_columns_are_materials(const TslScene *scene)
+{
+    return tsl_scene_prior(scene).law == TSL_LAW_NON_NEGATIVE &&
+           tsl_scene_dataset(scene)->n_data > 3;
+}
+
 static double weight_of(const TslScene *scene, size_t row, size_t source)
 {
-    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const TslEstimate *estimate = tsl_scene_amounts(scene)->estimate;
 
     return tsl_mixing_entry(estimate, row * estimate->n_sources + source);
 }
@@ -105,6 +113,47 @@ void tsl_bands_draw_dots(TslCanvas *canvas, const TslBands *bands, const double 
     }
 }
 
+static void draw_interval(TslCanvas *canvas, const TslBands *bands, const TslEstimate *estimate,
+                          size_t source)
+{
+    const TslInterval *intervals = estimate->mixing_intervals + source;
+
+    tsl_canvas_push_clip(canvas, bands->axes.frame);
+    for (size_t row = 1; row < bands->count; row++) {
+        for (size_t corner = 0; corner < 4 && bands->numbers[row] == bands->numbers[row - 1] + 1;
+             corner++) {
+            const size_t at = row - (corner == 0 || corner == 3);
+            const TslInterval interval = intervals[at * estimate->n_sources];
+            const TslPoint point = tsl_axes_point(&bands->axes, bands->places[at],
+                                                  corner < 2 ? interval.low : interval.high);
+
+            cairo_line_to(canvas->cr, point.x, point.y);
+        }
+        cairo_new_sub_path(canvas->cr);
+    }
+    tsl_canvas_set_colour(canvas, tsl_colour_fade(tsl_theme_source(&canvas->theme, source), 0.3));
+    cairo_fill(canvas->cr);
+    cairo_restore(canvas->cr);
+}
+
+/* The truth's sources have unit variance, so it is brought to the scale that is shown. */
+static void draw_truth(TslCanvas *canvas, const TslBands *bands, const TslScene *scene,
+                       size_t source)
+{
+    const TslEstimate *own = tsl_scene_estimate(scene);
+    const double scale =
+        tsl_matrix_column_length(bands->count, own->n_sources,
+                                 tsl_scene_amounts(scene)->estimate->mixing, source) /
+        tsl_matrix_column_length(bands->count, own->n_sources, own->mixing, source);
+    double weights[TSL_MAX_CHANNELS];
+
+    for (size_t row = 0; row < bands->count; row++)
+        weights[row] = scale * tsl_scene_true_mixing(scene, row, source);
+    cairo_set_dash(canvas->cr, (const double[]){3}, 1, 0);
+    tsl_bands_draw_line(canvas, bands, weights, tsl_colour_fade(canvas->theme.ink, 0.7), 1);
+    cairo_set_dash(canvas->cr, NULL, 0, 0);
+}
+
 void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t first, size_t count,
                               TslRect area)
 {
@@ -114,9 +163,13 @@ void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t f
     tsl_bands_draw_axes(canvas, tsl_scene_dataset(scene), area, weight_axis(scene, first, count),
                         &bands);
     for (size_t source = first; source < first + count; source++) {
+        if (tsl_scene_estimate(scene)->mixing_intervals)
+            draw_interval(canvas, &bands, tsl_scene_amounts(scene)->estimate, source);
         for (size_t row = 0; row < bands.count; row++)
             weights[row] = weight_of(scene, row, source);
         tsl_bands_draw_line(canvas, &bands, weights, tsl_theme_source(&canvas->theme, source), 1.5);
+        if (tsl_scene_has_truth(scene) && tsl_columns_are_materials(scene))
+            draw_truth(canvas, &bands, scene, source);
     }
 }
 

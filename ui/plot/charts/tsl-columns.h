@@ -6,7 +6,11 @@
 /* Whether the channels are bands of a spectrum, or too many to tell apart. */
 bool tsl_columns_are_spectra(const TslScene *scene);
 
-/* A line for each of `count` sources, over the wavelengths or else the channels' numbers. */
+/* Whether they are the spectra of non-negative sources, in more bands than a photograph has. */
+bool tsl_columns_are_materials(const TslScene *scene);
+
+/* A line for each of `count` sources, over the wavelengths or else the channels' numbers, with its
+ * interval as a band and the truth in dashes. */
 void tsl_columns_draw_spectra(TslCanvas *canvas, const TslScene *scene, size_t first, size_t count,
                               TslRect area);
 

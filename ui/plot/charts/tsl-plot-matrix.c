@@ -50,7 +50,9 @@ static double matrix_height(const TslScene *scene)
     const TslEstimate *estimate = tsl_scene_estimate(scene);
     const double cell = CELL_HEIGHT + SMALL_LINE * count_small_lines(scene);
 
-    if (tsl_scene_is_room(scene))
+    /* Spectra have a plot of their own, and a segmentation's A is only the principal axes. */
+    if (tsl_scene_is_room(scene) || tsl_scene_prior(scene).has_full_covariance ||
+        (tsl_columns_are_materials(scene) && tsl_columns_are_spectra(scene)))
         return 0;
     if (tsl_has_scalp(tsl_scene_dataset(scene)))
         return tsl_scalps_height(scene);
@@ -63,10 +65,11 @@ static double matrix_height(const TslScene *scene)
 static void draw_cell(TslCanvas *canvas, TslRect cell, const TslScene *scene, size_t entry,
                       double deviation)
 {
-    const TslEstimate *estimate = tsl_scene_estimate(scene);
+    const TslEstimate *estimate = tsl_scene_amounts(scene)->estimate;
     const double value = tsl_mixing_entry(estimate, entry);
+    const double standard = tsl_mixing_entry(tsl_scene_estimate(scene), entry);
     /* In its channel's standard deviations, so that channels in different units compare. */
-    const double strength = deviation > 0 && isfinite(value) ? value / deviation : 0;
+    const double strength = deviation > 0 && isfinite(standard) ? standard / deviation : 0;
     const TslColour white = {1, 1, 1, 1};
     const double gap = cell.height >= TSL_LINE ? 1 : 0;
 

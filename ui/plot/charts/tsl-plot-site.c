@@ -12,7 +12,8 @@ static double site_height(const TslScene *scene)
 {
     const TslDataset *dataset = tsl_scene_dataset(scene);
     const bool has_spectra = dataset->grid.kind == TSL_KIND_IMAGE && dataset->n_data > 2 &&
-                             !dataset->truth && !scene->view.is_printed;
+                             !dataset->truth && !scene->view.is_printed &&
+                             !tsl_scene_prior(scene).has_full_covariance;
 
     return has_spectra ||
                    (scene->view.probe.is_fixed && dataset->n_data > 1 && !tsl_scene_is_room(scene))

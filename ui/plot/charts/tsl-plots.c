@@ -1,11 +1,12 @@
 #include "plot/charts/tsl-plots.h"
 
 static const TslPlot *const plots[] = {
-    &tsl_plot_shifts,    &tsl_plot_paths,       &tsl_plot_matrix,    &tsl_plot_site,
-    &tsl_plot_why,       &tsl_plot_chains,      &tsl_plot_belief,    &tsl_plot_checks,
-    &tsl_plot_entries,   &tsl_plot_scatter,     &tsl_plot_posterior, &tsl_plot_model,
-    &tsl_plot_objective, &tsl_plot_convergence, &tsl_plot_scores,    &tsl_plot_histograms,
-    &tsl_plot_spectra,   &tsl_plot_laws,        &tsl_plot_noise,
+    &tsl_plot_shifts,    &tsl_plot_paths,      &tsl_plot_materials, &tsl_plot_matrix,
+    &tsl_plot_site,      &tsl_plot_classes,    &tsl_plot_why,       &tsl_plot_chains,
+    &tsl_plot_belief,    &tsl_plot_checks,     &tsl_plot_entries,   &tsl_plot_scatter,
+    &tsl_plot_posterior, &tsl_plot_model,      &tsl_plot_objective, &tsl_plot_convergence,
+    &tsl_plot_scores,    &tsl_plot_histograms, &tsl_plot_spectra,   &tsl_plot_laws,
+    &tsl_plot_noise,
 };
 
 size_t tsl_plot_count(void)

@@ -50,10 +50,9 @@ static bool is_usual(const TslScene *scene, const char *name)
     if (central && tsl_plot_height(central, scene) > 0)
         return g_str_equal(name, central->name);
     if (g_str_equal(name, tsl_plot_matrix.name))
-        return tsl_has_scalp(tsl_scene_dataset(scene)) ||
-               (tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE &&
-                tsl_scene_prior(scene).law == TSL_LAW_NON_NEGATIVE &&
-                tsl_columns_are_spectra(scene));
+        return tsl_has_scalp(tsl_scene_dataset(scene));
+    if (g_str_equal(name, tsl_plot_materials.name))
+        return tsl_scene_dataset(scene)->grid.kind == TSL_KIND_IMAGE;
     return g_str_equal(name, tsl_plot_pictures.name);
 }
 

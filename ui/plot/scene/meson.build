@@ -14,6 +14,7 @@ plot_sources += files(
   'tsl-scene-panel.c',
   'tsl-scene.c',
   'tsl-stages.c',
+  'tsl-stains.c',
   'tsl-table.c',
   'tsl-tone.c',
 )

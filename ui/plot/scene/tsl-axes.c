@@ -292,7 +292,7 @@ static void add_class_strip(TslCanvas *canvas, const TslScene *scene, size_t n_c
         return;
     for (size_t k = 0; k < n_classes; k++)
         tsl_canvas_fill(canvas, (TslRect){room->x + step * (double)k, y - 5, step, 10},
-                        tsl_scene_class_colour(scene, k));
+                        tsl_scene_shown_class_colour(scene, k));
     tsl_canvas_text(canvas, (TslPoint){room->x + width + 4, y},
                     (TslTextStyle){.role = TSL_TEXT_DIM}, name);
     room->x += width + text_width + 10;
@@ -301,19 +301,26 @@ static void add_class_strip(TslCanvas *canvas, const TslScene *scene, size_t n_c
 
 void tsl_legend_add_classes(TslCanvas *canvas, const TslScene *scene, TslRect *room)
 {
-    const size_t n_classes = tsl_scene_most_classes(scene);
-    const bool has_room =
-        room->width >= (tsl_classes_are_sources(scene) ? 96 : 70) * (double)n_classes;
+    size_t classes[TSL_MAX_CLASSES];
+    const size_t n_classes = tsl_list_classes(scene, classes);
     const double numbered_key = KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, "0") + 10;
+    double needed = 0;
 
     if (n_classes > 1 && room->width + 10 < numbered_key * (double)n_classes) {
-        add_class_strip(canvas, scene, n_classes, room);
+        add_class_strip(canvas, scene, tsl_scene_most_classes(scene), room);
         return;
     }
-    for (size_t k = 0; k < n_classes; k++) {
+    for (size_t i = 0; i < n_classes; i++) {
+        g_autofree char *name = tsl_class_label(scene, classes[i]);
+        needed += KEY_WIDTH + 4 + tsl_canvas_text_width(canvas, name) + 10;
+    }
+
+    const bool has_room = needed <= room->width;
+    for (size_t i = 0; i < n_classes; i++) {
         g_autofree char *name =
-            has_room ? tsl_class_label(scene, k) : g_strdup_printf("%zu", k + 1);
-        tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_scene_class_colour(scene, k), name);
+            has_room ? tsl_class_label(scene, classes[i]) : g_strdup_printf("%zu", classes[i] + 1);
+        tsl_legend_add(canvas, room, TSL_KEY_PATCH, tsl_scene_class_colour(scene, classes[i]),
+                       name);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "plot/scene/tsl-first-view.h"
 
 #include "plot/scene/tsl-fold.h"
+#include "plot/scene/tsl-rows.h"
+#include "plot/scene/tsl-stains.h"
 
 #define RECORDING_SECONDS 10.0
 #define SOUND_SECONDS 30.0
@@ -12,6 +14,31 @@ static double count_readable_samples(const TslDataset *dataset)
     if (tsl_is_audible(dataset))
         return SOUND_SECONDS * dataset->rate;
     return fmax(RECORDING_SECONDS * dataset->rate, dataset->rate >= 100 ? 0 : READABLE_SAMPLES);
+}
+
+TslSubject tsl_scene_subject(const TslScene *scene)
+{
+    if (tsl_scene_prior(scene).has_full_covariance)
+        return TSL_SUBJECT_SEGMENTS;
+    if (tsl_scene_is_stained(scene))
+        return TSL_SUBJECT_STAINS;
+    return tsl_scene_prior(scene).law == TSL_LAW_NON_NEGATIVE ? TSL_SUBJECT_AMOUNTS
+                                                              : TSL_SUBJECT_SOURCES;
+}
+
+void tsl_scene_suit_subject(TslScene *scene)
+{
+    const TslSubject subject = tsl_scene_subject(scene);
+    const TslRowId row = subject == TSL_SUBJECT_SEGMENTS ? TSL_ROW_LABELS : TSL_ROW_COMPOSITE;
+    TslView *view = &scene->view;
+
+    if (tsl_scene_dataset(scene)->grid.kind != TSL_KIND_IMAGE || tsl_scene_dataset(scene)->truth)
+        return;
+    view->has_solo = tsl_row_is_shown(scene, row) && tsl_row(row)->count(scene) > 0;
+    view->solo = (TslPlaneId){row, 0};
+    for (size_t source = 0; source < TSL_MOST_STAINS; source++)
+        view->display.sources[source].map =
+            subject == TSL_SUBJECT_STAINS ? TSL_MAP_TINT : TSL_MAP_GREY;
 }
 
 void tsl_scene_choose_first_view(TslScene *scene)
@@ -39,7 +66,5 @@ void tsl_scene_choose_first_view(TslScene *scene)
         view->scatter_channels[1] = tsl_false_colour_band(dataset, TSL_PRIMARY_GREEN);
     }
     view->display.label_transparency = LABEL_TRANSPARENCY;
-    view->has_solo =
-        tsl_row_is_shown(scene, TSL_ROW_COMPOSITE) && tsl_row(TSL_ROW_COMPOSITE)->count(scene) > 0;
-    view->solo = (TslPlaneId){TSL_ROW_COMPOSITE, 0};
+    tsl_scene_suit_subject(scene);
 }

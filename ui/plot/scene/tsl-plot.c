@@ -1,5 +1,7 @@
 #include "plot/scene/tsl-plot.h"
 
+#include "plot/scene/tsl-stains.h"
+
 double tsl_plot_height(const TslPlot *plot, const TslScene *scene)
 {
     if (!plot->tabulate)
@@ -11,6 +13,7 @@ double tsl_plot_height(const TslPlot *plot, const TslScene *scene)
 
 void tsl_plot_draw(const TslPlot *plot, TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
+    tsl_theme_take_stains(&canvas->theme, scene);
     if (plot->tabulate) {
         g_auto(TslTable) table = plot->tabulate(scene);
         tsl_table_draw(canvas, &table, area);

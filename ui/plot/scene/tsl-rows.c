@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "plot/scene/tsl-names.h"
+#include "plot/scene/tsl-stains.h"
 
 /* Standard deviations from an image's mean to black or white. */
 #define IMAGE_REACH 3.0
+#define TRUTH_SAMPLES ((size_t)1024)
 
 /* An error of this many of the source's standard deviations has the full colour. */
 #define ERROR_REACH 0.5
@@ -196,7 +198,7 @@ static size_t count_sources(const TslScene *scene)
 /* It has no planes until the run has come as far as the sources. */
 static TslSource source_at(const TslScene *scene, size_t index)
 {
-    return tsl_scene_has_sources(scene) ? tsl_scene_result(scene)->sources[index]
+    return tsl_scene_has_sources(scene) ? tsl_scene_amounts(scene)->sources[index]
                                         : (TslSource){.sdr = NAN};
 }
 
@@ -229,6 +231,13 @@ static void note_quality(double sdr, TslReliability reliability, TslPlane *plane
         g_snprintf(plane->note, sizeof plane->note, "≈ %.0f dB", reliability.agreement);
 }
 
+/* As the picture would be with this stain alone. */
+static void stain(const TslScene *scene, size_t index, TslPlane *plane)
+{
+    plane->tint = tsl_stain_colour(scene, index, plane->range.high);
+    plane->map = plane->map == TSL_MAP_TINT ? TSL_MAP_STAIN : plane->map;
+}
+
 static TslPlane source_plane(const TslScene *scene, size_t index)
 {
     const TslSource source = source_at(scene, index);
@@ -237,8 +246,11 @@ static TslPlane source_plane(const TslScene *scene, size_t index)
     plane.values = source.values;
     if (!is_signal(scene))
         tsl_plane_set_tone(&plane, scene->view.display.sources[index], scene->view.is_dark[index]);
+    if (tsl_scene_is_stained(scene))
+        stain(scene, index, &plane);
     if (shows_behind(scene, TSL_ROW_LABELS))
         plane.labels = source.labels;
+    plane.palette = scene;
     if (shows_behind(scene, TSL_ROW_DEVIATIONS))
         plane.deviations = source.deviations;
 
@@ -249,9 +261,10 @@ static TslPlane source_plane(const TslScene *scene, size_t index)
     return plane;
 }
 
+/* The input is its stains' composite. */
 static size_t count_composites(const TslScene *scene)
 {
-    return !is_signal(scene) && count_sources(scene) > 1;
+    return !is_signal(scene) && count_sources(scene) > 1 && !tsl_scene_is_stained(scene);
 }
 
 static TslPlane composite_plane(const TslScene *scene, size_t index G_GNUC_UNUSED)
@@ -420,6 +433,9 @@ static TslPlane truth_plane(const TslScene *scene, size_t index)
         const TslSource *match = &tsl_scene_result(scene)->sources[index];
         truth_index = match->truth_index;
         plane.gain = match->truth_sign;
+        if (tsl_scene_amounts(scene) != tsl_scene_result(scene))
+            plane.range =
+                tsl_range_pad(tsl_measure_range(dataset->grid, match->values, TRUTH_SAMPLES, 0), 0);
         plane.range = (TslRange){plane.gain * plane.range.low, plane.gain * plane.range.high};
     } else {
         plane.range = (TslRange){-IMAGE_REACH, IMAGE_REACH};
@@ -457,6 +473,17 @@ static bool has_telling_variances(const TslScene *scene)
     return has_potential(scene) && tsl_scene_prior(scene).potential != TSL_POTENTIAL_QUADRATIC;
 }
 
+/* A segmentation's sources are only principal components. */
+static bool separates(const TslScene *scene)
+{
+    return !tsl_scene_prior(scene).has_full_covariance;
+}
+
+static bool has_telling_labels(const TslScene *scene)
+{
+    return !tsl_scene_is_stained(scene);
+}
+
 static bool has_no_spectrograms(const TslScene *scene)
 {
     return tsl_scene_prior(scene).domain != TSL_DOMAIN_TIME_FREQUENCY;
@@ -475,8 +502,9 @@ static const TslRowInfo rows[TSL_N_ROWS] = {
                             .is_usual = never},
     [TSL_ROW_COMPOSITE] = {"composite", N_("Composite"), count_composites, composite_plane,
                            .is_usual = has_amounts},
-    [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, .plane = source_plane},
-    [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, NULL,
+    [TSL_ROW_SOURCES] = {"sources", N_("Sources"), count_sources, source_plane,
+                         .is_usual = separates},
+    [TSL_ROW_LABELS] = {"labels", N_("Labels"), count_label_maps, label_plane, has_telling_labels,
                         N_("Edge Labels"), N_("Time-Frequency Labels"), .is_backdrop = true},
     [TSL_ROW_CONTOURS] = {"contours", N_("Contours"), count_contour_maps, .plane = contour_plane},
     [TSL_ROW_VARIANCES] = {"variances", N_("Hidden Variances"), count_variance_maps, variance_plane,

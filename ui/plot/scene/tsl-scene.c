@@ -39,7 +39,14 @@ static TslContrast measure_source(const TslResult *result, size_t source)
                       grid, values,
                       tsl_grid_sites(grid) <= CONTRAST_SAMPLES ? CONTRAST_SAMPLES : n_wanted, 0)};
     const bool is_dark = contrast.is_dark && !result->dataset->truth;
+    const bool is_amount = result->plan->prior.law == TSL_LAW_NON_NEGATIVE &&
+                           contrast.range.low >= 0 && contrast.range.high > 0;
 
+    if (is_amount && result->settings.amounts == TSL_AMOUNTS_FRACTIONS &&
+        !result->estimate->step.is_start)
+        return (TslContrast){.range = {0, 1}};
+    if (is_amount && result->settings.takes_density)
+        return (TslContrast){.range = {0, contrast.range.high}};
     return (TslContrast){tsl_range_pad(contrast.range, is_dark ? 0 : 0.04), is_dark};
 }
 
@@ -79,7 +86,7 @@ TslRange tsl_whole_decades(TslRange range)
 /* The ends are round, so that the colours mostly hold still. */
 static void fit_maps(TslScene *scene)
 {
-    const TslResult *result = tsl_scene_result(scene);
+    const TslResult *result = tsl_scene_amounts(scene);
     const size_t n = result->estimate->n_sources;
     TslRange variances = TSL_RANGE_EMPTY;
     TslRange powers = TSL_RANGE_EMPTY;
@@ -104,7 +111,7 @@ static void fit_contrast(TslScene *scene)
                           tsl_scene_prior(scene).law != TSL_LAW_NON_NEGATIVE;
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        const TslContrast contrast = measure_source(tsl_scene_result(scene), source);
+        const TslContrast contrast = measure_source(tsl_scene_amounts(scene), source);
         const TslRange range = contrast.range;
         const double reach = fmax(-range.low, range.high);
 
@@ -288,6 +295,7 @@ void tsl_scene_advance(TslScene *scene, TslSnapshot *snapshot)
         scene->view.has_solo = false;
     if (now->n_sources != before->n_sources || now->iteration < before->iteration ||
         tsl_step_has_prior(&now->step) != tsl_step_has_prior(&before->step) ||
+        snapshot->result->settings.amounts != earlier->result->settings.amounts ||
         snapshot->state == TSL_RUN_FINISHED)
         fit_contrast(scene);
     fit_maps(scene);

@@ -75,10 +75,17 @@ static void draw_row(TslCanvas *canvas, const TslTable *table, const TslTableRow
     if (row->key.alpha > 0)
         tsl_canvas_fill(
             canvas, (TslRect){line.x + KEY_INDENT, y - KEY_SIZE / 2, KEY_SIZE, KEY_SIZE}, row->key);
-    for (size_t i = 1; i < TSL_TABLE_COLUMNS; i++)
+    for (size_t i = 1; i < TSL_TABLE_COLUMNS; i++) {
+        /* A header is cut short before it runs into its neighbour. */
+        const bool is_hemmed = row->role == TSL_TEXT_DIM && i > 1 && row->cells[i - 1];
+        const double room =
+            is_hemmed ? (table->edges[i - 1] - table->edges[i - 2]) * line.width - 3 : 0;
+
         if (row->cells[i])
             tsl_canvas_text(canvas, (TslPoint){line.x + table->edges[i - 1] * line.width, y},
-                            (TslTextStyle){row->role, .align = TSL_ALIGN_END}, row->cells[i]);
+                            (TslTextStyle){row->role, .align = TSL_ALIGN_END, .max_width = room},
+                            row->cells[i]);
+    }
 }
 
 void tsl_table_draw(TslCanvas *canvas, const TslTable *table, TslRect area)

@@ -95,6 +95,8 @@ TslColour tsl_map_colour(TslColourMap map, TslColour tint, double light)
         return (TslColour){1 - light, 1 - light, 1 - light, 1};
     case TSL_MAP_TINT:
         return (TslColour){light * tint.red, light * tint.green, light * tint.blue, 1};
+    case TSL_MAP_STAIN:
+        return (TslColour){pow(tint.red, light), pow(tint.green, light), pow(tint.blue, light), 1};
     case TSL_MAP_HEAT:
         return tsl_colour_of_heat(light);
     case TSL_MAP_OCEAN:
