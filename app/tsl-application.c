@@ -133,6 +133,8 @@ static void tsl_application_startup(GApplication *application)
         {"win.open", "<Control>o"},
         {"win.save", "<Control>s"},
         {"win.save-as", "<Control><Shift>s"},
+        {"win.undo", "<Control>z"},
+        {"win.redo", "<Control><Shift>z"},
         {"win.data", "<Control>d"},
         {"export.view", "<Control>e"},
         {"win.present", "F5"},

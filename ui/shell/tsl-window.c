@@ -451,11 +451,6 @@ static void tsl_window_class_init(TslWindowClass *klass)
     gtk_widget_class_install_action(widget_class, "win.open", NULL, on_open);
     gtk_widget_class_install_action(widget_class, "win.open-example", "s", on_open_example);
 
-    /* Unlike accelerators, these leave a text field its own undo. */
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo",
-                                        NULL);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
-                                        "win.redo", NULL);
     tsl_name_menu_items();
     g_type_ensure(TSL_TYPE_ACTIVITY);
     g_type_ensure(TSL_TYPE_GALLERY);

@@ -193,8 +193,6 @@ static void tsl_value_control_init(TslValueControl *self)
     self->shown = NAN;
     self->is_updating = true;
     gtk_widget_init_template(GTK_WIDGET(self));
-    /* The window undoes the change itself, and the field would only undo its text. */
-    gtk_editable_set_enable_undo(GTK_EDITABLE(self->number), FALSE);
 }
 
 /* Prepares the one widget that suits the setting's type, and returns it. */
