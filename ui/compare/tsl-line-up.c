@@ -94,6 +94,12 @@ TslSettings tsl_line_up_rival(const TslSnapshot *snapshot)
         settings.is_room = false;
         return settings;
     }
+    /* The same holds for amounts. */
+    if (prior.law == TSL_LAW_NON_NEGATIVE && result->estimate->n_sources <= result->plan->rank) {
+        settings.is_non_negative = settings.shares_labels = false;
+        settings.estimator = TSL_ESTIMATOR_FASTICA;
+        return settings;
+    }
     for (size_t i = is_plain ? 0 : 1; i < G_N_ELEMENTS(rivals); i++) {
         TslSettings resolved = result->settings;
 
