@@ -10,6 +10,7 @@ engine_sources += files(
   'tsl-otsu.c',
   'tsl-planes.c',
   'tsl-power.c',
+  'tsl-scale.c',
   'tsl-silence.c',
   'tsl-summary.c',
   'tsl-warp.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/tsl-buffer.h"
+#include "data/tsl-scale.h"
 #include "solver/tsl-maps.h"
 
 size_t tsl_class_head(const TslClassChoice *choices, size_t n_classes, size_t k)
@@ -79,7 +80,7 @@ double tsl_site_size(const TslDataset *dataset, const char **unit)
         return dataset->rate > 0 ? 1 / dataset->rate : 0;
     }
     *unit = is_volume ? "m³" : pixel.unit == TSL_PIXEL_DEGREES ? "deg²" : "m²";
-    if (pixel.unit == TSL_PIXEL_UNKNOWN)
+    if (!tsl_has_scale(dataset))
         return 0;
     return pixel.width * pixel.height *
            (is_volume ? pixel.width * dataset->grid.slices.spacing : 1);

@@ -94,7 +94,7 @@ TslSettings tsl_line_up_rival(const TslSnapshot *snapshot)
         settings.is_room = false;
         return settings;
     }
-    /* The same holds for amounts. */
+    /* Other estimators find much the same amounts, so ICA tells more. */
     if (prior.law == TSL_LAW_NON_NEGATIVE && result->estimate->n_sources <= result->plan->rank) {
         settings.is_non_negative = settings.shares_labels = false;
         settings.estimator = TSL_ESTIMATOR_FASTICA;

@@ -4,7 +4,7 @@
 
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
-#include "plot/pictures/tsl-overlays.h"
+#include "data/tsl-scale.h"
 #include "plot/pictures/tsl-tone-plot.h"
 #include "plot/scene/tsl-names.h"
 #include "plot/scene/tsl-rows.h"

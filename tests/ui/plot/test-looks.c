@@ -1,4 +1,5 @@
 /* What helps to tell a source: scalp positions, hints, contrast, colours and the scale bar. */
+#include "data/tsl-scale.h"
 #include "diagnostics/tsl-traits.h"
 #include "formats/tsl-electrodes.h"
 #include "plot/pictures/tsl-lane.h"

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "data/tsl-scale.h"
 #include "plot/pictures/tsl-lane.h"
 #include "plot/pictures/tsl-navigation.h"
 #include "plot/pictures/tsl-tile.h"
@@ -92,19 +93,6 @@ double tsl_scale_bar_length(TslPixelUnit unit, double most, char **label)
     const double round_count = power * (count >= 5 * power ? 5 : count >= 2 * power ? 2 : 1);
     *label = g_strdup_printf("%g%s", round_count, units[best].name);
     return round_count * units[best].size;
-}
-
-/* Programs write these resolutions where they know none. */
-bool tsl_has_scale(const TslDataset *dataset)
-{
-    static const double placeholders[] = {1, 72, 96};
-    const double dots_an_inch = 0.0254 / dataset->pixel_size.width;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(placeholders); i++)
-        if (dataset->pixel_size.unit == TSL_PIXEL_METRES &&
-            fabs(dots_an_inch / placeholders[i] - 1) < 1e-3)
-            return false;
-    return dataset->pixel_size.unit != TSL_PIXEL_UNKNOWN;
 }
 
 void tsl_scale_bar_draw(TslCanvas *canvas, const TslDataset *dataset, const TslLayout *layout,

@@ -10,8 +10,6 @@ void tsl_blend_draw(TslCanvas *canvas, const TslScene *scene, const TslLayout *l
 /* The longest round length up to `most`, in metres or degrees, and a new label for it. */
 double tsl_scale_bar_length(TslPixelUnit unit, double most, char **label);
 
-bool tsl_has_scale(const TslDataset *dataset);
-
 /* Nothing where the data set has no scale. */
 void tsl_scale_bar_draw(TslCanvas *canvas, const TslDataset *dataset, const TslLayout *layout,
                         TslRect tile);
