@@ -2,6 +2,7 @@
  * where the time or the memory misses its goal. */
 #include <math.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "examples/tsl-materials.h"
 #include "settings/tsl-painting.h"
@@ -24,12 +25,18 @@ static TslDataset *draw_cube(size_t side, size_t n_bands, size_t n_materials)
     return cube;
 }
 
+static double cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 static bool time_cube(void)
 {
     const TslSettings settings = tsl_settings_default();
     g_autoptr(TslDataset) cube = draw_cube(512, 200, 6);
     const size_t n_values = cube->n_data * tsl_grid_sites(cube->grid);
     const gint64 began = g_get_monotonic_time();
+    const double spent = cpu_seconds();
     g_autoptr(TslResult) result = tsl_test_solve(cube, &settings);
     const double seconds = tsl_seconds_since(began);
     struct rusage usage;
@@ -38,6 +45,7 @@ static bool time_cube(void)
 
     const double memory = 1024 * (double)usage.ru_maxrss / (double)(n_values * sizeof(float));
     tsl_bench_report("unmixing", "512 × 512 × 200", seconds, n_values);
+    tsl_bench_report("  of processor time", "", cpu_seconds() - spent, 0);
     g_print("%zu materials, %.2f degrees off, in %.2f times the cube's memory\n",
             result->estimate->n_sources, result->estimate->angle, memory);
     return seconds <= CUBE_GOAL && memory <= MEMORY_GOAL;
@@ -50,6 +58,7 @@ static bool time_strokes(size_t n_bands)
     g_autofree char *input = g_strdup_printf("1024 × 1024 × %zu", n_bands);
     TslSettings settings = tsl_settings_default();
     double slowest = 0;
+    double dearest = 0;
 
     g_clear_pointer(&picture->truth->labels, g_free);
     picture->truth->n_sources = 0; /* so that no time goes into scores */
@@ -62,6 +71,7 @@ static bool time_strokes(size_t n_bands)
     for (size_t k = 0; k < N_CLASSES; k++) {
         const TslSitePlace ends[] = {{100, 100 * k + 50}, {200, 100 * k + 80}};
         const gint64 began = g_get_monotonic_time();
+        const double spent = cpu_seconds();
 
         settings.painting = tsl_painting_add(settings.painting, picture->grid,
                                              &(TslBrushStroke){0, k + 1, 5, 2, ends}, 1);
@@ -69,8 +79,10 @@ static bool time_strokes(size_t n_bands)
         tsl_solver_iterate(solver);
         tsl_result_unref(tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY));
         slowest = fmax(slowest, tsl_seconds_since(began));
+        dearest = fmax(dearest, cpu_seconds() - spent);
     }
     tsl_bench_report("slowest stroke", input, slowest, 0);
+    tsl_bench_report("  of processor time", "", dearest, 0);
     return slowest <= STROKE_GOAL;
 }
 

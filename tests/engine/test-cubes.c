@@ -271,6 +271,8 @@ static void test_segments(void)
     g_assert_cmpuint(result->estimate->sources[0].n_classes, ==, 3);
     g_assert_cmpfloat(tsl_label_error(N_SITES, labels, result->sources[0].labels), <, 0.02);
     g_assert_cmpfloat(tsl_site_size(strips, &unit), ==, 6);
+    strips->pixel_size.width = strips->pixel_size.height = 0.0254 / 72;
+    g_assert_cmpfloat(tsl_site_size(strips, &unit), ==, 0);
 
     choices[(bright + 1) % 3].merged_into = (uint8_t)((bright + 2) % 3 + 1);
     tsl_merge_classes(choices, 0, result);

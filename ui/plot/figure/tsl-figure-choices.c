@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "diagnostics/tsl-traits.h"
-#include "plot/charts/tsl-columns.h"
 #include "plot/charts/tsl-plots.h"
 #include "plot/pictures/tsl-card.h"
 
@@ -63,6 +62,11 @@ bool tsl_figure_takes(const TslFigureChoices *choices, const TslPanel *panel)
 
     if (!name || !names)
         return name && is_usual(tsl_scene_panel_get_scene(panel), name);
+    /* Where the spectra take the matrix's place, they answer to its name too. */
+    if (g_str_equal(name, tsl_plot_materials.name) &&
+        tsl_plot_height(&tsl_plot_matrix, tsl_scene_panel_get_scene(panel)) == 0 &&
+        g_strv_contains((const char *const *)names, tsl_plot_matrix.name))
+        return true;
     return g_strv_contains((const char *const *)names, name) ||
            g_strv_contains((const char *const *)names, "all");
 }
