@@ -23,7 +23,11 @@
 #define LEAST_SHARE 5e-4
 #define LEAST_CONTRAST 8.0
 
-/* A direction that stands this far above the noise is no faint material that can be ignored. */
+/* With less than half the noise's power, a direction could not be mapped. It is taken for a
+ * material's own variation. */
+#define LEAST_MATERIAL 1.5
+
+/* Where the weakest directions stand for the noise, variation has this many times their power. */
 #define LEAST_VARIATION 3.0
 
 /* Of a standardised channel's variance: with less, a direction is taken for rounding. */
@@ -175,6 +179,8 @@ size_t tsl_count_materials(const TslNoiseFloor *floor)
 
         count = count_above(
             floor, fmax(share, m < LEAST_BANDS ? 0 : LEAST_CONTRAST * floor->powers[m / 2]));
+    } else {
+        count = MIN(count, count_above(floor, LEAST_MATERIAL));
     }
     return MIN(CLAMP(count, 2, MOST_ABOVE_FLOOR), rank);
 }
@@ -186,11 +192,10 @@ bool tsl_spectra_vary(const TslNoiseFloor *floor, size_t n_sources)
     if (n_sources >= m)
         return true;
 
-    /* Where the noise is not known, the weakest directions stand for it. */
-    const double edge = floor->edge > 0
-                            ? floor->edge
-                            : fmax(floor->powers[(n_sources + m) / 2], 1e-8 * floor->powers[0]);
-    return floor->powers[n_sources] > LEAST_VARIATION * edge;
+    if (floor->edge > 0)
+        return floor->powers[n_sources] > floor->edge;
+    return floor->powers[n_sources] >
+           LEAST_VARIATION * fmax(floor->powers[(n_sources + m) / 2], 1e-8 * floor->powers[0]);
 }
 
 /* Averaging keeps a material that comes in patches, and takes the noise away. */

@@ -141,6 +141,28 @@ static void test_kinds_of_noise(void)
     g_assert_cmpfloat_with_epsilon(sqrt(of_uneven->estimate->noise[6]), 0.02, 0.002);
 }
 
+/* A ripple over the bands that has 0.4 of the noise's power is above the floor, but is no material.
+ */
+static void test_faint_variation(void)
+{
+    g_autoptr(gsl_rng) random = tsl_test_random(12);
+    g_autoptr(TslDataset) cube = tsl_dataset_new("cube", TSL_IMAGE(2 * SIDE, 2 * SIDE));
+
+    g_assert_true(
+        tsl_draw_materials(&(TslMaterials){24, 3, 30, 0.2, .noise = 0.02}, random, cube, NULL));
+    for (size_t site = 0; site < 4 * N_SITES; site++) {
+        const double ripple = gsl_ran_gaussian_ziggurat(random, 0.02 * sqrt(0.4 / 24));
+
+        for (size_t band = 0; band < cube->n_data; band++)
+            cube->data[band]->values[site] += (float)(band % 2 ? ripple : -ripple);
+    }
+    tsl_dataset_seal(cube);
+
+    g_autoptr(TslResult) result = solve(cube, TSL_PRESET_NONE, "iterations=2");
+    g_assert_cmpuint(result->estimate->n_sources, ==, 3);
+    g_assert_true(result->plan->prior.spectra_vary);
+}
+
 /* Of the spectra's intervals, and of 1.64 deviations about each amount. */
 static void test_coverage(void)
 {
@@ -328,7 +350,7 @@ static TslResult *finish(TslSolver *solver)
 }
 
 /* A correction holds its sites and leaves the rest, both in a run that goes on and in a new one. */
-static void check_correction(TslDataset *dataset, TslSettings settings)
+static void check_stroke(TslDataset *dataset, TslSettings settings, bool contradicts)
 {
     const size_t n_sites = tsl_grid_sites(dataset->grid);
     const size_t row = dataset->grid.height - 1;
@@ -336,7 +358,8 @@ static void check_correction(TslDataset *dataset, TslSettings settings)
     g_autoptr(TslSolver) solver = tsl_solver_new(dataset, &settings, NULL, NULL);
     g_autoptr(TslResult) before = finish(solver);
     const size_t map = tsl_count_label_maps(before) - 1;
-    const size_t label = before->sources[map].labels[site] == 0 ? 1 : 0;
+    const size_t found = before->sources[map].labels[site];
+    const size_t label = contradicts ? found == 0 : found;
 
     paint(&settings, dataset->grid, (TslBrushStroke){map, .label = label + 1},
           (TslSitePlace){10, row}, (TslSitePlace){12, row});
@@ -350,8 +373,11 @@ static void check_correction(TslDataset *dataset, TslSettings settings)
         for (size_t i = 0; i < n_sites; i++)
             n_changed += result->sources[map].labels[i] != before->sources[map].labels[i];
         g_test_message("%s: %zu labels changed", result->plan->method->name, n_changed);
-        /* Classes that swapped numbers would change half or more. A walk relabels whole runs. */
-        g_assert_cmpuint(n_changed, <, n_sites / (result->estimate->sources[map].is_walk ? 5 : 10));
+        /* Classes that swapped numbers would change half or more. A walk that is contradicted
+         * from its start comes to rest elsewhere. */
+        const bool may_stray =
+            contradicts && result == anew && result->estimate->sources[map].is_walk;
+        g_assert_cmpuint(n_changed, <, n_sites / (may_stray ? 5 : 10));
         for (size_t i = site; i < site + 3; i++)
             g_assert_cmpuint(result->sources[map].labels[i], ==, label);
     }
@@ -383,10 +409,12 @@ static void test_strokes_hold(void)
         TslSettings settings = tsl_test_settings(cases[i].problem);
 
         change(&settings, cases[i].words);
-        check_correction(dataset, settings);
+        check_stroke(dataset, settings, true);
+        if (settings.prior == TSL_PRIOR_GAUSS_MARKOV)
+            check_stroke(dataset, settings, false);
     }
-    check_correction(strips, settings_of(TSL_PRESET_SEGMENT, "classes=3"));
-    check_correction(cube, tsl_settings_default());
+    check_stroke(strips, settings_of(TSL_PRESET_SEGMENT, "classes=3"), true);
+    check_stroke(cube, tsl_settings_default(), true);
 }
 
 static void test_idle_strokes(void)
@@ -411,6 +439,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unmixing/estimators-and-priors", test_estimators_and_priors);
     g_test_add_func("/unmixing/field-matters", test_field_matters);
     g_test_add_func("/unmixing/kinds-of-noise", test_kinds_of_noise);
+    g_test_add_func("/unmixing/faint-variation", test_faint_variation);
     g_test_add_func("/unmixing/coverage", test_coverage);
     g_test_add_func("/unmixing/amounts", test_amounts);
     g_test_add_func("/stains/slide", test_stains);
