@@ -113,3 +113,8 @@ TslFormula tsl_variance_formula(const TslStepRecord *step)
                         N_("The potential φ gives a site a large variance "
                            "where its source is large; s is the scale there.")};
 }
+
+const char *tsl_likelihood_name(bool is_tied)
+{
+    return is_tied ? N_("Held-out log-likelihood") : N_("Log-likelihood");
+}

@@ -27,3 +27,7 @@ TslFormula tsl_class_source_formula(TslDecision decision);
 
 /* For a law without labels. */
 TslFormula tsl_variance_formula(const TslStepRecord *step);
+
+/* The untranslated name of a label sweep's objective. Tied labels are judged by their neighbours.
+ */
+const char *tsl_likelihood_name(bool is_tied);

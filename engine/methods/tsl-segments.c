@@ -83,9 +83,7 @@ static TslProgress segments_step(TslHidden *hidden, TslStep step)
                                  .cancellable = hidden->cancellable,
                                  .held = hidden->held});
     TslProgress progress = {.objective = totals->log_likelihood / hidden->n_sites,
-                            .objective_name = kind == TSL_FIELD_POTTS
-                                                  ? N_("Held-out log-likelihood")
-                                                  : N_("Log-likelihood")};
+                            .objective_name = tsl_likelihood_name(kind == TSL_FIELD_POTTS)};
 
     if (!step.moves)
         return progress;

@@ -191,9 +191,8 @@ static TslProgress infer(TslHidden *hidden, TslStep step, double taken)
     sum += labels ? labels->log_likelihood : 0;
     state->objective = sum / hidden->n_sites - state->simplex->log_volume;
     return (TslProgress){.objective = state->objective,
-                         .objective_name = labels && model->prior.ties_neighbours
-                                               ? N_("Held-out log-likelihood")
-                                               : N_("Log-likelihood"),
+                         .objective_name =
+                             tsl_likelihood_name(labels && model->prior.ties_neighbours),
                          .gain = next->gain + (labels ? learn_labels(hidden, step, labels) : 0)};
 }
 
