@@ -126,7 +126,8 @@ static void test_other_classes(TslFixture *fixture, gconstpointer data G_GNUC_UN
 int main(int argc, char **argv)
 {
     tsl_fixture_init(&argc, &argv);
-    tsl_fixture_add("/brush/strokes-and-classes", test_strokes, NULL);
     tsl_fixture_add("/brush/other-classes", test_other_classes, NULL);
+    /* Last, since GTK leaves a timer on a window that is destroyed just after a popover. */
+    tsl_fixture_add("/brush/strokes-and-classes", test_strokes, NULL);
     return g_test_run();
 }
