@@ -48,11 +48,19 @@ static bool leads(TslSidebar *self, TslSettingId id)
             dataset->grid.kind == TSL_KIND_IMAGE && dataset->n_data > 3);
 }
 
+/* Beside a sound or an EEG, words about light would only puzzle. */
+static bool is_tucked_away(TslSidebar *self, TslSettingId id)
+{
+    return tsl_setting_info(id)->advanced ||
+           ((id == TSL_SETTING_NON_NEGATIVE || id == TSL_SETTING_AMOUNTS) &&
+            get_result(self)->dataset->grid.kind == TSL_KIND_SIGNAL);
+}
+
 static void add_rows(TslSidebar *self, bool is_advanced)
 {
     for (int round = 0; round < 2; round++)
         for (TslSettingId id = 0; id < TSL_N_SETTINGS; id++)
-            if (tsl_setting_info(id)->advanced == is_advanced && leads(self, id) == (round == 0))
+            if (is_tucked_away(self, id) == is_advanced && leads(self, id) == (round == 0))
                 gtk_box_append(is_advanced ? self->advanced : self->basic,
                                tsl_setting_row_new(self->document, id));
 }
