@@ -349,11 +349,13 @@ size_t tsl_solver_count_iterations(const TslSolver *solver)
 static bool is_sinking(const TslSolver *solver)
 {
     const TslPriorParts *prior = &solver->fit->model->prior;
-    /* Neighbouring differences share a pixel, so their labels settle a little below the peak.
-     * And the centres of clouds are not where the likelihood peaks. */
+    /* Neighbouring differences share a pixel, so their labels settle a little below the peak. So do
+     * those of blank paper, which part a grain that is coarser than a pixel. */
+    const bool shares_noise =
+        tsl_domain_type(prior->domain)->neighbours_overlap || solver->observation->paper_span > 0;
+    /* The centres of clouds are not where the likelihood peaks. */
     const bool may_sag =
-        prior->is_textbook || prior->spectra_vary ||
-        (tsl_prior_has_classes(prior) && tsl_domain_type(prior->domain)->neighbours_overlap);
+        prior->is_textbook || prior->spectra_vary || (tsl_prior_has_classes(prior) && shares_noise);
 
     return solver->n_falls >= FALLING_PATIENCE && !may_sag &&
            solver->report.objective <

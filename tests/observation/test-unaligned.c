@@ -286,6 +286,41 @@ static void test_leaf(const void *contrast)
     }
 }
 
+/* Its grain is coarser than a pixel, as in any scan. */
+static TslDataset *make_blank_page(void)
+{
+    const TslLineFilter blur = {2, {TSL_LINE_MEAN, TSL_LINE_MEAN}, {2, 2}};
+    g_autoptr(gsl_rng) random = tsl_test_random(1);
+    g_autofree float *values = g_new(float, tsl_grid_sites(PAGE));
+
+    for (size_t site = 0; site < tsl_grid_sites(PAGE); site++)
+        values[site] = (float)(210 + gsl_ran_gaussian_ziggurat(random, 6));
+    tsl_line_filter_run(&blur, PAGE, values);
+    for (size_t site = 0; site < tsl_grid_sites(PAGE); site++)
+        values[site] += (float)gsl_ran_gaussian_ziggurat(random, 1);
+    return tsl_make_dataset(PAGE, 1, values);
+}
+
+static void test_blank_back(void)
+{
+    g_autoptr(TslDataset) front = read_page("DIBCO2012_H04", "");
+    g_autoptr(TslDataset) back = make_blank_page();
+    TslSettings settings = tsl_settings_default();
+
+    if (!front)
+        return;
+    tsl_preset_apply(TSL_PRESET_INK, &settings);
+
+    g_autoptr(TslDataset) leaf = bind_leaf((TslDataset *[]){front, back},
+                                           (TslWarp){tsl_point(3.3, -2.6), .is_mirrored = true});
+    g_autoptr(TslResult) result = tsl_test_solve(leaf, &settings);
+    g_autoptr(TslDataset) masks = tsl_ink_mask(result, (const bool[]){true, true}, NULL);
+    g_assert_true(tsl_observation_is_leaf(result->observation));
+    g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
+    g_assert_null(result->warnings[0]);
+    g_assert_cmpfloat(masks->data[1]->mean, >, 0.995 * 255);
+}
+
 static void test_two_bands_are_no_leaf(void)
 {
     g_autoptr(TslDataset) page = tsl_test_page(PAGE, 2, NULL);
@@ -303,6 +338,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unaligned/sizes", test_sizes);
     g_test_add_data_func("/unaligned/leaf", &(double){1}, test_leaf);
     g_test_add_data_func("/unaligned/faint-leaf", &(double){0.4}, test_leaf);
+    g_test_add_func("/unaligned/blank-back", test_blank_back);
     g_test_add_func("/unaligned/detail", test_fine_detail_stays);
     g_test_add_func("/unaligned/two-bands", test_two_bands_are_no_leaf);
     return g_test_run();
