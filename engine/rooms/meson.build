@@ -2,6 +2,7 @@ engine_sources += files(
   'tsl-bins.c',
   'tsl-frames.c',
   'tsl-heard.c',
+  'tsl-margins.c',
   'tsl-order.c',
   'tsl-paths.c',
   'tsl-room-fit.c',

@@ -6,12 +6,16 @@
 #include "core/tsl-error.h"
 #include "core/tsl-parallel.h"
 #include "rooms/tsl-heard.h"
+#include "rooms/tsl-margins.h"
 #include "scores/tsl-scores.h"
 #include "solver/tsl-notes.h"
 #include "solver/tsl-solver-private.h"
 
 /* Voices that came out by 10 dB or more seldom had more, and those under 6 dB seldom less. */
 #define MOST_OVERLAP 0.45
+
+/* The same holds of a smaller margin, and of a larger one. */
+#define LEAST_MARGIN 0.5
 
 /* Takes the estimate. */
 static TslResult *make_result(TslDataset *dataset, TslObservation *observation, TslPlan *plan,
@@ -40,14 +44,31 @@ static void rate_sources(TslResult *result)
             (TslReliability){estimate->n_sources > 1, NAN, overlaps[j]};
 }
 
+/* It takes two to swap frequencies. One small margin is a tune's, whose notes come in turn. */
+static void find_swapped(const TslResult *result, bool *is_swapped)
+{
+    const size_t n = result->estimate->n_sources;
+    double margins[TSL_MAX_MICROPHONES];
+    size_t count = 0;
+
+    tsl_heard_margins(result->dataset, n, result->sources, margins);
+    for (size_t j = 0; j < n; j++)
+        count += margins[j] < LEAST_MARGIN;
+    for (size_t j = 0; j < n; j++)
+        is_swapped[j] = count > 1 && margins[j] < LEAST_MARGIN;
+}
+
 static void judge(const TslResolution *resolved, TslResult *result, GStrvBuilder *warnings)
 {
     TslEstimate *estimate = result->estimate;
     g_autoptr(GString) list = g_string_new(NULL);
     size_t count = 0;
+    bool is_swapped[TSL_MAX_MICROPHONES] = {false};
 
+    if (estimate->n_sources > 1)
+        find_swapped(result, is_swapped);
     for (size_t j = 0; j < estimate->n_sources; j++) {
-        if (estimate->sources[j].reliability.dependence > MOST_OVERLAP)
+        if (estimate->sources[j].reliability.dependence > MOST_OVERLAP || is_swapped[j])
             g_string_append_printf(list, "%s%zu", count++ > 0 ? ", " : "", j + 1);
     }
     if (count > 0) {

@@ -10,6 +10,7 @@
 #include "rebuild/tsl-rebuild.h"
 #include "rooms/tsl-bins.h"
 #include "rooms/tsl-frames.h"
+#include "rooms/tsl-margins.h"
 #include "rooms/tsl-paths.h"
 #include "rooms/tsl-room-fit.h"
 #include "rooms/tsl-room-survey.h"
@@ -18,14 +19,20 @@
 
 #define LENGTH ((size_t)40000)
 
-static TslDataset *mix_voices(size_t n_channels, size_t n_sources, double echo)
+static TslDataset *draw_voices(size_t n_channels, size_t n_sources, double echo, unsigned long seed)
 {
-    TslRecipe recipe = {TSL_MEDIUM_SOUNDS, .size = LENGTH, .noise = 0.003, .seed = 5, .echo = echo};
+    TslRecipe recipe = {TSL_MEDIUM_SOUNDS, .size = LENGTH, .noise = 0.003, .seed = seed,
+                        .echo = echo};
 
     tsl_recipe_resize(&recipe, n_channels, n_sources);
     for (size_t j = 0; j < n_sources; j++)
         recipe.sources[j].built_in = tsl_built_in_find(j % 2 ? "high-voice" : "low-voice", NULL);
     return tsl_recipe_dataset(&recipe, NULL, NULL);
+}
+
+static TslDataset *mix_voices(size_t n_channels, size_t n_sources, double echo)
+{
+    return draw_voices(n_channels, n_sources, echo, 5);
 }
 
 static TslResult *solve_unaided(TslDataset *dataset)
@@ -259,6 +266,7 @@ static void test_every_stage_is_reached(void)
     g_autoptr(TslResult) result = solve_unaided(dataset);
 
     g_assert_cmpuint(result->estimate->room->frame, ==, tsl_room_last_shape(channels, 2).frame);
+    g_assert_cmpint(result->verdict, ==, TSL_VERDICT_SOUND);
 }
 
 static void test_threads_change_nothing(void)
@@ -331,6 +339,72 @@ static void test_too_many_voices(void)
     g_assert_nonnull(strstr(error->message, "a microphone for each source"));
 }
 
+/* Gives each of two sources the other's frequencies above the row where the first has half its
+ * power. */
+static void swap_upper_bands(TslResult *result)
+{
+    const size_t n_cells = tsl_grid_sites(result->hidden_grid);
+    float *first = result->sources[0].spectrogram;
+    float *second = result->sources[1].spectrogram;
+    double rest = 0;
+    size_t cell = 0;
+
+    for (size_t i = 0; i < n_cells; i++)
+        rest += (double)first[i] / 2;
+    while (rest > 0 || cell % result->hidden_grid.width > 0)
+        rest -= (double)first[cell++];
+    for (; cell < n_cells; cell++) {
+        const float power = first[cell];
+
+        first[cell] = second[cell];
+        second[cell] = power;
+    }
+}
+
+static void test_swapped_bands_have_no_margin(void)
+{
+    g_autoptr(TslDataset) dataset = mix_voices(2, 2, 0.15);
+    g_autoptr(TslResult) result = solve_unaided(dataset);
+    double margins[2];
+
+    tsl_heard_margins(dataset, 2, result->sources, margins);
+    g_assert_cmpfloat(fmin(margins[0], margins[1]), >, 0.7);
+    swap_upper_bands(result);
+    tsl_heard_margins(dataset, 2, result->sources, margins);
+    g_assert_cmpfloat(fmin(margins[0], margins[1]), <, 0.45);
+}
+
+/* The overlaps alone would let this one pass. */
+static void test_poor_result_says_so(void)
+{
+    g_autoptr(TslDataset) dataset = draw_voices(4, 4, 0.2, 16);
+    TslSettings settings = tsl_settings_default();
+    double worst = HUGE_VAL;
+
+    settings.n_sources = 4;
+
+    g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+    for (size_t j = 0; j < 4; j++)
+        worst = fmin(worst, result->sources[j].sdr);
+    g_assert_cmpfloat(worst, <, 6);
+    g_assert_true(tsl_test_warns(result, "still mixed"));
+}
+
+/* A tune's notes come at different times, so its margin is small however well it is separated. */
+static void test_tune_is_not_doubted(void)
+{
+    TslRecipe recipe = tsl_recipe_default(TSL_MEDIUM_SOUNDS);
+    TslSettings settings = tsl_settings_default();
+
+    recipe.sources[1].built_in = tsl_built_in_find("high-voice", NULL);
+    recipe.echo = 0.15;
+    settings.n_sources = 2;
+
+    g_autoptr(TslDataset) dataset = tsl_recipe_dataset(&recipe, NULL, NULL);
+    g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+    check_separated(result, 2);
+}
+
 static void test_plain_model_is_doubted(void)
 {
     g_autoptr(TslDataset) dataset = mix_voices(2, 2, 0.15);
@@ -364,6 +438,9 @@ int main(int argc, char **argv)
     g_test_add_func("/rooms/stages", test_every_stage_is_reached);
     g_test_add_func("/rooms/threads", test_threads_change_nothing);
     g_test_add_func("/rooms/too-many-voices", test_too_many_voices);
+    g_test_add_func("/rooms/swapped-bands", test_swapped_bands_have_no_margin);
+    g_test_add_func("/rooms/poor-result", test_poor_result_says_so);
+    g_test_add_func("/rooms/tune", test_tune_is_not_doubted);
     g_test_add_func("/rooms/plain-model", test_plain_model_is_doubted);
     return g_test_run();
 }
