@@ -4,6 +4,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "core/tsl-matrix.h"
 #include "diagnostics/tsl-dependence.h"
 #include "diagnostics/tsl-structure.h"
 #include "domains/tsl-domain.h"
@@ -14,6 +15,9 @@
 
 /* In nats a site. Photographs of textures reach 0.13. */
 #define LEAST_FLATNESS 0.2
+
+/* Edges then win only where classes hardly pass the check. */
+#define UNLABELLED_BIAS 0.05
 
 void tsl_contest_enter(TslContest *contest, const TslCandidate *candidate)
 {
@@ -126,8 +130,15 @@ static double measure_flatness(const TslContest *contest, const TslEntrant *clas
     g_autoptr(TslPlanes) sources =
         tsl_planes_transform(contest->sample.values, n, n, tsl_halves_centre(halves));
     g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sources, NULL);
-    double flatness = halves->objective;
+    g_autofree double *gram = tsl_matrix_new(n, n);
+    double log_determinant = 0;
 
+    /* The objective is a density of the channels, and the steps are the sources'. */
+    tsl_matrix_multiply(TSL_ABT, n, n, n, tsl_halves_centre(halves), tsl_halves_centre(halves), gram);
+    if (!tsl_matrix_cholesky(n, gram, &log_determinant))
+        return -HUGE_VAL;
+
+    double flatness = halves->objective - log_determinant / 2 / (double)n;
     for (size_t j = 0; j < n; j++)
         flatness +=
             log(2 * G_E *
@@ -161,7 +172,7 @@ static void revise_biases(TslContest *contest)
             entrant->bias = 0;
         if (has_clear_edges(contest) && entrant->bias > 0 && prior == TSL_PRIOR_CGM &&
             measure_flatness(contest, entrant) > LEAST_FLATNESS) {
-            contest->entrants->bias = 2 * entrant->bias;
+            contest->entrants->bias = UNLABELLED_BIAS;
             entrant->bias = 0;
         }
     }
