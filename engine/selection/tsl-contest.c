@@ -134,7 +134,8 @@ static double measure_flatness(const TslContest *contest, const TslEntrant *clas
     double log_determinant = 0;
 
     /* The objective is a density of the channels, and the steps are the sources'. */
-    tsl_matrix_multiply(TSL_ABT, n, n, n, tsl_halves_centre(halves), tsl_halves_centre(halves), gram);
+    tsl_matrix_multiply(TSL_ABT, n, n, n, tsl_halves_centre(halves), tsl_halves_centre(halves),
+                        gram);
     if (!tsl_matrix_cholesky(n, gram, &log_determinant))
         return -HUGE_VAL;
 

@@ -54,8 +54,4 @@ if atspi_dep.found() and registry.found()
     suite: 'desktop',
     kwargs: test_options + {'timeout': 900},
   )
-  run_target('screenshots', command: [
-    executable('take-screenshots', 'take-screenshots.c', link_with: reader, dependencies: reader_deps),
-    registry.full_path(), teasel, meson.project_source_root() / 'docs/images',
-  ])
 endif
