@@ -93,7 +93,7 @@ static double *pick_sites(TslLandscape *self, const TslResult *result)
     const TslDataset *dataset = tsl_result_corrected(result);
     const GArray *given = result->domain_points;
     const size_t m = self->n_channels;
-    const size_t total = given ? given->len / m : tsl_grid_sites(dataset->grid);
+    const size_t total = given ? given->len / MAX(m, 1) : tsl_grid_sites(dataset->grid);
     const size_t count = MIN(total, MOST_SITES);
     const size_t stretch = MAX(total / MOST_SITES, 1);
     double *sites = tsl_matrix_new(count + 1, m);

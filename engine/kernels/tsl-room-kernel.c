@@ -143,17 +143,17 @@ static void take_out(Part part, const Matrix *covariances, size_t k, size_t j, M
     const TslRoomBlock *block = part.block;
     const size_t m = block->n_channels;
 
-        const Complex leak = find_leak(m, &covariances[MIN(j, block->n_sources)], turn, j, k);
-        const Complex less = scale(leak, splat(-1));
-        for (size_t i = 0; i < m; i++) {
-            TslComplexLanes *mixing = block->mixing + i * m;
-            TslComplexLanes *unmixing = block->unmixing + i;
+    const Complex leak = find_leak(m, &covariances[MIN(j, block->n_sources)], turn, j, k);
+    const Complex less = scale(leak, splat(-1));
+    for (size_t i = 0; i < m; i++) {
+        TslComplexLanes *mixing = block->mixing + i * m;
+        TslComplexLanes *unmixing = block->unmixing + i;
 
-            turn->at[j][i] = add_product(turn->at[j][i], less, turn->at[k][i]);
-            put(part, unmixing + j * m,
-                add_product(get(part, unmixing + j * m), less, get(part, unmixing + k * m)));
-            put(part, mixing + k, add_product(get(part, mixing + k), leak, get(part, mixing + j)));
-        }
+        turn->at[j][i] = add_product(turn->at[j][i], less, turn->at[k][i]);
+        put(part, unmixing + j * m,
+            add_product(get(part, unmixing + j * m), less, get(part, unmixing + k * m)));
+        put(part, mixing + k, add_product(get(part, mixing + k), leak, get(part, mixing + j)));
+    }
 }
 
 static void steer(Part part, const Matrix *covariances, Matrix *turn)
@@ -227,7 +227,8 @@ double TSL_KERNEL(steer_sources)(const TslRoomBlock *block, void *scratch)
 
         for (size_t j = 0; j < m; j++)
             for (size_t i = 0; i < m; i++)
-                turn.at[j][i] = block->scales ? (Complex){splat(i == j)} : get(part, block->unmixing + j * m + i);
+                turn.at[j][i] = block->scales ? (Complex){splat(i == j)}
+                                              : get(part, block->unmixing + j * m + i);
         if (block->scales) {
             Matrix covariances[MOST];
             const Floats densities =

@@ -75,7 +75,8 @@ void tsl_room_compare(const TslRoom *reference, const TslRoom *found, double *sh
             const size_t bin = place * reference->frame / (2 * N_COMPARED);
             const size_t other =
                 (size_t)lround((double)(bin * found->frame) / (double)reference->frame);
-            const double weight = sqrt(tsl_complex_power(*tsl_room_mixing(reference, bin, reference->reference, j)));
+            const double weight =
+                sqrt(tsl_complex_power(*tsl_room_mixing(reference, bin, reference->reference, j)));
 
             for (size_t k = 0; k < n; k++) {
                 float complex gain = 0;

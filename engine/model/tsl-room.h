@@ -46,7 +46,8 @@ static inline float complex *tsl_room_unmixing(const TslRoom *room, size_t bin, 
 
 static inline double tsl_complex_power(float complex value)
 {
-    return (double)crealf(value) * (double)crealf(value) + (double)cimagf(value) * (double)cimagf(value);
+    return (double)crealf(value) * (double)crealf(value) +
+           (double)cimagf(value) * (double)cimagf(value);
 }
 
 /* The variance of source `j` in a channel. */

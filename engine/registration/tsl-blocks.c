@@ -32,7 +32,7 @@ typedef struct {
 } Patch;
 
 typedef struct {
-    double complex point; /* its middle, from the centre */
+    double complex point;           /* its middle, from the centre */
     Patch axes[TSL_MAX_REFERENCES]; /* the references' gradients, made orthonormal */
 } Block;
 

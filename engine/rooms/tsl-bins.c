@@ -135,7 +135,8 @@ static void take_principal_axes(const TslRoomBlock *block)
             block->log_determinants[lane] -= 2 * (float)log(size);
             for (size_t i = 0; i < m; i++) {
                 put(block->mixing + i * m + j, lane, (float complex)(axes[i * m + j] * size));
-                put(block->unmixing + j * m + i, lane, (float complex)(conj(axes[i * m + j]) / size));
+                put(block->unmixing + j * m + i, lane,
+                    (float complex)(conj(axes[i * m + j]) / size));
             }
         }
     }

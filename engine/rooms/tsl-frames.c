@@ -128,11 +128,11 @@ void tsl_filter_channels(const TslDataset *dataset, size_t frame, const float co
     g_autoptr(TslFrames) frames = tsl_frames_new(frame);
     const Filtering job = {frames, dataset, filters, n_outputs, outputs};
 
-    tsl_parallel_run(&(TslTasks){filter_task, &job,
-                                 tsl_divide_up(dataset->grid.width, HOPS_IN_TASK * MAX(frame / OVERLAP, 1)),
-                                 (2 + n_outputs) * tsl_frame_size(frame),
-                                 .cancellable = cancellable},
-                     NULL);
+    tsl_parallel_run(
+        &(TslTasks){filter_task, &job,
+                    tsl_divide_up(dataset->grid.width, HOPS_IN_TASK * MAX(frame / OVERLAP, 1)),
+                    (2 + n_outputs) * tsl_frame_size(frame), .cancellable = cancellable},
+        NULL);
 }
 
 /* Adds the path from each channel, through source `j`, to channel `heard`. */

@@ -166,7 +166,8 @@ static double *measure_misfits(const TslBins *bins)
                     const double complex rest = phase * tsl_room_cross(room, bin, row, k);
 
                     misfits[(bin * n + j) * n + k] +=
-                        1 - creal(rest) / sqrt(creal(rest) * creal(rest) + cimag(rest) * cimag(rest) + DBL_MIN);
+                        1 - creal(rest) / sqrt(creal(rest) * creal(rest) +
+                                               cimag(rest) * cimag(rest) + DBL_MIN);
                 }
             }
         }

@@ -26,7 +26,8 @@ typedef struct {
 static inline double complex tsl_room_cross(const TslRoom *room, size_t bin, size_t row,
                                             size_t source)
 {
-    return (double complex)*tsl_room_mixing(room, bin, row, source) * conj((double complex)*tsl_room_mixing(room, bin, room->reference, source));
+    return (double complex) * tsl_room_mixing(room, bin, row, source) *
+           conj((double complex) * tsl_room_mixing(room, bin, room->reference, source));
 }
 
 /* Any thread may call this. */

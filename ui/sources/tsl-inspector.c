@@ -93,7 +93,9 @@ static void show_facts(TslInspector *self, const TslSourceEstimate *source)
     show_fact(self->facts[FACT_RATE], tsl_traits_describe_rate(self->traits));
     show_fact(self->facts[FACT_SHARE], g_strdup_printf(_("%.1f%%"), 100 * source->explained));
     show_fact(self->facts[FACT_AGREEMENT],
-              reliability.is_known && !isnan(reliability.agreement) ? g_strdup_printf(_("%.0f dB"), reliability.agreement) : NULL);
+              reliability.is_known && !isnan(reliability.agreement)
+                  ? g_strdup_printf(_("%.0f dB"), reliability.agreement)
+                  : NULL);
     show_fact(self->facts[FACT_DEPENDENCE], reliability.is_known && isfinite(reliability.dependence)
                                                 ? g_strdup_printf("%.2f", reliability.dependence)
                                                 : NULL);

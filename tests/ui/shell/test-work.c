@@ -214,9 +214,9 @@ static void test_batch(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
     g_autofree char *sources = read_text(fixture, "results/other/sources.csv");
     g_autofree char *cleaned = read_text(fixture, "results/other/cleaned.csv");
     g_assert_true(g_str_has_prefix(sources, "Hum,"));
-g_assert_nonnull(strstr(cleaned, "R&D"));
+    g_assert_nonnull(strstr(cleaned, "R&D"));
 
-g_signal_emit_by_name(tsl_find_widget(dialog, "apply"), "clicked");
+    g_signal_emit_by_name(tsl_find_widget(dialog, "apply"), "clicked");
     WAIT_UNTIL(tsl_find_widget(dialog, "0 of 2 done, 2 failed."));
     g_assert_nonnull(tsl_find_widget(dialog, "*earlier results, which were left*"));
     gtk_check_button_set_active(tsl_find_widget(dialog, "replace"), TRUE);
