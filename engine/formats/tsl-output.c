@@ -12,6 +12,8 @@
 /* Bytes written between two looks at the cancellable. */
 #define CHUNK_SIZE ((size_t)1 << 22)
 
+/* With the C library's own buffer of one page, the system calls take longer than the copying. */
+#define BUFFER_SIZE ((size_t)1 << 18)
 #define RUN_LENGTH ((size_t)4096)
 
 struct TslOutput {
@@ -20,6 +22,7 @@ struct TslOutput {
     FILE *file;
     GCancellable *cancellable; /* borrowed */
     int error_number;          /* of the first failure */
+    char *buffer;
 };
 
 static bool report(const char *path, int error_number, GError **error)
@@ -45,8 +48,10 @@ TslOutput *tsl_output_new(const char *path, GCancellable *cancellable, GError **
     *output = (TslOutput){.path = g_strdup(path),
                           .hidden_path = g_steal_pointer(&hidden_path),
                           .file = fdopen(descriptor, "wb"),
-                          .cancellable = cancellable};
+                          .cancellable = cancellable,
+                          .buffer = g_malloc(BUFFER_SIZE)};
     g_assert(output->file);
+    setvbuf(output->file, output->buffer, _IOFBF, BUFFER_SIZE);
     return output;
 }
 
@@ -56,6 +61,7 @@ void tsl_output_free(TslOutput *output)
         fclose(output->file);
     if (output->hidden_path)
         g_unlink(output->hidden_path);
+    g_free(output->buffer);
     g_free(output->hidden_path);
     g_free(output->path);
     g_free(output);

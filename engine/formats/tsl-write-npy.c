@@ -34,17 +34,18 @@ bool tsl_write_npy(const char *path, const TslStack *stack, GCancellable *cancel
     g_autoptr(TslOutput) output = tsl_output_new(path, cancellable, error);
     const TslGrid grid = stack->grid;
     const size_t row_size = grid.width * tsl_element_size(stack->element);
+    const size_t n_together = stack->is_bottom_up ? 1 : grid.height;
 
     if (!output)
         return false;
     write_header(output, stack);
     for (size_t i = 0; i < stack->n_planes; i++)
-        for (size_t row = 0; row < grid.height; row++)
+        for (size_t row = 0; row < grid.height; row += n_together)
             tsl_output_write(output,
                              (const uint8_t *)stack->planes[i] +
                                  (stack->is_bottom_up ? tsl_grid_flip_row(grid, row) : row) *
                                      row_size,
-                             row_size);
+                             n_together * row_size);
     return tsl_output_commit(output, error);
 }
 
