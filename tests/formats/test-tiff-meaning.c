@@ -1,5 +1,6 @@
 /* What a TIFF file's tags and descriptions say of its samples, read and written. */
 #include <math.h>
+#include <time.h>
 
 #include "formats/tiff/tsl-tiff-page.h"
 #include "tsl-scratch.h"
@@ -324,6 +325,23 @@ static void test_plain_pages(void)
     tsl_assert_refused(write_pages(1, PHOTOMETRIC_MINISBLACK, NULL), &as_stack, "no slices");
 }
 
+/* Seeking each page from the first would take minutes. */
+static void test_many_slices(void)
+{
+    const TslGrid grid = tsl_grid_stack((TslGrid){TSL_KIND_IMAGE, 2, 2}, 10000, 1);
+    g_autofree float *values = g_new(float, tsl_grid_sites(grid));
+
+    for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        values[site] = (float)site;
+
+    g_autoptr(TslDataset) stack = tsl_make_dataset(grid, 1, values);
+    const clock_t start = clock();
+    g_autoptr(TslDataset) back = tsl_round_trip(stack, TSL_FORMAT_TIFF, "deep.tif");
+
+    g_assert_cmpint((clock() - start) / CLOCKS_PER_SEC, <, 30);
+    tsl_assert_same_values(back->data[0], stack->data[0]);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
@@ -338,5 +356,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tiff-meaning/lsm", test_lsm);
     g_test_add_func("/tiff-meaning/lsm-wavelengths", test_lsm_wavelengths);
     g_test_add_func("/tiff-meaning/plain-pages", test_plain_pages);
+    g_test_add_func("/tiff-meaning/many-slices", test_many_slices);
     return g_test_run();
 }

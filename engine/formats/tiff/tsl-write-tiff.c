@@ -86,10 +86,15 @@ static bool write_directory(const Writer *writer, size_t page)
            TIFFWriteDirectory(tiff);
 }
 
+/* From the page before. TIFFSetDirectory() would walk there from the first, every time. */
+static bool turn_to(const Writer *writer, size_t page)
+{
+    return page == 0 ? TIFFSetDirectory(writer->tiff, 0) : TIFFReadDirectory(writer->tiff);
+}
+
 static bool write_strip_table(const Writer *writer, size_t page)
 {
-    return TIFFSetDirectory(writer->tiff, (tdir_t)page) &&
-           TIFFForceStrileArrayWriting(writer->tiff);
+    return turn_to(writer, page) && TIFFForceStrileArrayWriting(writer->tiff);
 }
 
 static bool write_strips(const Writer *writer, size_t page)
@@ -98,7 +103,7 @@ static bool write_strips(const Writer *writer, size_t page)
     const size_t n_rows = count_strip_rows(writer);
     const size_t item_size = tsl_element_size(writer->element);
     g_autofree void *strip = g_malloc_n(n_rows * slice.width, item_size);
-    bool good = TIFFSetDirectory(writer->tiff, (tdir_t)page);
+    bool good = turn_to(writer, page);
     uint32_t index = 0;
 
     for (size_t plane = page * writer->n_bands; plane < (page + 1) * writer->n_bands; plane++) {
