@@ -1,3 +1,6 @@
+# Its SHA-256 uses the processor's own instructions, which GLib's does not.
+engine_private_deps += dependency('nettle', include_type: 'system')
+
 engine_sources += files(
   'tsl-batch.c',
   'tsl-choices.c',

@@ -1,5 +1,7 @@
 /* The files that a project depends on: where they are, and whether they are what they were. */
 #include <glib/gi18n-lib.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,7 +59,9 @@ const char *tsl_path_from_stored(const char *stored, const char *project_path)
 static bool measure(TslFileRecord *record, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GMappedFile) file = tsl_map_file(record->path, error);
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    struct sha256_ctx hash;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    char text[2 * SHA256_DIGEST_SIZE + 1] = {0};
 
     if (!file) {
         g_autofree char *name = g_filename_display_name(record->path);
@@ -65,13 +69,16 @@ static bool measure(TslFileRecord *record, GCancellable *cancellable, GError **e
         return false;
     }
     record->size = g_mapped_file_get_length(file);
+    sha256_init(&hash);
     for (size_t done = 0; done < record->size; done += CHUNK_SIZE) {
         if (g_cancellable_set_error_if_cancelled(cancellable, error))
             return false;
-        g_checksum_update(checksum, (const guchar *)g_mapped_file_get_contents(file) + done,
-                          (gssize)MIN(CHUNK_SIZE, record->size - done));
+        sha256_update(&hash, MIN(CHUNK_SIZE, record->size - done),
+                      (const uint8_t *)g_mapped_file_get_contents(file) + done);
     }
-    record->checksum = g_intern_string(g_checksum_get_string(checksum));
+    sha256_digest(&hash, sizeof digest, digest);
+    base16_encode_update(text, sizeof digest, digest);
+    record->checksum = g_intern_string(text);
     return true;
 }
 
