@@ -2,28 +2,18 @@
 
 #include <glib/gi18n.h>
 
+#include "export/tsl-settings-text.h"
 #include "settings/tsl-presets.h"
 
 /* Of a switch that was not typed. */
 #define UNTOUCHED (-2)
-
-char *tsl_cli_spell_setting(const TslSettingInfo *info, double value)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-    if (info->allows_auto && value == TSL_AUTO)
-        return g_strdup("auto");
-    if (info->choices)
-        return g_strdup(info->choices[(size_t)value].name);
-    return g_strdup(g_ascii_formatd(text, sizeof text, "%.10g", value));
-}
 
 static char *describe_setting(TslSettingId id)
 {
     const TslSettingInfo *info = tsl_setting_info(id);
     const TslSettings defaults = tsl_settings_default();
     g_autofree char *value =
-        tsl_cli_spell_setting(info, tsl_settings_get(&defaults, id, TSL_ALL_SOURCES));
+        tsl_spell_value(info, tsl_settings_get(&defaults, id, TSL_ALL_SOURCES));
     g_autoptr(GString) help = g_string_new(_(info->help));
 
     for (size_t i = 0; info->type == TSL_VALUE_CHOICE && i <= (size_t)info->max; i++)

@@ -18,7 +18,4 @@ void tsl_cli_settings_clear(TslCliSettings *options);
 /* The defaults, changed by whatever was typed. */
 bool tsl_cli_settings_resolve(const TslCliSettings *options, TslSettings *settings, GError **error);
 
-/* One value as it is typed. */
-char *tsl_cli_spell_setting(const TslSettingInfo *info, double value);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TslCliSettings, tsl_cli_settings_clear)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "export/tsl-settings-text.h"
 #include "formats/tsl-number.h"
 #include "prepare/tsl-prepare.h"
 #include "prepare/tsl-read-painting.h"
@@ -18,7 +19,7 @@
 
 static void append_value(GString *text, const char *before, TslSettingId id, double value)
 {
-    g_autofree char *spelt = tsl_cli_spell_setting(
+    g_autofree char *spelt = tsl_spell_value(
         tsl_setting_info(id), value < 100 ? tsl_round_to_digits(value, 3) : round(value));
 
     g_string_append_printf(text, "%s%s", before, spelt);

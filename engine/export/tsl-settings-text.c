@@ -1,15 +1,14 @@
 #include "export/tsl-settings-text.h"
 
-static void append_value(GString *text, const TslSettingInfo *info, double value)
+char *tsl_spell_value(const TslSettingInfo *info, double value)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (value == TSL_AUTO && info->allows_auto)
-        g_string_append(text, "auto");
-    else if (info->choices && value >= 0 && value <= info->max)
-        g_string_append(text, info->choices[(size_t)value].name);
-    else
-        g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.10g", value));
+        return g_strdup("auto");
+    if (info->choices && value >= 0 && value <= info->max)
+        return g_strdup(info->choices[(size_t)value].name);
+    return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.10g", value));
 }
 
 char *tsl_spell_setting(const TslSettings *settings, TslSettingId id, size_t n_sources)
@@ -18,8 +17,9 @@ char *tsl_spell_setting(const TslSettings *settings, TslSettingId id, size_t n_s
     GString *text = g_string_new(info->name);
 
     for (size_t i = 0; i < (info->per_source ? n_sources : 1); i++) {
-        g_string_append_c(text, i == 0 ? '=' : ',');
-        append_value(text, info, tsl_settings_get(settings, id, i));
+        g_autofree char *value = tsl_spell_value(info, tsl_settings_get(settings, id, i));
+
+        g_string_append_printf(text, "%c%s", i == 0 ? '=' : ',', value);
     }
     return g_string_free(text, FALSE);
 }

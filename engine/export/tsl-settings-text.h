@@ -9,3 +9,6 @@ char *tsl_describe_settings(const TslResult *result);
 
 /* One such line, without its end. */
 char *tsl_spell_setting(const TslSettings *settings, TslSettingId id, size_t n_sources);
+
+/* One value in such a line. */
+char *tsl_spell_value(const TslSettingInfo *info, double value);

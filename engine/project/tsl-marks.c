@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scores/tsl-scores.h"
+
 /* Columns of A within about 5 degrees are taken for one, unless the values have little in common.
  */
 #define LEAST_COSINE 0.996
@@ -81,26 +83,6 @@ GPtrArray *tsl_marks_new(const TslResult *result, const TslSourceChoice *choices
     return marks;
 }
 
-/* NaN where there is nothing to go by. */
-static double correlate(const float *a, const float *b)
-{
-    double n = 0, sum_a = 0, sum_b = 0, aa = 0, bb = 0, ab = 0;
-
-    for (size_t i = 0; i < N_SAMPLES; i++) {
-        const double x = (double)a[i];
-        const double y = (double)b[i];
-        if (isnan(x + y))
-            continue;
-        n++;
-        sum_a += x;
-        sum_b += y;
-        aa += x * x;
-        bb += y * y;
-        ab += x * y;
-    }
-    return (n * ab - sum_a * sum_b) / sqrt((n * aa - sum_a * sum_a) * (n * bb - sum_b * sum_b));
-}
-
 /* A mark as it would look in other data. */
 typedef struct {
     double column[TSL_MAX_CHANNELS]; /* NaN for a channel that the mark does not know */
@@ -154,8 +136,9 @@ static double judge(const TslMark *mark, const Likeness *likeness, const TslResu
     const bool has_samples =
         mark->samples->len > 0 && tsl_grid_equal(mark->grid, result->dataset->grid);
     const double kept =
-        has_samples ? correlate((const float *)mark->samples->data, samples) : (double)NAN;
-    const double unmixed = correlate(likeness->unmixed, samples);
+        has_samples ? tsl_correlation(N_SAMPLES, (const float *)mark->samples->data, samples)
+                    : (double)NAN;
+    const double unmixed = tsl_correlation(N_SAMPLES, likeness->unmixed, samples);
     const double correlation = isnan(kept) || fabs(unmixed) > fabs(kept) ? unmixed : kept;
     const double cosine = find_cosine(likeness, result, source);
 

@@ -79,14 +79,14 @@ void tsl_score_estimate(const TslTruth *truth, TslEstimate *estimate)
         estimate->amari = tsl_amari_index(m, n, truth->mixing, estimate->mixing);
 }
 
-static double correlation(size_t n_sites, const float *truth, const float *found)
+double tsl_correlation(size_t n_sites, const float *a, const float *b)
 {
     double count = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_yy = 0, sum_xy = 0;
 
     for (size_t site = 0; site < n_sites; site++) {
-        const double x = (double)truth[site];
-        const double y = (double)found[site];
-        if (isnan(y))
+        const double x = (double)a[site];
+        const double y = (double)b[site];
+        if (isnan(x + y))
             continue;
         count++;
         sum_x += x;
@@ -96,7 +96,7 @@ static double correlation(size_t n_sites, const float *truth, const float *found
         sum_xy += x * y;
     }
     return (count * sum_xy - sum_x * sum_y) /
-           sqrt(fmax((count * sum_xx - sum_x * sum_x) * (count * sum_yy - sum_y * sum_y), 1e-300));
+           sqrt((count * sum_xx - sum_x * sum_x) * (count * sum_yy - sum_y * sum_y));
 }
 
 void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, bool scores_labels,
@@ -112,9 +112,12 @@ void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, 
     g_autofree double *correlations = tsl_matrix_new(n, n);
     g_autofree size_t *matches = g_new(size_t, n);
 #pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < n * n; i++)
-        correlations[i] =
-            correlation(n_sites, truth->sources + i % n * n_sites, sources[i / n].values);
+    for (size_t i = 0; i < n * n; i++) {
+        const double r =
+            tsl_correlation(n_sites, truth->sources + i % n * n_sites, sources[i / n].values);
+
+        correlations[i] = isfinite(r) ? r : 0;
+    }
     tsl_assign(n, correlations, matches);
     for (size_t j = 0; j < n; j++) {
         const double r = correlations[j * n + matches[j]];
