@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define N_REFLECTIONS 120
+#define LEAST_PARALLEL_LENGTH 500000
 
 /* Seconds: for each unit by which a direct sound is weaker than 1, and to the first reflection. */
 #define LATENESS 0.0015
@@ -18,6 +19,7 @@ static void add_delayed(const float *sound, size_t length, double delay, double 
 {
     const size_t lag = (size_t)lround(fmax(delay, 0));
 
+#pragma omp parallel for if (length > LEAST_PARALLEL_LENGTH)
     for (size_t site = lag; site < length; site++)
         heard[site] += (float)gain * sound[site - lag];
 }
@@ -38,7 +40,7 @@ static void hear(const float *sound, const TslDataset *dataset, double gain, dou
     }
 }
 
-void tsl_add_echoes(TslDataset *dataset, double seconds, gsl_rng *random)
+void tsl_add_echoes(TslDataset *dataset, double seconds, gsl_rng *random, GCancellable *cancellable)
 {
     const TslTruth *truth = dataset->truth;
     const size_t length = dataset->grid.width;
@@ -53,6 +55,8 @@ void tsl_add_echoes(TslDataset *dataset, double seconds, gsl_rng *random)
             float *heard = row == 0 ? first : other;
             float *values = tsl_dataset_channel(dataset, row)->values;
 
+            if (g_cancellable_is_cancelled(cancellable))
+                return;
             hear(sound, dataset, truth->mixing[row * truth->n_sources + j], seconds, random, heard);
             if (row == 0)
                 scale = (float)(1 / fmax(gsl_stats_float_sd(heard, 1, length), 1e-6));

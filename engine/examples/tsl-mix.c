@@ -9,6 +9,8 @@
 #include "data/tsl-warp.h"
 #include "examples/tsl-echoes.h"
 
+#define SITES_PER_LOOK ((size_t)1 << 16)
+
 /* A copy of one generator gives every plane the same order. */
 static void shuffle(const gsl_rng *random, void *plane, size_t n_sites, size_t item_size)
 {
@@ -17,14 +19,17 @@ static void shuffle(const gsl_rng *random, void *plane, size_t n_sites, size_t i
     gsl_ran_shuffle(copy, plane, n_sites, item_size);
 }
 
-static void shuffle_sites(const TslDataset *dataset, const gsl_rng *random)
+static void shuffle_sites(const TslDataset *dataset, const gsl_rng *random,
+                          GCancellable *cancellable)
 {
     const TslTruth *truth = dataset->truth;
     const size_t n_sites = tsl_grid_sites(dataset->grid);
 
-    for (size_t row = 0; row < dataset->channels->len; row++)
+    for (size_t row = 0; row < dataset->channels->len && !g_cancellable_is_cancelled(cancellable);
+         row++)
         shuffle(random, tsl_dataset_channel(dataset, row)->values, n_sites, sizeof(float));
-    for (size_t source = 0; source < truth->n_sources; source++) {
+    for (size_t source = 0; source < truth->n_sources && !g_cancellable_is_cancelled(cancellable);
+         source++) {
         shuffle(random, truth->sources + source * n_sites, n_sites, sizeof(float));
         if (truth->labels)
             shuffle(random, truth->labels + source * n_sites, n_sites, 1);
@@ -32,7 +37,7 @@ static void shuffle_sites(const TslDataset *dataset, const gsl_rng *random)
 }
 
 /* Each goes its own way, by steps of the golden angle, and its corners turn a third as far. */
-static void misalign(TslDataset *dataset, size_t row, double pixels)
+static void misalign(TslDataset *dataset, size_t row, double pixels, GCancellable *cancellable)
 {
     const double complex way = cexp(tsl_point(0, (double)row * G_PI * (3 - sqrt(5))));
     const double turn =
@@ -42,7 +47,7 @@ static void misalign(TslDataset *dataset, size_t row, double pixels)
     g_autofree float *aligned = g_memdup2(channel->values, channel->length * sizeof *aligned);
 
     tsl_warp_resample(tsl_warp_invert(warp), dataset->grid, (TslResampling){1, true}, aligned,
-                      channel->values, NULL);
+                      channel->values, cancellable);
 }
 
 bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
@@ -66,14 +71,19 @@ bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
             for (size_t source = 0; mixer->echo == 0 && source < truth->n_sources; source++)
                 value += weights[source] * (double)truth->sources[source * n_sites + site];
             channel->values[site] = (float)value;
+            if (site % SITES_PER_LOOK == 0 &&
+                g_cancellable_set_error_if_cancelled(mixer->cancellable, error))
+                return false;
         }
         if (row > 0 && mixer->misalignment > 0)
-            misalign(dataset, row, mixer->misalignment);
+            misalign(dataset, row, mixer->misalignment, mixer->cancellable);
     }
     if (mixer->echo > 0)
-        tsl_add_echoes(dataset, mixer->echo, mixer->random);
+        tsl_add_echoes(dataset, mixer->echo, mixer->random, mixer->cancellable);
     if (mixer->shuffles)
-        shuffle_sites(dataset, mixer->random);
+        shuffle_sites(dataset, mixer->random, mixer->cancellable);
+    if (g_cancellable_set_error_if_cancelled(mixer->cancellable, error))
+        return false;
     tsl_dataset_seal(dataset);
     return true;
 }

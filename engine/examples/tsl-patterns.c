@@ -87,6 +87,7 @@ static void paint(const TslLabelMap *map, Shape shape)
 {
     const TslGrid grid = map->grid;
 
+#pragma omp parallel for
     for (size_t y = 0; y < grid.height; y++)
         for (size_t x = 0; x < grid.width; x++)
             map->labels[y * grid.width + x] = shape((double)(2 * x + 1) / (double)grid.width - 1,

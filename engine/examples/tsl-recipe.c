@@ -120,14 +120,15 @@ static bool check_medium(const TslRecipe *recipe, const TslDataset *stock, GErro
     return !reason;
 }
 
-TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GError **error)
+static TslDataset *mix_stock(const TslRecipe *recipe, const TslDataset *stock,
+                             GCancellable *cancellable, GError **error)
 {
     g_autoptr(TslDataset) dataset = tsl_dataset_new_like(stock);
     double mixing[TSL_RECIPE_MAX * TSL_RECIPE_MAX];
     g_autoptr(gsl_rng) random = tsl_random_new(recipe->seed, TSL_RECIPE_MAX);
     const TslMixer mixer = {
-        recipe->n_channels,   mixing,      recipe->noise, random, recipe->is_shuffled,
-        recipe->misalignment, recipe->echo};
+        recipe->n_channels,   mixing,       recipe->noise, random, recipe->is_shuffled,
+        recipe->misalignment, recipe->echo, cancellable};
 
     for (size_t row = 0; row < recipe->n_channels; row++)
         memcpy(mixing + row * recipe->n_sources, recipe->mixing[row],
@@ -144,9 +145,14 @@ TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GEr
                : NULL;
 }
 
+TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GError **error)
+{
+    return mix_stock(recipe, stock, NULL, error);
+}
+
 TslDataset *tsl_recipe_dataset(const TslRecipe *recipe, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TslDataset) stock = tsl_stock_gather(recipe, cancellable, error);
 
-    return stock ? tsl_recipe_mix(recipe, stock, error) : NULL;
+    return stock ? mix_stock(recipe, stock, cancellable, error) : NULL;
 }
