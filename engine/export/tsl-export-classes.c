@@ -18,7 +18,7 @@ typedef struct {
 } Table;
 
 static void add_map(const TslResult *result, size_t map, const TslClassChoice *choices,
-                    double site_size, Table *table)
+                    double site_size, Table *table, GCancellable *cancellable)
 {
     const size_t n_classes = result->estimate->sources[map].n_classes;
     const size_t m = result->dataset->n_data;
@@ -28,7 +28,8 @@ static void add_map(const TslResult *result, size_t map, const TslClassChoice *c
     tsl_count_classes(result, map, counts);
 #pragma omp parallel for
     for (size_t row = 0; row < m; row++)
-        tsl_average_classes(result, map, row, means + row * TSL_MAX_CLASSES);
+        if (!g_cancellable_is_cancelled(cancellable))
+            tsl_average_classes(result, map, row, means + row * TSL_MAX_CLASSES);
     for (size_t k = 0; k < n_classes; k++) {
         if (tsl_class_head(choices, n_classes, k) != k)
             continue;
@@ -70,8 +71,8 @@ bool tsl_export_classes(const TslResult *result, const TslClassChoice *const *ch
     Table table = {n_maps * TSL_MAX_CLASSES, 0, numbers, names, colours};
     size_t count = 0;
 
-    for (size_t map = 0; map < n_maps; map++)
-        add_map(result, map, choices[map], site_size, &table);
+    for (size_t map = 0; map < n_maps && !g_cancellable_is_cancelled(cancellable); map++)
+        add_map(result, map, choices[map], site_size, &table, cancellable);
     if (n_maps > 1)
         columns[count++] = column_of(&table, "source", COLUMN_SOURCE);
     columns[count++] = column_of(&table, "label", COLUMN_LABEL);

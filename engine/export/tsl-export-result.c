@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "export/tsl-export-classes.h"
+#include "formats/tsl-each.h"
 #include "formats/tsl-write.h"
 #include "model/tsl-copy.h"
 #include "rebuild/tsl-ink.h"
@@ -111,12 +112,14 @@ static TslDataset *make_part_dataset(const Job *job, TslPart part, GError **erro
         const void *plane = get_plane(job, part, i);
         TslChannel *channel = tsl_dataset_add_channel(dataset, name, NULL, TSL_ROLE_DATA, error);
 
-        if (!channel)
+        if (!channel || g_cancellable_set_error_if_cancelled(job->cancellable, error))
             return NULL;
         channel->holds_bytes = !holds_floats(part);
-        for (size_t site = 0; site < channel->length; site++)
-            channel->values[site] = holds_floats(part) ? ((const float *)plane)[site]
-                                                       : (float)((const uint8_t *)plane)[site];
+        if (holds_floats(part))
+            memcpy(channel->values, plane, channel->length * sizeof(float));
+        else
+            for (size_t site = 0; site < channel->length; site++)
+                channel->values[site] = ((const uint8_t *)plane)[site];
     }
     tsl_dataset_seal(dataset);
     return g_steal_pointer(&dataset);
@@ -156,27 +159,33 @@ static bool write_labels(const Job *job, const char *path, size_t source, const 
         job->cancellable, error);
 }
 
+typedef struct {
+    const Job *job;
+    TslPart part;
+} Planes;
+
+static bool write_plane(const void *data, size_t source, GError **error)
+{
+    const Job *job = ((const Planes *)data)->job;
+    const TslPart part = ((const Planes *)data)->part;
+    const TslDataset *dataset = job->result->dataset;
+    const bool is_sound = job->format == TSL_FORMAT_WAV;
+    g_autofree char *stem = number_plane(part, source);
+    g_autofree char *path = make_path(job, stem, is_sound ? "wav" : "png");
+    const void *plane = get_plane(job, part, source);
+
+    if (is_sound)
+        return tsl_write_wav(path, plane, dataset->grid.width, dataset->rate, job->cancellable,
+                             error);
+    if (holds_floats(part))
+        return tsl_write_png_values(path, dataset->grid, plane, job->cancellable, error);
+    return write_labels(job, path, source, plane, error);
+}
+
 /* A picture or a sound for each source, to look at or listen to. */
 static bool write_part_apart(const Job *job, TslPart part, GError **error)
 {
-    const TslDataset *dataset = job->result->dataset;
-    const bool is_sound = job->format == TSL_FORMAT_WAV;
-    bool good = true;
-
-    for (size_t i = 0; good && i < count_planes(job, part); i++) {
-        g_autofree char *stem = number_plane(part, i);
-        g_autofree char *path = make_path(job, stem, is_sound ? "wav" : "png");
-        const void *plane = get_plane(job, part, i);
-
-        if (is_sound)
-            good = tsl_write_wav(path, plane, dataset->grid.width, dataset->rate, job->cancellable,
-                                 error);
-        else if (holds_floats(part))
-            good = tsl_write_png_values(path, dataset->grid, plane, job->cancellable, error);
-        else
-            good = write_labels(job, path, i, plane, error);
-    }
-    return good;
+    return tsl_do_each(write_plane, &(Planes){job, part}, count_planes(job, part), 0, error);
 }
 
 static bool write_mixing_table(const Job *job, const char *path, GError **error)
@@ -304,6 +313,18 @@ static bool write_stains(const Job *job, GError **error)
     return good;
 }
 
+static bool write_cleaned(const Job *job, const TslExportRequest *request, GError **error)
+{
+    g_autoptr(TslDataset) ink =
+        request->inked ? tsl_ink_mask(job->result, request->inked, job->cancellable, error) : NULL;
+
+    if (request->inked && !write_dataset(job, "ink", ink ? tsl_dataset_ref(ink) : NULL, error))
+        return false;
+    return write_dataset(
+        job, "cleaned",
+        tsl_clean_with_mask(job->result, request->removed, ink, job->cancellable, error), error);
+}
+
 bool tsl_export_result(const TslResult *result, const TslExportRequest *request, TslFolder *folder,
                        GCancellable *cancellable, GError **error)
 {
@@ -320,13 +341,7 @@ bool tsl_export_result(const TslResult *result, const TslExportRequest *request,
         return false;
     if (job.classes && !tsl_export_classes(result, job.classes, classes_path, cancellable, error))
         return false;
-    if ((request->removed || request->inked) &&
-        !write_dataset(&job, "cleaned",
-                       tsl_clean(result, request->removed, request->inked, cancellable, error),
-                       error))
-        return false;
-    if (request->inked &&
-        !write_dataset(&job, "ink", tsl_ink_mask(result, request->inked, error), error))
+    if ((request->removed || request->inked) && !write_cleaned(&job, request, error))
         return false;
     if (request->kept &&
         !write_dataset(&job, "kept", tsl_project_sources(result, request->kept, cancellable, error),

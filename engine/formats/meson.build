@@ -76,6 +76,7 @@ engine_sources += files(
   'tiff/tsl-tiff-page.c',
   'tiff/tsl-write-tiff.c',
   'tsl-array.c',
+  'tsl-each.c',
   'tsl-electrodes.c',
   'tsl-foreign.c',
   'tsl-gzip.c',

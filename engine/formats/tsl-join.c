@@ -36,20 +36,9 @@ static bool is_grey_as_colour(const TslDataset *dataset)
     return true;
 }
 
-static char *find_stem(const char *name)
-{
-    char *stem =
-        g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
-    char *dot = strrchr(stem, '.');
-
-    if (dot && dot > stem)
-        *dot = '\0';
-    return stem;
-}
-
 void tsl_join_prepare(TslDataset *part)
 {
-    g_autofree char *stem = find_stem(part->name);
+    g_autofree char *stem = tsl_name_stem(part->name);
 
     if (is_grey_as_colour(part)) {
         g_ptr_array_remove_range(part->channels, 1, 2);

@@ -124,6 +124,17 @@ char *tsl_path_beside(const char *path, const char *name)
     return g_build_filename(folder, base, NULL);
 }
 
+char *tsl_name_stem(const char *name)
+{
+    char *stem =
+        g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
+    char *dot = strrchr(stem, '.');
+
+    if (dot && dot > stem)
+        *dot = '\0';
+    return stem;
+}
+
 char *tsl_path_with_suffix(const char *path, const char *suffix)
 {
     const char *dot = strrchr(path, '.');

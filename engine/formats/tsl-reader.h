@@ -71,6 +71,9 @@ void tsl_note_companion(TslProvenance *provenance, const char *path);
 /* A new path: the file beside `path` that a header calls `name`, without any folder in that. */
 char *tsl_path_beside(const char *path, const char *name);
 
+/* A new string: a file's name without its suffix, and without any ".gz" after that. */
+char *tsl_name_stem(const char *name);
+
 /* A new path with another suffix, which includes its dot. */
 char *tsl_path_with_suffix(const char *path, const char *suffix);
 
@@ -101,6 +104,12 @@ bool tsl_check_values_size(size_t described, size_t size, size_t slack, GError *
 /* Whether a recording's signal of this name holds event codes. The second sets its role if so. */
 bool tsl_is_trigger_name(const char *name);
 void tsl_mark_trigger(TslChannel *channel);
+
+/* With its origin. */
+static inline double tsl_channel_value(const TslChannel *channel, size_t site)
+{
+    return channel->origin + (double)channel->values[site];
+}
 
 /* Takes `name`. */
 void tsl_channel_rename(TslChannel *channel, char *name);

@@ -2,9 +2,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-parallel.h"
 #include "formats/tsl-number.h"
 #include "formats/tsl-output.h"
 #include "formats/tsl-write.h"
+
+/* Threads spell so many cells at a time, and so many blocks of them between two writes. */
+#define CELLS_PER_BLOCK ((size_t)4096)
+#define N_BLOCKS ((size_t)64)
 
 static void append_text(GString *line, const char *text)
 {
@@ -63,15 +68,51 @@ static void append_number(GString *line, const TslColumn *column, size_t row)
     g_string_append(line, text);
 }
 
-static bool flush_line(TslOutput *output, GString *line)
+/* The line begins at `start`, and has a comma after each cell. */
+static void end_line(GString *text, size_t start)
 {
     /* A lone empty cell is quoted, because readers skip blank lines. */
-    if (line->len == 1)
-        g_string_prepend(line, "\"\"");
-    line->str[line->len - 1] = '\n';
-    const bool good = tsl_output_write(output, line->str, line->len);
-    g_string_truncate(line, 0);
-    return good;
+    if (text->len == start + 1)
+        g_string_insert(text, (gssize)start, "\"\"");
+    text->str[text->len - 1] = '\n';
+}
+
+static GString *spell_rows(const TslColumn *columns, size_t n_columns, size_t first, size_t end)
+{
+    GString *text = g_string_new(NULL);
+
+    for (size_t row = first; row < end; row++) {
+        const size_t start = text->len;
+
+        for (size_t i = 0; i < n_columns; i++) {
+            if (columns[i].values)
+                append_number(text, &columns[i], row);
+            else
+                append_text(text, columns[i].texts[row]);
+            g_string_append_c(text, ',');
+        }
+        end_line(text, start);
+    }
+    return text;
+}
+
+static void write_rows(TslOutput *output, const TslColumn *columns, size_t n_columns, size_t n_rows)
+{
+    const size_t height = tsl_divide_up(CELLS_PER_BLOCK, n_columns);
+
+    for (size_t top = 0; top < n_rows && tsl_output_is_good(output); top += N_BLOCKS * height) {
+        const size_t count = MIN(N_BLOCKS, tsl_divide_up(n_rows - top, height));
+        GString *blocks[N_BLOCKS];
+
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+        for (size_t i = 0; i < count; i++)
+            blocks[i] = spell_rows(columns, n_columns, top + i * height,
+                                   MIN(top + (i + 1) * height, n_rows));
+        for (size_t i = 0; i < count; i++) {
+            tsl_output_write(output, blocks[i]->str, blocks[i]->len);
+            g_string_free(blocks[i], TRUE);
+        }
+    }
 }
 
 bool tsl_write_csv(const char *path, const TslColumn *columns, size_t n_columns, size_t n_rows,
@@ -88,15 +129,9 @@ bool tsl_write_csv(const char *path, const TslColumn *columns, size_t n_columns,
         append_text(line, columns[i].name);
         g_string_append_c(line, ',');
     }
-    for (size_t row = 0; flush_line(output, line) && row < n_rows; row++) {
-        for (size_t i = 0; i < n_columns; i++) {
-            if (columns[i].values)
-                append_number(line, &columns[i], row);
-            else
-                append_text(line, columns[i].texts[row]);
-            g_string_append_c(line, ',');
-        }
-    }
+    end_line(line, 0);
+    tsl_output_write(output, line->str, line->len);
+    write_rows(output, columns, n_columns, n_rows);
     return tsl_output_commit(output, error);
 }
 

@@ -24,13 +24,8 @@ static double get_value(const TslChannel *channel, size_t frame)
     return isfinite(value) ? value : 0;
 }
 
-static double find_gain(const Sound *sound)
+static double find_gain(double peak)
 {
-    double peak = 0;
-
-    for (size_t i = 0; i < sound->n_channels; i++)
-        for (size_t frame = 0; frame < sound->n_frames; frame++)
-            peak = fmax(peak, fabs(get_value(sound->channels[i], frame)));
     return peak > 0 ? PEAK / peak : 0;
 }
 
@@ -78,10 +73,13 @@ bool tsl_write_wav(const char *path, const float *values, size_t n_samples, doub
                    GCancellable *cancellable, GError **error)
 {
     const TslChannel *channel = &(TslChannel){.values = (float *)values};
-    Sound sound = {&channel, 1, n_samples, .rate = rate};
+    float peak = 0;
 
-    sound.gain = find_gain(&sound);
-    return write_sound(path, &sound, cancellable, error);
+#pragma omp simd reduction(max : peak)
+    for (size_t i = 0; i < n_samples; i++)
+        peak = MAX(peak, isfinite(values[i]) ? fabsf(values[i]) : 0);
+    return write_sound(path, &(Sound){&channel, 1, n_samples, rate, find_gain((double)peak)},
+                       cancellable, error);
 }
 
 bool tsl_write_wav_dataset(const char *path, const TslDataset *dataset, GCancellable *cancellable,
@@ -90,7 +88,10 @@ bool tsl_write_wav_dataset(const char *path, const TslDataset *dataset, GCancell
     g_autoptr(GPtrArray) channels = tsl_output_channels(dataset);
     Sound sound = {(const TslChannel **)channels->pdata, channels->len, dataset->grid.width,
                    .rate = dataset->rate};
+    double peak = 0;
 
-    sound.gain = dataset->is_sound ? 1 : find_gain(&sound);
+    for (size_t i = 0; i < sound.n_channels; i++)
+        peak = fmax(peak, fmax(-sound.channels[i]->min, sound.channels[i]->max));
+    sound.gain = dataset->is_sound ? 1 : find_gain(peak);
     return write_sound(path, &sound, cancellable, error);
 }

@@ -6,6 +6,7 @@
 
 #include "core/tsl-buffer.h"
 #include "core/tsl-error.h"
+#include "formats/tsl-each.h"
 #include "formats/tsl-read.h"
 #include "observation/tsl-observe.h"
 #include "prepare/tsl-filter.h"
@@ -140,9 +141,15 @@ static bool hide_masked(const char *path, const TslDataset *dataset, uint8_t *hi
 
     if (!mask || !check_shows_any(mask, error))
         return false;
-    for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
-        hidden[site] = is_hidden(mask, site % tsl_grid_sites(mask->grid));
-    return true;
+
+    const size_t n_masked = tsl_grid_sites(mask->grid);
+
+#pragma omp parallel for
+    for (size_t site = 0; site < n_masked; site++)
+        hidden[site] = is_hidden(mask, site);
+    for (size_t site = n_masked; site < tsl_grid_sites(dataset->grid); site += n_masked)
+        memcpy(hidden + site, hidden, n_masked);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
 
 static bool hide_left_out(const TslPreparation *preparation, const TslDataset *dataset,
@@ -202,9 +209,18 @@ static bool filter_channel(const Plan *plan, const TslDataset *dataset, size_t i
     return true;
 }
 
-static bool append_prepared(const Plan *plan, const TslDataset *dataset, size_t index,
-                            TslDataset *copy, GCancellable *cancellable, GError **error)
+typedef struct {
+    const Plan *plan;
+    const TslDataset *dataset;
+    TslDataset *copy; /* has its channels already */
+    GCancellable *cancellable;
+} Copying;
+
+static bool fill_channel(const void *data, size_t index, GError **error)
 {
+    const Copying *copying = data;
+    const Plan *plan = copying->plan;
+    const TslDataset *dataset = copying->dataset;
     const TslChannel *input = dataset->data[index];
     const TslGrid slice = tsl_grid_slice(dataset->grid);
     /* A constant must stay one, or the filter's rounding would be fitted as a signal. */
@@ -215,18 +231,15 @@ static bool append_prepared(const Plan *plan, const TslDataset *dataset, size_t 
         uses_filtered ? tsl_buffer_try_new(input->length, sizeof(float), error) : NULL;
 
     if (uses_filtered &&
-        (!filtered || !filter_channel(plan, dataset, index, filtered, cancellable, error)))
+        (!filtered || !filter_channel(plan, dataset, index, filtered, copying->cancellable, error)))
         return false;
 
-    TslChannel *channel = tsl_dataset_add_channel_like(copy, input, error);
-    if (!channel)
-        return false;
-
+    TslChannel *channel = tsl_dataset_channel(copying->copy, index);
     const float *values = uses_filtered ? filtered : input->values;
     float *next = channel->values;
     if (uses_filtered && plan->filter.high_pass > 0)
         channel->origin = 0;
-    for (size_t row = 0; row < copy->grid.height; row++) {
+    for (size_t row = 0; row < copying->copy->grid.height; row++) {
         const size_t first = (row / plan->window.height * slice.height + plan->window.top +
                               row % plan->window.height) *
                                  slice.width +
@@ -235,7 +248,22 @@ static bool append_prepared(const Plan *plan, const TslDataset *dataset, size_t 
         for (size_t site = first; site < first + plan->window.width; site++)
             *next++ = plan->hidden && plan->hidden[site] ? NAN : values[site];
     }
-    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+    return !g_cancellable_set_error_if_cancelled(copying->cancellable, error);
+}
+
+static bool copy_channels(const Copying *copying, GError **error)
+{
+    const TslDataset *dataset = copying->dataset;
+    /* The filter holds a channel as floats, and as doubles between margins that may be as long. */
+    const size_t room = is_filtered(copying->plan)
+                            ? tsl_grid_sites(dataset->grid) * (sizeof(float) + 3 * sizeof(double))
+                            : 0;
+
+    for (size_t i = 0; i < dataset->n_data; i++)
+        if (g_cancellable_set_error_if_cancelled(copying->cancellable, error) ||
+            !tsl_dataset_add_channel_like(copying->copy, dataset->data[i], error))
+            return false;
+    return tsl_do_each(fill_channel, copying, dataset->n_data, room, error);
 }
 
 TslDataset *tsl_prepare(TslDataset *dataset, const TslPreparation *preparation,
@@ -275,9 +303,8 @@ TslDataset *tsl_prepare(TslDataset *dataset, const TslPreparation *preparation,
     g_array_set_size(copy->events, 0);
     g_clear_pointer(&copy->start, g_date_time_unref);
     g_clear_pointer(&copy->edf_file, g_bytes_unref);
-    for (size_t i = 0; i < dataset->n_data; i++)
-        if (!append_prepared(&plan, dataset, i, copy, cancellable, error))
-            return NULL;
+    if (!copy_channels(&(Copying){&plan, dataset, copy, cancellable}, error))
+        return NULL;
     tsl_dataset_seal(copy);
     return g_steal_pointer(&copy);
 }

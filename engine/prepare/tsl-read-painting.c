@@ -6,20 +6,16 @@
 #include "core/tsl-error.h"
 #include "core/tsl-palette.h"
 #include "formats/tsl-read.h"
+#include "formats/tsl-reader.h"
 #include "settings/tsl-painting.h"
 
 /* Colours are compared as one number. */
 #define CHANNEL_STEP 65536.0
 
-static double value_at(const TslChannel *channel, size_t site)
-{
-    return channel->origin + (double)channel->values[site];
-}
-
 static bool label_by_value(const TslChannel *channel, uint8_t *labels)
 {
     for (size_t site = 0; site < channel->length; site++) {
-        const double value = isnan(channel->values[site]) ? 0 : value_at(channel, site);
+        const double value = isnan(channel->values[site]) ? 0 : tsl_channel_value(channel, site);
 
         if (value < 0 || value > TSL_MAX_CLASSES || value != floor(value))
             return false;
@@ -36,12 +32,13 @@ static double colour_at(const TslDataset *picture, size_t site)
     for (size_t i = 0; i < picture->channels->len; i++) {
         const TslChannel *channel = tsl_dataset_channel(picture, i);
 
-        if (channel->role == TSL_ROLE_ALPHA && value_at(channel, site) < channel->white / 2)
+        if (channel->role == TSL_ROLE_ALPHA &&
+            tsl_channel_value(channel, site) < channel->white / 2)
             return -1;
         if (channel->role == TSL_ROLE_DATA && isnan(channel->values[site]))
             return -1;
         if (channel->role == TSL_ROLE_DATA)
-            colour = colour * CHANNEL_STEP + value_at(channel, site);
+            colour = colour * CHANNEL_STEP + tsl_channel_value(channel, site);
     }
     return colour;
 }

@@ -35,11 +35,6 @@ static void table_clear(Table *table)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
 
-static double value_at(const TslChannel *column, size_t row)
-{
-    return column->origin + (double)column->values[row];
-}
-
 static bool is_named(const TslChannel *column, const char *pattern)
 {
     return g_regex_match_simple(pattern, column->name, G_REGEX_CASELESS, 0);
@@ -84,11 +79,11 @@ static Place find_by_wavelength(const Table *table, double wavelength, const cha
     const double sought = from > 0 && to > 0 ? wavelength * from / to : wavelength;
 
     for (size_t row = 0; row < table->n_rows; row++)
-        if (fabs(value_at(axis, row) - sought) <= END_TOLERANCE * fabs(sought))
+        if (fabs(tsl_channel_value(axis, row) - sought) <= END_TOLERANCE * fabs(sought))
             return (Place){row, 0, true};
     for (size_t row = 0; row + 1 < table->n_rows; row++) {
-        const double share =
-            (sought - value_at(axis, row)) / (value_at(axis, row + 1) - value_at(axis, row));
+        const double share = (sought - tsl_channel_value(axis, row)) /
+                             (tsl_channel_value(axis, row + 1) - tsl_channel_value(axis, row));
 
         if (share > 0 && share < 1)
             return (Place){row, share, true};
@@ -168,9 +163,9 @@ static const TslChannel *interpolate(const Table *table, Place place, double *va
     for (size_t i = 0; i < table->spectra->len; i++) {
         const TslChannel *spectrum = table->spectra->pdata[i];
 
-        values[i] = value_at(spectrum, place.row);
+        values[i] = tsl_channel_value(spectrum, place.row);
         if (place.share > 0)
-            values[i] += place.share * (value_at(spectrum, place.row + 1) - values[i]);
+            values[i] += place.share * (tsl_channel_value(spectrum, place.row + 1) - values[i]);
         if (isnan(values[i]))
             return spectrum;
     }

@@ -1,4 +1,5 @@
 #include "project/tsl-batch.h"
+#include "formats/tsl-reader.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -36,13 +37,9 @@ static char *identify(const char *folder)
 static char *find_stem(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    char *stem = name + strspn(name, "./");
+    const char *visible = name + strspn(name, "./");
 
-    if (g_str_has_suffix(stem, ".gz"))
-        *strrchr(stem, '.') = '\0';
-    if (strchr(stem, '.'))
-        *strrchr(stem, '.') = '\0';
-    return g_strdup(*stem ? stem : "input");
+    return *visible ? tsl_name_stem(visible) : g_strdup("input");
 }
 
 /* `taken` holds identities of folders, and names in lower case, as some disks ignore the case. */

@@ -8,6 +8,7 @@
 #include "rebuild/tsl-rebuild.h"
 
 #define MASK_WHITE 255
+#define SITES_PER_LOOK ((size_t)1 << 16)
 
 /* Whether the source has a label for each pixel's value, which ink needs. */
 static bool can_ink(const TslResult *result, size_t source)
@@ -35,6 +36,11 @@ bool tsl_result_shows_ink(const TslResult *result)
            result->estimate->n_sources == count_sides(result) && can_ink(result, 0);
 }
 
+static bool goes_on(size_t count, GCancellable *cancellable)
+{
+    return count % SITES_PER_LOOK != 0 || !g_cancellable_is_cancelled(cancellable);
+}
+
 /* NaN where a channel is missing. */
 static double shade_at(const TslDataset *scan, size_t site)
 {
@@ -50,7 +56,7 @@ typedef struct {
     double edge;   /* the shade half way from that class to the lightest */
 } Ink;
 
-static Ink find_ink(const TslDataset *scan, const uint8_t *labels)
+static Ink find_ink(const TslDataset *scan, const uint8_t *labels, GCancellable *cancellable)
 {
     double sums[TSL_MAX_CLASSES] = {0};
     size_t counts[TSL_MAX_CLASSES] = {0};
@@ -58,7 +64,7 @@ static Ink find_ink(const TslDataset *scan, const uint8_t *labels)
     double lightest = -HUGE_VAL;
     uint8_t label = 0;
 
-    for (size_t site = 0; site < tsl_grid_sites(scan->grid); site++) {
+    for (size_t site = 0; site < tsl_grid_sites(scan->grid) && goes_on(site, cancellable); site++) {
         const double shade = shade_at(scan, site);
 
         if (isnan(shade))
@@ -80,11 +86,12 @@ static Ink find_ink(const TslDataset *scan, const uint8_t *labels)
 
 /* A fit may give the soft edges of strokes to the ghost's class. This takes them back. */
 static void spread_from(const TslDataset *scan, size_t start, double edge, float *mask,
-                        GArray *pending)
+                        GArray *pending, GCancellable *cancellable)
 {
     const size_t width = scan->grid.width;
 
-    for (g_array_append_val(pending, start); pending->len > 0;) {
+    g_array_append_val(pending, start);
+    for (size_t count = 1; pending->len > 0 && goes_on(count, cancellable); count++) {
         const size_t site = g_array_index(pending, size_t, pending->len - 1);
         const size_t neighbours[] = {
             site % width > 0 ? site - 1 : site,
@@ -104,7 +111,8 @@ static void spread_from(const TslDataset *scan, size_t start, double edge, float
     }
 }
 
-static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, GError **error)
+static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask,
+                     GCancellable *cancellable, GError **error)
 {
     const uint8_t *labels = result->sources[source].labels;
 
@@ -117,7 +125,7 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, G
     }
 
     if (has_paper(result)) {
-        g_autofree uint8_t *is_ink = tsl_find_page_ink(result, source, error);
+        g_autofree uint8_t *is_ink = tsl_find_page_ink(result, source, cancellable, error);
 
         for (size_t site = 0; is_ink && site < mask->length; site++)
             mask->values[site] = is_ink[site] ? 0 : mask->values[site];
@@ -127,16 +135,18 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask, G
     const TslDataset *scan = tsl_observation_has_warps(result->observation)
                                  ? tsl_result_corrected(result)
                                  : result->dataset;
-    const Ink ink = find_ink(scan, labels);
+    const Ink ink = find_ink(scan, labels, cancellable);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (size_t site = 0; site < mask->length; site++)
+    /* Sites are left pending only by a cancellation. */
+    for (size_t site = 0; site < mask->length && pending->len == 0 && goes_on(site, cancellable);
+         site++)
         if (labels[site] == ink.label)
-            spread_from(scan, site, ink.edge, mask->values, pending);
-    return true;
+            spread_from(scan, site, ink.edge, mask->values, pending, cancellable);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error);
 }
 
 static bool append_mask(const TslResult *result, const bool *inked, size_t side, TslDataset *masks,
-                        GError **error)
+                        GCancellable *cancellable, GError **error)
 {
     const TslChannel *scan = result->dataset->data[side > 0 ? result->observation->n_front : 0];
     TslChannel *mask = tsl_dataset_add_channel(masks, side > 0 ? "ink of the back" : "ink", NULL,
@@ -151,17 +161,18 @@ static bool append_mask(const TslResult *result, const bool *inked, size_t side,
         mask->values[site] = MASK_WHITE;
     for (size_t source = 0; source < result->estimate->n_sources; source++)
         if (inked[source] && tsl_side_of_source(result, source) == side &&
-            !draw_ink(result, source, mask, error))
+            !draw_ink(result, source, mask, cancellable, error))
             return false;
     return true;
 }
 
-TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error)
+TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GCancellable *cancellable,
+                         GError **error)
 {
     g_autoptr(TslDataset) masks = tsl_dataset_new_like(result->dataset);
 
     for (size_t side = 0; side < count_sides(result); side++)
-        if (!append_mask(result, inked, side, masks, error))
+        if (!append_mask(result, inked, side, masks, cancellable, error))
             return NULL;
     tsl_dataset_seal(masks);
     return g_steal_pointer(&masks);
@@ -184,7 +195,7 @@ static bool append_on_white(TslDataset *page, const TslChannel *channel, const f
 }
 
 static TslDataset *put_on_white(const TslResult *result, const TslDataset *scan,
-                                const TslDataset *masks, GError **error)
+                                const TslDataset *masks, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TslDataset) page = tsl_dataset_new_like(scan);
 
@@ -195,7 +206,8 @@ static TslDataset *put_on_white(const TslResult *result, const TslDataset *scan,
             tsl_dataset_share_channel(page, channel);
             continue;
         }
-        if (!append_on_white(page, channel, masks->data[tsl_side_of_row(result, row)]->values,
+        if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+            !append_on_white(page, channel, masks->data[tsl_side_of_row(result, row)]->values,
                              tsl_observation_shift(result->observation, row), error))
             return NULL;
         row++;
@@ -204,15 +216,20 @@ static TslDataset *put_on_white(const TslResult *result, const TslDataset *scan,
     return g_steal_pointer(&page);
 }
 
-TslDataset *tsl_clean(const TslResult *result, const bool *removed, const bool *inked,
-                      GCancellable *cancellable, GError **error)
+TslDataset *tsl_clean_with_mask(const TslResult *result, const bool *removed,
+                                const TslDataset *masks, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TslDataset) scan = removed ? tsl_remove_sources(result, removed, cancellable, error)
                                          : tsl_dataset_ref(result->dataset);
 
-    if (!scan || !inked)
-        return g_steal_pointer(&scan);
+    return scan && masks ? put_on_white(result, scan, masks, cancellable, error)
+                         : g_steal_pointer(&scan);
+}
 
-    g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, error);
-    return mask ? put_on_white(result, scan, mask, error) : NULL;
+TslDataset *tsl_clean(const TslResult *result, const bool *removed, const bool *inked,
+                      GCancellable *cancellable, GError **error)
+{
+    g_autoptr(TslDataset) masks = inked ? tsl_ink_mask(result, inked, cancellable, error) : NULL;
+
+    return masks || !inked ? tsl_clean_with_mask(result, removed, masks, cancellable, error) : NULL;
 }

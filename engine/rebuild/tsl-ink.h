@@ -15,8 +15,13 @@
 bool tsl_result_shows_ink(const TslResult *result);
 
 /* One channel, or one for each side of a leaf: 0 on the ink, and 255 elsewhere. */
-TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GError **error);
+TslDataset *tsl_ink_mask(const TslResult *result, const bool *inked, GCancellable *cancellable,
+                         GError **error);
 
 /* tsl_remove_sources(), and then white wherever there is no ink. Either array may be NULL. */
 TslDataset *tsl_clean(const TslResult *result, const bool *removed, const bool *inked,
                       GCancellable *cancellable, GError **error);
+
+/* The same, with what tsl_ink_mask() gave, or NULL. */
+TslDataset *tsl_clean_with_mask(const TslResult *result, const bool *removed,
+                                const TslDataset *masks, GCancellable *cancellable, GError **error);

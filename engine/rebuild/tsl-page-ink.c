@@ -64,7 +64,8 @@ static void measure_depths(const TslResult *result, size_t source, float *depths
         depths[site] = isnan(depths[site]) ? 0 : depths[site] - (float)lightest;
 }
 
-uint8_t *tsl_find_page_ink(const TslResult *result, size_t source, GError **error)
+uint8_t *tsl_find_page_ink(const TslResult *result, size_t source, GCancellable *cancellable,
+                           GError **error)
 {
     const TslDataset *scan = tsl_result_corrected(result);
     const size_t n_sites = tsl_grid_sites(scan->grid);
@@ -77,5 +78,5 @@ uint8_t *tsl_find_page_ink(const TslResult *result, size_t source, GError **erro
     if (!is_ink)
         return NULL;
     measure_depths(result, source, depths, &page);
-    return tsl_trace_strokes(&page, is_ink, error) ? g_steal_pointer(&is_ink) : NULL;
+    return tsl_trace_strokes(&page, is_ink, cancellable, error) ? g_steal_pointer(&is_ink) : NULL;
 }

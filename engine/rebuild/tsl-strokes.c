@@ -212,7 +212,8 @@ static void sort_blot(const Tracer *tracer, size_t start, uint8_t *is_ink, GArra
             is_ink[g_array_index(sites, size_t, i)] = INK;
 }
 
-bool tsl_trace_strokes(const TslPage *page, uint8_t *is_ink, GError **error)
+bool tsl_trace_strokes(const TslPage *page, uint8_t *is_ink, GCancellable *cancellable,
+                       GError **error)
 {
     const size_t n_sites = tsl_grid_sites(page->grid);
     const size_t octaves = page->stroke < BROAD_STROKE ? 1 : 2;
@@ -220,7 +221,7 @@ bool tsl_trace_strokes(const TslPage *page, uint8_t *is_ink, GError **error)
     g_autofree float *planes = tsl_buffer_try_new(3 * n_sites, sizeof *planes, error);
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(size_t));
 
-    if (!planes)
+    if (!planes || g_cancellable_set_error_if_cancelled(cancellable, error))
         return false;
 
     Tracer tracer = {page,
@@ -231,11 +232,19 @@ bool tsl_trace_strokes(const TslPage *page, uint8_t *is_ink, GError **error)
                      .octaves = octaves};
     tsl_line_filter_run(&blur, page->grid, memcpy(planes, page->depths, n_sites * sizeof *planes));
     find_slopes(&tracer);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return false;
     find_ridges(&tracer);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+        return false;
     mark_strokes(&tracer, is_ink);
-    for (size_t site = 0; site < n_sites; site++)
-        if (is_ink[site] == UNSORTED)
-            sort_blot(&tracer, site, is_ink, sites);
+    for (size_t site = 0; site < n_sites; site++) {
+        if (is_ink[site] != UNSORTED)
+            continue;
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return false;
+        sort_blot(&tracer, site, is_ink, sites);
+    }
     for (size_t site = 0; site < n_sites; site++)
         is_ink[site] = is_ink[site] == INK;
     return true;

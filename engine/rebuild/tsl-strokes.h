@@ -3,6 +3,7 @@
  * and tell sharp blots of ink from blurred ones that show through. */
 #pragma once
 
+#include <gio/gio.h>
 #include <stdint.h>
 
 #include "data/tsl-grid.h"
@@ -15,5 +16,6 @@ typedef struct {
     size_t stroke; /* the usual width of one, in pixels */
 } TslPage;
 
-/* Sets `is_ink` to 1 or 0 at every pixel. Fails when memory is short. */
-bool tsl_trace_strokes(const TslPage *page, uint8_t *is_ink, GError **error);
+/* Sets `is_ink` to 1 or 0 at every pixel. Fails when memory is short, or on cancelling. */
+bool tsl_trace_strokes(const TslPage *page, uint8_t *is_ink, GCancellable *cancellable,
+                       GError **error);

@@ -187,6 +187,36 @@ static void test_locale(void)
     setlocale(LC_NUMERIC, "C");
 }
 
+/* Longer than the blocks that are written, and than the chunks that are checked for UTF-8. */
+static void test_long(void)
+{
+    const size_t n_rows = 150001;
+    g_autofree double *numbers = g_new(double, n_rows);
+    g_autofree const char **words = g_new(const char *, n_rows);
+    const TslColumn columns[] = {{"a", TSL_ELEMENT_DOUBLE, .values = numbers},
+                                 {"b", .texts = words}};
+    const char *path = tsl_scratch_path("long.csv");
+
+    for (size_t row = 0; row < n_rows; row++) {
+        numbers[row] = (double)(row * row % 65521) + 0.5;
+        words[row] = "€€€€€€€€€€€€€€€€€€€€";
+    }
+    g_assert_true(tsl_write_csv(path, columns, 2, n_rows, NULL, NULL));
+
+    g_autoptr(TslDataset) dataset = tsl_must_read(path, NULL);
+    g_autofree char *text = tsl_scratch_load(path);
+
+    tsl_assert_size(dataset, 1, 1, n_rows);
+    for (size_t row = 0; row < n_rows; row++)
+        g_assert_cmpfloat(tsl_value_at(dataset, 0, row), ==, numbers[row]);
+
+    g_autoptr(TslDataset) converted = tsl_must_read(path, &(TslReadOptions){.encoding = "utf-8"});
+
+    tsl_assert_same_values(converted->data[0], dataset->data[0]);
+    text[1000000] = '\xff';
+    tsl_assert_refused(tsl_scratch_write("spoilt.csv", text, -1), NULL, "--encoding");
+}
+
 static void add_cases(const char *group, const Case *cases, size_t n_cases, GTestDataFunc test)
 {
     for (size_t i = 0; i < n_cases; i++) {
@@ -207,5 +237,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/unnamed-columns", test_unnamed_columns);
     g_test_add_func("/table/shape", test_shape);
     g_test_add_func("/table/locale", test_locale);
+    g_test_add_func("/table/long", test_long);
     return g_test_run();
 }

@@ -6,6 +6,7 @@
 
 #include "core/tsl-palette.h"
 #include "core/tsl-parallel.h"
+#include "formats/tsl-each.h"
 #include "formats/tsl-write.h"
 #include "tsl-scratch.h"
 
@@ -178,6 +179,31 @@ static void test_no_folder(void)
     assert_writers_fail(tsl_scratch_path("absent/file"), NULL, "file cannot be written");
 }
 
+/* Marks its step as done, and fails from the fourth on. */
+static bool fail_late(const void *data, size_t index, GError **error)
+{
+    ((bool *)data)[index] = true;
+    if (index >= 3)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED, "Step %zu", index);
+    return index < 3;
+}
+
+static void test_steps(void)
+{
+    g_autoptr(GError) error = NULL;
+    bool is_done[1000] = {false};
+
+    g_assert_true(tsl_do_each(fail_late, is_done, 3, 0, &error));
+    g_assert_true(is_done[0] && is_done[1] && is_done[2]);
+    g_assert_false(tsl_do_each(fail_late, is_done, 6, 0, &error));
+    tsl_assert_failure(&error, "Step");
+
+    /* No computer has room for two of these at once. */
+    g_assert_false(tsl_do_each(fail_late, is_done, G_N_ELEMENTS(is_done), SIZE_MAX, &error));
+    tsl_assert_failure(&error, "Step 3");
+    g_assert_false(is_done[6]);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
@@ -190,5 +216,6 @@ int main(int argc, char **argv)
     g_test_add_func("/write/full-disk", test_full_disk);
     g_test_add_func("/write/read-only-folder", test_read_only_folder);
     g_test_add_func("/write/no-folder", test_no_folder);
+    g_test_add_func("/write/steps", test_steps);
     return g_test_run();
 }

@@ -19,7 +19,7 @@ static TslResult *fit_page(TslDataset *page)
 
 static double measure_f(const TslResult *result, const uint8_t *is_ink)
 {
-    g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, NULL);
+    g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, NULL, NULL);
     double both = 0;
     double either = 0;
 
@@ -60,7 +60,7 @@ static void test_blank_page(void)
     tsl_dataset_seal(page);
 
     g_autoptr(TslResult) result = fit_page(page);
-    g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, NULL);
+    g_autoptr(TslDataset) mask = tsl_ink_mask(result, inked, NULL, NULL);
     g_assert_cmpfloat(mask->data[0]->min, ==, 255);
 }
 

@@ -224,7 +224,7 @@ static TslDataset *find_ink(TslDataset *scan, bool is_leaf)
 
     g_autoptr(TslResult) result = tsl_test_solve(scan, &settings);
     g_assert_cmpint(tsl_observation_is_leaf(result->observation), ==, is_leaf);
-    return tsl_ink_mask(result, (const bool[]){true, true}, NULL);
+    return tsl_ink_mask(result, (const bool[]){true, true}, NULL, NULL);
 }
 
 static double measure_f(const TslDataset *masks, size_t side, const TslDataset *truth)
@@ -314,7 +314,7 @@ static void test_blank_back(void)
     g_autoptr(TslDataset) leaf = bind_leaf((TslDataset *[]){front, back},
                                            (TslWarp){tsl_point(3.3, -2.6), .is_mirrored = true});
     g_autoptr(TslResult) result = tsl_test_solve(leaf, &settings);
-    g_autoptr(TslDataset) masks = tsl_ink_mask(result, (const bool[]){true, true}, NULL);
+    g_autoptr(TslDataset) masks = tsl_ink_mask(result, (const bool[]){true, true}, NULL, NULL);
     g_assert_true(tsl_observation_is_leaf(result->observation));
     g_assert_cmpint(result->status, ==, TSL_STATUS_CONVERGED);
     g_assert_null(result->warnings[0]);

@@ -57,7 +57,8 @@ static void test_on_white(Fixture *fixture, G_GNUC_UNUSED const void *data)
 
 static void test_two_inks(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    g_autoptr(TslDataset) mask = tsl_ink_mask(&fixture->result, (const bool[]){true, true}, NULL);
+    g_autoptr(TslDataset) mask =
+        tsl_ink_mask(&fixture->result, (const bool[]){true, true}, NULL, NULL);
 
     assert_pixels(mask, 0, (const double[]){255, 0, 0, 0});
 }
@@ -67,7 +68,8 @@ static void test_soft_edge(Fixture *fixture, G_GNUC_UNUSED const void *data)
     /* The last pixel is in the ghost's class, but is dark and touches the ink. */
     fixture->labels[0][3] = 2;
 
-    g_autoptr(TslDataset) mask = tsl_ink_mask(&fixture->result, (const bool[]){true, false}, NULL);
+    g_autoptr(TslDataset) mask =
+        tsl_ink_mask(&fixture->result, (const bool[]){true, false}, NULL, NULL);
     assert_pixels(mask, 0, (const double[]){255, 0, 255, 0});
 }
 
@@ -80,6 +82,17 @@ static void test_edges_are_not_ink(Fixture *fixture, G_GNUC_UNUSED const void *d
     g_assert_error(error, TSL_ERROR, TSL_ERROR_SETTINGS);
 }
 
+static void test_cancelled(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_autoptr(GError) error = NULL;
+
+    g_cancellable_cancel(cancellable);
+    g_assert_null(
+        tsl_clean(&fixture->result, NULL, (const bool[]){true, false}, cancellable, &error));
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -87,5 +100,6 @@ int main(int argc, char **argv)
     g_test_add("/ink/two-inks", Fixture, NULL, set_up, test_two_inks, tear_down);
     g_test_add("/ink/soft-edge", Fixture, NULL, set_up, test_soft_edge, tear_down);
     g_test_add("/ink/edges", Fixture, NULL, set_up, test_edges_are_not_ink, tear_down);
+    g_test_add("/ink/cancelled", Fixture, NULL, set_up, test_cancelled, tear_down);
     return g_test_run();
 }

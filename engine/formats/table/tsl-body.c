@@ -43,7 +43,8 @@ static bool find_width(TslBody *body, GError **error)
         longest = MAX(longest, tsl_sheet_row(sheet, index)->n_cells);
 
     g_autofree size_t *totals = tsl_buffer_try_new(longest + 1, sizeof *totals, error);
-    for (size_t index = 0; totals && index < sheet->n_rows; index++) {
+    for (size_t index = 0; totals && index < sheet->n_rows && tsl_sheet_goes_on(sheet, index);
+         index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         const Tally tally = tally_row(sheet, row, NULL);
 
@@ -51,7 +52,7 @@ static bool find_width(TslBody *body, GError **error)
         if (totals[row->n_cells] > totals[body->width])
             body->width = row->n_cells;
     }
-    return totals != NULL;
+    return totals && !g_cancellable_set_error_if_cancelled(sheet->cancellable, error);
 }
 
 static bool find_kinds(TslBody *body, GError **error)
@@ -62,7 +63,7 @@ static bool find_kinds(TslBody *body, GError **error)
     body->kinds = tallies ? tsl_buffer_try_new(body->width, sizeof *body->kinds, error) : NULL;
     if (!body->kinds)
         return false;
-    for (size_t index = 0; index < sheet->n_rows; index++) {
+    for (size_t index = 0; index < sheet->n_rows && tsl_sheet_goes_on(sheet, index); index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
         const Tally whole = tally_row(sheet, row, NULL);
 
@@ -84,7 +85,7 @@ static bool find_kinds(TslBody *body, GError **error)
     /* Some programs end every row with a separator. */
     while (body->width > 1 && body->kinds[body->width - 1] == TSL_CELL_EMPTY)
         body->width--;
-    return true;
+    return !g_cancellable_set_error_if_cancelled(sheet->cancellable, error);
 }
 
 static bool is_summary_label(const char *text)
@@ -263,9 +264,10 @@ static void collect_rows(TslBody *body, bool is_start_given)
     const TslSheet *sheet = body->sheet;
     size_t end = sheet->n_rows;
 
-    while (end > 0 && !looks_like_data(body, tsl_sheet_row(sheet, end - 1)))
+    while (end > 0 && tsl_sheet_goes_on(sheet, end) &&
+           !looks_like_data(body, tsl_sheet_row(sheet, end - 1)))
         end--;
-    if (end == 0)
+    if (end == 0 || g_cancellable_is_cancelled(sheet->cancellable))
         return;
 
     body->first_row = find_first_row(body, end - 1);
@@ -289,14 +291,18 @@ static void collect_rows(TslBody *body, bool is_start_given)
 static bool settle_rows(TslBody *body, const TslInput *input, GError **error)
 {
     collect_rows(body, input->options->has_skip_rows);
+    if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
+        return false;
     if (body->n_rows == 0)
         return true;
     tsl_body_take_trailing_columns(body);
     if (!tsl_reads_as_first_release(input) && !input->options->has_skip_rows)
         tsl_body_drop_top(body);
-    for (size_t row = 0; row < body->n_rows; row++)
+    for (size_t row = 0; row < body->n_rows && tsl_sheet_goes_on(body->sheet, row); row++)
         if (!check_row(body, body->rows[row], error))
             return false;
+    if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
+        return false;
     if (!tsl_reads_as_first_release(input))
         tsl_body_drop_remarks(body);
     return true;

@@ -112,7 +112,7 @@ static bool means_missing(const char *text)
         "#nv",  "#name?", "#null!",   "\\n",    "--",      "nan(ind)"};
 
     text += *text == '+' || *text == '-';
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+    for (size_t i = 0; !g_ascii_isdigit(*text) && i < G_N_ELEMENTS(words); i++)
         if (g_ascii_strcasecmp(text, words[i]) == 0)
             return true;
     return false;

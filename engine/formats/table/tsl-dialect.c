@@ -9,13 +9,6 @@
 /* The sample grows to whole lines, but no further than this. */
 #define MAX_SAMPLE_SIZE ((size_t)1 << 20)
 
-/* How many cells are numbers with one decimal mark only, and a cell that is one with either. */
-typedef struct {
-    size_t n_point, n_comma;
-    const TslRow *doubtful_row;
-    const char *doubtful_text;
-} Votes;
-
 /* The middle of a file is the part least likely to be titles or footers. */
 static const char *take_sample(const char *text, size_t *length)
 {
@@ -76,48 +69,77 @@ static char choose_separator(const char *text, size_t length)
     return best;
 }
 
-static Votes count_votes(const TslSheet *sheet)
+/* Of a sheet that was parsed with points. */
+static size_t count_comma_only(const TslSheet *sheet)
 {
-    Votes votes = {0};
+    size_t count = 0;
 
-    for (size_t index = 0; index < sheet->n_rows; index++) {
+    for (size_t index = 0; index < sheet->n_rows && tsl_sheet_goes_on(sheet, index); index++) {
         const TslRow *row = tsl_sheet_row(sheet, index);
 
         for (size_t column = 0; column < row->n_cells && !row->is_comment; column++) {
-            const char *text = tsl_sheet_cell(sheet, row, column)->text;
-            if (!strpbrk(text, ".,"))
-                continue;
+            const TslCell *cell = tsl_sheet_cell(sheet, row, column);
 
-            const bool with_point = tsl_text_is_number(text, '.');
-            const bool with_comma = tsl_text_is_number(text, ',');
-            votes.n_point += with_point && !with_comma;
-            votes.n_comma += with_comma && !with_point;
-            /* 1.234 is in doubt only among semicolons, the separator of decimal-comma locales. */
-            if (with_point && with_comma && !votes.doubtful_row &&
-                (sheet->separator == ';' || strchr(text, ','))) {
+            count += cell->kind == TSL_CELL_TEXT && tsl_text_is_number(cell->text, ',');
+        }
+    }
+    return count;
+}
+
+/* The cells that are numbers with a point only, and one that is a number with either mark. */
+typedef struct {
+    size_t count;
+    const TslRow *doubtful_row;
+    const char *doubtful_text;
+} Votes;
+
+/* Stops once they outnumber `n_against`. */
+static Votes count_point_only(const TslSheet *sheet, size_t n_against)
+{
+    Votes votes = {0};
+
+    for (size_t index = 0;
+         index < sheet->n_rows && votes.count <= n_against && tsl_sheet_goes_on(sheet, index);
+         index++) {
+        const TslRow *row = tsl_sheet_row(sheet, index);
+
+        for (size_t column = 0; column < row->n_cells && !row->is_comment; column++) {
+            const TslCell *cell = tsl_sheet_cell(sheet, row, column);
+
+            if (cell->kind != TSL_CELL_NUMBER || !strpbrk(cell->text, ".,"))
+                continue;
+            if (!tsl_text_is_number(cell->text, ',')) {
+                votes.count++;
+            } else if (!votes.doubtful_row &&
+                       (sheet->separator == ';' || strchr(cell->text, ','))) {
+                /* 1.234 is in doubt only among semicolons, the separator of decimal-comma locales.
+                 */
                 votes.doubtful_row = row;
-                votes.doubtful_text = text;
+                votes.doubtful_text = cell->text;
             }
         }
     }
     return votes;
 }
 
-static bool choose_decimal_mark(const TslSheet *sheet, TslDecimalMark given, char *mark,
-                                GError **error)
+static bool parse_cells(TslSheet *sheet, TslDecimalMark given, GError **error)
 {
-    if (given != TSL_DECIMAL_AUTO) {
-        *mark = given == TSL_DECIMAL_COMMA ? ',' : '.';
+    if (!tsl_sheet_parse_cells(sheet, given == TSL_DECIMAL_COMMA ? ',' : '.', error))
+        return false;
+    if (given != TSL_DECIMAL_AUTO)
         return true;
-    }
-    const Votes votes = count_votes(sheet);
-    *mark = votes.n_comma > votes.n_point ? ',' : '.';
-    if (votes.n_comma == votes.n_point && votes.doubtful_row)
+
+    const size_t n_comma = count_comma_only(sheet);
+    const Votes points = count_point_only(sheet, n_comma);
+
+    if (g_cancellable_set_error_if_cancelled(sheet->cancellable, error))
+        return false;
+    if (n_comma == points.count && points.doubtful_row)
         return tsl_refuse(error,
                           _("On line %zu, “%s” could be a fraction or thousands; give the decimal "
                             "mark with --decimal point or --decimal comma."),
-                          votes.doubtful_row->line, votes.doubtful_text);
-    return true;
+                          points.doubtful_row->line, points.doubtful_text);
+    return n_comma <= points.count || tsl_sheet_parse_cells(sheet, ',', error);
 }
 
 /* One column with decimal commas looks like two of whole numbers, until "3,05" or "-0,5". */
@@ -132,8 +154,8 @@ static bool check_commas_separate(const TslSheet *sheet, GError **error)
 
         if (row->is_comment || row->n_cells < 2 || !tsl_text_is_number(whole, '.'))
             continue;
-        if (row->n_cells > 2 || strchr(whole, '.') || strchr(fraction, '.') ||
-            !g_ascii_isdigit(*fraction))
+        if (!tsl_sheet_goes_on(sheet, index) || row->n_cells > 2 || strchr(whole, '.') ||
+            strchr(fraction, '.') || !g_ascii_isdigit(*fraction))
             return true;
         if (!suspect && (g_str_equal(whole, "-0") || (fraction[0] == '0' && fraction[1] != '\0')))
             suspect = row;
@@ -155,12 +177,10 @@ TslSheet *tsl_dialect_read(const char *text, size_t length, const TslInput *inpu
     const char separator = chosen == '\n' ? '\0' : chosen;
     g_autoptr(TslSheet) sheet =
         tsl_sheet_new(text, length, separator, options->skip_rows, input->cancellable, error);
-    char decimal_mark;
 
     if (!sheet ||
         (separator == ',' && !options->separator && !check_commas_separate(sheet, error)) ||
-        !choose_decimal_mark(sheet, options->decimal, &decimal_mark, error) ||
-        !tsl_sheet_parse_cells(sheet, decimal_mark, input->cancellable, error))
+        !parse_cells(sheet, options->decimal, error))
         return NULL;
     return g_steal_pointer(&sheet);
 }

@@ -21,17 +21,12 @@ typedef struct {
     bool is_whole, is_ramp;
 } Habits;
 
-static double value_at(const TslChannel *channel, size_t site)
-{
-    return channel->origin + (double)channel->values[site];
-}
-
 static void count_levels(const TslChannel *channel, Habits *habits)
 {
     double levels[MANY_LEVELS + 1];
 
     for (size_t site = 0; site < channel->length; site++) {
-        const double value = value_at(channel, site);
+        const double value = tsl_channel_value(channel, site);
         size_t level = 0;
 
         if (isnan(value))
@@ -52,15 +47,15 @@ static void count_levels(const TslChannel *channel, Habits *habits)
 
 static Habits observe(const TslChannel *channel)
 {
-    const double first = value_at(channel, 0);
-    const double pace =
-        (value_at(channel, channel->length - 1) - first) / (double)MAX(channel->length - 1, 1);
+    const double first = tsl_channel_value(channel, 0);
+    const double pace = (tsl_channel_value(channel, channel->length - 1) - first) /
+                        (double)MAX(channel->length - 1, 1);
     Habits habits = {.least = HUGE_VAL, .most = -HUGE_VAL, .is_whole = true, .is_ramp = pace > 0};
 
     count_levels(channel, &habits);
     for (size_t site = 1; site < channel->length; site++) {
-        const double value = value_at(channel, site);
-        const double step = value - value_at(channel, site - 1);
+        const double value = tsl_channel_value(channel, site);
+        const double step = value - tsl_channel_value(channel, site - 1);
 
         habits.n_changes += fabs(step) > 0;
         habits.n_uncounted +=
@@ -108,7 +103,7 @@ static TslDoubt judge(const TslChannel *channel, const Habits *habits, Company c
 }
 
 /* But never all. */
-static void switch_off_doubtful(TslDataset *dataset)
+static void switch_off_doubtful(TslDataset *dataset, GCancellable *cancellable)
 {
     g_autoptr(GPtrArray) channels = g_ptr_array_new();
     g_autofree Habits *habits = g_new(Habits, dataset->channels->len);
@@ -122,6 +117,8 @@ static void switch_off_doubtful(TslDataset *dataset)
             !tsl_dataset_channel(dataset, i)->is_off)
             g_ptr_array_add(channels, tsl_dataset_channel(dataset, i));
     for (size_t i = 0; i < channels->len; i++) {
+        if (g_cancellable_is_cancelled(cancellable))
+            return;
         habits[i] = observe(channels->pdata[i]);
         /* Beside a counter or a marker, the measurements themselves may be mostly empty. */
         if (judge(channels->pdata[i], &habits[i], (Company){0}) != TSL_DOUBT_NONE)
@@ -168,7 +165,9 @@ bool tsl_switch_columns(TslDataset *dataset, size_t n_stated, size_t n_columns,
 
     switch_off_auxiliaries(dataset, n_stated);
     if (!tsl_reads_as_first_release(input) && options->shape.height == 0)
-        switch_off_doubtful(dataset);
+        switch_off_doubtful(dataset, input->cancellable);
+    if (g_cancellable_set_error_if_cancelled(input->cancellable, error))
+        return false;
     if (tsl_column_role_last(options->roles) > n_columns)
         return tsl_refuse(error, _("It has no column %zu for --roles."),
                           tsl_column_role_last(options->roles));

@@ -110,7 +110,8 @@ bool tsl_parse_local_times(const TslBody *body, size_t column, double *seconds)
                     isnan(origin[order]) ? floor(readings[order] / DAY) * DAY : origin[order];
             }
         }
-        if (!is_possible[DAY_FIRST] && !is_possible[MONTH_FIRST])
+        if ((!is_possible[DAY_FIRST] && !is_possible[MONTH_FIRST]) ||
+            !tsl_sheet_goes_on(body->sheet, row))
             return false;
         seconds[row] = readings[DAY_FIRST] - origin[DAY_FIRST];
         month_first[row] = readings[MONTH_FIRST] - origin[MONTH_FIRST];

@@ -143,7 +143,8 @@ static bool keep_texts(const Table *table, size_t index, TslChannel *channel, GE
     if (!texts)
         return false;
     size = 0;
-    for (size_t site = 0; site < channel->length; site++) {
+    for (size_t site = 0; site < channel->length && tsl_sheet_goes_on(table->body->sheet, site);
+         site++) {
         const TslCell *cell = get_cell(table, index, site);
 
         if (cell->kind == TSL_CELL_NUMBER && channel->role == TSL_ROLE_AXIS)
@@ -153,7 +154,7 @@ static bool keep_texts(const Table *table, size_t index, TslChannel *channel, GE
         size += strlen(texts + size) + 1;
     }
     channel->texts = g_bytes_new_take(g_realloc(texts, size), size);
-    return true;
+    return !g_cancellable_set_error_if_cancelled(table->input->cancellable, error);
 }
 
 static bool is_axis(const Table *table, const TslSeries *series, size_t column)

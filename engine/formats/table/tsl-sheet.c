@@ -145,58 +145,80 @@ const char *tsl_skip_lines(const char *text, size_t count)
     return text;
 }
 
+static const char *find_line_end(const char *text, const char *end)
+{
+    const char *stop = text + strcspn(text, "\r\n");
+
+    return MIN(stop, end);
+}
+
 /* Copies one line, ended by LF, and returns the next. */
 static const char *take_line(const char *text, const char *end, char *line)
 {
-    const char *stop = text;
+    const char *stop = find_line_end(text, end);
 
-    while (stop < end && *stop != '\n' && *stop != '\r')
-        stop++;
     memcpy(line, text, (size_t)(stop - text));
     memcpy(line + (stop - text), "\n", sizeof "\n");
     return pass_line_end(stop, end);
 }
 
-static Bounds measure(const char *text, size_t length, char separator)
+static size_t count_separators(const char *line, size_t length, char separator)
 {
-    Bounds bounds = {.n_cells = 1, .n_rows = 1};
-    size_t line_start = 0;
-    char previous = '\0';
+    size_t count = 0;
 
-    for (size_t i = 0; i < length; i++) {
-        const char byte = separator == ' ' && text[i] == '\t' ? ' ' : text[i];
-        const bool ends_line = byte == '\r' || (byte == '\n' && previous != '\r');
+    for (size_t i = 0; separator != ' ' && i < length; i++)
+        count += line[i] == separator;
+    /* A run of blanks counts once. */
+    for (size_t i = 1; separator == ' ' && i < length; i++)
+        count += (line[i] == ' ' || line[i] == '\t') && line[i - 1] != ' ' && line[i - 1] != '\t';
+    return count;
+}
 
-        bounds.n_rows += ends_line;
-        bounds.n_cells += ends_line || (byte == separator && !(byte == ' ' && previous == ' '));
-        bounds.line_length = MAX(bounds.line_length, i + 1 - line_start);
-        line_start = ends_line ? i : line_start;
-        previous = byte;
+static Bounds measure(const TslSheet *sheet, const char *text, const char *end)
+{
+    Bounds bounds = {0};
+
+    for (; text < end && tsl_sheet_goes_on(sheet, bounds.n_rows); bounds.n_rows++) {
+        const char *stop = find_line_end(text, end);
+        const size_t length = (size_t)(stop - text);
+
+        bounds.n_cells += 1 + count_separators(text, length, sheet->separator);
+        bounds.line_length = MAX(bounds.line_length, length);
+        text = pass_line_end(stop, end);
     }
     return bounds;
+}
+
+static void *take_room(const TslSheet *sheet, size_t count, size_t item_size, GError **error)
+{
+    return g_cancellable_set_error_if_cancelled(sheet->cancellable, error)
+               ? NULL
+               : tsl_buffer_try_new(count, item_size, error);
 }
 
 TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, size_t n_skipped,
                         GCancellable *cancellable, GError **error)
 {
-    const Bounds bounds = measure(text, length, separator);
-    g_autoptr(TslSheet) sheet = g_new0(TslSheet, 1);
-    g_autofree char *line = tsl_buffer_try_new(bounds.line_length + sizeof "\n", 1, error);
+    const char *end = text + length;
+    g_autoptr(TslSheet) sheet = g_new(TslSheet, 1);
 
-    sheet->separator = separator;
-    sheet->texts = line ? tsl_buffer_try_new(length + 1, 1, error) : NULL;
-    sheet->rows = sheet->texts ? tsl_buffer_try_new(bounds.n_rows, sizeof(TslRow), error) : NULL;
-    sheet->cells = sheet->rows ? tsl_buffer_try_new(bounds.n_cells, sizeof(TslCell), error) : NULL;
+    *sheet = (TslSheet){separator, .cancellable = cancellable};
+
+    const Bounds bounds = measure(sheet, text, end);
+    g_autofree char *line = take_room(sheet, bounds.line_length + sizeof "\n", 1, error);
+
+    sheet->texts = line ? take_room(sheet, length + 1, 1, error) : NULL;
+    sheet->rows = sheet->texts ? take_room(sheet, bounds.n_rows, sizeof(TslRow), error) : NULL;
+    sheet->cells = sheet->rows ? take_room(sheet, bounds.n_cells, sizeof(TslCell), error) : NULL;
     if (!sheet->cells)
         return NULL;
 
-    const char *end = text + length;
     Splitter splitter = {.sheet = sheet, .free_text = sheet->texts, .n_skipped = n_skipped};
     bool good = true;
     start_parser(&splitter);
     for (size_t number = 1; good && text < end; number++) {
         text = take_line(text, end, line);
-        good = split_line(&splitter, line, number) && !g_cancellable_is_cancelled(cancellable);
+        good = split_line(&splitter, line, number) && tsl_sheet_goes_on(sheet, number);
     }
     csv_free(&splitter.parser);
 
@@ -228,14 +250,13 @@ static void parse_task(const void *data, size_t task, G_GNUC_UNUSED void *scratc
         sheet->cells[i] = tsl_cell_parse(sheet->cells[i].text, parsing->decimal_mark);
 }
 
-bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *cancellable,
-                           GError **error)
+bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GError **error)
 {
     tsl_parallel_run(&(TslTasks){parse_task, &(Parsing){sheet, decimal_mark},
                                  tsl_divide_up(sheet->n_cells, CELLS_PER_TASK),
-                                 .cancellable = cancellable},
+                                 .cancellable = sheet->cancellable},
                      NULL);
-    return !g_cancellable_set_error_if_cancelled(cancellable, error);
+    return !g_cancellable_set_error_if_cancelled(sheet->cancellable, error);
 }
 
 const TslCell *tsl_sheet_cell(const TslSheet *sheet, const TslRow *row, size_t column)

@@ -19,6 +19,7 @@ typedef struct {
     TslCell *cells; /* all are text until tsl_sheet_parse_cells() */
     TslRow *rows;
     size_t n_cells, n_rows;
+    GCancellable *cancellable; /* borrowed; or NULL */
 } TslSheet;
 
 /* A `separator` of ' ' is any run of blanks, and 0 leaves each line whole. The first `n_skipped`
@@ -27,8 +28,14 @@ TslSheet *tsl_sheet_new(const char *text, size_t length, char separator, size_t 
                         GCancellable *cancellable, GError **error);
 void tsl_sheet_free(TslSheet *sheet);
 
-bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GCancellable *cancellable,
-                           GError **error);
+bool tsl_sheet_parse_cells(TslSheet *sheet, char decimal_mark, GError **error);
+
+/* For loops over rows. It looks at the cancellable only now and then, so a loop that it has cut
+ * short leaves partial findings, which the caller must drop. */
+static inline bool tsl_sheet_goes_on(const TslSheet *sheet, size_t row)
+{
+    return row % 1024 != 1023 || !g_cancellable_is_cancelled(sheet->cancellable);
+}
 
 static inline const TslRow *tsl_sheet_row(const TslSheet *sheet, size_t index)
 {

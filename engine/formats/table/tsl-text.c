@@ -12,23 +12,63 @@
 /* Bytes of UTF-8 that one byte of another encoding can become. */
 #define MAX_GROWTH 3
 
-/* Unlike g_convert(), this writes to the caller's memory, so it cannot abort for lack of it. */
+/* Bytes between two looks at the cancellable. */
+#define CHUNK_SIZE ((size_t)1 << 22)
+#define LONGEST_CHARACTER 4
+
+/* A character that straddles the end of a chunk is looked at again with the next. */
+static bool is_utf8(const char *text, size_t length, GCancellable *cancellable)
+{
+    const char *end = text + length;
+
+    while ((size_t)(end - text) > CHUNK_SIZE) {
+        const char *stop = text + CHUNK_SIZE;
+
+        g_utf8_validate_len(text, CHUNK_SIZE, &text);
+        if (stop - text >= LONGEST_CHARACTER || g_cancellable_is_cancelled(cancellable))
+            return false;
+    }
+    return g_utf8_validate_len(text, (size_t)(end - text), NULL);
+}
+
+/* Unlike g_convert(), this writes to the caller's memory, so it cannot abort for lack of it. With
+ * no `converter` it only copies. */
+static bool transcribe(const TslInput *input, GConverter *converter, char *text, size_t room,
+                       size_t *length)
+{
+    for (size_t done = 0; done < input->size;) {
+        const size_t count = MIN(CHUNK_SIZE, input->size - done);
+        const GConverterFlags flags =
+            done + count == input->size ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS;
+        size_t n_read = count;
+        size_t n_written = count;
+
+        if (!converter)
+            memcpy(text + done, input->bytes + done, count);
+        else if (g_converter_convert(converter, input->bytes + done, count, text + *length,
+                                     room - *length, flags, &n_read, &n_written,
+                                     NULL) == G_CONVERTER_ERROR)
+            return false;
+        if (n_read == 0 || g_cancellable_is_cancelled(input->cancellable))
+            return false;
+        done += n_read;
+        *length += n_written;
+    }
+    return true;
+}
+
 static bool convert(const TslInput *input, char *text, size_t room, size_t *length, GError **error)
 {
     const char *encoding = input->options->encoding ? input->options->encoding : "UTF-8";
     g_autoptr(GCharsetConverter) converter = g_charset_converter_new("UTF-8", encoding, NULL);
-    size_t n_read = 0;
 
     if (!converter)
         return tsl_refuse(error, _("--encoding does not know “%s”."), encoding);
-    if (input->options->encoding) {
-        g_converter_convert(G_CONVERTER(converter), input->bytes, input->size, text, room,
-                            G_CONVERTER_INPUT_AT_END, &n_read, length, NULL);
-    } else {
-        memcpy(text, input->bytes, input->size);
-        n_read = *length = input->size;
-    }
-    return (n_read == input->size && g_utf8_validate_len(text, *length, NULL)) ||
+    if (transcribe(input, input->options->encoding ? G_CONVERTER(converter) : NULL, text, room,
+                   length) &&
+        is_utf8(text, *length, input->cancellable))
+        return true;
+    return !g_cancellable_set_error_if_cancelled(input->cancellable, error) &&
            tsl_refuse(error,
                       _("It is not %s text; save it as CSV in UTF-8, or give its --encoding, such "
                         "as cp1252 or utf-16."),
