@@ -4,7 +4,7 @@
 
 #include "formats/tsl-write.h"
 
-static void set_up(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+void tsl_fixture_set_up(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     fixture->folder = g_dir_make_tmp("teasel-XXXXXX", NULL);
     fixture->window = tsl_window_new(NULL);
@@ -27,7 +27,7 @@ static void remove_tree(const char *path)
     g_remove(path);
 }
 
-static void tear_down(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+void tsl_fixture_tear_down(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     if (fixture->window)
         gtk_window_destroy(GTK_WINDOW(fixture->window));
@@ -156,7 +156,7 @@ void tsl_fixture_run_to_the_end(const TslFixture *fixture)
 
 void tsl_fixture_add(const char *path, void (*test)(TslFixture *, gconstpointer), const char *data)
 {
-    g_test_add(path, TslFixture, data, set_up, test, tear_down);
+    g_test_add(path, TslFixture, data, tsl_fixture_set_up, test, tsl_fixture_tear_down);
 }
 
 void tsl_fixture_init(int *argc, char ***argv)

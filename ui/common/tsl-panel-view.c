@@ -331,6 +331,14 @@ void tsl_panel_view_invalidate(TslPanelView *self)
     redraw(self);
 }
 
+bool tsl_panel_view_is_behind(TslPanelView *self)
+{
+    const TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
+
+    return priv->is_drawing || (priv->needs_frame && (priv->panel || priv->needs_panel) &&
+                                is_in_sight(GTK_WIDGET(self)));
+}
+
 double tsl_panel_view_get_magnification(TslPanelView *self)
 {
     const TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);

@@ -30,6 +30,9 @@ TslPanel *tsl_panel_view_get_panel(TslPanelView *self);
 /* For a subclass: its `make_panel` would now give something else. */
 void tsl_panel_view_invalidate(TslPanelView *self);
 
+/* Whether a frame is being drawn, or is about to be. */
+bool tsl_panel_view_is_behind(TslPanelView *self);
+
 /* 1, or more while the window has the style class "presenting". Type and lines grow by it. */
 double tsl_panel_view_get_magnification(TslPanelView *self);
 

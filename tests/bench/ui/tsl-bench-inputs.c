@@ -1,11 +1,13 @@
 #include "tsl-bench-inputs.h"
 
 #include <gsl/gsl_randist.h>
+#include <math.h>
 
 #include "examples/tsl-example.h"
 
 #define RATE ((size_t)256)
 #define SMOOTHNESS 0.8
+#define NOISE 0.05
 
 TslDataset *tsl_bench_image(size_t side)
 {
@@ -28,27 +30,46 @@ static void make_source(gsl_rng *random, float *values, size_t count)
     }
 }
 
-TslDataset *tsl_bench_recording(size_t n_channels, size_t minutes)
+static void add_source(gsl_rng *random, TslDataset *dataset, size_t n_channels, const float *source)
 {
-    const size_t count = minutes * 60 * RATE;
-    TslDataset *dataset = tsl_dataset_new("Recording", (TslGrid){TSL_KIND_SIGNAL, 1, count});
+    const size_t count = tsl_grid_sites(dataset->grid);
+    const bool is_image = dataset->grid.kind == TSL_KIND_IMAGE;
+
+    for (size_t row = 0; row < n_channels; row++) {
+        float *values = tsl_dataset_channel(dataset, row)->values;
+        const float weight = (float)gsl_ran_ugaussian(random);
+
+        for (size_t i = 0; i < count; i++)
+            values[i] += is_image ? powf(weight * source[i], 2) : weight * source[i];
+    }
+}
+
+TslDataset *tsl_bench_mixture(TslBenchShape shape)
+{
+    const size_t count = tsl_grid_sites(shape.grid);
+    const bool has_noise = shape.n_channels > shape.n_sources;
+    TslDataset *dataset = tsl_dataset_new("Mixture", shape.grid);
     gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
     g_autofree float *source = g_new0(float, count);
 
-    dataset->rate = RATE;
-    if (!tsl_dataset_add_channels(dataset, n_channels, NULL))
-        g_error("There is no memory for the recording");
-    for (size_t column = 0; column < n_channels; column++) {
+    dataset->rate = shape.grid.kind == TSL_KIND_SIGNAL ? RATE : 0;
+    if (!tsl_dataset_add_channels(dataset, shape.n_channels, NULL))
+        g_error("There is no memory for the mixture");
+    for (size_t row = 0; row < shape.n_channels; row++)
+        for (size_t i = 0; i < count; i++)
+            tsl_dataset_channel(dataset, row)->values[i] =
+                has_noise ? (float)gsl_ran_gaussian_ziggurat(random, NOISE) : 0;
+    for (size_t column = 0; column < shape.n_sources; column++) {
         make_source(random, source, count);
-        for (size_t row = 0; row < n_channels; row++) {
-            float *values = tsl_dataset_channel(dataset, row)->values;
-            const float weight = (float)gsl_ran_ugaussian(random);
-
-            for (size_t i = 0; i < count; i++)
-                values[i] = (column > 0 ? values[i] : 0) + weight * source[i];
-        }
+        add_source(random, dataset, shape.n_channels, source);
     }
     gsl_rng_free(random);
     tsl_dataset_seal(dataset);
     return dataset;
+}
+
+TslDataset *tsl_bench_recording(size_t n_channels, size_t minutes)
+{
+    return tsl_bench_mixture(
+        (TslBenchShape){{TSL_KIND_SIGNAL, 1, minutes * 60 * RATE}, n_channels, n_channels});
 }

@@ -8,6 +8,7 @@
 #include "tsl-bench.h"
 
 #define MOST_DESCRIPTORS 64
+#define FRAME_SECONDS 0.016
 
 static double thread_seconds(void)
 {
@@ -45,6 +46,7 @@ TslStalls tsl_watch_stalls(gboolean (*is_done)(gpointer data), gpointer data)
     g_autoptr(GArray) turns = g_array_new(FALSE, FALSE, sizeof(double));
 
     double most_work = 0;
+    size_t n_long = 0;
 
     g_main_context_acquire(context);
     do {
@@ -52,6 +54,7 @@ TslStalls tsl_watch_stalls(gboolean (*is_done)(gpointer data), gpointer data)
         const double seconds = turn(context);
 
         most_work = fmax(most_work, thread_seconds() - before);
+        n_long += seconds > FRAME_SECONDS;
         g_array_append_val(turns, seconds);
     } while (!is_done(data));
     g_main_context_release(context);
@@ -59,5 +62,11 @@ TslStalls tsl_watch_stalls(gboolean (*is_done)(gpointer data), gpointer data)
     double *sorted = &g_array_index(turns, double, 0);
     gsl_sort(sorted, 1, turns->len);
     return (TslStalls){turns->len, gsl_stats_quantile_from_sorted_data(sorted, 1, turns->len, 0.99),
-                       sorted[turns->len - 1], most_work};
+                       sorted[turns->len - 1], most_work, n_long};
+}
+
+TslStalls tsl_stalls_join(TslStalls a, TslStalls b)
+{
+    return (TslStalls){a.n_turns + b.n_turns, NAN, fmax(a.longest, b.longest),
+                       fmax(a.most_work, b.most_work), a.n_long + b.n_long};
 }
