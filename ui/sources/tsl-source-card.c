@@ -99,18 +99,16 @@ static void update(TslSourceCard *self)
 static void on_edited(TslSourceCard *self, gpointer control)
 {
     const char *name = gtk_editable_get_text(self->name);
-    /* Remove goes with neither Keep nor Ink, so the one just pressed wins. */
-    const TslSourceChoice choice = {
-        .name = *name ? g_intern_string(name) : NULL,
-        .is_flipped = tsl_document_get_choice(self->document, self->source).is_flipped,
-        .is_kept = gtk_toggle_button_get_active(self->keep) && control != self->remove,
-        .is_removed = gtk_toggle_button_get_active(self->remove) && control != self->keep &&
-                      control != self->ink,
-        .is_ink = gtk_toggle_button_get_active(self->ink) && control != self->remove,
-    };
+    TslSourceChoice choice = tsl_document_get_choice(self->document, self->source);
 
     if (self->is_updating)
         return;
+    choice.name = *name ? g_intern_string(name) : NULL;
+    /* Remove goes with neither Keep nor Ink, so the one just pressed wins. */
+    choice.is_kept = gtk_toggle_button_get_active(self->keep) && control != self->remove;
+    choice.is_removed =
+        gtk_toggle_button_get_active(self->remove) && control != self->keep && control != self->ink;
+    choice.is_ink = gtk_toggle_button_get_active(self->ink) && control != self->remove;
     tsl_document_set_choice(self->document, self->source, choice);
     update(self);
     if (control != self->name)

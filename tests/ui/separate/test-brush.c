@@ -123,10 +123,23 @@ static void test_other_classes(TslFixture *fixture, gconstpointer data G_GNUC_UN
     g_assert_cmpstr(tsl_document_get_choice(document, 0).classes[0].name, ==, "Clay");
 }
 
+static void test_card_keeps_classes(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslDocument *document = segment(fixture);
+
+    tsl_document_set_choice(document, 0,
+                            (TslSourceChoice){.classes[0].name = g_intern_string("Clay")});
+    tsl_fixture_show_page(fixture, "review");
+    gtk_toggle_button_set_active(tsl_find_widget(fixture->window, "keep"), TRUE);
+    g_assert_true(tsl_document_get_choice(document, 0).is_kept);
+    g_assert_cmpstr(tsl_document_get_choice(document, 0).classes[0].name, ==, "Clay");
+}
+
 int main(int argc, char **argv)
 {
     tsl_fixture_init(&argc, &argv);
     tsl_fixture_add("/brush/other-classes", test_other_classes, NULL);
+    tsl_fixture_add("/brush/card-keeps-classes", test_card_keeps_classes, NULL);
     /* Last, since GTK leaves a timer on a window that is destroyed just after a popover. */
     tsl_fixture_add("/brush/strokes-and-classes", test_strokes, NULL);
     return g_test_run();
