@@ -63,16 +63,25 @@ static TslScene *first_scene(const TslExample *example)
     return tsl_scene_new(wait_for_state(run, TSL_RUN_PAUSED));
 }
 
+static TslScene *last_scene(const TslExample *example)
+{
+    TslSettings brief = tsl_example_settings(example);
+    g_autoptr(TslDataset) dataset = tsl_example_dataset(example, NULL);
+
+    if (brief.estimator != TSL_ESTIMATOR_GIBBS)
+        brief.max_iterations = 30;
+    g_autoptr(TslRun) run = tsl_run_new(dataset, &brief);
+    tsl_run_play(run);
+    return tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
+}
+
 static void test_narrow_legend_has_every_class(void)
 {
     const TslRect area = {0, 0, 90, TSL_LINE};
-    g_autoptr(TslRun) run = start(tsl_example_find("regions", NULL));
+    g_autoptr(TslScene) scene = last_scene(tsl_example_find("regions", NULL));
     g_autoptr(TslCanvas) canvas = make_canvas(area);
     TslRect room = area;
 
-    tsl_run_play(run);
-
-    g_autoptr(TslScene) scene = tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
     tsl_legend_add_classes(canvas, scene, &room);
     g_assert_cmpuint(tsl_scene_most_classes(scene), ==, 3);
     for (size_t k = 0; k < 3; k++) {
@@ -84,6 +93,76 @@ static void test_narrow_legend_has_every_class(void)
             count += pixel_at(canvas, x, (size_t)area.height / 2) == pixel_at(swatch, 0, 0);
         g_assert_cmpuint(count, >, 0);
     }
+}
+
+static const TslTile *find_tile(const TslLayout *layout, TslRowId row)
+{
+    for (size_t i = 0; i < layout->cells->len; i++)
+        if (g_array_index(layout->cells, TslTile, i).id.row == row)
+            return &g_array_index(layout->cells, TslTile, i);
+    g_assert_not_reached();
+}
+
+static void test_narrow_composite_has_every_key(void)
+{
+    const TslRect area = {0, 0, 490, 560};
+    g_autoptr(TslScene) scene = last_scene(tsl_example_find("minerals", NULL));
+    g_autoptr(TslCanvas) canvas = make_canvas(area);
+    g_auto(TslLayout) layout = tsl_layout_make(scene, area);
+    const TslRect tile = find_tile(&layout, TSL_ROW_COMPOSITE)->rect;
+    const TslRect caption = {tile.x, tile.y + tile.height + 2, tile.width, TSL_LINE};
+
+    g_assert_cmpfloat(tile.width, <, 2 * tsl_canvas_text_width(canvas, "Source 1") + 8);
+    tsl_pictures_draw(canvas, scene, area);
+    for (size_t source = tsl_scene_estimate(scene)->n_sources - 1; source > 0; source--) {
+        const size_t n_inked = count_inked(canvas, caption);
+
+        /* Without the source there is less in the key, so it was there. */
+        scene->view.display.sources[source].is_left_out = true;
+        tsl_canvas_free(canvas);
+        canvas = make_canvas(area);
+        tsl_pictures_draw(canvas, scene, area);
+        g_assert_cmpuint(count_inked(canvas, caption), !=, n_inked);
+    }
+}
+
+/* Going up from any tile, one meets its heading before a tile of another row. */
+static void test_tiles_lie_under_their_heading(void)
+{
+    g_autoptr(TslScene) scene = last_scene(tsl_example_find("minerals", NULL));
+
+    for (int width = 400; width < 1400; width += 30) {
+        g_auto(TslLayout) layout = tsl_layout_make(scene, (TslRect){0, 0, width, 560});
+
+        for (size_t i = 0; i < layout.cells->len; i++) {
+            const TslTile *cell = &g_array_index(layout.cells, TslTile, i);
+            bool is_headed = false;
+
+            for (TslPoint at = tsl_rect_centre(cell->rect); !is_headed; at.y -= 5) {
+                const TslTile *met = tsl_layout_cell_at(&layout, at);
+
+                g_assert_cmpfloat(at.y, >, 0);
+                g_assert_true(!met || met->id.row == cell->id.row);
+                for (size_t h = 0; h < layout.n_headings; h++)
+                    is_headed |= layout.headings[h].row == cell->id.row &&
+                                 tsl_rect_contains(layout.headings[h].rect, at);
+            }
+        }
+    }
+}
+
+static void test_classes_of_materials_are_named(void)
+{
+    g_autoptr(TslScene) scene = last_scene(tsl_example_find("minerals", NULL));
+    g_auto(TslLayout) layout = tsl_layout_make(scene, screen);
+    g_autofree char *first = tsl_class_label(scene, 0);
+    g_autofree char *last = tsl_class_label(scene, tsl_scene_most_classes(scene) - 1);
+    g_autofree char *readout = tsl_readout_describe(
+        scene, &layout, tsl_rect_centre(find_tile(&layout, TSL_ROW_LABELS)->rect));
+
+    g_assert_cmpstr(first, ==, "Source 1");
+    g_assert_cmpstr(last, ==, "Mixed");
+    g_assert_nonnull(strstr(readout, "\nLabels:  "));
 }
 
 static void test_ticks_are_round(void)
@@ -277,18 +356,6 @@ static void test_lane_puts_low_frequencies_at_the_bottom(void)
     g_assert_cmphex(pixel_at(canvas, 10, 1), ==, 0xff000000);
 }
 
-static TslScene *last_scene(const TslExample *example)
-{
-    TslSettings brief = tsl_example_settings(example);
-    g_autoptr(TslDataset) dataset = tsl_example_dataset(example, NULL);
-
-    if (brief.estimator != TSL_ESTIMATOR_GIBBS)
-        brief.max_iterations = 30;
-    g_autoptr(TslRun) run = tsl_run_new(dataset, &brief);
-    tsl_run_play(run);
-    return tsl_scene_new(wait_for_state(run, TSL_RUN_FINISHED));
-}
-
 static bool has_row(const TslScene *scene, TslRowId row)
 {
     return tsl_row(row)->count(scene) > 0 && tsl_row_is_shown(scene, row);
@@ -443,6 +510,9 @@ int main(int argc, char **argv)
     g_test_add_func("/plots/ticks/round", test_ticks_are_round);
     g_test_add_func("/plots/ticks/any-scale", test_ticks_differ_at_any_scale);
     g_test_add_func("/plots/legend/narrow", test_narrow_legend_has_every_class);
+    g_test_add_func("/plots/legend/composite", test_narrow_composite_has_every_key);
+    g_test_add_func("/plots/legend/materials", test_classes_of_materials_are_named);
+    g_test_add_func("/plots/headings", test_tiles_lie_under_their_heading);
     g_test_add_func("/plots/tile/enlarged", test_enlarged_tile_has_square_pixels);
     g_test_add_func("/plots/tile/reduced", test_reduced_tile_is_averaged);
     g_test_add_func("/plots/tile/labels", test_labels_have_the_palette_of_the_files);

@@ -349,9 +349,11 @@ static void place_flowing(TslLayout *layout, const Groups *groups, TslRect first
                                    first.y + TSL_HEADING_HEIGHT + pitch * (double)line, first.width,
                                    first.height}};
             const double span =
-                (first.width + TILE_GAP) * (double)MIN(group->count, n_columns - column) - TILE_GAP;
+                (first.width + TILE_GAP) * (double)MIN(group->count - i, n_columns - column) -
+                TILE_GAP;
 
-            if (i == 0)
+            /* A row that began in mid-line goes on under the tiles of another. */
+            if (i == 0 || (column == 0 && i < n_columns))
                 layout->headings[layout->n_headings++] = (TslRowHeading){
                     group->row, .rect = {cell.rect.x, cell.rect.y - TSL_HEADING_HEIGHT, span,
                                          TSL_HEADING_HEIGHT}};

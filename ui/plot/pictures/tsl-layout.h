@@ -26,7 +26,7 @@ typedef struct {
     size_t slice;  /* the one that is shown */
     GArray *cells; /* of TslTile, all of one width */
     GArray *strip; /* of TslTile: the other pictures, under one that is shown alone; or NULL */
-    TslRowHeading headings[TSL_N_ROWS];
+    TslRowHeading headings[2 * TSL_N_ROWS]; /* a row that wraps may have a second one */
     size_t n_headings;
     TslRect window;   /* the sites that each cell shows */
     TslRect page;     /* the part of the area that scrolls; a signal's time axis lies under it */

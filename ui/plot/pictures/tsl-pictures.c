@@ -117,23 +117,42 @@ static char *make_title(const TslScene *scene, TslRowId row)
     return g_strdup_printf("%s · %s", tsl_row_title(scene, row), slice);
 }
 
-/* The names in their colours, in place of the composite's caption. */
-static void draw_composite_legend(TslCanvas *canvas, const TslScene *scene, TslRect room)
+static char *number_source(const TslScene *scene G_GNUC_UNUSED, size_t source)
+{
+    return g_strdup_printf("%zu", source + 1);
+}
+
+/* Returns whether all have room. Without `draws` it only finds that out. */
+static bool set_names(TslCanvas *canvas, const TslScene *scene, TslRect room,
+                      char *(*name_source)(const TslScene *scene, size_t source), bool draws)
 {
     TslPoint at = {room.x, room.y + TSL_LINE / 2};
 
     for (size_t source = 0; source < tsl_scene_estimate(scene)->n_sources; source++) {
-        const TslColour colour = tsl_theme_source(&canvas->theme, source);
-        g_autofree char *name = tsl_source_label(scene, source);
-        const double width = tsl_canvas_text_width(canvas, name);
-
         if (!tsl_is_in_composite(scene, source))
             continue;
+
+        const TslColour colour = tsl_theme_source(&canvas->theme, source);
+        g_autofree char *name = name_source(scene, source);
+        const double width = tsl_canvas_text_width(canvas, name);
+
         if (at.x + width > room.x + room.width && at.y + TSL_LINE < room.y + room.height)
             at = (TslPoint){room.x, at.y + TSL_LINE};
-        if (at.x + width <= room.x + room.width)
-            at.x += 8 + tsl_canvas_text(canvas, at, (TslTextStyle){.colour = &colour}, name);
+        if (at.x + width > room.x + room.width)
+            return false;
+        if (draws)
+            tsl_canvas_text(canvas, at, (TslTextStyle){.colour = &colour}, name);
+        at.x += width + (name_source == number_source ? 4 : 8);
     }
+    return true;
+}
+
+/* The names in their colours, in place of the composite's caption; under a narrow one, numbers. */
+static void draw_composite_legend(TslCanvas *canvas, const TslScene *scene, TslRect room)
+{
+    const bool has_room = set_names(canvas, scene, room, tsl_source_label, false);
+
+    set_names(canvas, scene, room, has_room ? tsl_source_label : number_source, true);
 }
 
 static void draw_heading(TslCanvas *canvas, const TslScene *scene, const TslLayout *layout,

@@ -37,11 +37,14 @@ static void append_place(GString *text, const TslDataset *dataset, size_t site)
         g_string_append_printf(text, _("Sample %zu"), site);
 }
 
-static void append_label(GString *text, const TslPlane *plane, size_t site)
+static void append_label(GString *text, const char *row_title, const TslPlane *plane, size_t site)
 {
     g_autofree char *name = tsl_class_label(plane->palette, plane->labels[site]);
 
-    g_string_append_printf(text, "\n%s:  %s", plane->title, name);
+    if (plane->is_source)
+        g_string_append_printf(text, "\n%s, %s:  %s", row_title, plane->title, name);
+    else
+        g_string_append_printf(text, "\n%s:  %s", row_title, name);
     if (!plane->probabilities)
         return;
     for (size_t k = 0; k < plane->n_classes; k++) {
@@ -80,7 +83,7 @@ static void append_row(GString *text, const TslScene *scene, TslRowId id, size_t
                 g_string_append_c(text, '\n');
             g_string_append_printf(text, "  %s", number);
         } else if (plane.labels && plane.shading != TSL_SHADING_MARKS) {
-            append_label(text, &plane, site);
+            append_label(text, tsl_row_title(scene, id), &plane, site);
         }
     }
 }

@@ -61,10 +61,15 @@ size_t tsl_list_classes(const TslScene *scene, size_t *classes)
 
 char *tsl_class_label(const TslScene *scene, size_t class_index)
 {
+    const size_t n_sources = tsl_scene_estimate(scene)->n_sources;
+
     if (class_choices(scene)[class_index].name)
         return g_strdup(class_choices(scene)[class_index].name);
-    if (tsl_classes_are_sources(scene) && class_index < tsl_scene_estimate(scene)->n_sources)
+    if (tsl_classes_are_sources(scene) && class_index < n_sources)
         return tsl_source_label(scene, class_index);
+    if (tsl_classes_are_sources(scene) && tsl_scene_most_classes(scene) == n_sources + 1)
+        /* Translators: a class of sites that belong to no single source. */
+        return g_strdup(_("Mixed"));
     return g_strdup_printf(_("class %zu"), class_index + 1);
 }
 
