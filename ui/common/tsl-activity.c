@@ -1,6 +1,7 @@
 #include "common/tsl-activity.h"
 
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 
 struct _TslActivity {
     AdwBin parent_instance;
@@ -18,7 +19,7 @@ GCancellable *tsl_activity_begin(TslActivity *self, const char *text)
     gtk_label_set_text(self->label, text);
     gtk_widget_hide(GTK_WIDGET(self->progress));
     gtk_widget_show(GTK_WIDGET(self));
-    return g_object_ref(self->cancellable);
+    return self->cancellable;
 }
 
 void tsl_activity_set_progress(TslActivity *self, double fraction)
@@ -29,8 +30,7 @@ void tsl_activity_set_progress(TslActivity *self, double fraction)
 
 void tsl_activity_end(TslActivity *self)
 {
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    tsl_cancel(&self->cancellable);
     gtk_widget_hide(GTK_WIDGET(self));
 }
 

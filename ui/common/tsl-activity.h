@@ -6,8 +6,8 @@
 #define TSL_TYPE_ACTIVITY (tsl_activity_get_type())
 G_DECLARE_FINAL_TYPE(TslActivity, tsl_activity, TSL, ACTIVITY, AdwBin)
 
-/* Cancels any earlier work, and shows the bar. The caller gets a reference to the cancellable,
- * which is cancelled by the button and when the bar is destroyed. */
+/* Cancels any earlier work, and shows the bar. The cancellable is borrowed until the work
+ * ends, and is cancelled by the button and when the bar is destroyed. */
 GCancellable *tsl_activity_begin(TslActivity *self, const char *text);
 
 /* From 0 to 1. Until it is set there is only a spinner. */

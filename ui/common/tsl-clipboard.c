@@ -29,8 +29,7 @@ static void on_rendered(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpo
     if (texture)
         gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), texture);
     if (toasts && gtk_widget_get_mapped(toasts))
-        tsl_toast_show(ADW_TOAST_OVERLAY(toasts),
-                       texture ? _("Copied to the clipboard") : error->message);
+        tsl_toast_show(toasts, texture ? _("Copied to the clipboard") : error->message);
 }
 
 void tsl_clipboard_copy_figure(GtkWidget *widget, const TslFigure *figure)

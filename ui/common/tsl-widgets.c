@@ -26,6 +26,23 @@ void tsl_widget_set_label(gpointer widget, const char *label)
         tsl_widget_set_label(gtk_widget_get_first_child(widget), label);
 }
 
+void tsl_widget_set_class(gpointer widget, const char *css_class, bool is_set)
+{
+    (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, css_class);
+}
+
+void tsl_box_clear(GtkBox *box)
+{
+    for (GtkWidget *child = NULL; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
+        gtk_box_remove(box, child);
+}
+
+void tsl_action_set_enabled(GSimpleActionGroup *actions, const char *name, bool is_enabled)
+{
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(actions), name)), is_enabled);
+}
+
 void tsl_widget_ignore_wheel(gpointer widget)
 {
     g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
@@ -64,8 +81,10 @@ static Toasting *get_toasting(AdwToastOverlay *overlay)
 /* The newest message is about what the user just did, so it does not wait its turn. Libadwaita 1.2
  * crashes where a toast that is still sliding in is dismissed, or is put back by one of a high
  * priority, so such a toast gets the new text instead. */
-void tsl_toast_show(AdwToastOverlay *overlay, const char *message)
+void tsl_toast_show(gpointer widget, const char *message)
 {
+    AdwToastOverlay *overlay =
+        ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY));
     g_autofree char *text = tsl_message_for_window(message);
     const size_t characters_a_second = 15;
     Toasting *toasting = get_toasting(overlay);

@@ -13,14 +13,19 @@ TslTheme tsl_widget_theme(GtkWidget *widget);
 /* Sets the accessible label. */
 void tsl_widget_set_label(gpointer widget, const char *label);
 
+void tsl_widget_set_class(gpointer widget, const char *css_class, bool is_set);
+void tsl_box_clear(GtkBox *box);
+void tsl_action_set_enabled(GSimpleActionGroup *actions, const char *name, bool is_enabled);
+
 /* For a slider or a number in a pane that scrolls, which would else change as it passes by. */
 void tsl_widget_ignore_wheel(gpointer widget);
 
 /* Plain text, aligned to the start. `css_class` may be NULL. */
 GtkWidget *tsl_label_new(const char *text, const char *css_class);
 
-/* Shows plain text, in the window's words and wrapped so that none of it is lost. */
-void tsl_toast_show(AdwToastOverlay *overlay, const char *message);
+/* Shows plain text, in the window's words and wrapped so that none of it is lost. `widget` is a
+ * toast overlay, or lies in one. */
+void tsl_toast_show(gpointer widget, const char *message);
 
 /* Of a canvas on an image, on which nothing may be drawn afterwards; NULL if Cairo could not make
  * the image. Any thread may call this. */

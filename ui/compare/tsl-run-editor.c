@@ -13,22 +13,14 @@ struct _TslRunEditor {
 
 G_DEFINE_FINAL_TYPE(TslRunEditor, tsl_run_editor, GTK_TYPE_BOX)
 
-static void empty(GtkBox *box)
-{
-    GtkWidget *row = NULL;
-
-    while ((row = gtk_widget_get_first_child(GTK_WIDGET(box))))
-        gtk_box_remove(box, row);
-}
-
 void tsl_run_editor_show(TslRunEditor *self, const char *title, TslDocument *document)
 {
     gtk_label_set_text(self->title, title);
     gtk_widget_set_visible(self->settings, document != NULL);
     if (document == self->document)
         return;
-    empty(self->basic);
-    empty(self->advanced);
+    tsl_box_clear(self->basic);
+    tsl_box_clear(self->advanced);
     g_set_object(&self->document, document);
     /* All runs share the start. */
     for (TslSettingId id = 0; document && id < TSL_N_SETTINGS; id++)

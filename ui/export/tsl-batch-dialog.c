@@ -5,6 +5,7 @@
 #include "common/tsl-dialogs.h"
 #include "common/tsl-option-words.h"
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 #include "export/tsl-batch-job.h"
 #include "plot/scene/tsl-names.h"
 
@@ -156,12 +157,6 @@ static void show_working(TslBatchDialog *self, bool is_working)
     gtk_widget_grab_focus(is_working ? self->stop : self->apply);
 }
 
-static void cancel(TslBatchDialog *self)
-{
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
-}
-
 static void finish(TslBatchDialog *self)
 {
     g_autofree char *text =
@@ -170,7 +165,7 @@ static void finish(TslBatchDialog *self)
 
     if (self->next < self->items->len)
         show_item(self, self->next, _("Stopped"), NULL);
-    cancel(self);
+    tsl_cancel(&self->cancellable);
     gtk_label_set_text(self->status, text);
     show_working(self, false);
 }
@@ -190,21 +185,17 @@ static void show_progress(TslBatchDialog *self)
 
 static void start_next(TslBatchDialog *self);
 
-static void on_item_done(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_item_done(gpointer owner, gpointer job, const GError *error)
 {
-    TslBatchDialog *self = data;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *remarks = tsl_batch_job_finish(result, &error);
-
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
-
+    TslBatchDialog *self = owner;
+    const char *remarks = ((const TslBatchJob *)job)->remarks;
     g_autofree char *folder = name_folder(self, self->next);
     g_autofree char *text =
-        remarks ? g_strdup_printf(_("Exported the values to “%s”. %s"), folder, remarks)
-                : g_strdup_printf(_("Failed: %s"), error->message);
-    show_item(self, self->next++, text, !remarks ? "error" : *remarks ? "warning" : "success");
-    self->n_failed += !remarks;
+        error ? g_strdup_printf(_("Failed: %s"), error->message)
+              : g_strdup_printf(_("Exported the values to “%s”. %s"), folder, remarks);
+
+    show_item(self, self->next++, text, error ? "error" : *remarks ? "warning" : "success");
+    self->n_failed += error != NULL;
     if (self->next < self->items->len)
         start_next(self);
     else
@@ -213,6 +204,7 @@ static void on_item_done(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gp
 
 static void start_next(TslBatchDialog *self)
 {
+    static const TslJob applying = {tsl_batch_job_work, on_item_done, tsl_batch_job_free};
     const TslBatchOptions options = {self->formats[gtk_drop_down_get_selected(self->format)],
                                      self->extras, gtk_check_button_get_active(self->replace)};
     TslProject *model = tsl_project_new_for(&self->model->request);
@@ -220,8 +212,9 @@ static void start_next(TslBatchDialog *self)
     model->result = tsl_result_ref(self->model->result);
     memcpy(model->choices, self->model->choices, sizeof model->choices);
     show_progress(self);
-    tsl_batch_job_start(model, self->items->pdata[self->next], options, self->cancellable,
-                        on_item_done, self);
+
+    const TslBatchJob job = {model, tsl_batch_item_ref(self->items->pdata[self->next]), options};
+    tsl_job_start(&applying, g_memdup2(&job, sizeof job), self->cancellable, self);
 }
 
 static void on_apply(TslBatchDialog *self)
@@ -236,16 +229,11 @@ static void on_apply(TslBatchDialog *self)
     start_next(self);
 }
 
-static void tsl_batch_dialog_dispose(GObject *object)
-{
-    cancel(TSL_BATCH_DIALOG(object));
-    G_OBJECT_CLASS(tsl_batch_dialog_parent_class)->dispose(object);
-}
-
 static void tsl_batch_dialog_finalize(GObject *object)
 {
     TslBatchDialog *self = TSL_BATCH_DIALOG(object);
 
+    g_clear_object(&self->cancellable);
     tsl_project_free(self->model);
     g_ptr_array_unref(self->paths);
     g_clear_pointer(&self->items, g_ptr_array_unref);
@@ -257,7 +245,6 @@ static void tsl_batch_dialog_class_init(TslBatchDialogClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
-    G_OBJECT_CLASS(klass)->dispose = tsl_batch_dialog_dispose;
     G_OBJECT_CLASS(klass)->finalize = tsl_batch_dialog_finalize;
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
     gtk_widget_class_set_template_from_resource(widget_class, TSL_TEMPLATE("tsl-batch-dialog"));

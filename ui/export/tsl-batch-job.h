@@ -9,9 +9,14 @@ typedef struct {
     bool replaces;
 } TslBatchOptions;
 
-/* Takes `model`, which has a result. */
-void tsl_batch_job_start(TslProject *model, TslBatchItem *item, TslBatchOptions options,
-                         GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+/* It owns its parts. */
+typedef struct {
+    TslProject *model; /* has a result */
+    TslBatchItem *item;
+    TslBatchOptions options;
+    char *remarks; /* once it is done: sentences on what is doubtful or was lost, if anything */
+} TslBatchJob;
 
-/* New sentences on what is doubtful or was lost, which may be empty; NULL after a failure. */
-char *tsl_batch_job_finish(GAsyncResult *result, GError **error);
+/* For a TslJob. */
+bool tsl_batch_job_work(gpointer data, GCancellable *cancellable, GError **error);
+void tsl_batch_job_free(gpointer data);

@@ -39,12 +39,6 @@ struct _TslExportMenu {
 
 G_DEFINE_FINAL_TYPE(TslExportMenu, tsl_export_menu, G_TYPE_OBJECT)
 
-static void enable(TslExportMenu *self, const char *name, bool is_enabled)
-{
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name)), is_enabled);
-}
-
 static void update(TslExportMenu *self)
 {
     const bool is_idle = !gtk_widget_get_visible(GTK_WIDGET(self->activity));
@@ -54,18 +48,20 @@ static void update(TslExportMenu *self)
         is_free &&
         tsl_grid_is_stack(tsl_scene_dataset(tsl_document_get_scene(self->document))->grid);
 
-    enable(self, "view", is_idle);
-    enable(self, "panel", is_idle);
-    enable(self, "animation", is_free);
-    enable(self, "picture", is_free);
-    enable(self, "batch", is_free && tsl_outcome_is_ready(self->document));
+    tsl_action_set_enabled(self->actions, "view", is_idle);
+    tsl_action_set_enabled(self->actions, "panel", is_idle);
+    tsl_action_set_enabled(self->actions, "animation", is_free);
+    tsl_action_set_enabled(self->actions, "picture", is_free);
+    tsl_action_set_enabled(self->actions, "batch", is_free && tsl_outcome_is_ready(self->document));
     for (size_t i = 0; i < tsl_export_count(); i++)
-        enable(self, tsl_export_at(i)->name,
-               is_free && !is_stack &&
-                   tsl_export_applies(tsl_export_at(i), tsl_document_get_scene(self->document)));
+        tsl_action_set_enabled(
+            self->actions, tsl_export_at(i)->name,
+            is_free && !is_stack &&
+                tsl_export_applies(tsl_export_at(i), tsl_document_get_scene(self->document)));
     for (TslFormat format = 0; format < TSL_N_FORMATS; format++)
-        enable(self, tsl_format_option()->choices[format],
-               is_free && self->suits[format] && tsl_outcome_is_ready(self->document));
+        tsl_action_set_enabled(self->actions, tsl_format_option()->choices[format],
+                               is_free && self->suits[format] &&
+                                   tsl_outcome_is_ready(self->document));
 }
 
 void tsl_export_menu_write_row(TslExportMenu *self, const TslExport *export, const char *target)

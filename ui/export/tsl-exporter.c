@@ -5,6 +5,7 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 
 #define PROGRESS_MILLISECONDS 150
 
@@ -20,7 +21,6 @@ struct _TslExporter {
     gpointer asker;
     TslActivity *activity;
     AdwToastOverlay *toasts;
-    GCancellable *cancellable;
     Job *job; /* NULL once it is over */
     guint ticker;
 };
@@ -41,17 +41,12 @@ static void job_release(gpointer job)
     g_atomic_rc_box_release_full(job, job_clear);
 }
 
-static void write_files(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                        GCancellable *cancellable)
+static bool write_files(gpointer data, GCancellable *cancellable, GError **error)
 {
     Job *job = data;
-    GError *error = NULL;
 
-    if (job->files.write(job->files.data, (const char *const *)job->paths, &job->progress,
-                         cancellable, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
+    return job->files.write(job->files.data, (const char *const *)job->paths, &job->progress,
+                            cancellable, error);
 }
 
 static char *describe_written(GStrv paths)
@@ -73,17 +68,12 @@ static void let_go(TslExporter *self)
     g_clear_pointer(&self->job, job_release);
 }
 
-static void on_written(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_written(gpointer owner, gpointer job, const GError *error)
 {
-    TslExporter *self = data;
-    g_autoptr(GError) error = NULL;
-
-    g_task_propagate_boolean(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
-
+    TslExporter *self = owner;
     g_autofree char *message =
-        error ? g_strdup(error->message) : describe_written(self->job->paths);
+        error ? g_strdup(error->message) : describe_written(((Job *)job)->paths);
+
     tsl_activity_end(self->activity);
     tsl_toast_show(self->toasts, message);
 }
@@ -100,14 +90,12 @@ static gboolean show_progress(gpointer data)
 
 static void start_writing(TslExporter *self)
 {
-    self->cancellable = tsl_activity_begin(self->activity, _("Exporting…"));
-    /* The activity cancels when it ends, for whatever reason. */
-    g_signal_connect_object(self->cancellable, "cancelled", G_CALLBACK(let_go), self,
-                            G_CONNECT_SWAPPED);
+    static const TslJob writing = {write_files, on_written, job_release};
+    GCancellable *cancellable = tsl_activity_begin(self->activity, _("Exporting…"));
 
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_written, self);
-    g_task_set_task_data(task, g_atomic_rc_box_acquire(self->job), job_release);
-    g_task_run_in_thread(task, write_files);
+    /* The activity cancels when it ends, for whatever reason. */
+    g_signal_connect_object(cancellable, "cancelled", G_CALLBACK(let_go), self, G_CONNECT_SWAPPED);
+    tsl_job_start(&writing, g_atomic_rc_box_acquire(self->job), cancellable, self);
     self->ticker = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, self);
     g_signal_emit_by_name(self, "started");
 }
@@ -179,11 +167,7 @@ void tsl_exporter_write(TslExporter *self, const char *target)
 
 static void tsl_exporter_finalize(GObject *object)
 {
-    TslExporter *self = TSL_EXPORTER(object);
-
-    let_go(self);
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    let_go(TSL_EXPORTER(object));
     G_OBJECT_CLASS(tsl_exporter_parent_class)->finalize(object);
 }
 

@@ -319,11 +319,8 @@ static void set_text(GtkEditable *entry, const char *text, bool is_shown)
 void tsl_figure_dialog_open(TslFigureDialog *self, GPtrArray *panels, const TslPanel *chosen,
                             bool is_offer, const TslFigureChoices *choices)
 {
-    GtkWidget *tick = NULL;
-
     drop_panels(self);
-    while ((tick = gtk_widget_get_first_child(GTK_WIDGET(self->ticks))))
-        gtk_box_remove(self->ticks, tick);
+    tsl_box_clear(self->ticks);
     for (size_t i = 0; i < panels->len; i++)
         add_tick(self, panels->pdata[i],
                  is_offer ? tsl_figure_takes(choices, panels->pdata[i])

@@ -5,6 +5,7 @@
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
 #include "core/tsl-buffer.h"
+#include "document/tsl-job.h"
 #include "document/tsl-outcome.h"
 #include "model/tsl-copy.h"
 
@@ -22,7 +23,6 @@ struct _TslValueExporter {
     TslDocument *document;
     TslActivity *activity;
     AdwToastOverlay *toasts;
-    GCancellable *cancellable;
     Job job; /* without an outcome */
 };
 
@@ -51,8 +51,9 @@ static void drop_uncertainty(TslProject *project)
     }
 }
 
-static bool write_folder(const Job *job, GCancellable *cancellable, GError **error)
+static bool write_folder(gpointer data, GCancellable *cancellable, GError **error)
 {
+    const Job *job = data;
     TslProject *project = job->outcome->project;
     g_auto(GStrv) inputs = tsl_project_list_files(project, job->outcome->whole);
     g_autoptr(TslFolder) folder =
@@ -66,33 +67,18 @@ static bool write_folder(const Job *job, GCancellable *cancellable, GError **err
                                    folder, cancellable, error);
 }
 
-static void work(GTask *task, gpointer source G_GNUC_UNUSED, gpointer job,
-                 GCancellable *cancellable)
-{
-    GError *error = NULL;
-
-    if (write_folder(job, cancellable, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
-}
-
 static void replace(TslValueExporter *self)
 {
     self->job.replaces = true;
     start(self);
 }
 
-static void on_written(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_written(gpointer owner, gpointer data, const GError *error)
 {
-    TslValueExporter *self = data;
-    const Job *job = g_task_get_task_data(G_TASK(result));
+    TslValueExporter *self = owner;
+    const Job *job = data;
     g_autofree char *name = g_filename_display_basename(job->folder);
-    g_autoptr(GError) error = NULL;
 
-    g_task_propagate_boolean(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
     tsl_activity_end(self->activity);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_EXISTS) && !job->replaces) {
         g_autofree char *files = tsl_folder_name_results(job->folder);
@@ -113,15 +99,12 @@ static void on_written(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoi
 
 static void start(TslValueExporter *self)
 {
-    g_clear_object(&self->cancellable);
-    self->cancellable = tsl_activity_begin(self->activity, _("Exporting…"));
-
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_written, self);
+    static const TslJob writing = {write_folder, on_written, job_free};
     Job *job = g_memdup2(&self->job, sizeof *job);
+
     job->outcome = tsl_outcome_new(self->document);
     job->folder = g_strdup(job->folder);
-    g_task_set_task_data(task, job, job_free);
-    g_task_run_in_thread(task, work);
+    tsl_job_start(&writing, job, tsl_activity_begin(self->activity, _("Exporting…")), self);
 }
 
 void tsl_value_exporter_write(TslValueExporter *self, const char *folder)
@@ -141,8 +124,6 @@ static void tsl_value_exporter_finalize(GObject *object)
 {
     TslValueExporter *self = TSL_VALUE_EXPORTER(object);
 
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
     g_object_unref(self->document);
     g_free(self->job.folder);
     G_OBJECT_CLASS(tsl_value_exporter_parent_class)->finalize(object);

@@ -109,13 +109,6 @@ static void on_shuffle_toggled(TslMixerPage *self)
     tsl_mixing_set_recipe(self->mixing, &recipe);
 }
 
-static void complain(TslMixerPage *self, const char *message)
-{
-    GtkWidget *toasts = gtk_widget_get_ancestor(GTK_WIDGET(self), ADW_TYPE_TOAST_OVERLAY);
-
-    tsl_toast_show(ADW_TOAST_OVERLAY(toasts), message);
-}
-
 /* Several files take the place of all the sources, and one that of the first that is built in. */
 static gboolean on_drop(TslMixerPage *self, const GValue *value)
 {
@@ -129,7 +122,7 @@ static gboolean on_drop(TslMixerPage *self, const GValue *value)
     if (source + count > TSL_RECIPE_MAX) {
         g_autofree char *message =
             g_strdup_printf(_("A mixture has at most %d sources."), TSL_RECIPE_MAX);
-        complain(self, message);
+        tsl_toast_show(self, message);
         return TRUE;
     }
     if (count > 1 ? count != recipe.n_sources : source == recipe.n_sources)
@@ -225,7 +218,7 @@ static void tsl_mixer_page_init(TslMixerPage *self)
     tsl_arrow_view_bind(self->arrows, self->mixing);
     g_signal_connect_swapped(self->mixing, "changed", G_CALLBACK(on_changed), self);
     g_signal_connect_swapped(self->mixing, "mixed", G_CALLBACK(on_mixed), self);
-    g_signal_connect_swapped(self->mixing, "refused", G_CALLBACK(complain), self);
+    g_signal_connect_swapped(self->mixing, "refused", G_CALLBACK(tsl_toast_show), self);
     tsl_mixing_set_recipe(self->mixing, &first);
 }
 

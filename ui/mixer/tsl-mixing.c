@@ -1,5 +1,6 @@
 #include "mixer/tsl-mixing.h"
 
+#include "document/tsl-job.h"
 #include "examples/tsl-stock.h"
 
 #define USUAL_PHOTO_SIZE 512
@@ -15,8 +16,8 @@ struct _TslMixing {
     GObject parent_instance;
     TslRecipe recipe;
     Batch made;
-    GTask *task;   /* at work, or NULL */
-    bool is_stale; /* the recipe has changed since that began */
+    GCancellable *work; /* of the batch that is being made, or NULL */
+    bool is_stale;      /* the recipe has changed since that began */
 };
 
 G_DEFINE_FINAL_TYPE(TslMixing, tsl_mixing, G_TYPE_OBJECT)
@@ -45,22 +46,17 @@ static void set_medium(TslRecipe *recipe, const TslDataset *stock)
     recipe->echo *= recipe->medium == TSL_MEDIUM_SOUNDS;
 }
 
-static void make_batch(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                       GCancellable *cancellable)
+static bool make_batch(gpointer data, GCancellable *cancellable, GError **error)
 {
     Batch *batch = data;
-    GError *error = NULL;
 
     if (!batch->stock)
-        batch->stock = tsl_stock_gather(&batch->recipe, cancellable, &error);
-    if (batch->stock) {
-        set_medium(&batch->recipe, batch->stock);
-        batch->mixture = tsl_recipe_mix(&batch->recipe, batch->stock, &error);
-    }
-    if (batch->mixture)
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
+        batch->stock = tsl_stock_gather(&batch->recipe, cancellable, error);
+    if (!batch->stock)
+        return false;
+    set_medium(&batch->recipe, batch->stock);
+    batch->mixture = tsl_recipe_mix(&batch->recipe, batch->stock, error);
+    return batch->mixture != NULL;
 }
 
 static void adopt_batch(TslMixing *self, Batch *batch)
@@ -75,51 +71,39 @@ static void adopt_batch(TslMixing *self, Batch *batch)
     g_signal_emit_by_name(self, "mixed");
 }
 
-static void on_batch_made(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_batch_made(gpointer owner, gpointer batch, const GError *error)
 {
-    TslMixing *self = data;
-    g_autoptr(GError) error = NULL;
+    TslMixing *self = owner;
 
-    g_task_propagate_boolean(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
-    g_clear_object(&self->task);
+    g_clear_object(&self->work);
     if (error) {
         tsl_mixing_set_recipe(self, &self->made.recipe);
         g_signal_emit_by_name(self, "refused", error->message);
         return;
     }
-    adopt_batch(self, g_task_get_task_data(G_TASK(result)));
-    if (self->is_stale && !self->task)
+    adopt_batch(self, batch);
+    if (self->is_stale && !self->work)
         start_batch(self);
-}
-
-static void abandon_batch(TslMixing *self)
-{
-    if (self->task)
-        g_cancellable_cancel(g_task_get_cancellable(self->task));
-    g_clear_object(&self->task);
 }
 
 static void start_batch(TslMixing *self)
 {
-    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    static const TslJob mixing = {make_batch, on_batch_made, batch_free};
     Batch *batch = g_new0(Batch, 1);
 
     batch->recipe = self->recipe;
     if (self->made.stock && tsl_recipe_has_same_stock(&self->recipe, &self->made.recipe))
         batch->stock = tsl_dataset_ref(self->made.stock);
-    abandon_batch(self);
+    tsl_cancel(&self->work);
     self->is_stale = false;
-    self->task = g_task_new(NULL, cancellable, on_batch_made, self);
-    g_task_set_task_data(self->task, batch, batch_free);
-    g_task_run_in_thread(self->task, make_batch);
+    self->work = g_cancellable_new();
+    tsl_job_start(&mixing, batch, self->work, self);
 }
 
 void tsl_mixing_set_recipe(TslMixing *self, const TslRecipe *recipe)
 {
     /* During a drag, each batch is let finish, or none might ever be seen. */
-    const bool waits = self->task && tsl_recipe_has_same_stock(recipe, &self->recipe);
+    const bool waits = self->work && tsl_recipe_has_same_stock(recipe, &self->recipe);
 
     self->recipe = *recipe;
     self->is_stale = true;
@@ -145,7 +129,7 @@ const TslRecipe *tsl_mixing_get_mixed_recipe(TslMixing *self)
 
 bool tsl_mixing_is_busy(TslMixing *self)
 {
-    return self->task || self->is_stale;
+    return self->work || self->is_stale;
 }
 
 void tsl_recipe_use_file(TslRecipe *recipe, size_t source, const char *path)
@@ -157,7 +141,7 @@ void tsl_recipe_use_file(TslRecipe *recipe, size_t source, const char *path)
 
 static void tsl_mixing_finalize(GObject *object)
 {
-    abandon_batch(TSL_MIXING(object));
+    g_clear_object(&TSL_MIXING(object)->work);
     batch_clear(&TSL_MIXING(object)->made);
     G_OBJECT_CLASS(tsl_mixing_parent_class)->finalize(object);
 }

@@ -2,6 +2,8 @@
 
 #include <gio/gio.h>
 
+#include "document/tsl-job.h"
+
 /* Milliseconds between specimens, and how many of them follow a change. */
 #define INTERVAL 33
 #define N_STEPS 300
@@ -10,7 +12,6 @@ struct _TslSampler {
     GObject parent_instance;
     TslLawSetup setup;
     TslPriorSample *sample;
-    GCancellable *cancellable; /* at the end only */
     guint timer;
     size_t n_steps_left;
     bool is_stale; /* the set-up has changed since the last drawing began */
@@ -21,7 +22,7 @@ G_DEFINE_FINAL_TYPE(TslSampler, tsl_sampler, G_TYPE_OBJECT)
 
 typedef struct {
     TslLawSetup setup;
-    TslPriorSample *earlier;
+    TslPriorSample *earlier, *drawn;
 } Order;
 
 static void carry_on(TslSampler *self);
@@ -31,27 +32,25 @@ static void order_free(gpointer data)
     Order *order = data;
 
     g_clear_pointer(&order->earlier, tsl_prior_sample_unref);
+    g_clear_pointer(&order->drawn, tsl_prior_sample_unref);
     g_free(order);
 }
 
-static void draw(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                 GCancellable *cancellable G_GNUC_UNUSED)
+static bool draw(gpointer data, GCancellable *cancellable G_GNUC_UNUSED,
+                 GError **error G_GNUC_UNUSED)
 {
-    const Order *order = data;
+    Order *order = data;
 
-    g_task_return_pointer(task, tsl_prior_sample_draw(&order->setup, order->earlier),
-                          (GDestroyNotify)tsl_prior_sample_unref);
+    order->drawn = tsl_prior_sample_draw(&order->setup, order->earlier);
+    return true;
 }
 
-static void on_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_drawn(gpointer owner, gpointer order, const GError *error G_GNUC_UNUSED)
 {
-    TslSampler *self = data;
-    TslPriorSample *sample = g_task_propagate_pointer(G_TASK(result), NULL);
+    TslSampler *self = owner;
 
-    if (!sample)
-        return; /* `self` is gone */
     g_clear_pointer(&self->sample, tsl_prior_sample_unref);
-    self->sample = sample;
+    self->sample = g_steal_pointer(&((Order *)order)->drawn);
     self->is_drawing = false;
     if (self->n_steps_left > 0)
         self->n_steps_left--;
@@ -77,14 +76,13 @@ static void carry_on(TslSampler *self)
     if (self->is_drawing || self->timer || !has_work(self))
         return;
 
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_drawn, self);
+    static const TslJob drawing = {draw, on_drawn, order_free};
     const Order order = {self->setup, self->sample ? tsl_prior_sample_ref(self->sample) : NULL};
 
     self->is_stale = false;
     self->is_drawing = true;
     self->timer = g_timeout_add(INTERVAL, on_timer, self);
-    g_task_set_task_data(task, g_memdup2(&order, sizeof order), order_free);
-    g_task_run_in_thread(task, draw);
+    tsl_job_start(&drawing, g_memdup2(&order, sizeof order), NULL, self);
 }
 
 const TslLawSetup *tsl_sampler_get_setup(TslSampler *self)
@@ -138,8 +136,6 @@ static void tsl_sampler_finalize(GObject *object)
 {
     TslSampler *self = TSL_SAMPLER(object);
 
-    g_cancellable_cancel(self->cancellable);
-    g_object_unref(self->cancellable);
     g_clear_handle_id(&self->timer, g_source_remove);
     g_clear_pointer(&self->sample, tsl_prior_sample_unref);
     G_OBJECT_CLASS(tsl_sampler_parent_class)->finalize(object);
@@ -153,9 +149,8 @@ static void tsl_sampler_class_init(TslSamplerClass *klass)
     g_signal_new("moved", TSL_TYPE_SAMPLER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void tsl_sampler_init(TslSampler *self)
+static void tsl_sampler_init(TslSampler *self G_GNUC_UNUSED)
 {
-    self->cancellable = g_cancellable_new();
 }
 
 TslSampler *tsl_sampler_new(void)

@@ -61,9 +61,7 @@ static void update(TslPlotSection *self)
     const double magnification = tsl_panel_view_get_magnification(TSL_PANEL_VIEW(self->view));
     const double height = tsl_plot_height(self->plot, scene);
 
-    (tsl_plot_is_lit(scene, self->plot->name)
-         ? gtk_widget_add_css_class
-         : gtk_widget_remove_css_class)(GTK_WIDGET(self), "lit");
+    tsl_widget_set_class(self, "lit", tsl_plot_is_lit(scene, self->plot->name));
     self->pin = scene->view.pin;
     self->entry = scene->view.entry;
     self->node = scene->view.node;

@@ -5,6 +5,7 @@
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
 #include "core/tsl-error.h"
+#include "document/tsl-job.h"
 #include "document/tsl-open.h"
 #include "examples/tsl-example.h"
 #include "input/tsl-data-panel.h"
@@ -157,8 +158,7 @@ void tsl_opener_open(TslOpener *self, TslInputs *inputs)
 
     g_clear_pointer(&self->inputs, tsl_inputs_unref);
     self->inputs = tsl_inputs_ref(inputs);
-    g_clear_object(&self->cancellable);
-    self->cancellable = tsl_activity_begin(self->activity, text);
+    g_set_object(&self->cancellable, tsl_activity_begin(self->activity, text));
     tsl_open(inputs, self->cancellable, on_opened, self);
 }
 
@@ -166,8 +166,7 @@ static void tsl_opener_finalize(GObject *object)
 {
     TslOpener *self = TSL_OPENER(object);
 
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    tsl_cancel(&self->cancellable);
     g_clear_weak_pointer(&self->panel);
     g_clear_pointer(&self->inputs, tsl_inputs_unref);
     G_OBJECT_CLASS(tsl_opener_parent_class)->finalize(object);

@@ -4,6 +4,7 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 #include "plot/figure/tsl-row-export.h"
 
 /* How far the work had come. */
@@ -23,7 +24,6 @@ struct _TslProjectSaver {
     GObject parent_instance;
     TslActivity *activity;
     AdwToastOverlay *toasts;
-    GCancellable *cancellable;
     TslDocument *document;
     char *path;       /* of the project, or NULL */
     bool is_recorded; /* the document can be had again, from `path`, an example or a recipe */
@@ -74,16 +74,11 @@ static void job_free(gpointer data)
     g_free(job);
 }
 
-static void work(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                 GCancellable *cancellable)
+static bool save(gpointer data, GCancellable *cancellable, GError **error)
 {
     const Job *job = data;
-    GError *error = NULL;
 
-    if (tsl_project_save(job->project, job->path, cancellable, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
+    return tsl_project_save(job->project, job->path, cancellable, error);
 }
 
 static void let_go(TslProjectSaver *self)
@@ -96,17 +91,13 @@ static bool is_asking(TslProjectSaver *self)
     return self->question && gtk_widget_get_visible(GTK_WIDGET(self->question));
 }
 
-static void on_saved(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_saved(gpointer owner, gpointer data, const GError *error)
 {
-    TslProjectSaver *self = data;
-    const Job *job = g_task_get_task_data(G_TASK(result));
+    TslProjectSaver *self = owner;
+    const Job *job = data;
     g_autofree char *name = g_filename_display_basename(job->path);
     g_autofree char *done = g_strdup_printf(_("Saved “%s”"), name);
-    g_autoptr(GError) error = NULL;
 
-    g_task_propagate_boolean(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
     tsl_activity_end(self->activity);
     tsl_toast_show(self->toasts, error ? error->message : done);
     if (error || job->inputs != tsl_document_get_inputs(self->document))
@@ -126,15 +117,12 @@ static void on_saved(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoint
 
 static void write_to(TslProjectSaver *self, const char *path)
 {
+    static const TslJob saving = {save, on_saved, job_free};
     const Job job = {tsl_inputs_ref(tsl_document_get_inputs(self->document)),
                      tsl_document_to_project(self->document), g_strdup(path), mark_now(self)};
 
-    g_clear_object(&self->cancellable);
-    self->cancellable = tsl_activity_begin(self->activity, _("Saving…"));
-
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_saved, self);
-    g_task_set_task_data(task, g_memdup2(&job, sizeof job), job_free);
-    g_task_run_in_thread(task, work);
+    tsl_job_start(&saving, g_memdup2(&job, sizeof job),
+                  tsl_activity_begin(self->activity, _("Saving…")), self);
 }
 
 /* A project is known by its suffix. The chooser asked about replacing only the name as typed. */
@@ -203,8 +191,6 @@ static void tsl_project_saver_finalize(GObject *object)
 {
     TslProjectSaver *self = TSL_PROJECT_SAVER(object);
 
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
     g_clear_object(&self->document);
     g_clear_weak_pointer(&self->question);
     g_free(self->path);

@@ -62,19 +62,13 @@ static void load(TslTutor *tutor, const TslLessonStep *step)
     tsl_window_open_inputs(tutor->window, inputs);
 }
 
-static void enable(TslTutor *tutor, const char *name, bool is_enabled)
-{
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(tutor->actions), name);
-
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), is_enabled);
-}
-
 static void enable_actions(TslTutor *tutor)
 {
-    enable(tutor, "next", tutor->is_open);
-    enable(tutor, "previous", tutor->is_open && tutor->lesson + tutor->step > 0);
-    enable(tutor, "reload", tutor->is_open);
-    enable(tutor, "close", tutor->is_open);
+    tsl_action_set_enabled(tutor->actions, "next", tutor->is_open);
+    tsl_action_set_enabled(tutor->actions, "previous",
+                           tutor->is_open && tutor->lesson + tutor->step > 0);
+    tsl_action_set_enabled(tutor->actions, "reload", tutor->is_open);
+    tsl_action_set_enabled(tutor->actions, "close", tutor->is_open);
 }
 
 static void go_to(TslTutor *tutor, size_t lesson_index, size_t step_index)

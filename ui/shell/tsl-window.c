@@ -79,8 +79,7 @@ static void fold_panes(TslWindow *self)
 
 static void set_presenting(TslWindow *self, bool is_presenting)
 {
-    (is_presenting ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self),
-                                                                             "presenting");
+    tsl_widget_set_class(self, "presenting", is_presenting);
     (is_presenting ? gtk_window_fullscreen : gtk_window_unfullscreen)(GTK_WINDOW(self));
     gtk_orientable_set_orientation(self->body, is_presenting ? GTK_ORIENTATION_VERTICAL
                                                              : GTK_ORIENTATION_HORIZONTAL);

@@ -1,6 +1,7 @@
 #include "sources/tsl-card-grid.h"
 
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 #include "document/tsl-outcome.h"
 #include "sources/tsl-source-card.h"
 
@@ -63,16 +64,27 @@ static int compare(GtkFlowBoxChild *a, GtkFlowBoxChild *b, gpointer self)
     return source_in(a) < source_in(b) ? -1 : 1;
 }
 
-static void find_traits(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                        GCancellable *cancellable)
-{
-    const TslResult *result = data;
-    TslTraits *traits = g_new0(TslTraits, TSL_MAX_SOURCES);
+typedef struct {
+    TslResult *result;
+    TslTraits traits[TSL_MAX_SOURCES];
+} Description;
 
-    for (size_t j = 0; j < result->estimate->n_sources && !g_cancellable_is_cancelled(cancellable);
-         j++)
-        traits[j] = tsl_find_traits(result, j);
-    g_task_return_pointer(task, traits, g_free);
+static void description_free(gpointer description)
+{
+    tsl_result_unref(((Description *)description)->result);
+    g_free(description);
+}
+
+static bool find_traits(gpointer data, GCancellable *cancellable, GError **error)
+{
+    Description *description = data;
+
+    for (size_t j = 0; j < description->result->estimate->n_sources; j++) {
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return false;
+        description->traits[j] = tsl_find_traits(description->result, j);
+    }
+    return true;
 }
 
 /* NULL for none. */
@@ -84,18 +96,14 @@ static void show_traits(TslCardGrid *self, const TslTraits *traits)
     g_signal_emit_by_name(self, "described");
 }
 
-static void on_traits_found(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer self)
+static void on_traits_found(gpointer self, gpointer description, const GError *error G_GNUC_UNUSED)
 {
-    g_autofree TslTraits *traits = g_task_propagate_pointer(G_TASK(result), NULL);
-
-    if (traits) /* otherwise `self` may be gone */
-        show_traits(self, traits);
+    show_traits(self, ((const Description *)description)->traits);
 }
 
 static void forget_traits(TslCardGrid *self)
 {
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    tsl_cancel(&self->cancellable);
     g_clear_pointer(&self->described, tsl_estimate_unref);
 }
 
@@ -115,9 +123,10 @@ static void describe(TslCardGrid *self)
     self->described = tsl_estimate_ref(result->estimate);
     self->cancellable = g_cancellable_new();
 
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_traits_found, self);
-    g_task_set_task_data(task, tsl_result_ref(result), (GDestroyNotify)tsl_result_unref);
-    g_task_run_in_thread(task, find_traits);
+    static const TslJob describing = {find_traits, on_traits_found, description_free};
+    Description *description = g_new0(Description, 1);
+    description->result = tsl_result_ref(result);
+    tsl_job_start(&describing, description, self->cancellable, self);
 }
 
 static void update(TslCardGrid *self)
@@ -188,8 +197,7 @@ void tsl_card_grid_highlight(TslCardGrid *self, size_t source)
 {
     self->highlighted = source;
     for (size_t j = 0; j < self->n_cards; j++)
-        (j == source ? gtk_widget_add_css_class
-                     : gtk_widget_remove_css_class)(GTK_WIDGET(self->cards[j]), "inspected");
+        tsl_widget_set_class(self->cards[j], "inspected", j == source);
 }
 
 TslTraits tsl_card_grid_get_traits(TslCardGrid *self, size_t source)

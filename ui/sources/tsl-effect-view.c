@@ -4,6 +4,7 @@
 
 #include "common/tsl-scene-view.h"
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 #include "document/tsl-outcome.h"
 #include "plot/pictures/tsl-card.h"
 #include "plot/scene/tsl-names.h"
@@ -84,11 +85,15 @@ static void on_view_changed(TslEffectView *self)
 typedef struct {
     TslOutcome *outcome;
     bool is_filtered;
+    TslScene *scene;
 } Review;
 
-static void review_free(gpointer review)
+static void review_free(gpointer data)
 {
-    tsl_outcome_free(((Review *)review)->outcome);
+    Review *review = data;
+
+    tsl_outcome_free(review->outcome);
+    g_clear_pointer(&review->scene, tsl_scene_free);
     g_free(review);
 }
 
@@ -102,34 +107,23 @@ static bool filter(TslProject *project, GCancellable *cancellable, GError **erro
     return project->result != NULL;
 }
 
-static void rebuild(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                    GCancellable *cancellable)
+static bool rebuild(gpointer data, GCancellable *cancellable, GError **error)
 {
-    const Review *review = data;
+    Review *review = data;
     TslOutcome *outcome = review->outcome;
-    GError *error = NULL;
-    TslScene *scene =
-        tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, &error) &&
-                (!review->is_filtered || filter(outcome->project, cancellable, &error))
-            ? tsl_scene_rebuild(outcome->project, cancellable, &error)
-            : NULL;
 
-    if (scene)
-        g_task_return_pointer(task, scene, (GDestroyNotify)tsl_scene_free);
-    else
-        g_task_return_error(task, error);
+    if (tsl_outcome_cover(outcome, TSL_DETAIL_PROBABILITIES, cancellable, error) &&
+        (!review->is_filtered || filter(outcome->project, cancellable, error)))
+        review->scene = tsl_scene_rebuild(outcome->project, cancellable, error);
+    return review->scene != NULL;
 }
 
-static void on_rebuilt(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_rebuilt(gpointer owner, gpointer review, const GError *error)
 {
-    TslEffectView *self = data;
-    g_autoptr(GError) error = NULL;
-    TslScene *scene = g_task_propagate_pointer(G_TASK(result), &error);
-
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* `self` may be gone */
-
+    TslEffectView *self = owner;
+    TslScene *scene = g_steal_pointer(&((Review *)review)->scene);
     g_autofree char *status = scene ? tsl_describe_choices(scene) : g_strdup(error->message);
+
     gtk_label_set_text(self->status,
                        status ? status : _("Keep or remove a source to see its effect here."));
     if (!scene)
@@ -161,18 +155,11 @@ static void catch_up(TslEffectView *self)
     self->cancellable = g_cancellable_new();
     gtk_label_set_text(self->status, _("Applying the result to the whole input…"));
 
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_rebuilt, self);
+    static const TslJob rebuilding = {rebuild, on_rebuilt, review_free};
     const Review review = {tsl_outcome_new(self->document),
                            gtk_widget_get_visible(GTK_WIDGET(self->filtered_button)) &&
                                gtk_toggle_button_get_active(self->filtered_button)};
-    g_task_set_task_data(task, g_memdup2(&review, sizeof review), review_free);
-    g_task_run_in_thread(task, rebuild);
-}
-
-static void cancel(TslEffectView *self)
-{
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    tsl_job_start(&rebuilding, g_memdup2(&review, sizeof review), self->cancellable, self);
 }
 
 static void update(TslEffectView *self)
@@ -181,7 +168,7 @@ static void update(TslEffectView *self)
 
     gtk_widget_set_visible(GTK_WIDGET(self->filtered_button),
                            tsl_outcome_can_filter(self->document));
-    cancel(self);
+    tsl_cancel(&self->cancellable);
     self->is_stale = true;
     gtk_widget_set_opacity(GTK_WIDGET(self->pictures), faded);
     catch_up(self);
@@ -192,7 +179,7 @@ static void tsl_effect_view_finalize(GObject *object)
 {
     TslEffectView *self = TSL_EFFECT_VIEW(object);
 
-    cancel(self);
+    tsl_cancel(&self->cancellable);
     g_object_unref(self->still);
     g_object_unref(self->document);
     G_OBJECT_CLASS(tsl_effect_view_parent_class)->finalize(object);

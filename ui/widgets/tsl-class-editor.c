@@ -4,6 +4,7 @@
 
 #include "common/tsl-dialogs.h"
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 #include "document/tsl-outcome.h"
 #include "export/tsl-export-classes.h"
 #include "plot/scene/tsl-names.h"
@@ -122,47 +123,34 @@ static void job_free(gpointer data)
     g_free(job);
 }
 
-static bool write_table(const Job *job, GError **error)
+static bool write_table(gpointer data, GCancellable *cancellable, GError **error)
 {
+    const Job *job = data;
     const TslProject *project = job->outcome->project;
 
-    if (!tsl_outcome_cover(job->outcome, TSL_DETAIL_NONE, NULL, error))
+    if (!tsl_outcome_cover(job->outcome, TSL_DETAIL_NONE, cancellable, error))
         return false;
 
     g_autoptr(TslResult) merged = tsl_result_flip(project->result, project->choices);
     return tsl_export_classes(merged, (const TslClassChoice *[]){project->choices[0].classes},
-                              job->path, NULL, error);
+                              job->path, cancellable, error);
 }
 
-static void work(GTask *task, gpointer source G_GNUC_UNUSED, gpointer job,
-                 GCancellable *cancellable G_GNUC_UNUSED)
+static void on_written(gpointer document, gpointer job G_GNUC_UNUSED, const GError *error)
 {
-    GError *error = NULL;
-
-    if (write_table(job, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
-}
-
-static void on_written(GObject *document, GAsyncResult *result, gpointer data G_GNUC_UNUSED)
-{
-    g_autoptr(GError) error = NULL;
-
-    if (!g_task_propagate_boolean(G_TASK(result), &error))
+    if (error)
         g_signal_emit_by_name(document, "refused", error->message);
 }
 
 static void save_table(TslDocument *document, const char *path)
 {
+    static const TslJob writing = {write_table, on_written, job_free};
+
     if (!tsl_scene_has_one_map(tsl_document_get_scene(document)))
         return;
 
-    g_autoptr(GTask) task = g_task_new(document, NULL, on_written, NULL);
     const Job job = {tsl_outcome_new(document), g_strdup(path)};
-
-    g_task_set_task_data(task, g_memdup2(&job, sizeof job), job_free);
-    g_task_run_in_thread(task, work);
+    tsl_job_start(&writing, g_memdup2(&job, sizeof job), NULL, document);
 }
 
 static void on_save(GtkWidget *button, TslDocument *document)

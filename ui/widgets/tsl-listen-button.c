@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/tsl-widgets.h"
+#include "document/tsl-job.h"
 #include "plot/pictures/tsl-layout.h"
 #include "widgets/tsl-speaker.h"
 
@@ -25,7 +26,8 @@ struct _TslListenButton {
     TslDataset *mixture;   /* or */
     TslComparison *comparison;
 
-    GTask *task; /* that is playing, or NULL */
+    GCancellable *playing;    /* or NULL */
+    const Playback *playback; /* the job's, until `playing` is cancelled */
     guint ticker;
 };
 
@@ -42,9 +44,7 @@ static void playback_free(gpointer data)
 
 static void silence(TslListenButton *self)
 {
-    if (self->task)
-        g_cancellable_cancel(g_task_get_cancellable(self->task));
-    g_clear_object(&self->task);
+    tsl_cancel(&self->playing);
     g_clear_handle_id(&self->ticker, g_source_remove);
 }
 
@@ -58,9 +58,9 @@ static void stop(TslListenButton *self)
 static gboolean on_tick(gpointer data)
 {
     TslListenButton *self = data;
-    Playback *playback = g_task_get_task_data(self->task);
+    const Playback *playback = self->playback;
 
-    if (g_cancellable_is_cancelled(g_task_get_cancellable(self->task))) {
+    if (g_cancellable_is_cancelled(self->playing)) {
         stop(self);
         return G_SOURCE_REMOVE;
     }
@@ -69,29 +69,16 @@ static gboolean on_tick(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static void play_clip(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
-                      GCancellable *cancellable)
+static bool play_clip(gpointer playback, GCancellable *cancellable, GError **error)
 {
-    Playback *playback = data;
-    GError *error = NULL;
-
-    if (tsl_speaker_play(&playback->clip, cancellable, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
+    return tsl_speaker_play(&((Playback *)playback)->clip, cancellable, error);
 }
 
-static void on_played(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
+static void on_played(gpointer self, gpointer playback G_GNUC_UNUSED, const GError *error)
 {
-    g_autoptr(GError) error = NULL;
-
-    g_task_propagate_boolean(G_TASK(result), &error);
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return; /* the button may be gone */
-    stop(data);
+    stop(self);
     if (error)
-        tsl_toast_show(ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(data, ADW_TYPE_TOAST_OVERLAY)),
-                       error->message);
+        tsl_toast_show(self, error->message);
 }
 
 /* A channel or a source, or false after the last. */
@@ -144,15 +131,16 @@ static void play(TslListenButton *self, const TslScene *scene, const float *valu
     if (!values)
         return;
 
-    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    static const TslJob playing = {play_clip, on_played, playback_free};
     Playback *playback = playback_new(self, scene, values);
+
+    self->playing = g_cancellable_new();
+    self->playback = playback;
 
     /* A window plays one thing at a time. */
     g_object_set_data_full(G_OBJECT(gtk_widget_get_root(GTK_WIDGET(self))), "tsl-playing",
-                           g_object_ref(cancellable), cancel_and_unref);
-    self->task = g_task_new(NULL, cancellable, on_played, self);
-    g_task_set_task_data(self->task, playback, playback_free);
-    g_task_run_in_thread(self->task, play_clip);
+                           g_object_ref(self->playing), cancel_and_unref);
+    tsl_job_start(&playing, playback, self->playing, self);
     self->ticker = g_timeout_add(TICK, on_tick, self);
     gtk_widget_show(self->stop_button);
 }
@@ -324,7 +312,7 @@ void tsl_listen_button_set_mixture(TslListenButton *self, TslDataset *mixture)
     tsl_dataset_ref(mixture);
     g_clear_pointer(&self->mixture, tsl_dataset_unref);
     self->mixture = mixture;
-    if (self->task)
+    if (self->playing)
         stop(self);
     show_for(self, mixture);
 }

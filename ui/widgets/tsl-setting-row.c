@@ -26,10 +26,7 @@ G_DEFINE_FINAL_TYPE(TslSettingRow, tsl_setting_row, GTK_TYPE_BOX)
 
 static void list_controls(TslSettingRow *self, size_t n_listed)
 {
-    GtkWidget *old = NULL;
-
-    while ((old = gtk_widget_get_first_child(GTK_WIDGET(self->controls))))
-        gtk_box_remove(self->controls, old);
+    tsl_box_clear(self->controls);
     for (size_t i = 0; i < MAX(n_listed, 1); i++)
         gtk_box_append(self->controls, tsl_value_control_new(self->document, self->id,
                                                              n_listed ? i : TSL_ALL_SOURCES));
