@@ -15,8 +15,7 @@ static void render(GTask *task, gpointer source G_GNUC_UNUSED, gpointer figure,
         return;
     }
 
-    g_autoptr(cairo_t) cr = cairo_create(image);
-    g_task_return_pointer(task, tsl_texture_from_canvas(&(TslCanvas){.cr = cr}), g_object_unref);
+    g_task_return_pointer(task, tsl_texture_from_image(image), g_object_unref);
 }
 
 static void on_rendered(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)

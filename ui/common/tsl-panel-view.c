@@ -20,8 +20,8 @@
 typedef struct {
     TslPanel *panel;
     char *title; /* the accessible name */
-    GdkTexture *texture;
-    graphene_rect_t bounds; /* that the texture was drawn for */
+    GskRenderNode *picture;
+    graphene_rect_t bounds; /* that the picture was drawn for */
     GtkAdjustment *scroll;  /* of the scrolled window around it, while it is mapped; or NULL */
     double magnification;
     bool needs_panel;
@@ -39,6 +39,7 @@ typedef struct {
     double scale;
     graphene_rect_t bounds;
     bool is_hurried, is_rough;
+    bool is_for_cairo; /* the window is drawn without a graphics card */
 } Frame;
 
 static void frame_free(gpointer data)
@@ -47,6 +48,28 @@ static void frame_free(gpointer data)
 
     tsl_panel_unref(frame->panel);
     g_free(frame);
+}
+
+/* GTK's Cairo renderer converts every texture of a window anew for each frame, by way of floats. */
+static GskRenderNode *make_picture(const Frame *frame, cairo_surface_t *image)
+{
+    if (cairo_surface_status(image) != CAIRO_STATUS_SUCCESS ||
+        cairo_image_surface_get_width(image) == 0 || cairo_image_surface_get_height(image) == 0)
+        return NULL;
+    if (!frame->is_for_cairo) {
+        g_autoptr(GdkTexture) texture = tsl_texture_from_image(image);
+        return gsk_texture_node_new(texture, &frame->bounds);
+    }
+
+    GskRenderNode *picture = gsk_cairo_node_new(&frame->bounds);
+    g_autoptr(cairo_t) cr = gsk_cairo_node_get_draw_context(picture);
+
+    cairo_surface_set_device_scale(image, 1, 1);
+    cairo_scale(cr, (double)frame->bounds.size.width / cairo_image_surface_get_width(image),
+                (double)frame->bounds.size.height / cairo_image_surface_get_height(image));
+    cairo_set_source_surface(cr, image, 0, 0);
+    cairo_paint(cr);
+    return picture;
 }
 
 static void draw_frame(gpointer data, gpointer pool_data G_GNUC_UNUSED)
@@ -61,7 +84,8 @@ static void draw_frame(gpointer data, gpointer pool_data G_GNUC_UNUSED)
     canvas->is_hurried = frame->is_hurried;
     frame->panel->draw(canvas, frame->panel->data, frame->area);
     frame->is_rough = canvas->is_rough;
-    g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
+    g_task_return_pointer(task, make_picture(frame, cairo_get_target(canvas->cr)),
+                          (GDestroyNotify)gsk_render_node_unref);
 }
 
 /* Threads of their own, since a thread that has given way cannot take its place back. */
@@ -89,13 +113,14 @@ static void on_frame_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, 
 {
     g_autoptr(TslPanelView) self = data;
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
-    g_autoptr(GdkTexture) texture = g_task_propagate_pointer(G_TASK(result), NULL);
+    g_autoptr(GskRenderNode) picture = g_task_propagate_pointer(G_TASK(result), NULL);
     const Frame *frame = g_task_get_task_data(G_TASK(result));
 
     priv->is_drawing = false;
     if (!priv->panel && !priv->needs_panel)
         return;
-    g_set_object(&priv->texture, texture);
+    g_clear_pointer(&priv->picture, gsk_render_node_unref);
+    priv->picture = g_steal_pointer(&picture);
     priv->bounds = frame->bounds;
     if (frame->is_rough)
         priv->refiner = g_timeout_add_once(REFINING_DELAY, refine, self);
@@ -108,6 +133,7 @@ static void start_frame(TslPanelView *self, bool is_hurried)
 {
     TslPanelViewPrivate *priv = tsl_panel_view_get_instance_private(self);
     GtkWidget *widget = GTK_WIDGET(self);
+    GtkNative *native = gtk_widget_get_native(widget);
     /* The widget is not the task's source object, whose last reference a worker might drop. */
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_frame_drawn, g_object_ref(self));
     const Frame frame = {
@@ -115,6 +141,7 @@ static void start_frame(TslPanelView *self, bool is_hurried)
         .theme = tsl_widget_theme(widget),
         .area = tsl_panel_view_get_area(self),
         .is_hurried = is_hurried,
+        .is_for_cairo = native && GSK_IS_CAIRO_RENDERER(gtk_native_get_renderer(native)),
         .scale = gtk_widget_get_scale_factor(widget) * priv->magnification,
         .bounds = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
                                      (float)gtk_widget_get_height(widget)),
@@ -186,8 +213,8 @@ static void tsl_panel_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (priv->needs_frame && !priv->is_drawing && is_in_sight(widget) &&
         tsl_panel_view_get_panel(self))
         start_frame(self, true);
-    if (priv->texture)
-        gtk_snapshot_append_texture(snapshot, priv->texture, &priv->bounds);
+    if (priv->picture)
+        gtk_snapshot_append_node(snapshot, priv->picture);
 }
 
 static void tsl_panel_view_size_allocate(GtkWidget *widget, int width, int height,
@@ -250,7 +277,7 @@ static void tsl_panel_view_dispose(GObject *object)
     priv->needs_panel = false;
     g_clear_handle_id(&priv->refiner, g_source_remove);
     g_clear_pointer(&priv->title, g_free);
-    g_clear_object(&priv->texture);
+    g_clear_pointer(&priv->picture, gsk_render_node_unref);
     if (tsl_panel_menu_of(GTK_WIDGET(object)))
         gtk_widget_unparent(tsl_panel_menu_of(GTK_WIDGET(object)));
     G_OBJECT_CLASS(tsl_panel_view_parent_class)->dispose(object);
@@ -296,7 +323,7 @@ static void take_panel(TslPanelView *self, TslPanel *panel)
     priv->panel = panel;
     priv->needs_panel = false;
     if (!panel)
-        g_clear_object(&priv->texture);
+        g_clear_pointer(&priv->picture, gsk_render_node_unref);
     if (panel && panel->title && g_strcmp0(priv->title, panel->title) != 0) {
         g_free(priv->title);
         priv->title = g_strdup(panel->title);

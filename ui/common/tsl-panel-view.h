@@ -1,5 +1,5 @@
 /* Shows a panel. It is drawn on a worker thread, one frame at a time and always the newest, so the
- * main thread only ever paints a texture. The view asks for no size of its own. While it is
+ * main thread only ever paints a picture. The view asks for no size of its own. While it is
  * focusable, as it is at first, its panel can be copied and exported. */
 #pragma once
 

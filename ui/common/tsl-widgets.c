@@ -107,9 +107,8 @@ void tsl_toast_show(gpointer widget, const char *message)
     adw_toast_overlay_add_toast(overlay, toast);
 }
 
-GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas)
+GdkTexture *tsl_texture_from_image(cairo_surface_t *image)
 {
-    cairo_surface_t *image = cairo_get_target(canvas->cr);
     const int height = cairo_image_surface_get_height(image);
     const size_t stride = (size_t)cairo_image_surface_get_stride(image);
 

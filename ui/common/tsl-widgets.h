@@ -27,9 +27,9 @@ GtkWidget *tsl_label_new(const char *text, const char *css_class);
  * toast overlay, or lies in one. */
 void tsl_toast_show(gpointer widget, const char *message);
 
-/* Of a canvas on an image, on which nothing may be drawn afterwards; NULL if Cairo could not make
- * the image. Any thread may call this. */
-GdkTexture *tsl_texture_from_canvas(const TslCanvas *canvas);
+/* Nothing may be drawn on the image afterwards. NULL if Cairo could not make it. Any thread may
+ * call this. */
+GdkTexture *tsl_texture_from_image(cairo_surface_t *image);
 
 /* The focus() of an AdwBin that has its own grab_focus(). Without it, Tab would go by way of that,
  * and pass over all that comes before the chosen control. */

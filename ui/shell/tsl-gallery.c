@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/tsl-panel-view.h"
 #include "common/tsl-widgets.h"
 #include "examples/tsl-example.h"
 #include "lessons/tsl-lesson.h"
@@ -9,7 +10,6 @@
 
 #define THUMBNAIL_WIDTH 232
 #define THUMBNAIL_HEIGHT 116
-#define THUMBNAIL_SCALE 2
 
 struct _TslGallery {
     AdwBin parent_instance;
@@ -19,43 +19,26 @@ struct _TslGallery {
 
 G_DEFINE_FINAL_TYPE(TslGallery, tsl_gallery, ADW_TYPE_BIN)
 
-static void draw_thumbnail(GTask *task, gpointer source G_GNUC_UNUSED, gpointer example,
-                           GCancellable *cancellable G_GNUC_UNUSED)
+static void draw_thumbnail(TslCanvas *canvas, gconstpointer example, TslRect area)
 {
-    const TslTheme theme = tsl_theme_default(false);
-    const TslRect area = {0, 0, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT};
     g_autoptr(TslDataset) dataset = tsl_example_kept_dataset(example, NULL);
-    g_autoptr(TslCanvas) canvas =
-        tsl_canvas_new_image(area.width, area.height, THUMBNAIL_SCALE, &theme);
 
     /* If memory is short the thumbnail stays clear; opening the example will say why. */
     if (dataset)
         tsl_thumbnail_draw(canvas, dataset, area);
-    g_task_return_pointer(task, tsl_texture_from_canvas(canvas), g_object_unref);
-}
-
-static void on_thumbnail_drawn(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
-{
-    g_autoptr(GtkPicture) picture = data;
-    g_autoptr(GdkPaintable) texture = g_task_propagate_pointer(G_TASK(result), NULL);
-
-    gtk_picture_set_paintable(picture, texture);
 }
 
 static GtkWidget *make_thumbnail(const TslExample *example)
 {
-    GtkWidget *picture =
-        g_object_new(GTK_TYPE_PICTURE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-    /* As an overlay the picture takes the size that it is given, whatever its texture's. */
-    GtkWidget *frame = gtk_overlay_new();
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_thumbnail_drawn, g_object_ref(picture));
+    g_autoptr(TslPanel) panel =
+        tsl_panel_new((TslPanel){.draw = draw_thumbnail, .data = (gpointer)example});
+    TslPanelView *view =
+        g_object_new(TSL_TYPE_PANEL_VIEW, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
+                     "width-request", THUMBNAIL_WIDTH, "height-request", THUMBNAIL_HEIGHT,
+                     "focusable", FALSE, "can-target", FALSE, NULL);
 
-    gtk_picture_set_content_fit(GTK_PICTURE(picture), GTK_CONTENT_FIT_COVER);
-    gtk_overlay_add_overlay(GTK_OVERLAY(frame), picture);
-    gtk_widget_set_size_request(frame, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
-    g_task_set_task_data(task, (gpointer)example, NULL);
-    g_task_run_in_thread(task, draw_thumbnail);
-    return frame;
+    tsl_panel_view_set_panel(view, panel);
+    return GTK_WIDGET(view);
 }
 
 static GtkWidget *make_text(const char *text, const char *css_class)
