@@ -1,4 +1,7 @@
 ui_sources += files(
+  'tsl-document-run.c',
+  'tsl-document-settings.c',
+  'tsl-document-undo.c',
   'tsl-document.c',
   'tsl-inputs.c',
   'tsl-job.c',

@@ -5,6 +5,8 @@ ui_sources += files(
   'tsl-class-editor.c',
   'tsl-display-menu.c',
   'tsl-listen-button.c',
+  'tsl-picture-area-gestures.c',
+  'tsl-picture-area-keys.c',
   'tsl-picture-area.c',
   'tsl-rows-menu.c',
   'tsl-run-bar.c',
