@@ -14,8 +14,8 @@ typedef struct {
 } TslFixture;
 
 void tsl_fixture_init(int *argc, char ***argv);
-void tsl_fixture_set_up(TslFixture *fixture, gconstpointer unused);
-void tsl_fixture_tear_down(TslFixture *fixture, gconstpointer unused);
+void tsl_fixture_set_up(TslFixture *fixture, gconstpointer data);
+void tsl_fixture_tear_down(TslFixture *fixture, gconstpointer data);
 GFile *tsl_fixture_file(const TslFixture *fixture, const char *name);
 
 /* The first widget on screen whose name, or text if it is a label, matches `pattern`. */

@@ -174,8 +174,8 @@ void tsl_document_show_draws(TslDocument *self, bool shows_draws)
 void tsl_document_restart(TslDocument *self)
 {
     const bool is_paused = tsl_document_get_state(self) == TSL_RUN_PAUSED;
-    
-tsl_document_remember_restart(self);
+
+    tsl_document_remember_restart(self);
     if (self->run)
         tsl_run_restart(self->run);
     else

@@ -57,9 +57,9 @@ void tsl_document_set_setting(TslDocument *self, TslSettingId id, size_t source,
         value != (double)shown->n_sources)
         settings.start = TSL_START_AUTO;
     /* One slide or run of clicks is one change. */
-    tsl_document_remember(self, _(tsl_setting_info(id)->label), true,
-             tsl_setting_info(id)->choices ? NULL
-                                           : g_intern_static_string(tsl_setting_info(id)->name));
+    tsl_document_remember(
+        self, _(tsl_setting_info(id)->label), true,
+        tsl_setting_info(id)->choices ? NULL : g_intern_static_string(tsl_setting_info(id)->name));
     if (id == TSL_SETTING_CLASSES && !settings.painting &&
         value != tsl_document_resolve_setting(self, id, source))
         forget_classes(self);

@@ -25,18 +25,20 @@ void tsl_document_remember(TslDocument *self, const char *label, bool with_run, 
 
 void tsl_document_remember_restart(TslDocument *self)
 {
-const TslWorkState *before = tsl_undo_stack_peek(&self->undo, TSL_UNDO);
+    const TslWorkState *before = tsl_undo_stack_peek(&self->undo, TSL_UNDO);
 
-/* Straight after a change of the settings, the two are one. */
-if (!before || before->snapshot != tsl_presenter_get_snapshot(self->presenter)) tsl_undo_stack_push(&self->undo, capture(self, _("Restart"), true), NULL);
+    /* Straight after a change of the settings, the two are one. */
+    if (!before || before->snapshot != tsl_presenter_get_snapshot(self->presenter))
+        tsl_undo_stack_push(&self->undo, capture(self, _("Restart"), true), NULL);
 }
 
 void tsl_document_forget_refused(TslDocument *self)
 {
-const TslWorkState *before = tsl_undo_stack_peek(&self->undo, TSL_UNDO);
+    const TslWorkState *before = tsl_undo_stack_peek(&self->undo, TSL_UNDO);
 
-if (before && before->snapshot && before->inputs == self->inputs && before->snapshot->changes == tsl_run_get_snapshot(self->run)->changes)
-tsl_work_state_free(tsl_undo_stack_swap(&self->undo, TSL_UNDO, NULL));
+    if (before && before->snapshot && before->inputs == self->inputs &&
+        before->snapshot->changes == tsl_run_get_snapshot(self->run)->changes)
+        tsl_work_state_free(tsl_undo_stack_swap(&self->undo, TSL_UNDO, NULL));
 }
 
 size_t tsl_document_count_edits(TslDocument *self)
@@ -115,9 +117,10 @@ TslDocument *tsl_document_undo(TslDocument *self, TslUndoWay way)
 
     g_autoptr(TslWorkState) state =
         tsl_undo_stack_swap(&self->undo, way, capture(self, next->label, next->snapshot != NULL));
-    TslDocument *shown = state->inputs == self->inputs || !state->snapshot
-                             ? g_object_ref(self)
-                             : tsl_document_new_showing(state->inputs, state->snapshot, tsl_marks_new_empty());
+    TslDocument *shown =
+        state->inputs == self->inputs || !state->snapshot
+            ? g_object_ref(self)
+            : tsl_document_new_showing(state->inputs, state->snapshot, tsl_marks_new_empty());
 
     self->n_edits++;
     if (shown != self)

@@ -80,8 +80,9 @@ TslDocument *tsl_document_new(TslInputs *inputs, TslRun *run)
 
 TslDocument *tsl_document_fork(TslDocument *model, const TslSettings *settings)
 {
-    TslDocument *self = tsl_document_new_showing(model->inputs, tsl_presenter_get_snapshot(model->presenter),
-                                     g_ptr_array_ref(tsl_presenter_get_marks(model->presenter)));
+    TslDocument *self =
+        tsl_document_new_showing(model->inputs, tsl_presenter_get_snapshot(model->presenter),
+                                 g_ptr_array_ref(tsl_presenter_get_marks(model->presenter)));
 
     self->settings = settings ? *settings : tsl_presenter_get_snapshot(model->presenter)->requested;
     self->is_paused = tsl_document_get_state(model) != TSL_RUN_FINISHED;

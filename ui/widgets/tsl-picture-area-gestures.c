@@ -45,8 +45,8 @@ static bool drag_overview(TslPictureArea *self, const TslLayout *layout, double 
 static void on_drag_begin(TslPictureArea *self, double x, double y, GtkEventController *drag)
 {
     g_auto(TslLayout) layout = tsl_picture_area_lay_out(self);
-    const bool leaves_out =
-        tsl_picture_area_takes_pins(self) && gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK;
+    const bool leaves_out = tsl_picture_area_takes_pins(self) &&
+                            gtk_event_controller_get_current_event_state(drag) & GDK_SHIFT_MASK;
     const TslTool *tool = leaves_out ? &tsl_tool_leave_out : self->tool;
 
     self->pressed = tsl_panel_view_to_area(self->pictures, x, y);
@@ -79,7 +79,8 @@ static void on_drag_update(TslPictureArea *self, double x, double y)
         extend_stroke(self, &layout, point);
         change_stroke(self, self->wielded->move);
     } else if (!drag_overview(self, &layout, point.x)) {
-        tsl_picture_area_pan(self, tsl_panel_view_to_area(self->pictures, x - self->dragged.x, y - self->dragged.y));
+        tsl_picture_area_pan(
+            self, tsl_panel_view_to_area(self->pictures, x - self->dragged.x, y - self->dragged.y));
     }
     self->dragged = (TslPoint){x, y};
     gtk_widget_queue_draw(self->marks);
@@ -135,9 +136,10 @@ static void on_released(TslPictureArea *self, int n_presses, double x, double y)
             !earlier.pin.is_set || pin.site != earlier.pin.site || pin.source != earlier.pin.source;
         tsl_picture_area_set_pin(self, pin);
     } else if (!tsl_layout_thumbnail_at(&layout, point)) {
-        tsl_picture_area_set_probe(self, cell ? (TslProbe){site, 1, 1,
-                                          !earlier.probe.is_fixed || site != earlier.probe.site}
-                             : (TslProbe){0});
+        tsl_picture_area_set_probe(
+            self,
+            cell ? (TslProbe){site, 1, 1, !earlier.probe.is_fixed || site != earlier.probe.site}
+                 : (TslProbe){0});
     }
 }
 

@@ -24,8 +24,9 @@ static gboolean on_pin_key(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
     if (pin.is_set || scene->view.pin.is_set || scene->view.probe.is_fixed)
         tsl_picture_area_set_pin(self, pin);
     else
-        tsl_picture_area_set_probe(self, (TslProbe){tsl_readout_site(&layout, first, tsl_rect_centre(first->rect)),
-                                   1, 1, true});
+        tsl_picture_area_set_probe(
+            self,
+            (TslProbe){tsl_readout_site(&layout, first, tsl_rect_centre(first->rect)), 1, 1, true});
     return TRUE;
 }
 
@@ -36,7 +37,9 @@ static gboolean on_focus_key(GtkWidget *widget, GVariant *step, gpointer data G_
     if (self->owner != self->document)
         return FALSE;
     tsl_picture_area_single_out(self, tsl_layout_neighbour(tsl_document_get_scene(self->document),
-                                        tsl_picture_area_get_view(self).has_solo ? g_variant_get_int32(step) : 0));
+                                                           tsl_picture_area_get_view(self).has_solo
+                                                               ? g_variant_get_int32(step)
+                                                               : 0));
     return TRUE;
 }
 
@@ -46,13 +49,17 @@ static gboolean on_move_key(GtkWidget *widget, GVariant *arguments, gpointer dat
     int right = 0;
     int down = 0;
 
-    if ((!tsl_picture_area_get_view(self).pin.is_set && !tsl_picture_area_get_view(self).probe.is_fixed) || !tsl_picture_area_takes_pins(self))
+    if ((!tsl_picture_area_get_view(self).pin.is_set &&
+         !tsl_picture_area_get_view(self).probe.is_fixed) ||
+        !tsl_picture_area_takes_pins(self))
         return FALSE;
     g_variant_get(arguments, "(ii)", &right, &down);
     if (tsl_picture_area_get_view(self).pin.is_set)
-        tsl_picture_area_set_pin(self, tsl_pin_move(tsl_document_get_scene(self->document), right, down));
+        tsl_picture_area_set_pin(self,
+                                 tsl_pin_move(tsl_document_get_scene(self->document), right, down));
     else
-        tsl_picture_area_set_probe(self, tsl_probe_move(tsl_document_get_scene(self->document), right, down));
+        tsl_picture_area_set_probe(
+            self, tsl_probe_move(tsl_document_get_scene(self->document), right, down));
     return TRUE;
 }
 
@@ -80,7 +87,8 @@ static gboolean on_pan_key(GtkWidget *widget, GVariant *arguments, gpointer data
     int down = 0;
 
     g_variant_get(arguments, "(ii)", &right, &down);
-    tsl_picture_area_pan(TSL_PICTURE_AREA(widget), (TslPoint){-KEY_DISTANCE * right, -KEY_DISTANCE * down});
+    tsl_picture_area_pan(TSL_PICTURE_AREA(widget),
+                         (TslPoint){-KEY_DISTANCE * right, -KEY_DISTANCE * down});
     return TRUE;
 }
 

@@ -15,8 +15,6 @@
 #define WHEEL_ZOOM 1.25
 #define WHEEL_DISTANCE 48.0
 
-
-
 #define NOWHERE ((TslPoint){-1, -1})
 
 G_DEFINE_FINAL_TYPE(TslPictureArea, tsl_picture_area, ADW_TYPE_BIN)
@@ -114,9 +112,9 @@ static void update_readout(TslPictureArea *self)
     g_autofree char *markup = g_markup_printf_escaped(
         "%s\n<span alpha='60%%'>%s%s%s</span>", text,
         has_label ? _("Click to see why it has its label") : "", has_label ? "\n" : "",
-        self->source->is_fixed    ? _("Scroll to zoom, and drag to pan")
+        self->source->is_fixed                     ? _("Scroll to zoom, and drag to pan")
         : tsl_picture_area_get_view(self).has_solo ? _("Double-click to show all again")
-                                  : _("Double-click to show this alone"));
+                                                   : _("Double-click to show this alone"));
     gtk_label_set_markup(self->readout, markup);
     gtk_widget_set_halign(readout, self->pointer.x < middle.x ? GTK_ALIGN_END : GTK_ALIGN_START);
     gtk_widget_set_valign(readout, self->pointer.y < middle.y && !layout.strip ? GTK_ALIGN_END
@@ -233,7 +231,7 @@ static void tsl_picture_area_class_init(TslPictureAreaClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, on_motion);
     gtk_widget_class_bind_template_callback(widget_class, on_leave);
     gtk_widget_class_bind_template_callback(widget_class, on_wheel);
-tsl_picture_area_add_gestures(widget_class);
+    tsl_picture_area_add_gestures(widget_class);
 }
 
 static void tsl_picture_area_init(TslPictureArea *self)

@@ -17,7 +17,7 @@ static bool is_control(GtkWidget *widget)
             GTK_IS_SCALE(widget) || GTK_IS_SWITCH(widget) || GTK_IS_EXPANDER(widget) ||
             (g_str_equal(gtk_widget_get_css_name(widget), "panel-view") &&
              !g_str_equal(gtk_widget_get_name(widget), "stages") &&
-             !GTK_IS_BUTTON(gtk_widget_get_parent(widget)))) &&
+             !gtk_widget_get_ancestor(widget, GTK_TYPE_BUTTON))) &&
            !is_other_radio(widget);
 }
 
