@@ -233,6 +233,17 @@ static void test_labels_have_the_palette_of_the_files(void)
                     (uint32_t)(colour.red << 16 | colour.green << 8 | colour.blue));
 }
 
+static void test_fine_screen_shows_every_site(void)
+{
+    const TslTheme theme = tsl_theme_default(false);
+    const TslPlane plane = {{TSL_KIND_IMAGE, 1, 4}, (const float[]){0, 1, 0, 1}, .range = {0, 1}};
+    g_autoptr(TslCanvas) canvas = tsl_canvas_new_image(2, 1, 2, &theme);
+
+    tsl_tile_draw(canvas, &plane, (TslRect){0, 0, 4, 1}, (TslRect){0, 0, 2, 1}, 1);
+    g_assert_cmphex(pixel_at(canvas, 0, 0), ==, 0xff000000);
+    g_assert_cmphex(pixel_at(canvas, 1, 0), ==, 0xffffffff);
+}
+
 static void test_lane_keeps_a_lone_peak(void)
 {
     const size_t length = 1000000;
@@ -515,6 +526,7 @@ int main(int argc, char **argv)
     g_test_add_func("/plots/headings", test_tiles_lie_under_their_heading);
     g_test_add_func("/plots/tile/enlarged", test_enlarged_tile_has_square_pixels);
     g_test_add_func("/plots/tile/reduced", test_reduced_tile_is_averaged);
+    g_test_add_func("/plots/tile/fine-screen", test_fine_screen_shows_every_site);
     g_test_add_func("/plots/tile/labels", test_labels_have_the_palette_of_the_files);
     g_test_add_func("/plots/lane/peak", test_lane_keeps_a_lone_peak);
     g_test_add_data_func("/plots/run/image", "regions", test_run_draws_in_a_still_layout);

@@ -62,13 +62,33 @@ void tsl_canvas_free(TslCanvas *canvas)
     g_free(canvas);
 }
 
+/* Cairo's device coordinates leave out the scale of the surface itself. */
+static double surface_scale(const TslCanvas *canvas)
+{
+    double x = 1;
+    double y = 1;
+
+    cairo_surface_get_device_scale(cairo_get_target(canvas->cr), &x, &y);
+    return x;
+}
+
 double tsl_canvas_scale(const TslCanvas *canvas)
 {
     double x = 1;
     double y = 0;
 
     cairo_user_to_device_distance(canvas->cr, &x, &y);
-    return x * canvas->detail;
+    return x * surface_scale(canvas) * canvas->detail;
+}
+
+TslPoint tsl_canvas_snap(const TslCanvas *canvas, TslPoint point)
+{
+    const double scale = surface_scale(canvas);
+
+    cairo_user_to_device(canvas->cr, &point.x, &point.y);
+    point = (TslPoint){round(point.x * scale) / scale, round(point.y * scale) / scale};
+    cairo_device_to_user(canvas->cr, &point.x, &point.y);
+    return point;
 }
 
 bool tsl_canvas_shows(const TslCanvas *canvas, TslRect rect)

@@ -67,6 +67,9 @@ void tsl_canvas_free(TslCanvas *canvas);
 /* Pixels of the surface for each logical one. */
 double tsl_canvas_scale(const TslCanvas *canvas);
 
+/* The nearest corner of a pixel of the surface. */
+TslPoint tsl_canvas_snap(const TslCanvas *canvas, TslPoint point);
+
 static inline bool tsl_canvas_is_vector(const TslCanvas *canvas)
 {
     return cairo_surface_get_type(cairo_get_target(canvas->cr)) != CAIRO_SURFACE_TYPE_IMAGE;

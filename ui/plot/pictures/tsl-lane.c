@@ -90,7 +90,48 @@ static void outline_columns(cairo_t *cr, const TslRange *spans, size_t count, do
     cairo_close_path(cr);
 }
 
-/* Rectangles are the quickest to paint, and an outline is the smallest in a vector file. */
+/* For a vector file, where an outline is the smallest. */
+static void fill_outlines(cairo_t *cr, const TslRange *spans, size_t count, double left,
+                          double pixel)
+{
+    for (size_t first = 0, end = 0; first < count; first = end + 1) {
+        for (end = first; end < count && spans[end].low <= spans[end].high;)
+            end++;
+        if (end > first)
+            outline_columns(cr, spans + first, end - first, left + pixel * (double)first, pixel);
+    }
+    cairo_fill(cr);
+}
+
+/* Cairo takes many times as long over as many rectangles, when their ends lie within pixels. */
+static void fill_pixels(TslCanvas *canvas, const TslRange *spans, size_t count, TslRect area,
+                        double pixel)
+{
+    const TslPoint corner = tsl_canvas_snap(canvas, (TslPoint){area.x, area.y});
+    const int height = (int)ceil(area.height / pixel) + 1;
+    g_autoptr(cairo_surface_t) mask =
+        cairo_image_surface_create(CAIRO_FORMAT_A8, (int)count, height);
+    uint8_t *cover = cairo_image_surface_get_data(mask);
+    const size_t stride = (size_t)cairo_image_surface_get_stride(mask);
+
+    for (size_t column = 0; cover && column < count; column++) {
+        if (!(spans[column].low <= spans[column].high))
+            continue;
+
+        const double top = CLAMP((spans[column].low - corner.y) / pixel, 0, height);
+        const double bottom = CLAMP((spans[column].high - corner.y) / pixel, 0, height);
+        for (int y = (int)top; y < bottom; y++)
+            cover[(size_t)y * stride + column] =
+                (uint8_t)(UINT8_MAX * (MIN(y + 1, bottom) - MAX(y, top)));
+    }
+    cairo_surface_mark_dirty(mask);
+    cairo_save(canvas->cr);
+    cairo_translate(canvas->cr, corner.x, corner.y);
+    cairo_scale(canvas->cr, pixel, pixel);
+    cairo_mask_surface(canvas->cr, mask, 0, 0);
+    cairo_restore(canvas->cr);
+}
+
 static void draw_columns(TslCanvas *canvas, const TslPlane *plane, const float *margins,
                          TslRect window, TslRect area)
 {
@@ -99,34 +140,22 @@ static void draw_columns(TslCanvas *canvas, const TslPlane *plane, const float *
     const size_t n_columns = (size_t)(area.width / pixel);
     const double per_column = window.width / (double)n_columns;
     g_autofree TslRange *spans = g_new(TslRange, n_columns);
-    size_t n_joined = 0;
 
-    for (size_t column = 0; column <= n_columns; column++) {
+    for (size_t column = 0; column < n_columns; column++) {
         /* Neighbouring columns share a sample, which joins them up. */
         const size_t first = (size_t)(window.x + per_column * (double)column);
         const size_t end = (size_t)(window.x + per_column * (double)(column + 1)) + 1;
-        const TslRange span = column < n_columns ? find_span(plane->values, margins, first,
-                                                             MIN(end, plane->grid.width))
-                                                 : TSL_RANGE_EMPTY;
-        const double left = area.x + pixel * (double)column;
-
-        if (span.low > span.high) {
-            if (n_joined > 0)
-                outline_columns(canvas->cr, spans, n_joined, left - pixel * (double)n_joined,
-                                pixel);
-            n_joined = 0;
-            continue;
-        }
-
+        const TslRange span = find_span(plane->values, margins, first, MIN(end, plane->grid.width));
         const double from = level_of(plane, area, (float)span.low);
         const double to = level_of(plane, area, (float)span.high);
-        const TslRange levels = {fmin(from, to) - 0.6, fmax(from, to) + 0.6};
-        if (is_vector)
-            spans[n_joined++] = levels;
-        else
-            cairo_rectangle(canvas->cr, left, levels.low, pixel, levels.high - levels.low);
+
+        spans[column] = span.low > span.high ? TSL_RANGE_EMPTY
+                                             : (TslRange){MIN(from, to) - 0.6, MAX(from, to) + 0.6};
     }
-    cairo_fill(canvas->cr);
+    if (is_vector)
+        fill_outlines(canvas->cr, spans, n_columns, area.x, pixel);
+    else if (area.height > 0)
+        fill_pixels(canvas, spans, n_columns, area, pixel);
 }
 
 static double place_of(TslRect window, TslRect area, size_t site)
