@@ -73,10 +73,6 @@ static GtkWidget *make_cell(TslMatrixEditor *self, size_t row, size_t source)
                  "xalign", 1.0, "hexpand", TRUE, "tooltip-text", label, "name", name, NULL);
     tsl_widget_set_label(cell, label);
     tsl_widget_ignore_wheel(cell);
-    for (GtkWidget *part = gtk_widget_get_first_child(cell); part;
-         part = gtk_widget_get_next_sibling(part))
-        if (GTK_IS_BUTTON(part))
-            gtk_widget_set_visible(part, self->n_sources <= MOST_WITH_BUTTONS);
     g_signal_connect(cell, "output", G_CALLBACK(on_output), NULL);
     g_signal_connect(cell, "input", G_CALLBACK(on_input), NULL);
     g_signal_connect(cell, "value-changed", G_CALLBACK(on_edited), self);
@@ -100,29 +96,49 @@ static void colour_headings(TslMatrixEditor *self)
     }
 }
 
-static void rebuild(TslMatrixEditor *self, const TslRecipe *recipe)
+/* Rows and columns count from 1, after the headings. */
+static GtkWidget *make_child(TslMatrixEditor *self, size_t row, size_t column)
+{
+    g_autofree char *symbol = g_strdup_printf(row == 0 ? "f%zu" : "g%zu", row + column);
+
+    if (row > 0 && column > 0)
+        return make_cell(self, row - 1, column - 1);
+    return row == 0 ? gtk_label_new(symbol) : tsl_label_new(symbol, "numeric");
+}
+
+static void show_buttons(GtkWidget *cell, bool are_shown)
+{
+    for (GtkWidget *part = gtk_widget_get_first_child(cell); part;
+         part = gtk_widget_get_next_sibling(part))
+        if (GTK_IS_BUTTON(part))
+            gtk_widget_set_visible(part, are_shown);
+}
+
+/* Cells are slow to make, so those that are still needed stay. */
+static void resize(TslMatrixEditor *self, const TslRecipe *recipe)
 {
     GtkGrid *grid = GTK_GRID(self);
 
-    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self)));) {
-        /* A cell that loses the focus would send what was being typed into the new recipe. */
-        g_signal_handlers_disconnect_by_data(child, self);
-        gtk_grid_remove(grid, child);
+    for (size_t row = 0; row <= MAX(self->n_channels, recipe->n_channels); row++) {
+        for (size_t column = row == 0; column <= MAX(self->n_sources, recipe->n_sources);
+             column++) {
+            GtkWidget *child = gtk_grid_get_child_at(grid, (int)column, (int)row);
+
+            if (row <= recipe->n_channels && column <= recipe->n_sources) {
+                if (!child)
+                    gtk_grid_attach(grid, child = make_child(self, row, column), (int)column,
+                                    (int)row, 1, 1);
+                show_buttons(child, recipe->n_sources <= MOST_WITH_BUTTONS);
+            } else if (child) {
+                /* A cell that loses the focus would send what was being typed into the new recipe.
+                 */
+                g_signal_handlers_disconnect_by_data(child, self);
+                gtk_grid_remove(grid, child);
+            }
+        }
     }
     self->n_channels = recipe->n_channels;
     self->n_sources = recipe->n_sources;
-    for (size_t source = 0; source < self->n_sources; source++) {
-        g_autofree char *symbol = g_strdup_printf("f%zu", source + 1);
-        gtk_grid_attach(grid, gtk_label_new(symbol), (int)source + 1, 0, 1, 1);
-    }
-    for (size_t row = 0; row < self->n_channels; row++) {
-        g_autofree char *symbol = g_strdup_printf("g%zu", row + 1);
-
-        gtk_grid_attach(grid, tsl_label_new(symbol, "numeric"), 0, (int)row + 1, 1, 1);
-        for (size_t source = 0; source < self->n_sources; source++)
-            gtk_grid_attach(grid, make_cell(self, row, source), (int)source + 1, (int)row + 1, 1,
-                            1);
-    }
     colour_headings(self);
 }
 
@@ -131,7 +147,7 @@ static void update(TslMatrixEditor *self)
     const TslRecipe *recipe = tsl_mixing_get_recipe(self->mixing);
 
     if (recipe->n_channels != self->n_channels || recipe->n_sources != self->n_sources)
-        rebuild(self, recipe);
+        resize(self, recipe);
     for (size_t row = 0; row < self->n_channels; row++)
         for (size_t source = 0; source < self->n_sources; source++)
             gtk_spin_button_set_value(GTK_SPIN_BUTTON(gtk_grid_get_child_at(

@@ -6,12 +6,16 @@
 #include "sources/tsl-source-card.h"
 
 #define MOST_COLUMNS 8
+/* More would hold up a frame. */
+#define CARDS_A_FRAME 8
 
 struct _TslCardGrid {
     AdwBin parent_instance;
     GtkFlowBox *box;
     TslSourceCard *cards[TSL_MAX_SOURCES];
     size_t n_cards;
+    bool is_dealing; /* a tick callback adds the cards that are missing */
+    TslTraits traits[TSL_MAX_SOURCES];
 
     TslDocument *document;
     TslCardOrder order;
@@ -30,7 +34,7 @@ static double rank(TslCardGrid *self, GtkFlowBoxChild *place)
     const TslSourceEstimate *estimate =
         &tsl_scene_estimate(tsl_document_get_scene(self->document))->sources[source];
     const TslSourceChoice choice = tsl_document_get_choice(self->document, source);
-    const TslTraits traits = tsl_source_card_get_traits(card);
+    const TslTraits traits = self->traits[source];
 
     switch (self->order) {
     case TSL_ORDER_SHARE:
@@ -90,8 +94,10 @@ static bool find_traits(gpointer data, GCancellable *cancellable, GError **error
 /* NULL for none. */
 static void show_traits(TslCardGrid *self, const TslTraits *traits)
 {
+    for (size_t j = 0; j < TSL_MAX_SOURCES; j++)
+        self->traits[j] = traits ? traits[j] : (TslTraits){0};
     for (size_t j = 0; j < self->n_cards; j++)
-        tsl_source_card_set_traits(self->cards[j], traits ? traits[j] : (TslTraits){0});
+        tsl_source_card_set_traits(self->cards[j], self->traits[j]);
     gtk_flow_box_invalidate_sort(self->box);
     g_signal_emit_by_name(self, "described");
 }
@@ -129,22 +135,40 @@ static void describe(TslCardGrid *self)
     tsl_job_start(&describing, description, self->cancellable, self);
 }
 
-static void update(TslCardGrid *self)
+static size_t count_sources(TslCardGrid *self)
 {
-    const size_t n_sources = tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources;
+    return tsl_scene_estimate(tsl_document_get_scene(self->document))->n_sources;
+}
 
-    while (self->n_cards > n_sources)
-        gtk_flow_box_remove(self->box, GTK_WIDGET(self->cards[--self->n_cards]));
-    for (; self->n_cards < n_sources; self->n_cards++) {
+static gboolean deal_cards(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
+                           gpointer data G_GNUC_UNUSED)
+{
+    TslCardGrid *self = TSL_CARD_GRID(widget);
+    const size_t end = MIN(self->n_cards + CARDS_A_FRAME, count_sources(self));
+
+    for (; self->n_cards < end; self->n_cards++) {
         GtkWidget *card = tsl_source_card_new(self->document, self->n_cards);
 
         self->cards[self->n_cards] = TSL_SOURCE_CARD(card);
+        tsl_source_card_set_traits(TSL_SOURCE_CARD(card), self->traits[self->n_cards]);
         gtk_flow_box_append(self->box, card);
         gtk_widget_set_focusable(gtk_widget_get_parent(card), FALSE);
     }
+    tsl_card_grid_highlight(self, self->highlighted);
+    self->is_dealing = self->n_cards < count_sources(self);
+    return self->is_dealing;
+}
+
+static void update(TslCardGrid *self)
+{
+    const size_t n_sources = count_sources(self);
+
+    while (self->n_cards > n_sources)
+        gtk_flow_box_remove(self->box, GTK_WIDGET(self->cards[--self->n_cards]));
+    if (!self->is_dealing && deal_cards(GTK_WIDGET(self), NULL, NULL))
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), deal_cards, NULL, NULL);
     gtk_flow_box_set_max_children_per_line(self->box,
                                            (guint)CLAMP((n_sources + 2) / 3, 1, MOST_COLUMNS));
-    tsl_card_grid_highlight(self, self->highlighted);
     describe(self);
 }
 
@@ -202,6 +226,5 @@ void tsl_card_grid_highlight(TslCardGrid *self, size_t source)
 
 TslTraits tsl_card_grid_get_traits(TslCardGrid *self, size_t source)
 {
-    return source < self->n_cards ? tsl_source_card_get_traits(self->cards[source])
-                                  : (TslTraits){0};
+    return self->traits[source];
 }

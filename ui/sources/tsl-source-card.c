@@ -175,11 +175,6 @@ size_t tsl_source_card_get_source(TslSourceCard *self)
     return self->source;
 }
 
-TslTraits tsl_source_card_get_traits(TslSourceCard *self)
-{
-    return self->traits;
-}
-
 void tsl_source_card_set_traits(TslSourceCard *self, TslTraits traits)
 {
     self->traits = traits;

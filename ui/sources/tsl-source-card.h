@@ -13,6 +13,5 @@ G_DECLARE_FINAL_TYPE(TslSourceCard, tsl_source_card, TSL, SOURCE_CARD, GtkBox)
 GtkWidget *tsl_source_card_new(TslDocument *document, size_t source);
 
 size_t tsl_source_card_get_source(TslSourceCard *self);
-TslTraits tsl_source_card_get_traits(TslSourceCard *self);
 void tsl_source_card_set_traits(TslSourceCard *self, TslTraits traits);
 gboolean tsl_source_card_focus_picture(TslSourceCard *self);

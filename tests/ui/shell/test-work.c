@@ -357,9 +357,29 @@ static void test_interrupts_start_up(TslFixture *fixture, gconstpointer data G_G
     g_assert_null(tsl_find_window(TSL_TYPE_WINDOW));
 }
 
+static void test_many_cards(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    TslRecipe recipe = tsl_recipe_default(TSL_MEDIUM_SIGNALS);
+
+    tsl_recipe_resize(&recipe, 12, 12);
+
+    g_autoptr(TslInputs) inputs = tsl_inputs_new(tsl_project_new_for_recipe(&recipe));
+    inputs->project->request.settings.n_sources = 12;
+    inputs->project->request.settings.estimator = TSL_ESTIMATOR_FASTICA;
+    tsl_window_open_inputs(fixture->window, inputs);
+    tsl_fixture_next_document(fixture, NULL);
+    tsl_fixture_show_page(fixture, "review");
+
+    GtkFlowBox *cards =
+        tsl_find_widget(tsl_find_widget(fixture->window, "TslCardGrid"), "GtkFlowBox");
+    WAIT_UNTIL(gtk_flow_box_get_child_at_index(cards, 11));
+    g_assert_null(gtk_flow_box_get_child_at_index(cards, 12));
+}
+
 int main(int argc, char **argv)
 {
     tsl_fixture_init(&argc, &argv);
+    tsl_fixture_add("/work/many-cards", test_many_cards, NULL);
     tsl_fixture_add("/work/start-up", test_interrupts_start_up, NULL);
     tsl_fixture_add("/work/cards", test_cards, NULL);
     tsl_fixture_add("/work/ink", test_ink, NULL);
