@@ -118,6 +118,7 @@ static TslInputs *vary_inputs(const TslInputs *model, const TslSettings *setting
     inputs->copy = tsl_dataset_ref(model->copy);
     inputs->rank = model->rank;
     inputs->powers = g_array_ref(model->powers);
+    inputs->contrasts = g_array_ref(model->contrasts);
     return inputs;
 }
 

@@ -49,7 +49,7 @@ TslDocument *tsl_document_new_showing(TslInputs *inputs, TslSnapshot *snapshot, 
     TslDocument *self = g_object_new(TSL_TYPE_DOCUMENT, NULL);
 
     self->inputs = tsl_inputs_ref(inputs);
-    self->scene = tsl_scene_new(snapshot);
+    self->scene = tsl_scene_new_measured(snapshot, inputs->contrasts);
     self->scene->powers = g_array_ref(inputs->powers);
     if (snapshot->result->dataset != inputs->whole)
         tsl_scene_set_events(self->scene, inputs->whole,

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "data/tsl-channels.h"
+#include "plot/scene/tsl-scene.h"
 #include "prepare/tsl-prepare.h"
 
 TslInputs *tsl_inputs_new(TslProject *project)
@@ -62,6 +63,7 @@ static void inputs_clear(gpointer data)
     g_clear_pointer(&inputs->whole, tsl_dataset_unref);
     g_clear_pointer(&inputs->copy, tsl_dataset_unref);
     g_clear_pointer(&inputs->powers, g_array_unref);
+    g_clear_pointer(&inputs->contrasts, g_array_unref);
 }
 
 void tsl_inputs_unref(TslInputs *inputs)
@@ -106,6 +108,8 @@ bool tsl_inputs_load(TslInputs *inputs, GCancellable *cancellable, GError **erro
     g_autoptr(TslChannels) channels = tsl_channels_new(inputs->copy, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error))
         return false;
+    inputs->contrasts = tsl_measure_channels(
+        inputs->project->result ? inputs->project->result->dataset : inputs->copy);
     inputs->rank = channels->rank;
     inputs->powers = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(double)),
                                          channels->powers, (guint)channels->n_used);

@@ -13,9 +13,9 @@ typedef struct {
     /* Set by loading, as far as it gets. */
     TslProvenance *provenance;
     TslDataset *whole;
-    TslDataset *copy; /* that is fitted; `whole` itself where nothing is prepared */
-    size_t rank;      /* of the copy */
-    GArray *powers;   /* as TslScene has them */
+    TslDataset *copy;           /* that is fitted; `whole` itself where nothing is prepared */
+    size_t rank;                /* of the copy */
+    GArray *powers, *contrasts; /* as TslScene has them */
 } TslInputs;
 
 /* Takes `project`. */

@@ -50,7 +50,7 @@ static TslContrast measure_source(const TslResult *result, size_t source)
     return (TslContrast){tsl_range_pad(contrast.range, is_dark ? 0 : 0.04), is_dark};
 }
 
-static GArray *measure_channels(const TslDataset *dataset)
+GArray *tsl_measure_channels(const TslDataset *dataset)
 {
     GArray *contrasts = g_array_new(FALSE, FALSE, sizeof(TslContrast));
 
@@ -123,10 +123,17 @@ static void fit_contrast(TslScene *scene)
 
 TslScene *tsl_scene_new(TslSnapshot *snapshot)
 {
+    g_autoptr(GArray) contrasts = tsl_measure_channels(snapshot->result->dataset);
+
+    return tsl_scene_new_measured(snapshot, contrasts);
+}
+
+TslScene *tsl_scene_new_measured(TslSnapshot *snapshot, GArray *contrasts)
+{
     TslScene *scene = g_new0(TslScene, 1);
 
     scene->snapshot = tsl_snapshot_ref(snapshot);
-    scene->contrasts = measure_channels(snapshot->result->dataset);
+    scene->contrasts = g_array_ref(contrasts);
     scene->events = g_array_ref(snapshot->result->dataset->events);
     scene->landscapes = g_atomic_rc_box_new0(TslLandscapeCache);
     g_mutex_init(&scene->landscapes->lock);

@@ -130,7 +130,11 @@ typedef struct {
 
 typedef void (*TslDrawFunc)(TslCanvas *canvas, const TslScene *scene, TslRect area);
 
+/* A scene's `contrasts`, which take a while for hundreds of channels. */
+GArray *tsl_measure_channels(const TslDataset *dataset);
+
 TslScene *tsl_scene_new(TslSnapshot *snapshot);
+TslScene *tsl_scene_new_measured(TslSnapshot *snapshot, GArray *contrasts);
 TslScene *tsl_scene_copy(const TslScene *scene);
 void tsl_scene_free(TslScene *scene);
 
