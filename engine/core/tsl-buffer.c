@@ -14,6 +14,16 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
+#ifdef __GLIBC__
+/* Every sweep takes and returns the same few megabytes. Left to itself, malloc() would hand them
+ * back each time, and the kernel would fault them in again. */
+__attribute__((constructor)) static void keep_small_buffers(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 16 * HUGE_PAGE);
+}
+#endif
+
 static void *allocate(size_t count, size_t item_size)
 {
     size_t bytes = 0;

@@ -8,7 +8,10 @@
 #include "core/tsl-memory.h"
 #include "core/tsl-meter.h"
 
-#define MAX_GROUPS 64
+#define MAX_GROUPS ((size_t)64)
+/* Each group has its own totals, so where they are many the groups are few. */
+#define LEAST_GROUPS ((size_t)8)
+#define MOST_TOTALS ((size_t)1 << 20)
 
 /* So many do no harm on any computer. */
 #define FEW_THREADS 4
@@ -37,10 +40,12 @@ __attribute__((constructor(101))) static void limit_threads(void)
 
 void tsl_parallel_run(const TslTasks *tasks, double *totals)
 {
-    const size_t n_groups = MIN(tasks->n_tasks, MAX_GROUPS);
+
     /* Whole cache lines, so that threads do not write to each other's. */
     const size_t stride = tsl_round_up(tasks->n_totals + 8, 8);
-    g_autofree double *group_totals = tsl_matrix_new(n_groups, stride);
+    const size_t n_groups =
+        MIN(tasks->n_tasks, CLAMP(MOST_TOTALS / stride, LEAST_GROUPS, MAX_GROUPS));
+    g_autofree double *group_totals = tsl_buffer_new(n_groups * stride, sizeof(double));
     TslMeter *meter = tsl_meter_count_pass(tasks->cancellable);
 
 #pragma omp parallel if (n_groups > 1)

@@ -10,9 +10,6 @@
 /* A direction with less of a standardised channel's variance is taken for rounding. */
 #define LEAST_POWER 1e-8
 
-/* Sums in single precision blur powers below this. */
-#define BLURRED_POWER 1e-4
-
 typedef struct {
     const TslChannels *channels;
     const float *matrix;
@@ -67,7 +64,7 @@ static TslPlaneView standardise(const TslChannels *channels, size_t span, float 
 static void run_pass(const Pass *pass, TslTaskFunc task, size_t n_totals, double *totals,
                      GCancellable *cancellable)
 {
-    const size_t n_planes = 2 * (pass->channels->n_used + 1);
+    const size_t n_planes = pass->channels->n_used + 1;
 
     tsl_parallel_run(&(TslTasks){task, pass, tsl_count_spans(pass->channels->dataset->grid),
                                  n_planes * TSL_SCRATCH_STRIDE * sizeof(float), n_totals,
@@ -82,42 +79,25 @@ static void moments_task(const void *data, size_t span, void *scratch, double *t
     TslPlaneView view = standardise(pass->channels, span, scratch);
 
     view.n_planes++;
-    if (pass->matrix) {
-        float *turned = (float *)scratch + view.n_planes * TSL_SCRATCH_STRIDE;
-        tsl_kernels()->transform(pass->matrix, view.n_planes, view, length, turned, view.stride);
-        view.values = turned;
-    }
-    tsl_kernels()->correlate(view, view, length, totals);
+    tsl_kernels()->square_exactly(view, length, totals);
 }
 
-/* Measures the covariance. Doing so along `axes`, which may be NULL, keeps weak directions from
- * drowning in the rounding of strong ones. */
-static void measure(TslChannels *channels, const double *axes, GCancellable *cancellable)
+/* In single precision, weak directions would drown in the rounding of strong ones. */
+static void measure(TslChannels *channels, GCancellable *cancellable)
 {
     const size_t m = channels->n_used;
     const size_t size = m + 1;
-    g_autofree double *turn = tsl_matrix_new(size, size);
     g_autofree double *sums = tsl_matrix_new(size, size);
-    g_autofree double *half = tsl_matrix_new(size, size);
 
-    tsl_matrix_identity(size, size, turn);
-    for (size_t i = 0; axes && i < m * m; i++)
-        turn[i % m * size + i / m] = axes[i];
-    g_autofree float *matrix = axes ? tsl_matrix_to_floats(size * size, turn) : NULL;
-    run_pass(&(Pass){.channels = channels, .matrix = matrix}, moments_task, size * size, sums,
-             cancellable);
-    if (axes) {
-        tsl_matrix_multiply(TSL_ATB, size, size, size, turn, sums, half);
-        tsl_matrix_multiply(TSL_AB, size, size, size, half, turn, sums);
-    }
+    run_pass(&(Pass){.channels = channels}, moments_task, size * size, sums, cancellable);
 
     const double *firsts = sums + m * size;
     const double count = fmax(firsts[m], 1);
     channels->n_observed = (size_t)lround(firsts[m]);
     for (size_t a = 0; a < m; a++) {
-        channels->mean[a] += firsts[a] / count;
-        for (size_t b = 0; b < m; b++)
-            channels->covariance[a * m + b] =
+        channels->mean[a] = firsts[a] / count;
+        for (size_t b = 0; b <= a; b++)
+            channels->covariance[a * m + b] = channels->covariance[b * m + a] =
                 (sums[a * size + b] - firsts[a] * firsts[b] / count) / count;
     }
 }
@@ -138,12 +118,25 @@ static size_t count_rank(const TslChannels *channels)
     return rank;
 }
 
+static double *find_unexplained(const TslChannels *channels)
+{
+    const size_t m = channels->n_used;
+    g_autofree double *precision = tsl_matrix_copy(m, m, channels->covariance);
+
+    if (channels->rank < m || !tsl_matrix_invert_symmetric(m, precision, NULL))
+        return NULL;
+
+    double *unexplained = tsl_matrix_new(m, 1);
+    for (size_t i = 0; i < m; i++)
+        unexplained[i] = 1 / precision[i * m + i];
+    return unexplained;
+}
+
 static TslChannels *make_channels(TslDataset *dataset, GArray *silence, GCancellable *cancellable)
 {
     TslChannels *channels = g_new0(TslChannels, 1);
 
     channels->silence = silence;
-
     channels->dataset = tsl_dataset_ref(dataset);
     channels->used = g_new0(size_t, dataset->n_data);
     for (size_t i = 0; i < dataset->n_data; i++)
@@ -153,17 +146,14 @@ static TslChannels *make_channels(TslDataset *dataset, GArray *silence, GCancell
     const size_t m = channels->n_used;
     if (m == 0)
         return channels;
-    g_autofree double *axes = tsl_matrix_new(m, m);
+
     channels->mean = tsl_matrix_new(m, 1);
     channels->covariance = tsl_matrix_new(m, m);
     channels->powers = tsl_matrix_new(m, 1);
-    measure(channels, NULL, cancellable);
-    tsl_matrix_eigen(m, channels->covariance, channels->powers, axes);
-    if (channels->powers[m - 1] < BLURRED_POWER) {
-        measure(channels, axes, cancellable);
-        tsl_matrix_eigen(m, channels->covariance, channels->powers, NULL);
-    }
+    measure(channels, cancellable);
+    tsl_matrix_eigen(m, channels->covariance, channels->powers, NULL);
     channels->rank = count_rank(channels);
+    channels->unexplained = find_unexplained(channels);
     return channels;
 }
 
@@ -180,12 +170,12 @@ TslChannels *tsl_channels_new_sounding(TslDataset *dataset, GCancellable *cancel
 void tsl_channels_free(TslChannels *channels)
 {
     g_clear_pointer(&channels->silence, g_array_unref);
-
     tsl_dataset_unref(channels->dataset);
     g_free(channels->used);
     g_free(channels->mean);
     g_free(channels->covariance);
     g_free(channels->powers);
+    g_free(channels->unexplained);
     g_free(channels);
 }
 

@@ -15,8 +15,8 @@ typedef struct {
     double *covariance; /* used x used */
     double *powers;     /* its eigenvalues, from the largest down */
     size_t rank;
-    GArray *silence; /* of TslStretch, which count as unobserved; or NULL */
-
+    double *unexplained; /* of each channel's variance, by the others; NULL short of full rank */
+    GArray *silence;     /* of TslStretch, which count as unobserved; or NULL */
 } TslChannels;
 
 TslChannels *tsl_channels_new(TslDataset *dataset, GCancellable *cancellable);

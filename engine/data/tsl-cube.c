@@ -101,11 +101,10 @@ size_t tsl_cube_rank(const TslChannels *channels)
 
     g_autofree double *variances = tsl_matrix_new(m, 1);
     g_autofree double *powers = tsl_matrix_new(m, 1);
-    g_autofree double *axes = tsl_matrix_new(m, m);
 
     for (size_t i = 0; i < m; i++)
         variances[i] = pow(band(channels, i)->deviation, 2);
-    find_axes(channels, variances, powers, axes);
+    find_axes(channels, variances, powers, NULL);
     return channels->rank + (powers[channels->rank] > LEAST_POWER);
 }
 
@@ -122,11 +121,10 @@ static size_t count_above(const TslNoiseFloor *floor, double level)
 static void take_noise(TslNoiseFloor *floor, const double *noise)
 {
     const size_t m = floor->channels->n_used;
-    g_autofree double *axes = tsl_matrix_new(m, m);
 
     for (size_t i = 0; i < m; i++)
         floor->noise[i] = noise ? noise[i] * pow(band(floor->channels, i)->deviation, 2) : 1;
-    find_axes(floor->channels, floor->noise, floor->powers, axes);
+    find_axes(floor->channels, floor->noise, floor->powers, NULL);
 }
 
 /* A band's noise is what the other bands cannot predict of it (Bioucas-Dias and Nascimento, 2008).
@@ -135,16 +133,15 @@ TslNoiseFloor tsl_noise_floor_measure(const TslChannels *channels)
 {
     const size_t m = channels->n_used;
     const double ratio = (double)m / (double)MAX(channels->n_observed, 1);
-    g_autofree double *bound = tsl_matrix_copy(m, m, channels->covariance);
+    g_autofree double *bound = tsl_matrix_copy(m, 1, channels->unexplained);
     TslNoiseFloor floor = {channels, tsl_matrix_new(m, 1), tsl_matrix_new(m, 1), 0};
 
-    if (m < LEAST_BANDS || channels->rank < m || ratio > 0.5 ||
-        !tsl_matrix_invert_symmetric(m, bound, NULL)) {
+    if (m < LEAST_BANDS || !bound || ratio > 0.5) {
         take_noise(&floor, NULL);
         return floor;
     }
     for (size_t i = 0; i < m; i++)
-        bound[i] = 1 / bound[i * m + i] / (1 - ratio);
+        bound[i] /= 1 - ratio;
     take_noise(&floor, bound);
     floor.edge = EDGE_MARGIN * pow(1 + sqrt(ratio), 2); /* Marchenko and Pastur's */
 

@@ -1,6 +1,7 @@
 #include "data/tsl-whitening.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/tsl-matrix.h"
 #include "data/tsl-factors.h"
@@ -46,19 +47,16 @@ static void bound_uniqueness(TslWhitening *whitening, const double *scales)
 {
     const TslChannels *channels = whitening->channels;
     const size_t m = whitening->n_channels;
-    g_autofree double *precision = tsl_matrix_copy(m, m, channels->covariance);
-    const bool is_inverted = channels->rank == m && tsl_matrix_invert_symmetric(m, precision, NULL);
 
-    if (!is_inverted)
-        find_axes(whitening, scales, channels->rank);
-    for (size_t i = 0; i < m; i++) {
-        const double own =
-            is_inverted
-                ? precision[i * m + i]
-                : pow(tsl_matrix_column_length(channels->rank, m, whitening->projection, i), 2);
-
-        whitening->uniqueness_bound[i] = 1 / fmax(own, 1e-6);
+    if (channels->unexplained) {
+        memcpy(whitening->uniqueness_bound, channels->unexplained, m * sizeof(double));
+        return;
     }
+    find_axes(whitening, scales, channels->rank);
+    for (size_t i = 0; i < m; i++)
+        whitening->uniqueness_bound[i] =
+            1 / fmax(pow(tsl_matrix_column_length(channels->rank, m, whitening->projection, i), 2),
+                     1e-6);
 }
 
 TslWhitening *tsl_whitening_new(const TslChannels *channels, size_t n_sources)

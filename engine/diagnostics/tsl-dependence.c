@@ -32,6 +32,9 @@
 /* Lags grow threefold along a signal, and along each axis of an image in turn. */
 #define N_LAGS ((size_t)4)
 
+/* So few are not worth a second thread. */
+#define FEW_SOURCES ((size_t)6)
+
 typedef enum {
     FEATURE_VALUE,
     FEATURE_ODD,
@@ -124,6 +127,7 @@ static TslPlanes *make_features(const TslPlanes *sources, Feature feature, size_
 
     for (size_t site = 0; site < n_sites; site++)
         seen[site] = tsl_planes_observes(sources, site);
+#pragma omp parallel for if (sources->n_planes > FEW_SOURCES)
     for (size_t j = 0; j < sources->n_planes; j++) {
         const float *values = tsl_plane(sources, j);
         float *made = tsl_plane(features, j);
@@ -151,26 +155,26 @@ static void correlate(const TslPlanes *left, const TslPlanes *right, double *lar
     const size_t n = left->n_planes;
     const size_t padded = tsl_round_up(tsl_grid_sites(left->grid), TSL_PADDING);
     const size_t length = tsl_round_up(tsl_divide_up(padded, N_STRETCHES), TSL_PADDING);
-    const double count = (double)tsl_divide_up(padded, length);
+    const size_t n_stretches = tsl_divide_up(padded, length);
     const double n_sites = (double)MAX(left->n_observed, 1);
-    g_autofree double *totals = tsl_matrix_new(n, n);
-    g_autofree double *squares = tsl_matrix_new(n, n);
+    g_autofree double *sums = tsl_matrix_new(n_stretches * n, n);
 
-    for (size_t first = 0; first < padded; first += length) {
-        g_autofree double *sums = tsl_matrix_new(n, n);
-
+#pragma omp parallel for if (n > FEW_SOURCES)
+    for (size_t first = 0; first < padded; first += length)
         tsl_kernels()->correlate((TslPlaneView){left->values + first, n, left->stride},
                                  (TslPlaneView){right->values + first, n, right->stride},
-                                 MIN(length, padded - first), sums);
-        for (size_t i = 0; i < n * n; i++) {
-            totals[i] += sums[i] / n_sites;
-            squares[i] += pow(sums[i] / n_sites, 2);
-        }
-    }
+                                 MIN(length, padded - first), sums + first / length * n * n);
     for (size_t i = 0; i < n * n; i++) {
-        const double variance =
-            count > 1 ? (count * squares[i] - totals[i] * totals[i]) / (count - 1) : 1;
-        const double shrunk = fabs(totals[i]) - STANDARD_ERRORS * sqrt(fmax(variance, 0));
+        const double count = (double)n_stretches;
+        double total = 0, squares = 0;
+
+        for (size_t k = 0; k < n_stretches; k++) {
+            total += sums[k * n * n + i] / n_sites;
+            squares += pow(sums[k * n * n + i] / n_sites, 2);
+        }
+
+        const double variance = count > 1 ? (count * squares - total * total) / (count - 1) : 1;
+        const double shrunk = fabs(total) - STANDARD_ERRORS * sqrt(fmax(variance, 0));
 
         if (i / n != i % n)
             largest[i] = largest[i % n * n + i / n] = fmax(largest[i], fmin(shrunk, 1));
@@ -225,11 +229,12 @@ static void measure_delays(TslPlanes *sources, double *leads)
                          sources);
     const size_t count = parts->grid.height / 2 - 2;
     const double n_frames = (double)parts->grid.width;
-    double steady[DELAY_HOP];
-    double turning[DELAY_HOP];
 
+#pragma omp parallel for schedule(dynamic, 8)
     for (size_t entry = 0; entry < n * n; entry++) {
         const size_t pair[] = {entry / n, entry % n};
+        double steady[DELAY_HOP];
+        double turning[DELAY_HOP];
 
         if (pair[0] >= pair[1] || pair[1] - pair[0] > DELAY_PARTNERS)
             continue;

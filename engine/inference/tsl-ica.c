@@ -139,47 +139,55 @@ double tsl_ica_step(TslIca *ica)
 }
 
 /* The squared contrast of a mixture of two sources. `scratch` takes a plane. */
-static double measure_blend(const TslPlanes *sources, const size_t pair[2], const float weights[2],
+static double measure_blend(const TslPlanes *sources, size_t i, size_t j, float weight,
                             float *scratch)
 {
     const size_t length = tsl_round_up(tsl_grid_sites(sources->grid), TSL_PADDING);
-    const float *first = tsl_plane(sources, pair[0]);
-    const float *second = tsl_plane(sources, pair[1]);
+    const float *first = tsl_plane(sources, i);
+    const float *second = tsl_plane(sources, j);
     double slope = 0;
     double contrast = 0;
 
     for (size_t site = 0; site < length; site++)
-        scratch[site] = weights[0] * first[site] + weights[1] * second[site];
+        scratch[site] = fabsf(weight) * first[site] + weight * second[site];
     tsl_kernels()->squash(scratch, length, &slope, &contrast);
     return pow(contrast / (double)MAX(sources->n_observed, 1) - GAUSSIAN_CONTRAST, 2);
+}
+
+/* Totals: on the diagonal each source's contrast, and below it each pair's after an eighth of a
+ * turn. */
+static void saddle_task(const void *data, size_t i, void *scratch, double *totals)
+{
+    const TslPlanes *sources = data;
+    double *row = totals + i * sources->n_planes;
+
+    row[i] = measure_blend(sources, i, i, 0.5F, scratch);
+    for (size_t j = 0; j < i; j++)
+        row[j] = measure_blend(sources, i, j, (float)M_SQRT1_2, scratch) +
+                 measure_blend(sources, i, j, (float)-M_SQRT1_2, scratch);
 }
 
 bool tsl_ica_leave_saddles(TslIca *ica)
 {
     const size_t n = ica->n;
-    const float half = (float)M_SQRT1_2;
+
     g_autofree double *unmixing = tsl_matrix_new(n, n);
-    double contrasts[TSL_MAX_SOURCES];
+    g_autofree double *contrasts = tsl_matrix_new(n, n);
     bool has_turned = false;
 
     tsl_matrix_multiply(TSL_AB, n, n, n, ica->rotation, ica->whitening, unmixing);
 
     g_autoptr(TslPlanes) sample = tsl_planes_sample(ica->planes, SADDLE_SITES);
     g_autoptr(TslPlanes) sources = tsl_planes_transform(sample, n, n, unmixing);
-    g_autoptr(TslPlanes) scratch = tsl_planes_new(sample->grid, 1);
-    for (size_t j = 0; j < n; j++)
-        contrasts[j] = measure_blend(sources, (size_t[]){j, j}, (float[]){1, 0}, scratch->values);
+    tsl_parallel_run(&(TslTasks){saddle_task, sources, n, sources->stride * sizeof(float), n * n,
+                                 ica->cancellable},
+                     contrasts);
     for (size_t i = 0; i < n; i++) {
-        for (size_t j = 0; j < i && isfinite(contrasts[i]); j++) {
-            const size_t pair[] = {i, j};
-
-            if (isfinite(contrasts[j]) &&
-                measure_blend(sources, pair, (float[]){half, half}, scratch->values) +
-                        measure_blend(sources, pair, (float[]){half, -half}, scratch->values) >
-                    contrasts[i] + contrasts[j]) {
+        for (size_t j = 0; j < i; j++) {
+            if (contrasts[i * n + j] > contrasts[i * n + i] + contrasts[j * n + j]) {
                 cblas_drot((int)n, ica->rotation + i * n, 1, ica->rotation + j * n, 1, M_SQRT1_2,
                            M_SQRT1_2);
-                contrasts[i] = contrasts[j] = HUGE_VAL;
+                contrasts[i * n + i] = contrasts[j * n + j] = HUGE_VAL;
                 has_turned = true;
             }
         }

@@ -11,6 +11,7 @@ const TslKernels TSL_KERNEL(kernels) = {
     .infer_fractions = TSL_KERNEL(infer_fractions),
     .transform = TSL_KERNEL(transform),
     .correlate = TSL_KERNEL(correlate),
+    .square_exactly = TSL_KERNEL(square_exactly),
     .squash = TSL_KERNEL(squash),
     .sum_powers = TSL_KERNEL(sum_powers),
     .turn = TSL_KERNEL(turn),

@@ -23,6 +23,7 @@ void TSL_KERNEL(infer_fractions)(const TslFractionTable *table, const TslFractio
 void TSL_KERNEL(transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,
                            float *output, size_t output_stride);
 void TSL_KERNEL(correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums);
+void TSL_KERNEL(square_exactly)(TslPlaneView view, size_t length, double *sums);
 void TSL_KERNEL(squash)(float *values, size_t length, double *slope, double *contrast);
 void TSL_KERNEL(sum_powers)(const float *a, const float *b, size_t length, double *third,
                             double *fourth);

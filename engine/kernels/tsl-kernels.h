@@ -47,6 +47,8 @@ typedef struct {
                       float *output, size_t output_stride);
     /* Adds left right' to `sums`. */
     void (*correlate)(TslPlaneView left, TslPlaneView right, size_t length, double *sums);
+    /* Adds the lower triangle of view view' to `sums`, in double precision throughout. */
+    void (*square_exactly)(TslPlaneView view, size_t length, double *sums);
     /* Replaces values by their tanh, and adds the sums of 1 - tanh^2 and of ln cosh. */
     void (*squash)(float *values, size_t length, double *slope, double *contrast);
     /* Entry k of each is the sum of the product of that degree in which b occurs k times. */

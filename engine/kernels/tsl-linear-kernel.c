@@ -6,8 +6,12 @@
  * past the last row repeats it. */
 #define ROWS (LANES == 16 ? (size_t)4 : (size_t)2)
 
-/* So many spans stay in the second-level cache. */
-#define CACHED_PLANES ((size_t)32)
+/* The same for sums of products, where the columns come from the second-level cache. */
+#define BLOCK_ROWS ((size_t)4)
+#define BLOCK_COLUMNS (LANES == 16 ? (size_t)4 : (size_t)3)
+
+/* So many spans stay in that cache. */
+#define CACHED_PLANES ((size_t)48)
 
 void TSL_KERNEL(transform)(const float *matrix, size_t n_rows, TslPlaneView input, size_t length,
                            float *output, size_t output_stride)
@@ -39,15 +43,15 @@ static inline const float *plane(TslPlaneView view, size_t index)
 static inline void correlate_block(TslPlaneView left, TslPlaneView right, size_t row, size_t column,
                                    size_t length, bool mirrors, double *sums)
 {
-    Floats block[ROWS][TILE] = {{{0}}};
+    Floats block[BLOCK_ROWS][BLOCK_COLUMNS] = {{{0}}};
 
     for (size_t at = 0; at < length; at += LANES)
-        for (size_t r = 0; r < ROWS; r++)
-            for (size_t u = 0; u < TILE; u++)
+        for (size_t r = 0; r < BLOCK_ROWS; r++)
+            for (size_t u = 0; u < BLOCK_COLUMNS; u++)
                 block[r][u] +=
                     load(plane(left, row + r) + at) * load(plane(right, column + u) + at);
-    for (size_t r = 0; r < ROWS; r++) {
-        for (size_t u = 0; u < TILE; u++) {
+    for (size_t r = 0; r < BLOCK_ROWS; r++) {
+        for (size_t u = 0; u < BLOCK_COLUMNS; u++) {
             if (row + r >= left.n_planes || column + u >= (mirrors ? row + r + 1 : right.n_planes))
                 continue;
 
@@ -65,11 +69,36 @@ void TSL_KERNEL(correlate)(TslPlaneView left, TslPlaneView right, size_t length,
                          left.stride == right.stride;
 
     for (size_t first = 0; first < right.n_planes; first += CACHED_PLANES)
-        for (size_t row = mirrors ? first : 0; row < left.n_planes; row += ROWS)
+        for (size_t row = mirrors ? first : 0; row < left.n_planes; row += BLOCK_ROWS)
             for (size_t column = first; column < MIN(first + CACHED_PLANES, right.n_planes) &&
-                                        !(mirrors && column >= row + ROWS);
-                 column += TILE)
+                                        !(mirrors && column >= row + BLOCK_ROWS);
+                 column += BLOCK_COLUMNS)
                 correlate_block(left, right, row, column, length, mirrors, sums);
+}
+
+/* The product of two floats is exact in a double. */
+static inline void square_block(TslPlaneView view, size_t row, size_t column, size_t length,
+                                double *sums)
+{
+    Doubles block[BLOCK_ROWS][BLOCK_COLUMNS] = {{{0}}};
+
+    for (size_t at = 0; at < length; at += DOUBLE_LANES)
+        for (size_t r = 0; r < BLOCK_ROWS; r++)
+            for (size_t u = 0; u < BLOCK_COLUMNS; u++)
+                block[r][u] += load_doubles(plane(view, row + r) + at) *
+                               load_doubles(plane(view, column + u) + at);
+    for (size_t r = 0; r < BLOCK_ROWS && row + r < view.n_planes; r++)
+        for (size_t u = 0; u < BLOCK_COLUMNS && column + u <= row + r; u++)
+            sums[(row + r) * view.n_planes + column + u] += sum_doubles(block[r][u]);
+}
+
+void TSL_KERNEL(square_exactly)(TslPlaneView view, size_t length, double *sums)
+{
+    for (size_t first = 0; first < view.n_planes; first += CACHED_PLANES)
+        for (size_t row = first; row < view.n_planes; row += BLOCK_ROWS)
+            for (size_t column = first; column < MIN(first + CACHED_PLANES, row + BLOCK_ROWS);
+                 column += BLOCK_COLUMNS)
+                square_block(view, row, column, length, sums);
 }
 
 void TSL_KERNEL(squash)(float *values, size_t length, double *slope, double *contrast)

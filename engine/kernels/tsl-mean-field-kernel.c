@@ -6,10 +6,10 @@
 #define MAX_SOURCES ((size_t)TSL_MAX_JOINT_SOURCES)
 #define MAX_VALUES (TSL_MAX_DIMS + MAX_SOURCES)
 
-typedef double Doubles __attribute__((vector_size(LANES * sizeof(double))));
+typedef double LaneSums __attribute__((vector_size(LANES * sizeof(double))));
 
 /* Macros, since no register holds such a vector to pass it. */
-#define WIDEN(floats) __builtin_convertvector(floats, Doubles)
+#define WIDEN(floats) __builtin_convertvector(floats, LaneSums)
 #define NARROW(doubles) __builtin_convertvector(doubles, Floats)
 
 /* One class of one source, given the neighbours. */
@@ -124,10 +124,10 @@ static void listen(Sites *sites, size_t j, size_t first)
 }
 
 /* Inverts by sweeping each pivot in turn, which leaves minus the inverse. */
-static void invert(size_t n, Doubles *matrix)
+static void invert(size_t n, LaneSums *matrix)
 {
     for (size_t p = 0; p < n; p++) {
-        const Doubles inverse = 1 / matrix[p * n + p];
+        const LaneSums inverse = 1 / matrix[p * n + p];
         for (size_t a = 0; a < n; a++)
             for (size_t b = 0; a != p && b < n; b++)
                 if (b != p)
@@ -146,7 +146,7 @@ static inline Floats load_random(const Sites *sites, const float *planes, size_t
 }
 
 /* Draws each source in turn, and conditions the rest on it. */
-static void draw_sources(const Sites *sites, Doubles *sources, Doubles *covariance)
+static void draw_sources(const Sites *sites, LaneSums *sources, LaneSums *covariance)
 {
     const size_t n = sites->table->n_sources;
 
@@ -155,7 +155,7 @@ static void draw_sources(const Sites *sites, Doubles *sources, Doubles *covarian
         const Floats move = load_random(sites, sites->span->normals, j) * root(variance);
 
         for (size_t a = n; a-- > j;) {
-            const Doubles share = covariance[a * n + j] / WIDEN(variance);
+            const LaneSums share = covariance[a * n + j] / WIDEN(variance);
             sources[a] += share * WIDEN(move);
             for (size_t b = j + 1; a > j && b < n; b++)
                 covariance[a * n + b] -= share * covariance[j * n + b];
@@ -170,10 +170,10 @@ static void update_sources(Sites *sites)
     const TslMeanFieldTable *table = sites->table;
     const size_t d = table->n_dims;
     const size_t n = table->n_sources;
-    const Doubles observed = WIDEN(keep(sites->is_observed, splat(1)));
-    Doubles covariance[MAX_SOURCES * MAX_SOURCES];
-    Doubles pulls[MAX_SOURCES];
-    Doubles sources[MAX_SOURCES];
+    const LaneSums observed = WIDEN(keep(sites->is_observed, splat(1)));
+    LaneSums covariance[MAX_SOURCES * MAX_SOURCES];
+    LaneSums pulls[MAX_SOURCES];
+    LaneSums sources[MAX_SOURCES];
 
     for (size_t j = 0; j < n; j++) {
         for (size_t k = 0; k < n; k++)
@@ -185,7 +185,7 @@ static void update_sources(Sites *sites)
     }
     invert(n, covariance);
     for (size_t j = 0; j < n; j++) {
-        sources[j] = (Doubles){0};
+        sources[j] = (LaneSums){0};
         for (size_t k = 0; k < n; k++)
             sources[j] += covariance[j * n + k] * pulls[k];
     }

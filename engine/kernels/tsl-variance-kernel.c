@@ -5,11 +5,8 @@
 #include "kernels/tsl-kernel-table.h"
 #include "kernels/tsl-vector.h"
 
-#define WIDTH (LANES / 2)
-
-typedef double Doubles __attribute__((vector_size(sizeof(double) * WIDTH)));
-typedef uint64_t Bits __attribute__((vector_size(sizeof(double) * WIDTH)));
-typedef float Narrow __attribute__((vector_size(sizeof(float) * WIDTH)));
+typedef uint64_t Bits __attribute__((vector_size(sizeof(double) * DOUBLE_LANES)));
+typedef float Narrow __attribute__((vector_size(sizeof(float) * DOUBLE_LANES)));
 
 /* A running product that cannot overflow, so that one logarithm serves a whole span. */
 typedef struct {
@@ -30,26 +27,10 @@ typedef struct {
     Product determinant, prior_determinant;
 } Site;
 
-static inline Doubles load_doubles(const float *from)
-{
-    Narrow narrow;
-    memcpy(&narrow, from, sizeof narrow);
-    return __builtin_convertvector(narrow, Doubles);
-}
-
 static inline void store_doubles(float *to, Doubles vector)
 {
     const Narrow narrow = __builtin_convertvector(vector, Narrow);
     memcpy(to, &narrow, sizeof narrow);
-}
-
-static inline double sum_doubles(Doubles vector)
-{
-    double sum = 0;
-
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        sum += vector[lane];
-    return sum;
 }
 
 /* By `factor` where the site is observed. */
@@ -66,7 +47,7 @@ static double log_product(const Product *product)
 {
     double sum = 0;
 
-    for (size_t lane = 0; lane < WIDTH; lane++)
+    for (size_t lane = 0; lane < DOUBLE_LANES; lane++)
         sum += log(product->mantissa[lane]) +
                G_LN2 * ((double)product->exponent[lane] - 1023 * (double)product->n_factors);
     return sum;
@@ -217,7 +198,7 @@ solve_span(Site *site, size_t d, const TslVarianceSpan *span, const Directions *
 {
     const TslVarianceTable *table = site->table;
 
-    for (size_t at = 0; at < span->length; at += WIDTH) {
+    for (size_t at = 0; at < span->length; at += DOUBLE_LANES) {
         site->observed = load_doubles(span->observed + at);
         site->count += site->observed;
         for (size_t j = 0; j < table->n_sources; j++)

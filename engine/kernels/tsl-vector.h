@@ -21,10 +21,13 @@
 #define LANES ((size_t)4)
 #endif
 
+#define DOUBLE_LANES (LANES / 2)
+
 /* Kernels work on this many vectors at once, which hides the latency of each operation. */
 #define TILE ((size_t)4)
 
 typedef float Floats __attribute__((vector_size(sizeof(float) * LANES)));
+typedef double Doubles __attribute__((vector_size(sizeof(Floats))));
 /* Comparisons give these: -1 where true, 0 where false. */
 typedef int32_t Ints __attribute__((vector_size(sizeof(int32_t) * LANES)));
 
@@ -40,6 +43,18 @@ static inline Floats load(const float *from)
     Floats vector;
     memcpy(&vector, from, sizeof vector);
     return vector;
+}
+
+/* GCC 12 would convert in two halves. */
+static inline Doubles load_doubles(const float *from)
+{
+#if defined(__AVX512F__)
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif defined(__AVX2__)
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+    return (Doubles){(double)from[0], (double)from[1]};
+#endif
 }
 
 static inline Ints load_ints(const void *from)
@@ -115,6 +130,15 @@ static inline double sum_lanes(Floats vector)
     for (size_t i = 1; i < LANES / 4; i++)
         quads[0] += quads[i];
     return (double)(quads[0][0] + quads[0][2]) + (double)(quads[0][1] + quads[0][3]);
+}
+
+static inline double sum_doubles(Doubles vector)
+{
+    double sum = 0;
+
+    for (size_t lane = 0; lane < DOUBLE_LANES; lane++)
+        sum += vector[lane];
+    return sum;
 }
 
 /* e^x for x <= 0, within 1e-5 of its value. It stops at e^-50, well before the slow denormals. */

@@ -36,7 +36,6 @@ static void count_candidates(const TslChannel *channel, const float *candidates,
     uint32_t n_highest = 0;
     uint32_t n_zero = 0;
 
-#pragma omp simd reduction(+ : n_lowest, n_highest, n_zero)
     for (size_t site = 0; site < channel->length; site++) {
         n_lowest += channel->values[site] == lowest;
         n_highest += channel->values[site] == highest;
@@ -86,7 +85,6 @@ static size_t count_within(const TslChannel *channel, float value, float distanc
 {
     uint32_t count = 0;
 
-#pragma omp simd reduction(+ : count)
     for (size_t site = 0; site < channel->length; site++)
         count += fabsf(channel->values[site] - value) <= distance;
     return count;

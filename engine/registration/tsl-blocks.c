@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
 
 #define SIDE 8
 #define AREA ((size_t)SIDE * SIDE)
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     double complex point;           /* its middle, from the centre */
     Patch axes[TSL_MAX_REFERENCES]; /* the references' gradients, made orthonormal */
+    bool is_whole;                  /* no reference lacks a value in it */
 } Block;
 
 struct TslBlocks {
@@ -41,7 +43,8 @@ struct TslBlocks {
     size_t n_axes;
     size_t count;
     Block *blocks;
-    double floor; /* of a block's energy; 0 until the picture has been read */
+    Block **whole; /* `count` of them */
+    double floor;  /* of a block's energy; 0 until the picture has been read */
 };
 
 typedef float Taps[3][TAPS];
@@ -80,12 +83,7 @@ static void filter_line(const float *taps, const float *from, size_t step, float
 
 static double dot(const float *a, const float *b)
 {
-    float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < 2 * AREA; i++)
-        sum += a[i] * b[i];
-    return (double)sum;
+    return tsl_dot(2 * AREA, a, b);
 }
 
 /* A block is small enough to be only shifted. False where it lacks a value. */
@@ -166,24 +164,31 @@ TslBlocks *tsl_blocks_new(const TslReferences *references, TslPyramid *picture, 
     const size_t n_columns = (size_t)(width / pitch) + 1;
     const size_t n_rows = (size_t)(height / pitch) + 1;
 
-    *blocks = (TslBlocks){own, references->count, .blocks = g_new(Block, (n_rows * n_columns))};
+    *blocks = (TslBlocks){own, references->count,
+                          .blocks = tsl_buffer_new(n_rows * n_columns, sizeof(Block)),
+                          .whole = g_new(Block *, (n_rows * n_columns))};
     for (size_t k = 0; k < references->count; k++)
         levels[k] = tsl_pyramid_level(references->pictures[k], level);
+#pragma omp parallel for schedule(dynamic)
     for (size_t row = 0; row < n_rows; row++) {
         for (size_t column = 0; column < n_columns; column++) {
-            Block *block = &blocks->blocks[blocks->count];
+            Block *block = &blocks->blocks[row * n_columns + column];
 
             block->point = pitch * tsl_point((double)column - (double)(n_columns - 1) / 2,
                                              (double)row - (double)(n_rows - 1) / 2);
-            blocks->count += read_references(references, levels, block);
+            block->is_whole = read_references(references, levels, block);
         }
     }
+    for (Block *block = blocks->blocks; block < blocks->blocks + n_rows * n_columns; block++)
+        if (block->is_whole)
+            blocks->whole[blocks->count++] = block;
     return blocks;
 }
 
 void tsl_blocks_free(TslBlocks *blocks)
 {
-    g_free(blocks->blocks);
+    tsl_buffer_free(blocks->blocks);
+    g_free(blocks->whole);
     g_free(blocks);
 }
 
@@ -197,7 +202,7 @@ static void find_floor(TslBlocks *blocks, TslWarp warp)
     if (blocks->floor > 0)
         return;
     for (size_t i = 0; i < blocks->count; i += step) {
-        if (read_patch(&blocks->level, warp, blocks->blocks[i].point, &patch)) {
+        if (read_patch(&blocks->level, warp, blocks->whole[i]->point, &patch)) {
             sum += dot(patch.gradient, patch.gradient);
             count++;
         }
@@ -252,19 +257,34 @@ static void add_block(const TslBlocks *blocks, const Block *block, const Regress
     }
 }
 
+typedef struct {
+    const TslBlocks *blocks;
+    TslWarp warp, rival;
+} Trial;
+
+/* Totals: the pull, then the curvature. */
+static void pull_task(const void *data, size_t index, G_GNUC_UNUSED void *scratch, double *totals)
+{
+    const Trial *trial = data;
+    const Block *block = trial->blocks->whole[index];
+    Regression fit;
+
+    if (regress(trial->blocks, block, trial->warp, &fit))
+        add_block(trial->blocks, block, &fit, trial->warp.is_mirrored, totals, totals + N_UNKNOWNS);
+}
+
 TslWarp tsl_blocks_refine(TslBlocks *blocks, TslWarp warp, size_t n_steps)
 {
-    const double radius = blocks->count > 0 ? cabs(blocks->blocks[0].point) : 0;
+    const double radius = blocks->count > 0 ? cabs(blocks->whole[0]->point) : 0;
 
     find_floor(blocks, warp);
     for (size_t step = 0; step < n_steps && blocks->count >= LEAST_BLOCKS; step++) {
-        double move[N_UNKNOWNS] = {0};
-        double curvature[N_UNKNOWNS * N_UNKNOWNS] = {0};
-        Regression fit;
+        double move[N_UNKNOWNS * (1 + N_UNKNOWNS)] = {0};
+        double *curvature = move + N_UNKNOWNS;
 
-        for (const Block *block = blocks->blocks; block < blocks->blocks + blocks->count; block++)
-            if (regress(blocks, block, warp, &fit))
-                add_block(blocks, block, &fit, warp.is_mirrored, move, curvature);
+        tsl_parallel_run(&(TslTasks){pull_task, &(Trial){blocks, warp}, blocks->count,
+                                     .n_totals = G_N_ELEMENTS(move)},
+                         move);
         if (!tsl_matrix_cholesky(N_UNKNOWNS, curvature, &(double){0}))
             break;
         tsl_matrix_cholesky_solve(N_UNKNOWNS, curvature, move);
@@ -281,20 +301,39 @@ TslWarp tsl_blocks_refine(TslBlocks *blocks, TslWarp warp, size_t n_steps)
     return warp;
 }
 
-double tsl_blocks_compare(TslBlocks *blocks, TslWarp warp, TslWarp rival)
+enum {
+    COUNT,
+    SUM,
+    SQUARES,
+    N_MOMENTS
+};
+
+static void gain_task(const void *data, size_t index, G_GNUC_UNUSED void *scratch, double *totals)
 {
-    double count = 0, sum = 0, squares = 0;
+    const Trial *trial = data;
+    const Block *block = trial->blocks->whole[index];
     Regression ours, theirs;
 
-    find_floor(blocks, warp);
-    for (const Block *block = blocks->blocks; block < blocks->blocks + blocks->count; block++) {
-        if (!regress(blocks, block, warp, &ours) || !regress(blocks, block, rival, &theirs))
-            continue;
+    if (!regress(trial->blocks, block, trial->warp, &ours) ||
+        !regress(trial->blocks, block, trial->rival, &theirs))
+        return;
 
-        const double gain = log(ours.energy / ours.residual * theirs.residual / theirs.energy);
-        count++;
-        sum += gain;
-        squares += gain * gain;
-    }
-    return count < LEAST_BLOCKS ? 0 : sum / sqrt(fmax(squares - sum * sum / count, DBL_MIN));
+    const double gain = log(ours.energy / ours.residual * theirs.residual / theirs.energy);
+    totals[COUNT]++;
+    totals[SUM] += gain;
+    totals[SQUARES] += gain * gain;
+}
+
+double tsl_blocks_compare(TslBlocks *blocks, TslWarp warp, TslWarp rival)
+{
+    double gains[N_MOMENTS] = {0};
+
+    find_floor(blocks, warp);
+    tsl_parallel_run(
+        &(TslTasks){gain_task, &(Trial){blocks, warp, rival}, blocks->count, .n_totals = N_MOMENTS},
+        gains);
+    return gains[COUNT] < LEAST_BLOCKS
+               ? 0
+               : gains[SUM] /
+                     sqrt(fmax(gains[SQUARES] - gains[SUM] * gains[SUM] / gains[COUNT], DBL_MIN));
 }

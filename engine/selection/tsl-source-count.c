@@ -73,14 +73,12 @@ size_t tsl_count_above_floor(const TslChannels *channels, GArray *trials)
     const size_t m = channels->n_used;
     /* Marchenko and Pastur's, for the eigenvalues of pure noise. */
     const double edge = pow(1 + sqrt((double)m / (double)channels->n_observed), 2);
-    g_autofree double *bound = tsl_matrix_copy(m, m, channels->covariance);
+    g_autofree double *bound = tsl_matrix_copy(m, 1, channels->unexplained);
     g_autofree double *noise = tsl_matrix_new(m, 1);
     g_autofree double *margins = tsl_matrix_new(m, 1);
 
-    if (channels->rank < m || !leaves_room(m, 1) || !tsl_matrix_invert_symmetric(m, bound, NULL))
+    if (!bound || !leaves_room(m, 1))
         return 0;
-    for (size_t i = 0; i < m; i++)
-        bound[i] = 1 / bound[i * m + i];
 
     /* With few sites, the other channels explain some of a channel's noise by chance. */
     const double overfit = 1 - (double)m / (double)MAX(channels->n_observed, m + 1);
