@@ -24,6 +24,19 @@ __attribute__((constructor)) static void keep_small_buffers(void)
 }
 #endif
 
+/* By whole pages, which then read as zeros. */
+static size_t drop_pages(G_GNUC_UNUSED void *buffer, G_GNUC_UNUSED size_t bytes)
+{
+#ifdef __linux__
+    const size_t whole = bytes - bytes % (size_t)sysconf(_SC_PAGESIZE);
+
+    if (bytes >= HUGE_PAGE && madvise(buffer, whole, MADV_DONTNEED) == 0)
+        return whole;
+#endif
+    return 0;
+}
+
+/* A large buffer takes its memory only as it is filled, which is work that can be cancelled. */
 static void *allocate(size_t count, size_t item_size)
 {
     size_t bytes = 0;
@@ -32,17 +45,25 @@ static void *allocate(size_t count, size_t item_size)
     if (!g_size_checked_mul(&bytes, count, item_size) ||
         posix_memalign(&buffer, bytes < HUGE_PAGE ? TSL_ALIGNMENT : HUGE_PAGE, MAX(bytes, 1)) != 0)
         return NULL;
-    if (bytes < HUGE_PAGE)
-        return memset(buffer, 0, MAX(bytes, 1));
 
-        /* Faulting a large buffer in by small pages costs more than a sweep over it. */
 #ifdef MADV_HUGEPAGE
-    madvise(buffer, bytes, MADV_HUGEPAGE);
+    /* Faulting a large buffer in by small pages costs more than a sweep over it. */
+    if (bytes >= HUGE_PAGE)
+        madvise(buffer, bytes, MADV_HUGEPAGE);
 #endif
-#pragma omp parallel for
-    for (size_t first = 0; first < bytes; first += HUGE_PAGE)
-        memset((char *)buffer + first, 0, MIN(HUGE_PAGE, bytes - first));
+    const size_t n_zeros = drop_pages(buffer, bytes);
+    memset((char *)buffer + n_zeros, 0, MAX(bytes, 1) - n_zeros);
     return buffer;
+}
+
+/* So that the next check of the memory counts it. */
+static void take_pages(char *buffer, size_t bytes)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+
+#pragma omp parallel for if (bytes >= 2 * HUGE_PAGE)
+    for (size_t at = 0; at < bytes; at += page)
+        buffer[at] = 0;
 }
 
 void *tsl_buffer_new(size_t count, size_t item_size)
@@ -64,7 +85,9 @@ void *tsl_buffer_try_new(size_t count, size_t item_size, GError **error)
         g_autofree char *size = g_format_size((guint64)count * item_size);
         g_set_error(error, TSL_ERROR, TSL_ERROR_LIMIT,
                     _("It needs %s more memory, and that is not free."), size);
+        return NULL;
     }
+    take_pages(buffer, count * item_size);
     return buffer;
 }
 
@@ -72,11 +95,7 @@ void tsl_buffer_free(void *buffer)
 {
 #ifdef __GLIBC__
     /* free() would hand the pages back under a lock that the window's thread needs too. */
-    const size_t bytes = malloc_usable_size(buffer);
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-
-    if (bytes >= HUGE_PAGE)
-        madvise(buffer, bytes / page * page, MADV_DONTNEED);
+    drop_pages(buffer, malloc_usable_size(buffer));
 #endif
     g_free(buffer);
 }

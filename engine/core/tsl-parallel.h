@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <stdbool.h>
 
 #include "core/tsl-buffer.h"
 
@@ -26,6 +27,12 @@ int tsl_parallel_default_threads(void);
 /* For the calling thread's later work; a count below 1 means the default. Returns the count,
  * which is less where the computer has no use or no room for so many. */
 int tsl_parallel_set_threads(int n_threads);
+
+/* For the condition of a long loop over sites, which looks at the cancellable now and then. */
+static inline bool tsl_goes_on(size_t site, GCancellable *cancellable)
+{
+    return site % 4096 != 0 || !g_cancellable_is_cancelled(cancellable);
+}
 
 static inline size_t tsl_divide_up(size_t count, size_t unit)
 {

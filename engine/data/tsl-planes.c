@@ -119,16 +119,18 @@ void tsl_planes_moments(const TslPlanes *planes, size_t n, double *moments)
 }
 
 void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const double *matrix,
-                               TslPlanes *output)
+                               TslPlanes *output, GCancellable *cancellable)
 {
     g_autofree float *floats = tsl_matrix_to_floats(output->n_planes * n_columns, matrix);
     const size_t n_spans = tsl_count_spans(planes->grid);
 
 #pragma omp parallel for schedule(dynamic, 2) if (n_spans * n_columns > 32)
     for (size_t span = 0; span < n_spans; span++)
-        tsl_kernels()->transform(floats, output->n_planes, tsl_planes_view(planes, n_columns, span),
-                                 tsl_span_length(planes->grid, span),
-                                 output->values + span * TSL_SPAN_LENGTH, output->stride);
+        if (!g_cancellable_is_cancelled(cancellable))
+            tsl_kernels()->transform(floats, output->n_planes,
+                                     tsl_planes_view(planes, n_columns, span),
+                                     tsl_span_length(planes->grid, span),
+                                     output->values + span * TSL_SPAN_LENGTH, output->stride);
 }
 
 TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n_columns,
@@ -136,7 +138,7 @@ TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n
 {
     TslPlanes *output = tsl_planes_new_like(planes, n_rows);
 
-    tsl_planes_transform_into(planes, n_columns, matrix, output);
+    tsl_planes_transform_into(planes, n_columns, matrix, output, NULL);
     return output;
 }
 

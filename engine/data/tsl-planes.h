@@ -2,6 +2,8 @@
  * planes that are shared are not changed. */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "data/tsl-dataset.h"
 #include "kernels/tsl-kernels.h"
 
@@ -90,7 +92,7 @@ TslPlanes *tsl_planes_transform(const TslPlanes *planes, size_t n_rows, size_t n
                                 const double *matrix);
 
 void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const double *matrix,
-                               TslPlanes *output);
+                               TslPlanes *output, GCancellable *cancellable);
 
 /* Tiles from all over the grid, joined into one of at most `max_sites`; or the planes themselves,
  * when they are that small. */

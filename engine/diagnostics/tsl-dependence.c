@@ -52,12 +52,12 @@ static TslPlanes *take_slopes(const TslPlanes *sample)
 {
     g_autoptr(TslPlanes) smooth = tsl_planes_smooth(sample, 1);
 
-    return tsl_domain_differences.enter(smooth, NULL);
+    return tsl_domain_differences.enter(smooth, NULL, NULL);
 }
 
 bool tsl_noise_drowns_edges(const TslPlanes *sample)
 {
-    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL);
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL, NULL);
 
     /* A signal has no second axis to tell noise from a white source, which would be smoothed away.
      */
@@ -71,7 +71,7 @@ bool tsl_noise_drowns_edges(const TslPlanes *sample)
 
 bool tsl_wanders(const TslPlanes *sample)
 {
-    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL);
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sample, NULL, NULL);
 
     return sum_squares(steps) < WANDERING * sum_squares(sample) && !tsl_noise_drowns_edges(sample);
 }
@@ -83,7 +83,7 @@ TslPlanes *tsl_dependence_sample(TslPlanes *values)
 
     if (is_image && tsl_noise_drowns_edges(sample))
         return take_slopes(sample);
-    return is_image || tsl_wanders(sample) ? tsl_domain_differences.enter(sample, NULL)
+    return is_image || tsl_wanders(sample) ? tsl_domain_differences.enter(sample, NULL, NULL)
                                            : g_steal_pointer(&sample);
 }
 
@@ -226,7 +226,7 @@ static void measure_delays(TslPlanes *sources, double *leads)
     g_autoptr(TslPlanes) parts =
         tsl_domain_enter(&(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY,
                                           .hop = tsl_limit_hop(DELAY_HOP, sources->grid.width / 4)},
-                         sources);
+                         sources, NULL);
     const size_t count = parts->grid.height / 2 - 2;
     const double n_frames = (double)parts->grid.width;
 

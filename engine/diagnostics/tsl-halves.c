@@ -58,11 +58,11 @@ TslPlanes *tsl_deal_half(TslPlanes *sample, const TslPriorParts *prior, size_t s
     if (has_filter && sample->grid.kind == TSL_KIND_IMAGE) {
         g_autoptr(TslPlanes) dealt = deal(sample, long_run(sample, split), half);
 
-        return tsl_domain_enter(prior, dealt);
+        return tsl_domain_enter(prior, dealt, NULL);
     }
 
     /* Seams would blur a signal's spectrum, of which each half needs the whole range. */
-    g_autoptr(TslPlanes) planes = tsl_domain_enter(prior, sample);
+    g_autoptr(TslPlanes) planes = tsl_domain_enter(prior, sample, NULL);
     return deal(planes,
                 has_filter ? CLAMP(planes->grid.width / 2, 1, split + 1) : long_run(planes, split),
                 half);

@@ -177,8 +177,8 @@ static Kurtosis measure_kurtosis(const TslPlanes *planes, size_t index, double o
 
 double tsl_measure_sound(TslPlanes *planes, size_t n, size_t hop)
 {
-    g_autoptr(TslPlanes) parts =
-        tsl_domain_enter(&(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY, .hop = hop}, planes);
+    g_autoptr(TslPlanes) parts = tsl_domain_enter(
+        &(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY, .hop = hop}, planes, NULL);
     const double observed = (double)planes->n_observed / (double)tsl_grid_sites(planes->grid);
     double least = NAN;
 

@@ -1,6 +1,8 @@
 /* The orthonormal cosine transform. */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "data/tsl-dataset.h"
 
 typedef enum {
@@ -9,7 +11,8 @@ typedef enum {
 } TslDirection;
 
 /* In place, along both axes. Any thread may call it. */
-void tsl_cosine_transform(TslGrid grid, TslDirection direction, float *values);
+void tsl_cosine_transform(TslGrid grid, TslDirection direction, float *values,
+                          GCancellable *cancellable);
 
 /* Forward, in place, along each row on its own. */
 void tsl_cosine_transform_rows(TslGrid grid, float *values);

@@ -27,15 +27,13 @@ static double *data_precision(const TslModel *model, double extra)
     const size_t n = model->n_sources;
     g_autofree double *noise = tsl_model_noise_covariance(model);
     g_autofree double *signal = tsl_matrix_new(d, d);
-    g_autofree double *weighted = tsl_matrix_new(d, n);
+    g_autofree double *gains = tsl_matrix_new(n, d);
     double *precision = tsl_matrix_new(n, n);
 
     tsl_matrix_multiply(TSL_ABT, d, n, d, model->mixing, model->mixing, signal);
     for (size_t i = 0; i < d * d; i++)
         noise[i] += extra * signal[i];
-    tsl_matrix_power(d, noise, -1, signal);
-    tsl_matrix_multiply(TSL_AB, d, d, n, signal, model->mixing, weighted);
-    tsl_matrix_multiply(TSL_ATB, n, d, n, model->mixing, weighted, precision);
+    tsl_model_weigh_data(model, noise, gains, precision);
     return precision;
 }
 
@@ -52,16 +50,6 @@ static void add_edges(const float *restrict weights, const float *restrict value
         product[site] += weights[site] * (values[site] - values[site + step]);
     for (size_t site = MAX(first, step); site < end; site++)
         product[site] += weights[site - step] * (values[site] - values[site - step]);
-}
-
-static double dot(const float *a, const float *b, size_t first, size_t end)
-{
-    float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-    for (size_t site = first; site < end; site++)
-        sum += a[site] * b[site];
-    return (double)sum;
 }
 
 /* product = posterior precision x direction. Totals their dot product. */
@@ -90,7 +78,7 @@ static void multiply_task(const void *data, size_t span, G_GNUC_UNUSED void *scr
                   product);
         add_edges(tsl_plane(problem->downward, j), direction, grid.width, first, end,
                   tsl_grid_sites(grid), product);
-        *totals += dot(direction, product, first, end);
+        *totals += tsl_dot(end - first, direction + first, product + first);
     }
 }
 
@@ -98,6 +86,7 @@ static void multiply_task(const void *data, size_t span, G_GNUC_UNUSED void *scr
 static void step_task(const void *data, size_t span, G_GNUC_UNUSED void *scratch, double *totals)
 {
     const Solver *solver = data;
+    const size_t first = span * TSL_SPAN_LENGTH;
     const size_t end = span_end(solver, span);
     const float step = solver->step;
 
@@ -108,12 +97,12 @@ static void step_task(const void *data, size_t span, G_GNUC_UNUSED void *scratch
         float *residual = tsl_plane(solver->residual, j);
         float *product = tsl_plane(solver->product, j);
 #pragma omp simd
-        for (size_t site = span * TSL_SPAN_LENGTH; site < end; site++) {
+        for (size_t site = first; site < end; site++) {
             solution[site] += step * direction[site];
             residual[site] -= step * product[site];
             product[site] = residual[site] / diagonal[site];
         }
-        *totals += dot(residual, product, span * TSL_SPAN_LENGTH, end);
+        *totals += tsl_dot(end - first, residual + first, product + first);
     }
 }
 
@@ -152,7 +141,8 @@ static TslPlanes *find_diagonal(const TslCoupledProblem *problem, const double *
     for (size_t j = 0; j < n; j++) {
         const float *rightward = tsl_plane(problem->rightward, j);
         const float *downward = tsl_plane(problem->downward, j);
-        for (size_t site = 0; site < tsl_grid_sites(grid); site++)
+        for (size_t site = 0;
+             site < tsl_grid_sites(grid) && tsl_goes_on(site, problem->cancellable); site++)
             tsl_plane(diagonal, j)[site] =
                 (tsl_planes_observes(problem->observed, site) ? (float)precision[j * n + j] : 0) +
                 LEVEL_PRECISION + rightward[site] + downward[site] +
@@ -171,8 +161,7 @@ void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
     g_autofree double *precision = data_precision(model, 0);
     g_autofree float *floats = tsl_matrix_to_floats(n * n, precision);
     g_autofree float *nothing = g_malloc0_n(n * n, sizeof(float));
-    g_autoptr(TslPlanes) direction =
-        tsl_planes_transform(problem->observed, n, model->n_dims, unmixing);
+    g_autoptr(TslPlanes) direction = tsl_planes_new(grid, n);
     g_autoptr(TslPlanes) solution = tsl_planes_new(grid, n);
     g_autoptr(TslPlanes) residual = tsl_planes_new(grid, n);
     g_autoptr(TslPlanes) product = tsl_planes_new(grid, n);
@@ -180,6 +169,8 @@ void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
     Solver solver = {problem, nothing, solution, residual, direction, product, diagonal, 1, 0};
 
     /* The first step goes to the linear estimate, where the data pull nowhere. */
+    tsl_planes_transform_into(problem->observed, model->n_dims, unmixing, direction,
+                              problem->cancellable);
     run(&solver, multiply_task);
     double size = run(&solver, step_task);
     const double enough = TOLERANCE * size;
@@ -197,7 +188,8 @@ void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
     }
     for (size_t j = 0; j < n; j++) {
         sources[j].values = tsl_buffer_new(tsl_grid_sites(grid), sizeof(float));
-        memcpy(sources[j].values, tsl_plane(solution, j), tsl_grid_sites(grid) * sizeof(float));
+        if (!g_cancellable_is_cancelled(problem->cancellable))
+            memcpy(sources[j].values, tsl_plane(solution, j), tsl_grid_sites(grid) * sizeof(float));
     }
 }
 
@@ -252,9 +244,10 @@ void tsl_coupled_deviations(const TslCoupledProblem *problem, TslSource *sources
         g_autofree float *sums = g_new(float, grid.width);
 
         for (int round = 0; round < DEVIATION_ROUNDS; round++)
-            for (size_t row = 0; row < grid.height; row++)
+            for (size_t row = 0;
+                 row < grid.height && !g_cancellable_is_cancelled(problem->cancellable); row++)
                 inform_row(problem, j, row, own, sums, known);
-        for (size_t site = 0; site < n_sites; site++)
+        for (size_t site = 0; site < n_sites && tsl_goes_on(site, problem->cancellable); site++)
             known[site] = 1 / sqrtf(known[site]);
     }
 }

@@ -12,7 +12,8 @@
  * slopes. So each edge is allowed this share of the source's noise. */
 #define UNSEEN_VARIANCE 0.15
 
-static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorParts *prior)
+static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorParts *prior,
+                        GCancellable *cancellable)
 {
     const TslGrid grid = planes->grid;
     const size_t n_axes = grid.kind == TSL_KIND_IMAGE ? 2 : 1;
@@ -32,7 +33,7 @@ static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorPar
         const size_t count = !is_downward                    ? grid.width - 1
                              : row / 2 % height + 1 < height ? grid.width
                                                              : 0;
-        for (size_t p = 0; p < planes->n_planes; p++) {
+        for (size_t p = 0; p < planes->n_planes && !g_cancellable_is_cancelled(cancellable); p++) {
             const float *from = tsl_plane(planes, p) + first;
             for (size_t column = 0; column < count; column++)
                 tsl_plane(differences, p)[row * grid.width + column] =
@@ -90,7 +91,8 @@ static void leave(TslReturn *way, TslSource *sources)
 #pragma omp parallel for
     for (size_t j = 0; j < n; j++) {
         const float unseen = (float)(UNSEEN_VARIANCE * noise[j]);
-        for (size_t row = 0; row < grid.height; row++) {
+        for (size_t row = 0; row < grid.height && !g_cancellable_is_cancelled(way->cancellable);
+             row++) {
             const float *variances = sources[j].variances + n_axes * row * grid.width;
             for (size_t column = 0; column + 1 < grid.width; column++)
                 tsl_plane(rightward, j)[row * grid.width + column] =
@@ -103,7 +105,7 @@ static void leave(TslReturn *way, TslSource *sources)
         g_clear_pointer(&sources[j].values, tsl_buffer_free);
         g_clear_pointer(&sources[j].deviations, tsl_buffer_free);
         if (n_axes == 2)
-            tsl_domain_merge_rows(way->grid, model->sources[j].n_classes, &sources[j]);
+            tsl_domain_merge_rows(way, model->sources[j].n_classes, &sources[j]);
     }
 
     const TslCoupledProblem problem = {model, observed, rightward, downward, way->cancellable};

@@ -16,12 +16,13 @@ const TslDomainType *tsl_domain_type(TslDomain domain)
     return types[domain];
 }
 
-TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes)
+TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes,
+                            GCancellable *cancellable)
 {
     const TslDomainType *type = types[prior->domain];
 
     /* A room's fit makes frames of its own. */
-    return type->enter && !prior->is_convolutive ? type->enter(planes, prior)
+    return type->enter && !prior->is_convolutive ? type->enter(planes, prior, cancellable)
                                                  : tsl_planes_ref(planes);
 }
 
@@ -33,8 +34,9 @@ void tsl_domain_leave(TslReturn *way, TslSource *sources)
         type->leave(way, sources);
 }
 
-void tsl_domain_merge_rows(TslGrid grid, size_t n_classes, TslSource *source)
+void tsl_domain_merge_rows(const TslReturn *way, size_t n_classes, TslSource *source)
 {
+    const TslGrid grid = way->grid;
     const size_t n_sites = tsl_grid_sites(grid);
     const size_t n_merged = n_sites / 2;
     TslSource pairs = {.labels = source->labels,
@@ -44,7 +46,7 @@ void tsl_domain_merge_rows(TslGrid grid, size_t n_classes, TslSource *source)
     source->labels = pairs.labels ? tsl_buffer_new(n_merged, 1) : NULL;
     source->probabilities = pairs.probabilities ? tsl_buffer_new(n_merged, n_classes) : NULL;
     source->variances = tsl_buffer_new(n_merged, sizeof(float));
-    for (size_t site = 0; site < n_merged; site++) {
+    for (size_t site = 0; site < n_merged && tsl_goes_on(site, way->cancellable); site++) {
         const size_t first = site + site / grid.width * grid.width;
         const size_t second = first + grid.width;
         /* An edge or a tone need show in only one of the two. */

@@ -17,7 +17,8 @@ typedef struct {
 } TslReturn;
 
 typedef struct {
-    TslPlanes *(*enter)(const TslPlanes *planes, const TslPriorParts *prior);
+    TslPlanes *(*enter)(const TslPlanes *planes, const TslPriorParts *prior,
+                        GCancellable *cancellable);
     void (*leave)(TslReturn *way, TslSource *sources);
 
     bool is_image;           /* whatever the data's kind; it then takes only signals */
@@ -35,7 +36,8 @@ extern const TslDomainType tsl_domain_frequency;
 const TslDomainType *tsl_domain_type(TslDomain domain);
 
 /* A new reference to the planes in the prior's domain.  */
-TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes);
+TslPlanes *tsl_domain_enter(const TslPriorParts *prior, TslPlanes *planes,
+                            GCancellable *cancellable);
 
 /* Shorter signals have too few frames for Teasel to choose a spectrogram by itself. */
 #define TSL_LEAST_SOUND_LENGTH ((size_t)2048)
@@ -51,4 +53,4 @@ bool tsl_differences_look_noisy(const TslPlanes *differences, double share);
 
 /* For a domain that interleaves two rows for each row of sites: merges the labels, probabilities
  * and variances of each pair. */
-void tsl_domain_merge_rows(TslGrid grid, size_t n_classes, TslSource *source);
+void tsl_domain_merge_rows(const TslReturn *way, size_t n_classes, TslSource *source);

@@ -64,11 +64,13 @@ static size_t sample_of(size_t column, size_t hop, size_t position)
     return column * hop + position - hop;
 }
 
-static void analyse(const float *signal, size_t length, TslGrid grid, float *parts)
+static void analyse(const float *signal, size_t length, TslGrid grid, float *parts,
+                    GCancellable *cancellable)
 {
     g_auto(Fourier) fourier = fourier_make(grid.height / 2 - 1, TSL_FORWARD);
 
-    for (size_t column = 0; column < grid.width; column++) {
+    for (size_t column = 0; column < grid.width && !g_cancellable_is_cancelled(cancellable);
+         column++) {
         for (size_t i = 0; i < 2 * fourier.hop; i++) {
             const size_t sample = sample_of(column, fourier.hop, i);
             fourier.frame[i] = sample < length ? fourier.window[i] * signal[sample] : 0;
@@ -80,7 +82,8 @@ static void analyse(const float *signal, size_t length, TslGrid grid, float *par
     }
 }
 
-static TslPlanes *enter(const TslPlanes *planes, const TslPriorParts *prior)
+static TslPlanes *enter(const TslPlanes *planes, const TslPriorParts *prior,
+                        GCancellable *cancellable)
 {
     const size_t length = planes->grid.width;
     const size_t hop = tsl_limit_hop(prior->hop, length);
@@ -90,19 +93,20 @@ static TslPlanes *enter(const TslPlanes *planes, const TslPriorParts *prior)
     uint8_t *missing = g_new0(uint8_t, tsl_grid_sites(grid));
 #pragma omp parallel for
     for (size_t p = 0; p < planes->n_planes; p++)
-        analyse(tsl_plane(planes, p), length, grid, tsl_plane(parts, p));
+        analyse(tsl_plane(planes, p), length, grid, tsl_plane(parts, p), cancellable);
     memset(missing + grid.width, 1, grid.width);
     memset(missing + (grid.height - 1) * grid.width, 1, grid.width);
     tsl_planes_take_missing(parts, missing);
     return parts;
 }
 
-static float *synthesise(const float *parts, TslGrid grid, size_t length)
+static float *synthesise(const float *parts, TslGrid grid, size_t length, GCancellable *cancellable)
 {
     g_auto(Fourier) fourier = fourier_make(grid.height / 2 - 1, TSL_BACKWARD);
     float *signal = tsl_buffer_new(length, sizeof(float));
 
-    for (size_t column = 0; column < grid.width; column++) {
+    for (size_t column = 0; column < grid.width && !g_cancellable_is_cancelled(cancellable);
+         column++) {
         for (size_t row = 0; row < grid.height; row++)
             fourier.spectrum[row / 2][row % 2] =
                 parts[row * grid.width + column] / part_scale(row, fourier.hop);
@@ -147,14 +151,15 @@ static void leave(TslReturn *way, TslSource *sources)
         TslSource *source = &sources[j];
         TslSource parts = {.values = source->values, .deviations = source->deviations};
         source->spectrogram = tsl_buffer_new(tsl_grid_sites(way->hidden_grid), sizeof(float));
-        for (size_t row = 0; row < grid.height; row++)
+        for (size_t row = 0; row < grid.height && !g_cancellable_is_cancelled(way->cancellable);
+             row++)
             for (size_t column = 0; column < grid.width; column++)
                 source->spectrogram[row / 2 * grid.width + column] +=
                     powf(parts.values[row * grid.width + column], 2) / 2;
-        source->values = synthesise(parts.values, grid, length);
-        if (parts.deviations)
+        source->values = synthesise(parts.values, grid, length, way->cancellable);
+        if (parts.deviations && !g_cancellable_is_cancelled(way->cancellable))
             source->deviations = spread_deviations(parts.deviations, grid, length);
-        tsl_domain_merge_rows(grid, way->model->sources[j].n_classes, source);
+        tsl_domain_merge_rows(way, way->model->sources[j].n_classes, source);
         tsl_source_clear(&parts);
     }
 }

@@ -103,6 +103,7 @@ TslModel *tsl_read_hidden(TslHidden *hidden, TslDecision decision, TslDetail det
 
     hidden->method->read(hidden, decision, detail, sources);
     tsl_model_normalise(model, scalings);
-    tsl_posterior_output_rescale(scalings, model->n_sources, hidden->grid, sources);
+    tsl_posterior_output_rescale(scalings, model->n_sources, hidden->grid, sources,
+                                 hidden->cancellable);
     return model;
 }

@@ -48,17 +48,16 @@ static void measure_lags(TslDiagonaliser *self, const size_t *lags)
     const TslPlanes *sources = self->sources;
     const size_t n = self->n;
     const size_t n_sites = tsl_grid_sites(sources->grid);
-    g_autoptr(TslPlanes) shifted = tsl_planes_new(sources->grid, n);
 
+#pragma omp parallel for schedule(dynamic)
     for (size_t k = 0; k < self->n_lags; k++) {
         const size_t lag = MIN(lags[k], n_sites);
+        g_autoptr(TslPlanes) shifted = tsl_planes_new(sources->grid, n);
         g_autofree double *sums = tsl_matrix_new(n, n);
 
-        for (size_t j = 0; j < n; j++) {
-            memset(tsl_plane(shifted, j), 0, lag * sizeof(float));
+        for (size_t j = 0; j < n; j++)
             memcpy(tsl_plane(shifted, j) + lag, tsl_plane(sources, j),
                    (n_sites - lag) * sizeof(float));
-        }
         for (size_t span = 0; span < tsl_count_spans(sources->grid); span++)
             tsl_kernels()->correlate(tsl_planes_view(sources, n, span),
                                      tsl_planes_view(shifted, n, span),

@@ -139,11 +139,13 @@ static void pack_span(const TslLabelField *field, const TslPlanes *planes, size_
     }
 }
 
-void tsl_label_field_load(TslLabelField *field, const TslPlanes *planes, size_t first)
+void tsl_label_field_load(TslLabelField *field, const TslPlanes *planes, size_t first,
+                          GCancellable *cancellable)
 {
 #pragma omp parallel for schedule(dynamic, 4)
     for (size_t i = 0; i < count_spans(field) * field->n_colours; i++)
-        pack_span(field, planes, first, i % field->n_colours, i / field->n_colours);
+        if (!g_cancellable_is_cancelled(cancellable))
+            pack_span(field, planes, first, i % field->n_colours, i / field->n_colours);
 }
 
 static void lay_out_pixels(TslLabelField *field)
@@ -188,7 +190,7 @@ static void lay_out(TslLabelField *field)
 }
 
 TslLabelField *tsl_label_field_new(const TslPlanes *planes, size_t first, size_t n_dims,
-                                   TslFieldKind kind)
+                                   TslFieldKind kind, GCancellable *cancellable)
 {
     TslLabelField *field = g_new0(TslLabelField, 1);
 
@@ -202,11 +204,12 @@ TslLabelField *tsl_label_field_new(const TslPlanes *planes, size_t first, size_t
         colour->sites = tsl_buffer_new(field->stride, sizeof(int32_t));
 #pragma omp parallel for
         for (size_t span = 0; span < count_spans(field); span++)
-            (kind == TSL_FIELD_POTTS ? number_pixels : number_samples)(
-                field, c, span * TSL_SPAN_LENGTH, span_length(field, span),
-                colour->sites + span * TSL_SPAN_LENGTH);
+            if (!g_cancellable_is_cancelled(cancellable))
+                (kind == TSL_FIELD_POTTS ? number_pixels : number_samples)(
+                    field, c, span * TSL_SPAN_LENGTH, span_length(field, span),
+                    colour->sites + span * TSL_SPAN_LENGTH);
     }
-    tsl_label_field_load(field, planes, first);
+    tsl_label_field_load(field, planes, first, cancellable);
     return field;
 }
 

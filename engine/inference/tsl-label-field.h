@@ -27,10 +27,11 @@ typedef struct TslLabelField TslLabelField;
 
 /* On `n_dims` of the planes, from `first` on. Nothing is known about the labels yet. */
 TslLabelField *tsl_label_field_new(const TslPlanes *planes, size_t first, size_t n_dims,
-                                   TslFieldKind kind);
+                                   TslFieldKind kind, GCancellable *cancellable);
 
 /* Takes other data of the same shape, and keeps the labels. */
-void tsl_label_field_load(TslLabelField *field, const TslPlanes *planes, size_t first);
+void tsl_label_field_load(TslLabelField *field, const TslPlanes *planes, size_t first,
+                          GCancellable *cancellable);
 void tsl_label_field_free(TslLabelField *field);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslLabelField, tsl_label_field_free)

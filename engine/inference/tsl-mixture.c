@@ -84,7 +84,7 @@ TslClassSums *tsl_mixture_start(const TslPlanes *sample, int n_components, size_
     const double n_sites = (double)MAX(sample->n_observed, 2);
     const double charge = (double)tsl_count_features(sample->n_planes) * log(n_sites) / 2 / n_sites;
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(sample, 0, sample->n_planes, TSL_FIELD_INDEPENDENT);
+        tsl_label_field_new(sample, 0, sample->n_planes, TSL_FIELD_INDEPENDENT, NULL);
     size_t count = n_components == TSL_AUTO ? MIN(least, TSL_MAX_COMPONENTS) : (size_t)n_components;
     const Shape shape = choose_shape(field, sample, count, random, cancellable);
     double best = -HUGE_VAL;

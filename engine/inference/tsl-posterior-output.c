@@ -161,45 +161,64 @@ static void unmix_task(const void *data, size_t span, void *scratch, G_GNUC_UNUS
     }
 }
 
-void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *sources)
+void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *sources,
+                     GCancellable *cancellable)
 {
     const size_t n = model->n_sources;
     g_autofree double *unmixing = tsl_model_unmixing(model);
     g_autofree float *floats = tsl_matrix_to_floats(n * model->n_dims, unmixing);
 
-#pragma omp parallel for
     for (size_t j = 0; j < n; j++)
         sources[j].values = tsl_buffer_new(tsl_grid_sites(planes->grid), sizeof(float));
     tsl_parallel_run(&(TslTasks){unmix_task, &(Unmixing){planes, model, floats, sources},
                                  tsl_count_spans(planes->grid),
-                                 .scratch_size = n * TSL_SCRATCH_STRIDE * sizeof(float)},
+                                 .scratch_size = n * TSL_SCRATCH_STRIDE * sizeof(float),
+                                 .cancellable = cancellable},
                      NULL);
 }
 
-static void rescale(float *values, size_t n_sites, double shift, double scale)
+typedef struct {
+    const TslScaling *scalings;
+    size_t n_sites;
+    TslSource *sources;
+} Rescaling;
+
+static void rescale(float *values, size_t first, size_t end, double shift, double scale)
 {
     const float factor = (float)(1 / scale);
     const float subtrahend = (float)shift;
 
-    for (size_t site = 0; values && site < n_sites; site++)
+    for (size_t site = first; values && site < end; site++)
         values[site] = (values[site] - subtrahend) * factor;
 }
 
-void tsl_posterior_output_rescale(const TslScaling *scalings, size_t n_sources, TslGrid grid,
-                                  TslSource *sources)
+static void rescale_task(const void *data, size_t index, G_GNUC_UNUSED void *scratch,
+                         G_GNUC_UNUSED double *totals)
 {
-    const size_t n_sites = tsl_grid_sites(grid);
+    const Rescaling *job = data;
+    const size_t n_spans = tsl_divide_up(job->n_sites, TSL_SPAN_LENGTH);
+    const TslSource *source = &job->sources[index / n_spans];
+    const TslScaling scaling = job->scalings[index / n_spans];
+    const size_t first = index % n_spans * TSL_SPAN_LENGTH;
+    const size_t end = MIN(first + TSL_SPAN_LENGTH, job->n_sites);
 
-#pragma omp parallel for
-    for (size_t j = 0; j < n_sources; j++) {
-        rescale(sources[j].values, n_sites, scalings[j].shift, scalings[j].scale);
-        rescale(sources[j].deviations, n_sites, 0, scalings[j].scale);
-        rescale(sources[j].variances, n_sites, 0, pow(scalings[j].scale, 2));
-    }
+    rescale(source->values, first, end, scaling.shift, scaling.scale);
+    rescale(source->deviations, first, end, 0, scaling.scale);
+    rescale(source->variances, first, end, 0, scaling.scale * scaling.scale);
+}
+
+void tsl_posterior_output_rescale(const TslScaling *scalings, size_t n_sources, TslGrid grid,
+                                  TslSource *sources, GCancellable *cancellable)
+{
+    tsl_parallel_run(&(TslTasks){rescale_task,
+                                 &(Rescaling){scalings, tsl_grid_sites(grid), sources},
+                                 n_sources * tsl_count_spans(grid), .cancellable = cancellable},
+                     NULL);
 }
 
 void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const TslPlanes *spreads,
-                           const TslPlanes *marginals, TslDetail detail, TslSource *sources)
+                           const TslPlanes *marginals, TslDetail detail, TslSource *sources,
+                           GCancellable *cancellable)
 {
     const size_t n = model->n_sources;
     const size_t n_outputs = detail & TSL_DETAIL_UNCERTAINTY ? 2 * n : n;
@@ -209,7 +228,8 @@ void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const 
         g_malloc0_n(n_outputs + marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
 
     tsl_posterior_output_allocate(model, means->grid, detail, sources);
-    for (size_t first = 0; first < output.n_sites; first += TSL_SPAN_LENGTH) {
+    for (size_t first = 0; first < output.n_sites && !g_cancellable_is_cancelled(cancellable);
+         first += TSL_SPAN_LENGTH) {
         const size_t length = MIN(TSL_SPAN_LENGTH, output.n_sites - first);
         int32_t sites[TSL_SPAN_LENGTH];
         for (size_t i = 0, site = first; i < length; i++, site++) {

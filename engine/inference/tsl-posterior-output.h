@@ -29,12 +29,14 @@ void tsl_share_labels(const TslModel *model, size_t n_sites, TslSource *sources)
 void tsl_read_shared_labels(const TslModel *model, const TslPlanes *marginals, TslSource *sources);
 
 /* The linear estimate of the sources, and nothing else. */
-void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *sources);
+void tsl_read_linear(const TslPlanes *planes, const TslModel *model, TslSource *sources,
+                     GCancellable *cancellable);
 
 /* Puts what was read on the scale of a normalised model. */
 void tsl_posterior_output_rescale(const TslScaling *scalings, size_t n_sources, TslGrid grid,
-                                  TslSource *sources);
+                                  TslSource *sources, GCancellable *cancellable);
 
 /* From planes of the sources' means and variances, and of their classes' chances. */
 void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const TslPlanes *spreads,
-                           const TslPlanes *marginals, TslDetail detail, TslSource *sources);
+                           const TslPlanes *marginals, TslDetail detail, TslSource *sources,
+                           GCancellable *cancellable);

@@ -104,7 +104,7 @@ static void set_geometry(TslSimplex *simplex)
     set_covariance(simplex, NULL);
 }
 
-static void set_noise(TslSimplex *simplex, const TslModel *model)
+static void set_noise(TslSimplex *simplex, const TslModel *model, GCancellable *cancellable)
 {
     const TslPlanes *coordinates = simplex->coordinates;
     g_autofree double *covariance = tsl_model_noise_covariance(model);
@@ -112,7 +112,8 @@ static void set_noise(TslSimplex *simplex, const TslModel *model)
 
     simplex->noise =
         cblas_dasum((int)model->n_dims, covariance, (int)model->n_dims + 1) / (double)model->n_dims;
-    for (size_t site = 0; site < tsl_grid_sites(coordinates->grid); site++) {
+    for (size_t site = 0;
+         site < tsl_grid_sites(coordinates->grid) && tsl_goes_on(site, cancellable); site++) {
         brightness += (double)MAX(coordinates->values[site], 0);
         simplex->present->values[site] = tsl_planes_observes(coordinates, site);
     }
@@ -128,7 +129,8 @@ static void set_noise(TslSimplex *simplex, const TslModel *model)
         (float)fmax(slope / 2 + sqrt(slope * slope / 4 + floor), DARKEST * brightness);
 }
 
-TslSimplex *tsl_simplex_new(const TslModel *model, const TslPlanes *planes)
+TslSimplex *tsl_simplex_new(const TslModel *model, const TslPlanes *planes,
+                            GCancellable *cancellable)
 {
     const size_t d = model->n_dims;
     const size_t n = model->n_sources;
@@ -142,9 +144,10 @@ TslSimplex *tsl_simplex_new(const TslModel *model, const TslPlanes *planes)
     simplex->axes = tsl_matrix_new(d, d);
     find_axes(model, simplex);
     set_geometry(simplex);
-    simplex->coordinates = tsl_planes_transform(planes, d, d, simplex->axes);
+    simplex->coordinates = tsl_planes_new_like(planes, d);
+    tsl_planes_transform_into(planes, d, simplex->axes, simplex->coordinates, cancellable);
     simplex->present = tsl_planes_new(planes->grid, 1);
-    set_noise(simplex, model);
+    set_noise(simplex, model, cancellable);
     for (size_t k = 0; k < simplex->table.n_classes; k++) {
         double concentrations[TSL_MAX_MATERIALS];
 

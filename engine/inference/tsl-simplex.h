@@ -21,7 +21,8 @@ typedef struct {
 } TslSimplex;
 
 /* A model without classes has one, in which all fractions are equally likely. */
-TslSimplex *tsl_simplex_new(const TslModel *model, const TslPlanes *planes);
+TslSimplex *tsl_simplex_new(const TslModel *model, const TslPlanes *planes,
+                            GCancellable *cancellable);
 void tsl_simplex_free(TslSimplex *simplex);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TslSimplex, tsl_simplex_free)

@@ -24,7 +24,7 @@ TslPlanes *tsl_trial_sample(const TslTrialData *data, const TslPriorParts *prior
 {
     g_autoptr(TslPlanes) sample = tsl_planes_sample(data->values, max_sites);
 
-    return tsl_domain_enter(prior, sample);
+    return tsl_domain_enter(prior, sample, NULL);
 }
 
 static bool have_same_law(const TslPriorParts *a, const TslPriorParts *b)

@@ -6,12 +6,6 @@
 #define MAX_SOURCES ((size_t)TSL_MAX_JOINT_SOURCES)
 #define MAX_VALUES (TSL_MAX_DIMS + MAX_SOURCES)
 
-typedef double LaneSums __attribute__((vector_size(LANES * sizeof(double))));
-
-/* Macros, since no register holds such a vector to pass it. */
-#define WIDEN(floats) __builtin_convertvector(floats, LaneSums)
-#define NARROW(doubles) __builtin_convertvector(doubles, Floats)
-
 /* One class of one source, given the neighbours. */
 typedef struct {
     Floats votes, neighbour_sum, neighbour_spread;
@@ -123,21 +117,31 @@ static void listen(Sites *sites, size_t j, size_t first)
     }
 }
 
-/* Inverts by sweeping each pivot in turn, which leaves minus the inverse. */
-static void invert(size_t n, LaneSums *matrix)
+/* Of a symmetric matrix, by sweeping each pivot in turn, which leaves minus the inverse. */
+static void invert(size_t n, Doubles *matrix)
 {
     for (size_t p = 0; p < n; p++) {
-        const LaneSums inverse = 1 / matrix[p * n + p];
+        const Doubles inverse = 1 / matrix[p * n + p];
+        Doubles column[MAX_SOURCES];
+
         for (size_t a = 0; a < n; a++)
-            for (size_t b = 0; a != p && b < n; b++)
-                if (b != p)
-                    matrix[a * n + b] -= matrix[a * n + p] * inverse * matrix[p * n + b];
+            column[a] = matrix[MAX(a, p) * n + MIN(a, p)];
         for (size_t a = 0; a < n; a++)
-            matrix[a * n + p] = matrix[p * n + a] *= inverse;
+            for (size_t b = 0; b <= a; b++)
+                matrix[a * n + b] -= column[a] * inverse * column[b];
+        for (size_t a = 0; a < n; a++)
+            matrix[MAX(a, p) * n + MIN(a, p)] = column[a] * inverse;
         matrix[p * n + p] = -inverse;
     }
-    for (size_t i = 0; i < n * n; i++)
-        matrix[i] = -matrix[i];
+    for (size_t a = 0; a < n; a++)
+        for (size_t b = 0; b <= a; b++)
+            matrix[b * n + a] = matrix[a * n + b] = -matrix[a * n + b];
+}
+
+/* A vector of floats makes two of doubles, from this lane on. */
+static inline Doubles widen(const Floats *vector, size_t lane)
+{
+    return load_doubles((const float *)vector + lane);
 }
 
 static inline Floats load_random(const Sites *sites, const float *planes, size_t j)
@@ -146,17 +150,20 @@ static inline Floats load_random(const Sites *sites, const float *planes, size_t
 }
 
 /* Draws each source in turn, and conditions the rest on it. */
-static void draw_sources(const Sites *sites, LaneSums *sources, LaneSums *covariance)
+static void draw_sources(const Sites *sites, size_t lane, Doubles *sources, Doubles *covariance)
 {
     const size_t n = sites->table->n_sources;
 
     for (size_t j = 0; j < n; j++) {
-        const Floats variance = larger(NARROW(covariance[j * n + j]), splat(1e-20F));
-        const Floats move = load_random(sites, sites->span->normals, j) * root(variance);
+        Floats variance = {0};
 
+        store_doubles((float *)&variance + lane, covariance[j * n + j]);
+        variance = larger(variance, splat(1e-20F));
+
+        const Floats move = load_random(sites, sites->span->normals, j) * root(variance);
         for (size_t a = n; a-- > j;) {
-            const LaneSums share = covariance[a * n + j] / WIDEN(variance);
-            sources[a] += share * WIDEN(move);
+            const Doubles share = covariance[a * n + j] / widen(&variance, lane);
+            sources[a] += share * widen(&move, lane);
             for (size_t b = j + 1; a > j && b < n; b++)
                 covariance[a * n + b] -= share * covariance[j * n + b];
         }
@@ -165,36 +172,37 @@ static void draw_sources(const Sites *sites, LaneSums *sources, LaneSums *covari
 
 /* In double precision: with more sources than dimensions and little noise, the data's precision is
  * huge and singular, and only the prior's makes it regular. */
-static void update_sources(Sites *sites)
+static void update_sources(Sites *sites, size_t lane)
 {
     const TslMeanFieldTable *table = sites->table;
     const size_t d = table->n_dims;
     const size_t n = table->n_sources;
-    const LaneSums observed = WIDEN(keep(sites->is_observed, splat(1)));
-    LaneSums covariance[MAX_SOURCES * MAX_SOURCES];
-    LaneSums pulls[MAX_SOURCES];
-    LaneSums sources[MAX_SOURCES];
+    const Floats weights = keep(sites->is_observed, splat(1));
+    const Doubles observed = widen(&weights, lane);
+    Doubles covariance[MAX_SOURCES * MAX_SOURCES];
+    Doubles pulls[MAX_SOURCES];
+    Doubles sources[MAX_SOURCES];
 
     for (size_t j = 0; j < n; j++) {
         for (size_t k = 0; k < n; k++)
             covariance[j * n + k] = table->precision[j * n + k] * observed;
-        covariance[j * n + j] += WIDEN(sites->prior_precisions[j]);
-        pulls[j] = WIDEN(sites->prior_pulls[j]);
+        covariance[j * n + j] += widen(&sites->prior_precisions[j], lane);
+        pulls[j] = widen(&sites->prior_pulls[j], lane);
         for (size_t a = 0; a < d; a++)
-            pulls[j] += table->gains[j * d + a] * WIDEN(sites->values[a]);
+            pulls[j] += table->gains[j * d + a] * widen(&sites->values[a], lane);
     }
     invert(n, covariance);
     for (size_t j = 0; j < n; j++) {
-        sources[j] = (LaneSums){0};
+        sources[j] = (Doubles){0};
         for (size_t k = 0; k < n; k++)
             sources[j] += covariance[j * n + k] * pulls[k];
     }
     if (table->decision == TSL_LABELS_DRAWN)
-        draw_sources(sites, sources, covariance);
+        draw_sources(sites, lane, sources, covariance);
     for (size_t j = 0; j < n; j++) {
-        sites->values[d + j] = NARROW(sources[j]);
+        store_doubles((float *)&sites->values[d + j] + lane, sources[j]);
         for (size_t k = 0; k < n; k++)
-            sites->covariance[j * n + k] = NARROW(covariance[j * n + k]);
+            store_doubles((float *)&sites->covariance[j * n + k] + lane, covariance[j * n + k]);
     }
 }
 
@@ -331,7 +339,7 @@ static void add_moments(Sites *sites)
     const bool has_spread = sites->table->decision == TSL_LABELS_WEIGHED;
 
     for (size_t a = 0; a < d + n; a++) {
-        for (size_t b = 0; b < d + n; b++) {
+        for (size_t b = 0; b <= a; b++) {
             Floats product = sites->values[a] * sites->values[b];
             if (has_spread && a >= d && b >= d)
                 product += sites->covariance[(a - d) * n + b - d];
@@ -380,7 +388,8 @@ static void update_sites(Sites *sites, double *class_sums)
         sites->values[a] = load(span->values + a * span->stride + sites->at);
     for (size_t j = 0, first = 0; j < n; first += table->n_classes[j++])
         listen(sites, j, first);
-    update_sources(sites);
+    for (size_t lane = 0; lane < LANES; lane += DOUBLE_LANES)
+        update_sources(sites, lane);
     for (size_t j = 0, first = 0; j < n; first += table->n_classes[j++]) {
         update_label(sites, j, first);
         write_back(sites, span->means, j, sites->values[table->n_dims + j]);
@@ -407,6 +416,9 @@ void TSL_KERNEL(sweep_mean_field)(const TslMeanFieldTable *table, const TslMeanF
     memset(&sites->totals, 0, n_sums * sizeof(Floats));
     for (sites->at = span->first; sites->at < span->first + span->length; sites->at += LANES)
         update_sites(sites, totals->sums);
+    for (size_t a = 0; a < n_values; a++)
+        for (size_t b = 0; b < a; b++)
+            sites->totals.moments[b * n_values + a] = sites->totals.moments[a * n_values + b];
     for (size_t i = 0; i < n_sums; i++)
         ((double *)totals)[i] += sum_lanes(((const Floats *)&sites->totals)[i]);
 }

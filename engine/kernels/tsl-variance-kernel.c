@@ -6,7 +6,6 @@
 #include "kernels/tsl-vector.h"
 
 typedef uint64_t Bits __attribute__((vector_size(sizeof(double) * DOUBLE_LANES)));
-typedef float Narrow __attribute__((vector_size(sizeof(float) * DOUBLE_LANES)));
 
 /* A running product that cannot overflow, so that one logarithm serves a whole span. */
 typedef struct {
@@ -26,12 +25,6 @@ typedef struct {
     Doubles squares, prior_squares, count;
     Product determinant, prior_determinant;
 } Site;
-
-static inline void store_doubles(float *to, Doubles vector)
-{
-    const Narrow narrow = __builtin_convertvector(vector, Narrow);
-    memcpy(to, &narrow, sizeof narrow);
-}
 
 /* By `factor` where the site is observed. */
 static inline void multiply(Product *product, Doubles factor, Doubles observed)
@@ -121,7 +114,8 @@ typedef struct {
     Doubles *reduced;  /* directions x dims */
     Doubles *pulls;    /* each one's overlap with the residual */
     Doubles *overlaps; /* directions x directions */
-    Doubles *sums;     /* for each parameter: its gradient, then its row of the information */
+    Doubles *gradient;
+    Doubles *information; /* its lower triangle */
 } Directions;
 
 static inline void measure_directions(const Site *site, size_t d, const Directions *directions)
@@ -141,14 +135,33 @@ static inline void measure_directions(const Site *site, size_t d, const Directio
         else
             reduce(site, d, table->noise_directions + (a - d - n) * d, 1, reduced);
         directions->pulls[a] = overlap(site, d, reduced, site->residual);
-        for (size_t b = 0; b <= a; b++)
-            directions->overlaps[a * count + b] = directions->overlaps[b * count + a] =
-                overlap(site, d, reduced, directions->reduced + b * d);
     }
 }
 
-/* Adds a parameter's gradient, and its information with the first `n_mixing` entries of the mixing
- * matrix. Returns where the rest of its row goes. */
+static inline Doubles overlap_of(const Site *site, size_t d, const Directions *directions, size_t a,
+                                 size_t b)
+{
+    return overlap(site, d, directions->reduced + a * d, directions->reduced + b * d);
+}
+
+static inline void add_gradient(const Site *site, size_t d, const Directions *directions)
+{
+    const size_t n = site->table->n_sources;
+    const Doubles *pulls = directions->pulls;
+    Doubles *sum = directions->gradient;
+
+    for (size_t a = 0; a < d; a++)
+        for (size_t j = 0; j < n; j++)
+            *sum++ += site->variances[j] *
+                      (overlap_of(site, d, directions, a, d + j) - pulls[a] * pulls[d + j]);
+    for (size_t a = 0; a < site->table->n_offsets; a++)
+        *sum++ -= pulls[a];
+    for (size_t a = d + n; a < directions->count; a++)
+        *sum++ += (overlap_of(site, d, directions, a, a) - pulls[a] * pulls[a]) / 2;
+}
+
+/* Adds a parameter's information with the first `n_mixing` entries of the mixing matrix. Returns
+ * where the rest of its row goes. */
 static inline Doubles *add_row(const Site *site, size_t d, const Directions *directions, size_t a,
                                size_t b, Doubles rate, size_t n_mixing, Doubles *sum)
 {
@@ -158,7 +171,6 @@ static inline Doubles *add_row(const Site *site, size_t d, const Directions *dir
     Doubles rated_a[TSL_MAX_JOINT_SOURCES];
     Doubles rated_b[TSL_MAX_JOINT_SOURCES];
 
-    *sum++ += rate * (with_a[b] - directions->pulls[a] * directions->pulls[b]);
     for (size_t j = 0; j < n; j++) {
         rated_a[j] = rate * site->variances[j] * with_a[d + j];
         rated_b[j] = rate * site->variances[j] * with_b[d + j];
@@ -169,27 +181,30 @@ static inline Doubles *add_row(const Site *site, size_t d, const Directions *dir
     return sum;
 }
 
-static inline void differentiate(const Site *site, size_t d, const Directions *directions)
+static inline void add_information(const Site *site, size_t d, const Directions *directions)
 {
     const TslVarianceTable *table = site->table;
     const size_t n = table->n_sources;
     const size_t count = directions->count;
-    Doubles *sum = directions->sums;
+    Doubles *overlaps = directions->overlaps;
+    Doubles *sum = directions->information;
 
-    measure_directions(site, d, directions);
+    for (size_t a = 0; a < count; a++)
+        for (size_t b = 0; b <= a; b++)
+            overlaps[a * count + b] = overlaps[b * count + a] =
+                overlap_of(site, d, directions, a, b);
     for (size_t a = 0; a < d; a++)
         for (size_t j = 0; j < n; j++)
             sum = add_row(site, d, directions, a, d + j, site->variances[j], a * n + j + 1, sum);
     for (size_t a = 0; a < table->n_offsets; a++) {
-        *sum -= directions->pulls[a];
-        sum += 1 + d * n;
+        sum += d * n;
         for (size_t b = 0; b <= a; b++)
-            *sum++ += directions->overlaps[a * count + b];
+            *sum++ += overlaps[a * count + b];
     }
     for (size_t a = d + n; a < count; a++) {
         sum = add_row(site, d, directions, a, a, 0.5 - (Doubles){0}, d * n, sum) + table->n_offsets;
         for (size_t b = d + n; b <= a; b++)
-            *sum++ += directions->overlaps[a * count + b] * directions->overlaps[a * count + b] / 2;
+            *sum++ += overlaps[a * count + b] * overlaps[a * count + b] / 2;
     }
 }
 
@@ -213,13 +228,18 @@ solve_span(Site *site, size_t d, const TslVarianceSpan *span, const Directions *
         site->squares += overlap(site, d, site->residual, site->residual);
         if (span->means)
             estimate_sources(site, d, span, at);
-        if (table->n_parameters > 0)
-            differentiate(site, d, directions);
+        if (table->n_parameters == 0)
+            continue;
+        measure_directions(site, d, directions);
+        add_gradient(site, d, directions);
+        if (at / TSL_MAX_LANES % (table->n_skipped + 1) == 0)
+            add_information(site, d, directions);
     }
 }
 
-void TSL_KERNEL(solve_sites)(const TslVarianceTable *table, const TslVarianceSpan *span,
-                             void *scratch, TslVarianceTotals *totals)
+__attribute__((flatten)) void TSL_KERNEL(solve_sites)(const TslVarianceTable *table,
+                                                      const TslVarianceSpan *span, void *scratch,
+                                                      TslVarianceTotals *totals)
 {
     const size_t d = table->n_dims;
     const size_t count = d + table->n_sources + table->n_noises;
@@ -230,8 +250,9 @@ void TSL_KERNEL(solve_sites)(const TslVarianceTable *table, const TslVarianceSpa
     site.determinant.mantissa = site.prior_determinant.mantissa = 1 - (Doubles){0};
     directions.pulls = directions.reduced + count * d;
     directions.overlaps = directions.pulls + count;
-    directions.sums = directions.overlaps + count * count;
-    memset(directions.sums, 0, n_parameters * (n_parameters + 3) / 2 * sizeof(Doubles));
+    directions.gradient = directions.overlaps + count * count;
+    directions.information = directions.gradient + n_parameters;
+    memset(directions.gradient, 0, n_parameters * (n_parameters + 3) / 2 * sizeof(Doubles));
 
     /* With a constant size the compiler keeps the usual small solves in registers. */
     if (d == 2)
@@ -240,6 +261,8 @@ void TSL_KERNEL(solve_sites)(const TslVarianceTable *table, const TslVarianceSpa
         solve_span(&site, 3, span, &directions);
     else if (d == 4)
         solve_span(&site, 4, span, &directions);
+    else if (d == 5)
+        solve_span(&site, 5, span, &directions);
     else
         solve_span(&site, d, span, &directions);
 
@@ -249,10 +272,11 @@ void TSL_KERNEL(solve_sites)(const TslVarianceTable *table, const TslVarianceSpa
     totals->prior_cost += ((double)table->n_sources * constant +
                            log_product(&site.prior_determinant) + sum_doubles(site.prior_squares)) /
                           2;
-    const Doubles *sum = directions.sums;
+    const Doubles *sum = directions.information;
     for (size_t p = 0; p < n_parameters; p++) {
-        totals->derivatives[p] += sum_doubles(*sum++);
+        totals->derivatives[p] += sum_doubles(directions.gradient[p]);
         for (size_t q = 0; q <= p; q++)
-            totals->derivatives[(1 + p) * n_parameters + q] += sum_doubles(*sum++);
+            totals->derivatives[(1 + p) * n_parameters + q] +=
+                (double)(table->n_skipped + 1) * sum_doubles(*sum++);
     }
 }

@@ -14,6 +14,7 @@ typedef struct {
      * (0 or dims) entries of the offset, and by the logarithm of each noise. */
     size_t n_parameters, n_offsets, n_noises;
     const double *noise_directions; /* noises x dims, each times the root of its variance */
+    size_t n_skipped; /* runs of sites that the Hessian leaves out after each that it takes */
 } TslVarianceTable;
 
 /* Planes are `stride` apart. */

@@ -69,6 +69,14 @@ static inline void store(float *to, Floats vector)
     memcpy(to, &vector, sizeof vector);
 }
 
+static inline void store_doubles(float *to, Doubles vector)
+{
+    typedef float Narrow __attribute__((vector_size(sizeof(float) * DOUBLE_LANES)));
+    const Narrow narrow = __builtin_convertvector(vector, Narrow);
+
+    memcpy(to, &narrow, sizeof narrow);
+}
+
 static inline Floats to_floats(Ints vector)
 {
     return __builtin_convertvector(vector, Floats);

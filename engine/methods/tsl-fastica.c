@@ -49,7 +49,7 @@ static TslProgress fastica_step(TslHidden *hidden, G_GNUC_UNUSED TslStep step)
 static void fastica_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
                          G_GNUC_UNUSED TslDetail detail, TslSource *sources)
 {
-    tsl_read_linear(tsl_ica_planes(hidden->state), hidden->model, sources);
+    tsl_read_linear(tsl_ica_planes(hidden->state), hidden->model, sources, hidden->cancellable);
 }
 
 static TslIterationText fastica_describe(G_GNUC_UNUSED const TslStepRecord *step)

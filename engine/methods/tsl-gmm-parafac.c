@@ -71,9 +71,10 @@ static void stages_begin(TslHidden *hidden, TslPlanes *planes)
     g_autoptr(TslPlanes) sample = tsl_planes_sample(planes, SAMPLE_SITES);
     Stages *stages = hidden->state = g_new(Stages, 1);
 
-    *stages = (Stages){tsl_planes_ref(planes),
-                       tsl_label_field_new(planes, 0, model->n_dims, TSL_FIELD_INDEPENDENT), 0,
-                       -HUGE_VAL};
+    *stages = (Stages){
+        tsl_planes_ref(planes),
+        tsl_label_field_new(planes, 0, model->n_dims, TSL_FIELD_INDEPENDENT, hidden->cancellable),
+        0, -HUGE_VAL};
     model->awaits_mixing = true;
     g_clear_pointer(&model->component_variances, g_free);
     g_clear_pointer(&model->mixture, tsl_class_sums_unref);

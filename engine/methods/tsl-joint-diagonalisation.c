@@ -85,7 +85,7 @@ static void rotation_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
 {
     const Rotation *state = hidden->state;
 
-    tsl_read_linear(state->planes, hidden->model, sources);
+    tsl_read_linear(state->planes, hidden->model, sources, hidden->cancellable);
 }
 
 static TslIterationText rotation_describe(G_GNUC_UNUSED const TslStepRecord *step)

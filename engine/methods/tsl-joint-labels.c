@@ -26,7 +26,8 @@ static void labels_begin(TslHidden *hidden, TslPlanes *planes)
     const TslFieldKind kind = tsl_field_kind(&hidden->model->prior, planes->grid);
     Labels *labels = hidden->state = g_new0(Labels, 1);
 
-    labels->field = tsl_label_field_new(planes, 0, hidden->model->n_dims, kind);
+    labels->field =
+        tsl_label_field_new(planes, 0, hidden->model->n_dims, kind, hidden->cancellable);
     labels->seed = (uint32_t)gsl_rng_get(hidden->random);
     hidden->n_settling = kind == TSL_FIELD_POTTS ? POTTS_SETTLING : kind == TSL_FIELD_CHAIN;
 }

@@ -82,16 +82,14 @@ TslMeanFieldTotals *tsl_mean_field_sweep(const TslHidden *hidden, const TslMeanF
     const size_t n_totals = sizeof(TslMeanFieldTotals) / sizeof(double) +
                             tsl_model_count_joint(model) * tsl_count_features(d);
     g_autofree double *noise = tsl_model_noise_covariance(model);
-    g_autofree double *noise_precision = tsl_matrix_new(d, d);
+
     g_autofree double *gains = tsl_matrix_new(n, d);
     g_autofree double *precision = tsl_matrix_new(n, n);
     Sweep sweep = {state, make_table(model, state, decision), 0, gsl_rng_get(hidden->random),
                    hidden->held};
     double *totals = tsl_matrix_new(n_totals, 1);
 
-    tsl_matrix_power(d, noise, -1, noise_precision);
-    tsl_matrix_multiply(TSL_ATB, n, d, d, model->mixing, noise_precision, gains);
-    tsl_matrix_multiply(TSL_AB, n, d, n, gains, model->mixing, precision);
+    tsl_model_weigh_data(model, noise, gains, precision);
     for (size_t i = 0; i < n * n; i++)
         precision[i] += state->precision_bonus[i];
     sweep.table.gains = gains;

@@ -61,8 +61,10 @@ static void field_begin(TslHidden *hidden, TslPlanes *planes)
     tsl_joint_labels.read(labels, TSL_LABELS_WEIGHED, TSL_DETAIL_PROBABILITIES, first);
     for (size_t j = 0, m = 0; j < n; j++) {
         const TslSourceModel *source = &model->sources[j];
-        memcpy(tsl_plane(sources->state.means, j), first[j].values, n_sites * sizeof(float));
-        for (size_t k = 0; k < source->n_classes; k++, m++)
+        if (!g_cancellable_is_cancelled(hidden->cancellable))
+            memcpy(tsl_plane(sources->state.means, j), first[j].values, n_sites * sizeof(float));
+        for (size_t k = 0;
+             k < source->n_classes && !g_cancellable_is_cancelled(hidden->cancellable); k++, m++)
             for (size_t site = 0; site < n_sites; site++)
                 tsl_plane(sources->state.marginals, m)[site] =
                     (first[j].probabilities[k * n_sites + site] + 0.01F) / 255;
@@ -172,7 +174,7 @@ static void field_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision, Ts
     const TslMeanField *state = &((const Sources *)hidden->state)->state;
 
     tsl_read_kept_sources(hidden->model, state->means, state->spreads, state->marginals, detail,
-                          sources);
+                          sources, hidden->cancellable);
 }
 
 static TslMemoryEstimate field_measure(const TslProblemShape *shape)

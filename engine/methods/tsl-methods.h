@@ -1,6 +1,7 @@
 /* The table of methods, and the one choice among them. */
 #pragma once
 
+#include "inference/tsl-label-field.h"
 #include "inference/tsl-trial.h"
 #include "settings/tsl-estimator-table.h"
 
@@ -43,3 +44,9 @@ double tsl_measure_site_laws(const TslProblemShape *shape);
 
 /* For methods: the `refuse` of any that takes potentials. */
 const char *tsl_refuse_potential(const TslProblemShape *shape);
+
+/* One sweep of a field that all sources share. Sets `progress` to its likelihood, and returns newly
+ * allocated totals. */
+TslSweepTotals *tsl_sweep_shared_labels(const TslHidden *hidden, TslLabelField *field,
+                                        const TslClassTable *table, TslDecision decision,
+                                        TslProgress *progress);

@@ -64,7 +64,7 @@ static void unmix(const TslHidden *hidden)
     const Fields *state = hidden->state;
 
     tsl_planes_transform_into(state->planes, hidden->model->n_sources, state->unmixing,
-                              state->sources);
+                              state->sources, hidden->cancellable);
 }
 
 static void fields_begin(TslHidden *hidden, TslPlanes *planes)
@@ -90,7 +90,8 @@ static void fields_begin(TslHidden *hidden, TslPlanes *planes)
         state->fields[j].location =
             cblas_ddot((int)n, state->unmixing + j * n, 1, model->offset, 1);
         if (tsl_prior_has_classes(&model->prior))
-            state->fields[j].labels = tsl_label_field_new(state->sources, j, 1, kind);
+            state->fields[j].labels =
+                tsl_label_field_new(state->sources, j, 1, kind, hidden->cancellable);
     }
     hidden->n_settling = tsl_prior_has_classes(&model->prior) && kind == TSL_FIELD_POTTS;
 }
@@ -116,7 +117,7 @@ static TslSweepTotals *sweep(const Fields *state, size_t j, const TslPass *pass)
     Field *field = &state->fields[j];
 
     if (field->n_moves_seen < state->n_moves)
-        tsl_label_field_load(field->labels, state->sources, j);
+        tsl_label_field_load(field->labels, state->sources, j, pass->cancellable);
     field->n_moves_seen = state->n_moves;
     return tsl_label_field_sweep(field->labels, pass);
 }
@@ -405,7 +406,8 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++)
-        (state->fields[j].labels ? update_labels : update_variances)(hidden, j, step);
+        if (!g_cancellable_is_cancelled(hidden->cancellable))
+            (state->fields[j].labels ? update_labels : update_variances)(hidden, j, step);
     tsl_matrix_multiply(TSL_ABT, n, n, n, state->unmixing, state->unmixing, gram);
     if (!tsl_matrix_cholesky(n, gram, &progress.objective))
         progress.objective = -HUGE_VAL;
@@ -456,6 +458,8 @@ static void fields_read(TslHidden *hidden, TslDecision decision, TslDetail detai
     tsl_posterior_output_allocate(hidden->model, hidden->grid, detail, sources);
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < hidden->model->n_sources; j++) {
+        if (g_cancellable_is_cancelled(hidden->cancellable))
+            continue;
         read_source(hidden, j, decision, &sources[j]);
         for (size_t site = 0; sources[j].deviations && site < tsl_grid_sites(hidden->grid); site++)
             sources[j].deviations[site] = (float)sqrt(noise[j]);

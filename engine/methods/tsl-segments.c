@@ -54,8 +54,8 @@ static void segments_begin(TslHidden *hidden, TslPlanes *planes)
                            hidden->settings.start == TSL_START_AUTO ? N_STARTS : 1, model,
                            hidden->cancellable);
     state->sources = tsl_planes_transform(planes, n, model->n_dims, unmixing);
-    state->field =
-        tsl_label_field_new(state->sources, 0, n, tsl_field_kind(&model->prior, planes->grid));
+    state->field = tsl_label_field_new(
+        state->sources, 0, n, tsl_field_kind(&model->prior, planes->grid), hidden->cancellable);
 }
 
 static void segments_end(TslHidden *hidden)
@@ -78,12 +78,9 @@ static TslProgress segments_step(TslHidden *hidden, TslStep step)
         take_strokes(hidden);
 
     g_autoptr(TslClassTable) table = tsl_segment_table_new(hidden->model);
-    g_autofree TslSweepTotals *totals = tsl_label_field_sweep(
-        state->field, &(TslPass){.sweep = {.table = table, .decision = step.decision},
-                                 .cancellable = hidden->cancellable,
-                                 .held = hidden->held});
-    TslProgress progress = {.objective = totals->log_likelihood / hidden->n_sites,
-                            .objective_name = tsl_likelihood_name(kind == TSL_FIELD_POTTS)};
+    TslProgress progress;
+    g_autofree TslSweepTotals *totals =
+        tsl_sweep_shared_labels(hidden, state->field, table, step.decision, &progress);
 
     if (!step.moves)
         return progress;

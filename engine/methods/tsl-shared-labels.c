@@ -27,7 +27,7 @@ static TslClassSums *fit_free_mixture(const TslHidden *hidden, TslPlanes *planes
 {
     g_autoptr(TslPlanes) sample = tsl_planes_sample(planes, SAMPLE_SITES);
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(sample, 0, sample->n_planes, TSL_FIELD_INDEPENDENT);
+        tsl_label_field_new(sample, 0, sample->n_planes, TSL_FIELD_INDEPENDENT, NULL);
     TslClassSums *best = NULL;
     double best_likelihood = -HUGE_VAL;
 
@@ -95,7 +95,8 @@ static void shared_begin(TslHidden *hidden, TslPlanes *planes)
                     model->mixing[a * n + j] * model->sources[j].mean[k];
         }
     }
-    state->field = tsl_label_field_new(planes, 0, d, tsl_field_kind(&model->prior, planes->grid));
+    state->field = tsl_label_field_new(planes, 0, d, tsl_field_kind(&model->prior, planes->grid),
+                                       hidden->cancellable);
 }
 
 static void shared_end(TslHidden *hidden)
@@ -127,6 +128,21 @@ static void publish(const TslModel *tied, const TslSourceModel *labels, TslModel
     }
 }
 
+TslSweepTotals *tsl_sweep_shared_labels(const TslHidden *hidden, TslLabelField *field,
+                                        const TslClassTable *table, TslDecision decision,
+                                        TslProgress *progress)
+{
+    TslSweepTotals *totals =
+        tsl_label_field_sweep(field, &(TslPass){.sweep = {.table = table, .decision = decision},
+                                                .cancellable = hidden->cancellable,
+                                                .held = hidden->held});
+
+    *progress = (TslProgress){
+        .objective = totals->log_likelihood / hidden->n_sites,
+        .objective_name = tsl_likelihood_name(tsl_label_field_kind(field) == TSL_FIELD_POTTS)};
+    return totals;
+}
+
 static TslProgress shared_step(TslHidden *hidden, TslStep step)
 {
     const Shared *state = hidden->state;
@@ -134,12 +150,9 @@ static TslProgress shared_step(TslHidden *hidden, TslStep step)
     TslSourceModel labels = hidden->model->sources[0];
     const TslFieldKind kind = tsl_label_field_kind(state->field);
     g_autoptr(TslClassTable) table = tsl_class_table_new_shared(tied, &labels, TSL_OUTPUT_MEANS);
-    g_autofree TslSweepTotals *totals = tsl_label_field_sweep(
-        state->field, &(TslPass){.sweep = {.table = table, .decision = step.decision},
-                                 .cancellable = hidden->cancellable,
-                                 .held = hidden->held});
-    TslProgress progress = {.objective = totals->log_likelihood / hidden->n_sites,
-                            .objective_name = tsl_likelihood_name(kind == TSL_FIELD_POTTS)};
+    TslProgress progress;
+    g_autofree TslSweepTotals *totals =
+        tsl_sweep_shared_labels(hidden, state->field, table, step.decision, &progress);
 
     if (!step.moves)
         return progress;

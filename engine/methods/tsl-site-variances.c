@@ -18,6 +18,9 @@
 #define UNDERDETERMINED_SETTLING 4
 #define MODE_ROUNDS 10
 
+#define HESSIAN_SITES 32768
+#define MOST_THINNING ((size_t)16)
+
 /* The variances go on improving the objective long after the parameters have stopped. */
 #define OBJECTIVE_SHARE 0.02
 
@@ -75,6 +78,17 @@ static TslVarianceTotals *solve(const TslHidden *hidden, const TslModel *model, 
     return (TslVarianceTotals *)totals;
 }
 
+/* The Hessian is most of the work, and a climb needs it only roughly. */
+static size_t count_skipped(const TslHidden *hidden)
+{
+    size_t step = 1;
+
+    while (step < MOST_THINNING && 2 * (double)step * HESSIAN_SITES <= hidden->n_sites &&
+           !tsl_estimator_info(&hidden->settings)->gives_intervals)
+        step *= 2;
+    return step - 1;
+}
+
 static double likelihood(const TslCriterion *criterion, const TslModel *model, double *gradient,
                          double *information)
 {
@@ -92,7 +106,8 @@ static double likelihood(const TslCriterion *criterion, const TslModel *model, d
               (Pass){.table = {.n_parameters = count,
                                .n_offsets = criterion->first_variance - criterion->first_mean,
                                .n_noises = n_noises,
-                               .noise_directions = directions}});
+                               .noise_directions = directions,
+                               .n_skipped = count_skipped(criterion->data)}});
     for (size_t p = 0; p < count; p++)
         gradient[p] += totals->derivatives[p];
     for (size_t i = 0; i < count * count; i++)
@@ -154,7 +169,8 @@ static void variances_begin(TslHidden *hidden, TslPlanes *planes)
     tsl_planes_moments(planes, d, moments);
     for (size_t a = 0; a < d; a++)
         power += moments[a * d + a] / (double)MAX(d, n);
-    for (size_t site = 0; site < tsl_grid_sites(planes->grid); site++) {
+    for (size_t site = 0;
+         site < tsl_grid_sites(planes->grid) && tsl_goes_on(site, hidden->cancellable); site++) {
         state->observed->values[site] = tsl_planes_observes(planes, site);
         for (size_t j = 0; j < n; j++)
             tsl_plane(state->variances, j)[site] =
@@ -292,7 +308,7 @@ static void variances_read(TslHidden *hidden, TslDecision decision, TslDetail de
     if (!(detail & TSL_DETAIL_UNCERTAINTY))
         g_clear_pointer(&spreads, tsl_planes_unref);
     tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
-    for (size_t j = 0; j < n; j++) {
+    for (size_t j = 0; j < n && !g_cancellable_is_cancelled(hidden->cancellable); j++) {
         memcpy(sources[j].values, tsl_plane(means, j), n_sites * sizeof(float));
         memcpy(sources[j].variances, tsl_plane(pass.variances, j), n_sites * sizeof(float));
         for (size_t site = 0; spreads && site < n_sites; site++)

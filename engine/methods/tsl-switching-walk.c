@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
 #include "inference/tsl-posterior-output.h"
 #include "methods/tsl-first-guess.h"
 #include "methods/tsl-formulas.h"
@@ -53,7 +54,8 @@ static void walk_begin(TslHidden *hidden, TslPlanes *planes)
         n_marginals += regions->sources[j].n_classes;
     *state = (State){{tsl_planes_ref(planes), tsl_planes_new(planes->grid, n_marginals),
                       tsl_planes_new(planes->grid, n_marginals), tsl_planes_new(planes->grid, n),
-                      tsl_planes_new(planes->grid, n), tsl_planes_new(planes->grid, n)},
+                      tsl_planes_new(planes->grid, n), tsl_planes_new(planes->grid, n),
+                      hidden->cancellable},
                      -HUGE_VAL};
     widen_classes(regions);
 
@@ -63,7 +65,8 @@ static void walk_begin(TslHidden *hidden, TslPlanes *planes)
         tsl_hidden_step(labels, (TslStep){0});
     tsl_joint_labels.read(labels, TSL_LABELS_WEIGHED, TSL_DETAIL_NONE, first);
     for (size_t j = 0, m = 0; j < n; m += regions->sources[j++].n_classes) {
-        for (size_t site = 0; site < planes->grid.width; site++) {
+        for (size_t site = 0; site < planes->grid.width && tsl_goes_on(site, hidden->cancellable);
+             site++) {
             const uint8_t *label = first[j].labels + site;
 
             tsl_plane(state->walk.marginals, m + *label)[site] = 1;
@@ -136,17 +139,18 @@ static void update_classes(const TslHidden *hidden, size_t j, size_t first, gsl_
     TslSourceModel *source = &hidden->model->sources[j];
 
     source->is_walk = true;
-    for (size_t k = 0; k < source->n_classes; k++) {
+    for (size_t k = 0; k < source->n_classes && !g_cancellable_is_cancelled(hidden->cancellable);
+         k++) {
         const float *marginals = tsl_plane(walk->marginals, first + k);
         const float *stays = tsl_plane(walk->stays, first + k);
+        const double inverse = 1 / source->variance[k];
         double precision = pow(hyper->mean_deviation, -2);
         double pull = 0;
         double shape = hyper->variance_shape;
         double scale = hyper->variance_scale;
 
         for (size_t site = 0; site < hidden->grid.width; site++) {
-            const double weight =
-                (double)MAX(marginals[site] - stays[site], 0) / source->variance[k];
+            const double weight = (double)MAX(marginals[site] - stays[site], 0) * inverse;
 
             precision += weight;
             pull += weight * (double)tsl_plane(walk->means, j)[site];
@@ -172,18 +176,51 @@ static void learn_labels(const TslHidden *hidden, TslStep step, size_t j, size_t
     TslSourceModel *source = &hidden->model->sources[j];
     TslSweepTotals totals = {0};
 
-    for (size_t k = 0; k < source->n_classes; k++) {
-        source->share[k] = 0;
+    for (size_t k = 0; k < source->n_classes && !g_cancellable_is_cancelled(hidden->cancellable);
+         k++) {
+        double count = 0;
+        double agreements = 0;
+
         for (size_t site = 0; site < hidden->grid.width; site++) {
-            source->share[k] += (double)tsl_plane(walk->marginals, first + k)[site] / length;
-            totals.agreements[0] += (double)tsl_plane(walk->stays, first + k)[site];
+            count += (double)tsl_plane(walk->marginals, first + k)[site];
+            agreements += (double)tsl_plane(walk->stays, first + k)[site];
         }
+        source->share[k] = count / length;
+        totals.agreements[0] += agreements;
     }
     if (step.learns && step.decision != TSL_LABELS_BEST)
         tsl_label_prior_learn(
             source,
             &(TslLabelCounts){&hidden->model->prior, TSL_FIELD_CHAIN, &totals, 0, 0, length},
             tsl_hidden_learns_alpha(hidden, j));
+}
+
+/* Each source's classes and labels, given its values. Returns their log-density. */
+static double update_sources(const TslHidden *hidden, TslStep step)
+{
+    const TslWalk *walk = &((const State *)hidden->state)->walk;
+    const TslModel *model = hidden->model;
+    const unsigned long seed = gsl_rng_get(hidden->random);
+    size_t firsts[TSL_MAX_JOINT_SOURCES] = {0};
+    double densities[TSL_MAX_JOINT_SOURCES];
+    double sum = 0;
+
+    for (size_t j = 1; j < model->n_sources; j++)
+        firsts[j] = firsts[j - 1] + model->sources[j - 1].n_classes;
+#pragma omp parallel for schedule(dynamic)
+    for (size_t j = 0; j < model->n_sources; j++) {
+        g_autoptr(gsl_rng) random =
+            step.decision == TSL_LABELS_DRAWN ? tsl_random_new(seed, j) : NULL;
+
+        if (step.moves)
+            update_classes(hidden, j, firsts[j], random);
+        densities[j] = tsl_walk_label(&model->sources[j], walk, j, firsts[j],
+                                      tsl_hidden_held(hidden, j), step.decision, random);
+        learn_labels(hidden, step, j, firsts[j]);
+    }
+    for (size_t j = 0; j < model->n_sources; j++)
+        sum += densities[j];
+    return sum;
 }
 
 /* The mean of ln p(x | f). */
@@ -223,13 +260,7 @@ static TslProgress walk_step(TslHidden *hidden, TslStep step)
     double bound = find_fit(hidden, sums->moments) + sums->entropy;
     if (step.moves)
         shear(hidden, sums, random, &state->walk);
-    for (size_t j = 0, first = 0; j < model->n_sources; first += model->sources[j++].n_classes) {
-        if (step.moves)
-            update_classes(hidden, j, first, random);
-        bound += tsl_walk_label(&model->sources[j], &state->walk, j, first,
-                                tsl_hidden_held(hidden, j), step.decision, random);
-        learn_labels(hidden, step, j, first);
-    }
+    bound += update_sources(hidden, step);
 
     const TslProgress progress = {
         bound / hidden->n_sites, random ? N_("Log-posterior") : N_("Lower bound"),
@@ -248,7 +279,8 @@ static void walk_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision, Tsl
     walk.spreads = tsl_planes_new(hidden->grid, n);
     walk.step_spreads = tsl_planes_new(hidden->grid, n);
     tsl_walk_smooth(hidden->model, &walk, NULL, NULL);
-    tsl_read_kept_sources(hidden->model, walk.means, walk.spreads, walk.marginals, detail, sources);
+    tsl_read_kept_sources(hidden->model, walk.means, walk.spreads, walk.marginals, detail, sources,
+                          hidden->cancellable);
     clear_sources(&walk);
 }
 

@@ -98,7 +98,7 @@ static TslSweepTotals *sweep_labels(const TslHidden *hidden, TslDecision decisio
                     .held = hidden->held,
                     .cancellable = hidden->cancellable};
 
-    tsl_label_field_load(state->field, state->weights, 0);
+    tsl_label_field_load(state->field, state->weights, 0, hidden->cancellable);
     for (int i = 1; i < (decision == TSL_LABELS_DRAWN ? DRAWING_SWEEPS : LABEL_SWEEPS); i++) {
         pass.sweep.draw = state->n_sweeps++;
         g_free(tsl_label_field_sweep(state->field, &pass));
@@ -168,7 +168,7 @@ static TslProgress infer(TslHidden *hidden, TslStep step, double taken)
     const bool holds_spectra = model->prior.spectra_vary || state->n_shaping > 0;
 
     g_clear_pointer(&state->simplex, tsl_simplex_free);
-    state->simplex = tsl_simplex_new(model, state->planes);
+    state->simplex = tsl_simplex_new(model, state->planes, hidden->cancellable);
 
     double sum = tsl_simplex_weigh(state->simplex, state->weights, hidden->cancellable);
     g_autofree TslSweepTotals *labels = state->field ? sweep_labels(hidden, step.decision) : NULL;
@@ -202,7 +202,9 @@ static double centre_clouds(const TslHidden *hidden, gsl_rng *random)
     Unmixing *state = hidden->state;
     double turned = 0;
 
-    for (int shift = 0; shift < (random ? 1 : SHIFTS); shift++) {
+    for (int shift = 0;
+         shift < (random ? 1 : SHIFTS) && !g_cancellable_is_cancelled(hidden->cancellable);
+         shift++) {
         if (!random || !state->clouds) {
             g_free(state->clouds);
             state->clouds = tsl_clouds_sum(state->planes, hidden->model);
@@ -315,14 +317,15 @@ static void unmixing_begin(TslHidden *hidden, TslPlanes *planes)
         start_classes(model, n_classes);
         model->sources[0].concentration[0] = fmax(model->sources[0].concentration[0], 1);
 
-        g_autoptr(TslSimplex) simplex = tsl_simplex_new(model, planes);
+        g_autoptr(TslSimplex) simplex = tsl_simplex_new(model, planes, hidden->cancellable);
         if (model->n_dims > model->n_sources)
             model->photon_share = tsl_simplex_photon_share(simplex);
         state->n_shaping = fit_on_sample(hidden, planes) ? 0 : SHAPING_STEPS;
     }
     if (n_classes > 0)
-        state->field = tsl_label_field_new(state->weights, 0, n_classes,
-                                           tsl_field_kind(&model->prior, planes->grid));
+        state->field =
+            tsl_label_field_new(state->weights, 0, n_classes,
+                                tsl_field_kind(&model->prior, planes->grid), hidden->cancellable);
     infer(hidden, (TslStep){.decision = TSL_LABELS_WEIGHED}, 0);
 }
 
@@ -347,13 +350,15 @@ static void unmixing_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
     const TslModel *model = hidden->model;
     const size_t n = model->n_sources;
 
-    g_autoptr(TslSimplex) simplex = tsl_simplex_new(model, state->planes);
+    g_autoptr(TslSimplex) simplex = tsl_simplex_new(model, state->planes, hidden->cancellable);
 
-    if (model->sources[0].alpha > 0)
+    if (model->sources[0].alpha > 0 && !g_cancellable_is_cancelled(hidden->cancellable))
         tsl_simplex_denoise(simplex);
 
     g_autoptr(TslPlanes) amounts = tsl_simplex_read(simplex, state->weights, hidden->cancellable);
     tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
+    if (g_cancellable_is_cancelled(hidden->cancellable))
+        return;
     if (state->field)
         tsl_read_shared_labels(model, state->weights, sources);
     for (size_t j = 0; j < n; j++) {

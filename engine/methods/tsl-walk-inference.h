@@ -13,6 +13,7 @@ typedef struct {
     /* For each source: its mean, its variance, and the variance of its step from the sample before.
      */
     TslPlanes *means, *spreads, *step_spreads;
+    GCancellable *cancellable;
 } TslWalk;
 
 /* Sums over the samples, of the sources' posterior or of their draw. */

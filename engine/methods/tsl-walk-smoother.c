@@ -4,7 +4,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
 #include "methods/tsl-walk-inference.h"
 
 #define MOST TSL_MAX_JOINT_SOURCES
@@ -31,11 +31,12 @@ static void find_ties(const TslModel *model, const TslWalk *walk, size_t site, T
         ties->step[j] = ties->anchor[j] = ties->pull[j] = 0;
         for (size_t k = 0; is_inside && k < source->n_classes; k++, m++) {
             const double stay = (double)tsl_plane(walk->stays, m)[site];
-            const double jump = fmax((double)tsl_plane(walk->marginals, m)[site] - stay, 0);
+            const double jump = MAX((double)tsl_plane(walk->marginals, m)[site] - stay, 0);
+            const double precision = 1 / source->variance[k];
 
-            ties->step[j] += stay / source->variance[k];
-            ties->anchor[j] += jump / source->variance[k];
-            ties->pull[j] += jump * source->mean[k] / source->variance[k];
+            ties->step[j] += stay * precision;
+            ties->anchor[j] += jump * precision;
+            ties->pull[j] += jump * source->mean[k] * precision;
         }
     }
 }
@@ -47,7 +48,7 @@ static double invert(size_t n, double *matrix)
     double determinant = 1;
 
     for (size_t p = 0; p < n; p++) {
-        const double inverse = 1 / fmax(matrix[p * n + p], DBL_EPSILON);
+        const double inverse = 1 / MAX(matrix[p * n + p], DBL_EPSILON);
 
         determinant *= inverse;
         matrix[p * n + p] = 1;
@@ -66,22 +67,20 @@ static double invert(size_t n, double *matrix)
 
 /* Leaves each sample's covariance and mean given the next sample at zero, in a block of n (n + 1).
  */
-static double eliminate(const TslModel *model, const TslWalk *walk, double *blocks)
+static double eliminate(size_t n, const TslModel *model, const TslWalk *walk, double *blocks)
 {
     const size_t d = model->n_dims;
-    const size_t n = model->n_sources;
     g_autofree double *noise = tsl_model_noise_covariance(model);
-    double noise_precision[TSL_MAX_DIMS * TSL_MAX_DIMS];
+
     double gains[MOST * TSL_MAX_DIMS];
     double precision[MOST * MOST];
     double entropy = 0;
     Ties ties[2];
 
-    tsl_matrix_power(d, noise, -1, noise_precision);
-    tsl_matrix_multiply(TSL_ATB, n, d, d, model->mixing, noise_precision, gains);
-    tsl_matrix_multiply(TSL_AB, n, d, n, gains, model->mixing, precision);
+    tsl_model_weigh_data(model, noise, gains, precision);
     find_ties(model, walk, 0, &ties[0]);
-    for (size_t site = 0; site < walk->planes->grid.width; site++) {
+    for (size_t site = 0; site < walk->planes->grid.width && tsl_goes_on(site, walk->cancellable);
+         site++) {
         const Ties *own = &ties[site % 2];
         const double observed = tsl_planes_observes(walk->planes, site);
         double *block = blocks + site * n * (n + 1);
@@ -146,63 +145,75 @@ static void go_back(size_t n, const double *block, const double *step, const Bel
     }
 }
 
-static void add_sample(const TslWalk *walk, size_t site, const Ties *ties, const Belief *belief,
-                       TslWalkSums *sums)
+/* Of the moments, only the lower triangle. */
+static void add_sample(size_t n, const TslWalk *walk, size_t site, const Ties *ties,
+                       const Belief *belief, TslWalkSums *sums)
 {
     const size_t d = walk->planes->n_planes;
-    const size_t n = walk->means->n_planes;
-    double values[TSL_MAX_DIMS + MOST];
+    double values[TSL_MAX_DIMS];
+    double squares[MOST * MOST];
 
-    for (size_t a = 0; a < d + n; a++)
-        values[a] = a < d ? (double)tsl_plane(walk->planes, a)[site] : belief->mean[a - d];
-    for (size_t a = 0; a < d + n && tsl_planes_observes(walk->planes, site); a++)
-        for (size_t b = 0; b < d + n; b++)
-            sums->moments[a * (d + n) + b] +=
-                values[a] * values[b] +
-                (a >= d && b >= d ? belief->covariance[(a - d) * n + b - d] : 0);
+    for (size_t a = 0; a < n; a++)
+        for (size_t b = 0; b < n; b++)
+            squares[a * n + b] = belief->mean[a] * belief->mean[b] + belief->covariance[a * n + b];
     for (size_t j = 0; j < n; j++) {
-        for (size_t a = 0; a < n && ties->anchor[j] > 0; a++) {
+        for (size_t a = 0; a < n; a++)
             sums->pulls[j][a] += ties->pull[j] * belief->mean[a];
-            for (size_t b = 0; b < n; b++)
-                sums->costs[j][a * n + b] += ties->anchor[j] * (belief->mean[a] * belief->mean[b] +
-                                                                belief->covariance[a * n + b]);
-        }
+        for (size_t i = 0; i < n * n; i++)
+            sums->costs[j][i] += ties->anchor[j] * squares[i];
+    }
+    if (!tsl_planes_observes(walk->planes, site))
+        return;
+    for (size_t a = 0; a < d; a++) {
+        values[a] = (double)tsl_plane(walk->planes, a)[site];
+        for (size_t b = 0; b <= a; b++)
+            sums->moments[a * (d + n) + b] += values[a] * values[b];
+    }
+    for (size_t a = 0; a < n; a++) {
+        double *row = sums->moments + (d + a) * (d + n);
+
+        for (size_t b = 0; b < d; b++)
+            row[b] += belief->mean[a] * values[b];
+        for (size_t b = 0; b < n; b++)
+            row[d + b] += squares[a * n + b];
     }
 }
 
 /* The step into sample `site`, whose belief is `next`. */
-static void add_step(const TslWalk *walk, size_t site, const double *ties, const Belief *belief,
-                     const Belief *next, const double *cross, TslWalkSums *sums)
+static void add_step(size_t n, const TslWalk *walk, size_t site, const double *ties,
+                     const Belief *belief, const Belief *next, const double *cross,
+                     TslWalkSums *sums)
 {
-    const size_t n = walk->means->n_planes;
+    double squares[MOST * MOST];
 
     for (size_t a = 0; a < n; a++) {
         for (size_t b = 0; b < n; b++) {
             const double spread = belief->covariance[a * n + b] + next->covariance[a * n + b] -
                                   cross[a * n + b] - cross[b * n + a];
-            const double product =
-                spread + (next->mean[a] - belief->mean[a]) * (next->mean[b] - belief->mean[b]);
 
+            squares[a * n + b] =
+                spread + (next->mean[a] - belief->mean[a]) * (next->mean[b] - belief->mean[b]);
             if (a == b)
-                tsl_plane(walk->step_spreads, a)[site] = (float)fmax(spread, 0);
-            for (size_t j = 0; sums && j < n; j++)
-                sums->costs[j][a * n + b] += ties[j] * product;
+                tsl_plane(walk->step_spreads, a)[site] = (float)MAX(spread, 0);
         }
     }
+    for (size_t j = 0; sums && j < n; j++)
+        for (size_t i = 0; i < n * n; i++)
+            sums->costs[j][i] += ties[j] * squares[i];
 }
 
-void tsl_walk_smooth(const TslModel *model, const TslWalk *walk, gsl_rng *random, TslWalkSums *sums)
+static void smooth(size_t n, const TslModel *model, const TslWalk *walk, gsl_rng *random,
+                   TslWalkSums *sums)
 {
-    const size_t n = model->n_sources;
     const size_t length = walk->planes->grid.width;
-    g_autofree double *blocks = tsl_matrix_new(length, n * (n + 1));
-    const double entropy = eliminate(model, walk, blocks);
+    double *blocks = tsl_buffer_new(length * n * (n + 1), sizeof(double));
+    const double entropy = eliminate(n, model, walk, blocks);
     Belief beliefs[2] = {{.mean = {0}}, {.mean = {0}}};
     Ties ties = {.step = {0}};
 
     if (sums && !random)
         sums->entropy += entropy;
-    for (size_t site = length; site-- > 0;) {
+    for (size_t site = length; site-- > 0 && tsl_goes_on(site, walk->cancellable);) {
         Belief *belief = &beliefs[site % 2];
         const Belief *next = &beliefs[(site + 1) % 2];
         double cross[MOST * MOST];
@@ -211,13 +222,36 @@ void tsl_walk_smooth(const TslModel *model, const TslWalk *walk, gsl_rng *random
         if (random)
             draw(n, random, belief);
         if (site + 1 < length)
-            add_step(walk, site + 1, ties.step, belief, next, cross, sums);
+            add_step(n, walk, site + 1, ties.step, belief, next, cross, sums);
         find_ties(model, walk, site, &ties);
         if (sums)
-            add_sample(walk, site, &ties, belief, sums);
+            add_sample(n, walk, site, &ties, belief, sums);
         for (size_t j = 0; j < n; j++) {
             tsl_plane(walk->means, j)[site] = (float)belief->mean[j];
             tsl_plane(walk->spreads, j)[site] = (float)belief->covariance[j * n + j];
         }
     }
+    tsl_buffer_free(blocks);
+}
+
+/* With a constant size the compiler unrolls the usual small products. */
+__attribute__((flatten)) void tsl_walk_smooth(const TslModel *model, const TslWalk *walk,
+                                              gsl_rng *random, TslWalkSums *sums)
+{
+    const size_t n = model->n_sources;
+    const size_t size = walk->planes->n_planes + n;
+
+    if (n == 2)
+        smooth(2, model, walk, random, sums);
+    else if (n == 3)
+        smooth(3, model, walk, random, sums);
+    else if (n == 4)
+        smooth(4, model, walk, random, sums);
+    else if (n == 5)
+        smooth(5, model, walk, random, sums);
+    else
+        smooth(n, model, walk, random, sums);
+    for (size_t a = 0; sums && a < size; a++)
+        for (size_t b = 0; b < a; b++)
+            sums->moments[b * size + a] = sums->moments[a * size + b];
 }

@@ -176,6 +176,18 @@ double *tsl_model_noise_covariance(const TslModel *model)
     return covariance;
 }
 
+void tsl_model_weigh_data(const TslModel *model, const double *covariance, double *gains,
+                          double *precision)
+{
+    const size_t d = model->n_dims;
+    const size_t n = model->n_sources;
+    g_autofree double *inverse = tsl_matrix_new(d, d);
+
+    tsl_matrix_power(d, covariance, -1, inverse);
+    tsl_matrix_multiply(TSL_ATB, n, d, d, model->mixing, inverse, gains);
+    tsl_matrix_multiply(TSL_AB, n, d, n, gains, model->mixing, precision);
+}
+
 double *tsl_model_unmixing(const TslModel *model)
 {
     double *unmixing = tsl_matrix_new(model->n_sources, model->n_dims);

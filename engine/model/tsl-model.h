@@ -106,6 +106,11 @@ void tsl_model_split_class(const TslModel *model, size_t joint_class, size_t *la
 /* Newly allocated: the covariance of the noise in x, with that much added; dims x dims. */
 double *tsl_model_noise_covariance(const TslModel *model);
 
+/* What one site tells of its sources through errors of that covariance C: gains = A' C^-1, and
+ * precision = A' C^-1 A. */
+void tsl_model_weigh_data(const TslModel *model, const double *covariance, double *gains,
+                          double *precision);
+
 /* Newly allocated: the linear estimate of the sources from x, sources x dims. */
 double *tsl_model_unmixing(const TslModel *model);
 

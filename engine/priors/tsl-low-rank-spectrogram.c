@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 
 /* Some six seconds. With more patterns, each would begin to describe single frames. */
@@ -17,16 +18,6 @@ typedef struct {
     size_t n_patterns, n_columns;
     float courses[MOST_PATTERNS][MOST_COLUMNS];
 } Basis;
-
-static float dot(size_t length, const float *a, const float *b)
-{
-    float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < length; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
 
 static void add_scaled(size_t length, float scale, const float *restrict from, float *restrict to)
 {
@@ -43,8 +34,9 @@ static void orthonormalise(Basis *basis)
         /* Twice, since what the first pass leaves may be mere rounding. */
         for (int pass = 0; pass < 2; pass++) {
             for (size_t l = 0; l < k; l++)
-                add_scaled(n, -dot(n, course, basis->courses[l]), basis->courses[l], course);
-            const float length = sqrtf(dot(n, course, course));
+                add_scaled(n, -(float)tsl_dot(n, course, basis->courses[l]), basis->courses[l],
+                           course);
+            const float length = sqrtf((float)tsl_dot(n, course, course));
             const float scale = length > (pass ? 0.5F : 0) ? 1 / length : 0;
             for (size_t i = 0; i < n; i++)
                 course[i] *= scale;
@@ -63,7 +55,8 @@ static void fit_stretch(TslGrid grid, size_t row_step, size_t n, const float *va
         Basis next = {basis.n_patterns, n, {{0}}};
         for (size_t at = 0; at < tsl_grid_sites(grid); at += row_step * grid.width)
             for (size_t k = 0; k < basis.n_patterns; k++)
-                add_scaled(n, dot(n, values + at, basis.courses[k]), values + at, next.courses[k]);
+                add_scaled(n, (float)tsl_dot(n, values + at, basis.courses[k]), values + at,
+                           next.courses[k]);
         orthonormalise(&next);
         basis = next;
     }
@@ -74,8 +67,8 @@ static void fit_stretch(TslGrid grid, size_t row_step, size_t n, const float *va
             continue;
         }
         for (size_t k = 0; k < basis.n_patterns; k++)
-            add_scaled(n, dot(n, values + row * grid.width, basis.courses[k]), basis.courses[k],
-                       line);
+            add_scaled(n, (float)tsl_dot(n, values + row * grid.width, basis.courses[k]),
+                       basis.courses[k], line);
         for (size_t i = 0; i < n; i++)
             line[i] = MAX(line[i], 0);
     }

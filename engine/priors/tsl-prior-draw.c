@@ -214,7 +214,7 @@ static void draw_spectrum(TslGrid grid, const double *across, const double *down
         const double b = down[site / grid.width];
         values[site] = (float)gsl_ran_gaussian_ziggurat(random, sqrt(adds ? 1 / (a + b) : a * b));
     }
-    tsl_cosine_transform(grid, TSL_BACKWARD, values);
+    tsl_cosine_transform(grid, TSL_BACKWARD, values, NULL);
 }
 
 static void draw_filtered(TslLaw law, const TslSourceModel *source, TslGrid grid, gsl_rng *random,

@@ -59,7 +59,7 @@ void tsl_merge_classes(const TslClassChoice *choices, size_t source, TslResult *
     }
     g_clear_pointer(&planes->contours, tsl_buffer_free);
     g_clear_pointer(&planes->entropies, tsl_buffer_free);
-    tsl_add_maps(result->hidden_grid, n_classes, had_contours, had_entropies, planes);
+    tsl_add_maps(result->hidden_grid, n_classes, had_contours, had_entropies, planes, NULL);
 }
 
 size_t tsl_count_label_maps(const TslResult *result)

@@ -186,7 +186,7 @@ TslDataset *tsl_remove_sources(const TslResult *result, const bool *removed,
         g_ptr_array_add(planes, sources[source].values);
     }
     if (has_gaps)
-        tsl_fill_gaps(&filled, TSL_GAPS_UNKNOWN);
+        tsl_fill_gaps(&filled, TSL_GAPS_UNKNOWN, NULL);
     return rebuild(&filled, GOAL_CLEANED, removed, cancellable, error);
 }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 #include "domains/tsl-domain.h"
 #include "rooms/tsl-bins.h"
@@ -113,14 +114,9 @@ static void dependence_task(const void *data, size_t row, void *scratch, double 
     for (size_t j = 0; j < n; j++) {
         sizes[j] =
             take_features(all, all->sources[j].spectrogram + row * width, features + j * width);
-        for (size_t k = 0; k <= j; k++) {
-            float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-            for (size_t column = 0; column < width - 1; column++)
-                sum += features[j * width + column] * features[k * width + column];
-            products[j * n + k] = products[k * n + j] = (double)sum;
-        }
+        for (size_t k = 0; k <= j; k++)
+            products[j * n + k] = products[k * n + j] =
+                tsl_dot(width - 1, features + j * width, features + k * width);
     }
     for (size_t j = 0; j < n; j++)
         for (size_t k = 0; k < n; k++)
@@ -129,7 +125,7 @@ static void dependence_task(const void *data, size_t row, void *scratch, double 
 }
 
 void tsl_heard_dependences(const TslDataset *dataset, size_t n_sources, const TslSource *sources,
-                           TslHeardFeature feature, double *dependences)
+                           TslHeardFeature feature, double *dependences, GCancellable *cancellable)
 {
     const size_t n = n_sources;
     const Spectrograms all = {tsl_heard_grid(dataset), n, sources, .feature = feature};
@@ -137,7 +133,7 @@ void tsl_heard_dependences(const TslDataset *dataset, size_t n_sources, const Ts
 
     tsl_parallel_run(&(TslTasks){dependence_task, &all,
                                  tsl_count_telling_bins(dataset, 2 * (all.grid.height - 1)),
-                                 n * all.grid.width * sizeof(float), .n_totals = n * n},
+                                 n * all.grid.width * sizeof(float), n * n, cancellable},
                      totals);
     for (size_t j = 0; j < n; j++)
         for (size_t k = 0; k < n; k++)
@@ -178,12 +174,13 @@ static void overlap_task(const void *data, size_t row, void *scratch, double *to
 }
 
 void tsl_heard_overlaps(const TslDataset *dataset, size_t n_sources, const TslSource *sources,
-                        double *overlaps)
+                        double *overlaps, GCancellable *cancellable)
 {
     const size_t n = n_sources;
     Overlap job = {{tsl_heard_grid(dataset), n, sources}};
-    const TslTasks tasks = {overlap_task, &job, job.all.grid.height,
-                            job.all.grid.width * sizeof(float), .n_totals = 2 * n};
+    const TslTasks tasks = {
+        overlap_task, &job,       job.all.grid.height, job.all.grid.width * sizeof(float),
+        2 * n,        cancellable};
     double totals[2 * MOST] = {0};
 
     /* The second pass has them equally loud. */

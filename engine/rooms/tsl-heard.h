@@ -21,10 +21,10 @@ typedef enum {
 /* Sources x sources, with zeros on the diagonal: the correlation within a frequency, averaged over
  * the frequencies by the first's amplitude. */
 void tsl_heard_dependences(const TslDataset *dataset, size_t n_sources, const TslSource *sources,
-                           TslHeardFeature feature, double *dependences);
+                           TslHeardFeature feature, double *dependences, GCancellable *cancellable);
 
 /* For each source, how far the others sound in the same cells as it does: 0 where it is always
  * alone, and 1 where all are like noise. Sounds seldom coincide, so this is mostly what has leaked.
  */
 void tsl_heard_overlaps(const TslDataset *dataset, size_t n_sources, const TslSource *sources,
-                        double *overlaps);
+                        double *overlaps, GCancellable *cancellable);

@@ -89,7 +89,7 @@ static double measure_margin(const Row *row, size_t source, const double *sums,
 }
 
 void tsl_heard_margins(const TslDataset *dataset, size_t n_sources, const TslSource *sources,
-                       double *margins)
+                       double *margins, GCancellable *cancellable)
 {
     const TslGrid grid = tsl_heard_grid(dataset);
     const size_t n_rows = tsl_count_telling_bins(dataset, 2 * (grid.height - 1));
@@ -100,7 +100,7 @@ void tsl_heard_margins(const TslDataset *dataset, size_t n_sources, const TslSou
     double squares[MOST] = {0};
     double powers[MOST] = {0};
 
-    for (size_t index = 0; index < n_rows; index++) {
+    for (size_t index = 0; index < n_rows && !g_cancellable_is_cancelled(cancellable); index++) {
         read_row(&row, index);
         for (size_t i = 0; i < count; i++)
             sums[i] += courses[i];
@@ -109,7 +109,7 @@ void tsl_heard_margins(const TslDataset *dataset, size_t n_sources, const TslSou
         squares[j] = dot(grid.width, sums + j * grid.width, sums + j * grid.width);
         margins[j] = 0;
     }
-    for (size_t index = 0; index < n_rows; index++) {
+    for (size_t index = 0; index < n_rows && !g_cancellable_is_cancelled(cancellable); index++) {
         read_row(&row, index);
         for (size_t j = 0; j < n_sources; j++) {
             margins[j] += row.powers[j] * measure_margin(&row, j, sums, squares);

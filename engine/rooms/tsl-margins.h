@@ -9,4 +9,4 @@
  * power. Near 0, its frequencies may as well belong to others. It needs the spectrograms of two or
  * more. */
 void tsl_heard_margins(const TslDataset *dataset, size_t n_sources, const TslSource *sources,
-                       double *margins);
+                       double *margins, GCancellable *cancellable);

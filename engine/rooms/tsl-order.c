@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "core/tsl-assignment.h"
+#include "core/tsl-matrix.h"
 #include "core/tsl-parallel.h"
 #include "rooms/tsl-paths.h"
 
@@ -36,16 +37,6 @@ typedef struct {
     double *misfits; /* bins x places x sources: of the phases to a place's delays; or NULL */
 } Courses;
 
-static float dot(size_t length, const float *a, const float *b)
-{
-    float sum = 0;
-
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < length; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
 static const float *course_of(const Courses *all, size_t bin, size_t j)
 {
     return all->courses + (bin * all->n + j) * all->length;
@@ -61,7 +52,7 @@ static void standardise(size_t length, float *course)
     for (size_t i = 0; i < length; i++)
         course[i] -= sum / (float)length;
 
-    const float gain = 1 / sqrtf(dot(length, course, course) + QUIET);
+    const float gain = 1 / sqrtf((float)tsl_dot(length, course, course) + QUIET);
     for (size_t i = 0; i < length; i++)
         course[i] *= gain;
 }
@@ -123,11 +114,10 @@ static double match(const Courses *all, const float *sums, const float *courses,
 
     for (size_t j = 0; j < n; j++) {
         const float *sum = sums + j * all->length;
-        const double size = sqrt((double)(dot(all->length, sum, sum) + QUIET));
+        const double size = sqrt(tsl_dot(all->length, sum, sum) + (double)QUIET);
 
         for (size_t k = 0; k < n; k++) {
-            correlations[j * n + k] =
-                (double)dot(all->length, sum, courses + k * all->length) / size;
+            correlations[j * n + k] = tsl_dot(all->length, sum, courses + k * all->length) / size;
             correlations[j * n + k] -= misfits ? misfits[j * n + k] : 0;
             least = fmin(least, correlations[j * n + k]);
         }

@@ -5,6 +5,9 @@
 #include "core/tsl-assignment.h"
 #include "core/tsl-matrix.h"
 
+/* So many tell which source is which. */
+#define MATCHING_SITES ((size_t)16384)
+
 /* How far a line of magnitudes is from holding a single one: 0 to n - 1. */
 static double spread(size_t n, const double *line, size_t stride)
 {
@@ -79,11 +82,11 @@ void tsl_score_estimate(const TslTruth *truth, TslEstimate *estimate)
         estimate->amari = tsl_amari_index(m, n, truth->mixing, estimate->mixing);
 }
 
-double tsl_correlation(size_t n_sites, const float *a, const float *b)
+static double correlate(size_t n_sites, size_t step, const float *a, const float *b)
 {
     double count = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_yy = 0, sum_xy = 0;
 
-    for (size_t site = 0; site < n_sites; site++) {
+    for (size_t site = 0; site < n_sites; site += step) {
         const double x = (double)a[site];
         const double y = (double)b[site];
         if (isnan(x + y))
@@ -99,29 +102,43 @@ double tsl_correlation(size_t n_sites, const float *a, const float *b)
            sqrt((count * sum_xx - sum_x * sum_x) * (count * sum_yy - sum_y * sum_y));
 }
 
+double tsl_correlation(size_t n_sites, const float *a, const float *b)
+{
+    return correlate(n_sites, 1, a, b);
+}
+
+/* 0 where a source is flat. */
+static double match(size_t n_sites, size_t step, const float *truth, const float *found)
+{
+    const double r = correlate(n_sites, step, truth, found);
+
+    return isfinite(r) ? r : 0;
+}
+
 void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, bool scores_labels,
-                       TslSource *sources)
+                       TslSource *sources, GCancellable *cancellable)
 {
     const size_t n = n_sources;
 
     for (size_t j = 0; j < n; j++)
         sources[j].sdr = sources[j].label_error = NAN;
-    if (!truth || truth->n_sources != n)
+    if (!truth || truth->n_sources != n || g_cancellable_is_cancelled(cancellable))
         return;
 
     g_autofree double *correlations = tsl_matrix_new(n, n);
     g_autofree size_t *matches = g_new(size_t, n);
 #pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < n * n; i++) {
-        const double r =
-            tsl_correlation(n_sites, truth->sources + i % n * n_sites, sources[i / n].values);
-
-        correlations[i] = isfinite(r) ? r : 0;
-    }
+    for (size_t i = 0; i < n * n; i++)
+        correlations[i] = match(n_sites, (n_sites / MATCHING_SITES) | 1,
+                                truth->sources + i % n * n_sites, sources[i / n].values);
     tsl_assign(n, correlations, matches);
+#pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++) {
-        const double r = correlations[j * n + matches[j]];
+        if (g_cancellable_is_cancelled(cancellable))
+            continue;
+
         TslSource *source = &sources[j];
+        const double r = match(n_sites, 1, truth->sources + matches[j] * n_sites, source->values);
         source->truth_index = matches[j];
         source->truth_sign = r < 0 ? -1 : 1;
         source->sdr = -10 * log10(fmax(1 - r * r, 1e-15));

@@ -19,7 +19,7 @@ double tsl_label_error(size_t n_sites, const uint8_t *truth, const uint8_t *foun
 /* These fill in the scores of something still being built; `truth` may be NULL. */
 void tsl_score_estimate(const TslTruth *truth, TslEstimate *estimate);
 void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, bool scores_labels,
-                       TslSource *sources);
+                       TslSource *sources, GCancellable *cancellable);
 
 /* Pearson's, over the sites that both have. Not finite where there is nothing to go by. */
 double tsl_correlation(size_t n_sites, const float *a, const float *b);

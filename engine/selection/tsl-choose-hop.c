@@ -14,7 +14,7 @@
 static double measure_spread(TslPlanes *stretch, size_t hop)
 {
     g_autoptr(TslPlanes) parts = tsl_domain_enter(
-        &(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY, .hop = hop}, stretch);
+        &(TslPriorParts){.domain = TSL_DOMAIN_TIME_FREQUENCY, .hop = hop}, stretch, NULL);
     const size_t width = parts->grid.width;
     double lengths = 0;
 

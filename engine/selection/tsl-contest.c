@@ -129,7 +129,7 @@ static double measure_flatness(const TslContest *contest, const TslEntrant *clas
     const TslHalves *halves = &classes->replication.halves;
     g_autoptr(TslPlanes) sources =
         tsl_planes_transform(contest->sample.values, n, n, tsl_halves_centre(halves));
-    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sources, NULL);
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sources, NULL, NULL);
     g_autofree double *gram = tsl_matrix_new(n, n);
     double log_determinant = 0;
 

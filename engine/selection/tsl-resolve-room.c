@@ -50,8 +50,8 @@ static size_t count_own_sources(const TslRoom *room, const TslDataset *dataset,
     size_t count = 0;
 
     tsl_hear_sources(room, dataset, outputs, cancellable);
-    tsl_heard_dependences(dataset, n, outputs, TSL_HEARD_STEPS, steps);
-    tsl_heard_dependences(dataset, n, outputs, TSL_HEARD_LEVELS, levels);
+    tsl_heard_dependences(dataset, n, outputs, TSL_HEARD_STEPS, steps, cancellable);
+    tsl_heard_dependences(dataset, n, outputs, TSL_HEARD_LEVELS, levels, cancellable);
     for (size_t j = 0; j < n; j++)
         powers[j] = gsl_stats_float_tss_m(outputs[j].values, 1, dataset->grid.width, 0);
     for (size_t j = 0; j < n; j++) {

@@ -10,7 +10,7 @@ void tsl_order_for_strokes(const TslTrialData *data, const TslMethod *method, bo
                            TslModel *model, TslSettings *settings, GArray *trials)
 {
     g_autoptr(TslPlanes) sample = tsl_planes_sample(data->values, TSL_FITTING_SITES);
-    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, sample);
+    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, sample, NULL);
     TslSettings unpainted = *settings;
 
     unpainted.painting = NULL;

@@ -86,7 +86,7 @@ static void enter_lines(TslMultistart *multistart, const TslModel *reference)
         if (has_regions && i > 0) {
             g_autoptr(TslPlanes) smooth = tsl_planes_smooth(multistart->sample, i - 1);
             tsl_planes_unref(points);
-            points = tsl_domain_differences.enter(smooth, NULL);
+            points = tsl_domain_differences.enter(smooth, NULL, NULL);
         }
         tsl_cluster_lines(points, strong_shares[has_regions ? MIN(i, 1) : i], random, lines);
         enter_directions(multistart, lines, reference,

@@ -12,10 +12,7 @@
 #include "methods/tsl-methods.h"
 #include "model/tsl-copy.h"
 #include "observation/tsl-observe.h"
-#include "scores/tsl-scores.h"
 #include "selection/tsl-checks.h"
-#include "solver/tsl-fine-detail.h"
-#include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
 #include "solver/tsl-room-result.h"
@@ -132,7 +129,7 @@ static void infer(TslPlanes *values, TslModel *model, const TslResult *fitted, T
                   TslReturn *way, TslSource *sources)
 {
     TslSettings settings = fitted->settings;
-    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, values);
+    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, values, way->cancellable);
     double objective = -HUGE_VAL;
 
     settings.estimator = TSL_ESTIMATOR_VB;
@@ -163,17 +160,12 @@ static void infer(TslPlanes *values, TslModel *model, const TslResult *fitted, T
     tsl_domain_leave(way, sources);
 }
 
-static bool check(const TslEstimate *estimate, const TslSettings *settings,
-                  const TslChannels *channels, GError **error)
+static bool check(const TslSettings *settings, const TslChannels *channels, GError **error)
 {
     const TslDataset *dataset = channels->dataset;
     const char *refusal = tsl_settings_refusal(settings, dataset->grid.kind);
 
-    if (dataset->n_data != estimate->n_channels)
-        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
-                    _("The model is for %zu channels, and “%s” has %zu."), estimate->n_channels,
-                    dataset->name, dataset->n_data);
-    else if (channels->n_used == 0)
+    if (channels->n_used == 0)
         g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
                     _("“%s” has no channel that varies, so there is nothing to separate."),
                     dataset->name);
@@ -199,7 +191,7 @@ static TslResult *apply(TslEstimate *estimate, const TslResult *fitted, TslDatas
 
     g_autoptr(TslChannels) channels = tsl_channels_new(observation->corrected, cancellable);
     if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
-        !check(estimate, settings, channels, error))
+        !check(settings, channels, error))
         return NULL;
 
     g_autofree double *projection = is_uncentred ? applier->project_uncentred(estimate)
@@ -228,26 +220,17 @@ static TslResult *apply(TslEstimate *estimate, const TslResult *fitted, TslDatas
             centre_laws(model, levels);
         infer(values, model, fitted, detail, &way, sources);
     } else {
-        tsl_read_linear(values, model, sources);
+        tsl_read_linear(values, model, sources, cancellable);
     }
-    for (size_t j = 0; j < n; j++) {
+    for (size_t j = 0; j < n && !g_cancellable_is_cancelled(cancellable); j++)
         for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
             sources[j].values[site] += (float)levels[j];
-        tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
-                     detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
-    }
 
     g_autoptr(TslResult) result =
         tsl_result_new(dataset, fitted->plan, tsl_estimate_ref(estimate), sources);
     result->settings = *settings;
     result->status = TSL_STATUS_CONVERGED;
-    result->observation = tsl_observation_ref(observation);
-    tsl_add_fine_detail(result);
-    tsl_fill_gaps(result, TSL_GAPS_ALL);
-    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
-                      tsl_prior_has_means(&model->prior), sources);
-    result->hidden_grid = way.hidden_grid;
-    result->hop = way.hop;
+    tsl_finish_result(result, observation, &way, detail);
     result->warnings = g_new0(char *, 1);
     result->notes = tsl_list_notes(channels, result, false);
     return g_cancellable_set_error_if_cancelled(cancellable, error) ? NULL
@@ -258,6 +241,12 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
                      TslApplication application, TslDetail detail, GCancellable *cancellable,
                      GError **error)
 {
+    if (dataset->n_data != estimate->n_channels) {
+        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
+                    _("The model is for %zu channels, and “%s” has %zu."), estimate->n_channels,
+                    dataset->name, dataset->n_data);
+        return NULL;
+    }
     tsl_parallel_set_threads(fitted->settings.n_threads);
 
     g_autoptr(TslObservation) observation =
@@ -268,8 +257,7 @@ TslResult *tsl_apply(TslEstimate *estimate, const TslResult *fitted, TslDataset 
     if (estimate->room)
         return tsl_apply_room(estimate, fitted, dataset, observation, cancellable, error);
 
-    const bool has_own_levels =
-        tsl_observation_has_offset(observation) && dataset->n_data == estimate->n_channels;
+    const bool has_own_levels = tsl_observation_has_offset(observation);
     g_autoptr(TslEstimate) own =
         has_own_levels ? tsl_estimate_copy(estimate, NULL) : tsl_estimate_ref(estimate);
 

@@ -34,13 +34,14 @@ static float measure_noise(const TslResult *result, size_t source)
     return tsl_quantile(sample, count, 0.5) * NOISE_OVER_MEDIAN;
 }
 
-void tsl_add_fine_detail(TslResult *result)
+void tsl_add_fine_detail(TslResult *result, GCancellable *cancellable)
 {
     const bool is_non_negative = result->plan->prior.law == TSL_LAW_NON_NEGATIVE;
 
     if (!result->observation || result->observation->n_shifted == 0)
         return;
-    for (size_t j = 0; j < result->estimate->n_sources; j++) {
+    for (size_t j = 0; j < result->estimate->n_sources && !g_cancellable_is_cancelled(cancellable);
+         j++) {
         const float noise = measure_noise(result, j);
         float *values = result->sources[j].values;
 

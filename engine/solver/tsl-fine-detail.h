@@ -4,4 +4,4 @@
 #include "model/tsl-result.h"
 
 /* Unmixes it, and adds what stands above the noise to the result's own planes. */
-void tsl_add_fine_detail(TslResult *result);
+void tsl_add_fine_detail(TslResult *result, GCancellable *cancellable);

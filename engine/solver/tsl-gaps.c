@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
 
 /* As a share of a channel's variance. It keeps the weights finite where a model has no noise. */
 #define LEAST_NOISE 1e-6
@@ -107,7 +108,7 @@ static bool has_value(const TslDataset *input, size_t site)
     return false;
 }
 
-void tsl_fill_gaps(TslResult *result, TslGaps gaps)
+void tsl_fill_gaps(TslResult *result, TslGaps gaps, GCancellable *cancellable)
 {
     const TslEstimate *estimate = result->estimate;
     const size_t n = estimate->n_sources;
@@ -137,7 +138,8 @@ void tsl_fill_gaps(TslResult *result, TslGaps gaps)
     tsl_matrix_identity(n, n, whole);
     for (size_t row = 0; row < estimate->n_channels; row++)
         add_channel(&filler, row, 1, whole);
-    for (size_t site = 0; site < tsl_grid_sites(filler.channels->grid); site++) {
+    for (size_t site = 0;
+         site < tsl_grid_sites(filler.channels->grid) && tsl_goes_on(site, cancellable); site++) {
         bool is_gap = is_one_dead;
 
         for (size_t i = 0; i < n_incomplete; i++)

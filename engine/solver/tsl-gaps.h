@@ -11,4 +11,4 @@ typedef enum {
 /* Estimates them from the channels that are present there, in the result's own planes. A channel
  * that the model hears but that is flat counts as missing. NaN stays only where the input has no
  * value at all. */
-void tsl_fill_gaps(TslResult *result, TslGaps gaps);
+void tsl_fill_gaps(TslResult *result, TslGaps gaps, GCancellable *cancellable);

@@ -28,37 +28,39 @@ static TslResult *make_result(TslDataset *dataset, TslObservation *observation, 
     result->hidden_grid = tsl_heard_grid(dataset);
     result->hop = result->hidden_grid.height - 1;
     tsl_hear_sources(estimate->room, observation->corrected, result->sources, cancellable);
-    tsl_score_sources(dataset->truth, n, dataset->grid.width, false, result->sources);
+    tsl_score_sources(dataset->truth, n, dataset->grid.width, false, result->sources, cancellable);
     return result;
 }
 
 /* Halves of a recording are too short for its longest frames, so there is no agreement. */
-static void rate_sources(TslResult *result)
+static void rate_sources(TslResult *result, GCancellable *cancellable)
 {
     TslEstimate *estimate = result->estimate;
     double overlaps[TSL_MAX_MICROPHONES];
 
-    tsl_heard_overlaps(result->dataset, estimate->n_sources, result->sources, overlaps);
+    tsl_heard_overlaps(result->dataset, estimate->n_sources, result->sources, overlaps,
+                       cancellable);
     for (size_t j = 0; j < estimate->n_sources; j++)
         estimate->sources[j].reliability =
             (TslReliability){estimate->n_sources > 1, NAN, overlaps[j]};
 }
 
 /* It takes two to swap frequencies. One small margin is a tune's, whose notes come in turn. */
-static void find_swapped(const TslResult *result, bool *is_swapped)
+static void find_swapped(const TslResult *result, bool *is_swapped, GCancellable *cancellable)
 {
     const size_t n = result->estimate->n_sources;
     double margins[TSL_MAX_MICROPHONES];
     size_t count = 0;
 
-    tsl_heard_margins(result->dataset, n, result->sources, margins);
+    tsl_heard_margins(result->dataset, n, result->sources, margins, cancellable);
     for (size_t j = 0; j < n; j++)
         count += margins[j] < LEAST_MARGIN;
     for (size_t j = 0; j < n; j++)
         is_swapped[j] = count > 1 && margins[j] < LEAST_MARGIN;
 }
 
-static void judge(const TslResolution *resolved, TslResult *result, GStrvBuilder *warnings)
+static void judge(const TslResolution *resolved, TslResult *result, GStrvBuilder *warnings,
+                  GCancellable *cancellable)
 {
     TslEstimate *estimate = result->estimate;
     g_autoptr(GString) list = g_string_new(NULL);
@@ -66,7 +68,7 @@ static void judge(const TslResolution *resolved, TslResult *result, GStrvBuilder
     bool is_swapped[TSL_MAX_MICROPHONES] = {false};
 
     if (estimate->n_sources > 1)
-        find_swapped(result, is_swapped);
+        find_swapped(result, is_swapped, cancellable);
     for (size_t j = 0; j < estimate->n_sources; j++) {
         if (estimate->sources[j].reliability.dependence > MOST_OVERLAP || is_swapped[j])
             g_string_append_printf(list, "%s%zu", count++ > 0 ? ", " : "", j + 1);
@@ -113,8 +115,8 @@ TslResult *tsl_solver_room_result(TslSolver *solver)
     for (size_t j = 0; j < result->estimate->n_sources; j++)
         result->settings.alpha[j] = result->estimate->sources[j].alpha;
     if (result->status != TSL_STATUS_RUNNING) {
-        rate_sources(result);
-        judge(resolved, result, warnings);
+        rate_sources(result, solver->cancellable);
+        judge(resolved, result, warnings, solver->cancellable);
     }
     result->warnings = g_strv_builder_end(warnings);
     result->notes = tsl_list_notes(solver->channels, result, true);
@@ -126,12 +128,6 @@ static bool check(const TslRoom *room, const TslResult *fitted, const TslDataset
 {
     const double rate = fitted->dataset->rate;
 
-    if (dataset->n_data != room->n_channels) {
-        g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
-                    _("The model is for %zu channels, and “%s” has %zu."), room->n_channels,
-                    dataset->name, dataset->n_data);
-        return false;
-    }
     if (rate > 0 && dataset->rate > 0 && fabs(dataset->rate / rate - 1) > 1e-4) {
         g_set_error(error, TSL_ERROR, TSL_ERROR_DATA,
                     _("The room’s filters are for %g Hz, but %s is sampled at %g Hz."), rate,

@@ -7,8 +7,6 @@
 #include "estimators/tsl-draws.h"
 #include "inference/tsl-posterior-output.h"
 #include "scores/tsl-scores.h"
-#include "solver/tsl-fine-detail.h"
-#include "solver/tsl-gaps.h"
 #include "solver/tsl-maps.h"
 #include "solver/tsl-notes.h"
 #include "solver/tsl-room-result.h"
@@ -105,7 +103,7 @@ static TslModel *read_sources(TslSolver *solver, TslDetail detail, TslReturn *wa
         g_autoptr(TslPlanes) planes =
             tsl_whitening_project(solver->resolved.whitening, solver->cancellable);
 
-        tsl_read_linear(planes, shown, sources);
+        tsl_read_linear(planes, shown, sources, solver->cancellable);
         return tsl_model_copy(shown);
     }
 
@@ -204,26 +202,17 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     TslEstimate *estimate = describe(solver, model);
 
     unmix_silence(solver->channels, estimate, sources);
-#pragma omp parallel for
-    for (size_t j = 0; j < n; j++)
-        tsl_add_maps(way.hidden_grid, model->sources[j].n_classes, model->prior.follows_neighbours,
-                     detail & TSL_DETAIL_UNCERTAINTY, &sources[j]);
 
     TslResult *result = tsl_result_new(dataset, resolved->plan, estimate, sources);
-    result->observation = tsl_observation_ref(solver->observation);
-    tsl_add_fine_detail(result);
-    tsl_fill_gaps(result, TSL_GAPS_ALL);
-    tsl_score_sources(dataset->truth, n, tsl_grid_sites(dataset->grid),
-                      tsl_prior_has_means(&model->prior), sources);
-    result->hidden_grid = way.hidden_grid;
-    result->hop = way.hop;
+    way.model = model;
+    tsl_finish_result(result, solver->observation, &way, detail);
     result->domain_points = solver->domain_points ? g_array_ref(solver->domain_points) : NULL;
     result->status = tsl_solver_status(solver);
     g_array_append_vals(result->trials, resolved->trials->data, resolved->trials->len);
     add_what_was_learnt(solver->fit, &result->settings);
 
     add_intervals(solver, result);
-    if (arrangement)
+    if (arrangement && !g_cancellable_is_cancelled(solver->cancellable))
         tsl_arrange_result(arrangement, result);
     tsl_judge(resolved, solver->assessment, result);
     result->notes = tsl_list_notes(solver->channels, result, true);

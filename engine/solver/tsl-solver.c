@@ -23,7 +23,8 @@ static void begin_fit(TslSolver *solver, const TslModel *model, bool may_adopt)
 {
     TslResolution *resolved = &solver->resolved;
     g_autoptr(TslFit) earlier = g_steal_pointer(&solver->fit);
-    g_autoptr(TslPlanes) planes = tsl_domain_enter(&model->prior, resolved->values);
+    g_autoptr(TslPlanes) planes =
+        tsl_domain_enter(&model->prior, resolved->values, solver->cancellable);
 
     g_clear_pointer(&resolved->values, tsl_planes_unref);
     g_clear_pointer(&solver->domain_points, g_array_unref);

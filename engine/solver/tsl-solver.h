@@ -43,7 +43,8 @@ TslStatus tsl_solver_status(const TslSolver *solver);
 /* The parameters now; cheap. Returns a new reference. */
 TslEstimate *tsl_solver_estimate(TslSolver *solver);
 
-/* The sources and labels now; costs about one iteration. Returns a new reference. */
+/* The sources and labels now; costs about one iteration. Returns a new reference, which holds
+ * nothing of worth once the solver has been cancelled. */
 TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail);
 
 /* What is known before the first iteration, such as that A is not identifiable; newly allocated. */

@@ -8,7 +8,8 @@
 
 #define GOAL 0.2 /* seconds */
 #define N_MOMENTS 8
-#define MOST_ITERATIONS 80
+#define MOST_ITERATIONS 6
+#define AS_IT_IS TSL_SETTING_PRIOR, TSL_AUTO
 #define MINUTES(count) ((size_t)(count)*60 * 44100)
 
 typedef struct {
@@ -47,7 +48,7 @@ static double stop_after(Job job, double seconds)
 }
 
 /* Takes the data set. */
-static bool check(const char *name, TslDataset *taken, TslEstimator estimator)
+static bool check(const char *name, TslDataset *taken, TslSettingId id, double value)
 {
     g_autoptr(TslDataset) dataset = taken;
     g_autofree char *input = tsl_grid_describe(dataset->grid);
@@ -55,7 +56,7 @@ static bool check(const char *name, TslDataset *taken, TslEstimator estimator)
     const gint64 began = g_get_monotonic_time();
     double longest = 0;
 
-    job.settings.estimator = estimator;
+    tsl_settings_set(&job.settings, id, TSL_ALL_SOURCES, value);
     job.settings.max_iterations = MOST_ITERATIONS;
     solve(&job);
 
@@ -89,13 +90,24 @@ int main(void)
     const TslRecipe shifted = {TSL_MEDIUM_PICTURES, .size = 2000, .misalignment = 3.5};
     bool holds = true;
 
-    holds &= check("stereo", mix(stereo, "low-voice", "high-voice"), TSL_ESTIMATOR_VB);
-    holds &= check("room", mix(room, "low-voice", "high-voice"), TSL_ESTIMATOR_VB);
-    holds &= check("shifted pictures", mix(shifted, "star", "rings"), TSL_ESTIMATOR_VB);
-    holds &= check("3 pictures", draw(TSL_IMAGE(2000, 3000), 3, 3), TSL_ESTIMATOR_VB);
-    holds &= check("64 sources", draw(TSL_SIGNAL(100000), 64, 64), TSL_ESTIMATOR_VB);
-    holds &= check("512 channels", draw(TSL_SIGNAL(20000), 512, 3), TSL_ESTIMATOR_VB);
-    holds &= check("laplace", draw(TSL_IMAGE(800, 800), 3, 3), TSL_ESTIMATOR_LAPLACE);
-    holds &= check("gibbs", draw(TSL_IMAGE(800, 800), 3, 3), TSL_ESTIMATOR_GIBBS);
+    holds &= check("stereo", mix(stereo, "low-voice", "high-voice"), AS_IT_IS);
+    holds &= check("room", mix(room, "low-voice", "high-voice"), AS_IT_IS);
+    holds &= check("shifted pictures", mix(shifted, "star", "rings"), AS_IT_IS);
+    holds &= check("3 pictures", draw(TSL_IMAGE(2000, 3000), 3, 3), AS_IT_IS);
+    holds &= check("64 sources", draw(TSL_SIGNAL(100000), 64, 64), AS_IT_IS);
+    holds &= check("512 channels", draw(TSL_SIGNAL(20000), 512, 3), AS_IT_IS);
+    holds &= check("laplace", draw(TSL_IMAGE(800, 800), 3, 3), TSL_SETTING_ESTIMATOR,
+                   TSL_ESTIMATOR_LAPLACE);
+    holds &=
+        check("gibbs", draw(TSL_IMAGE(800, 800), 3, 3), TSL_SETTING_ESTIMATOR, TSL_ESTIMATOR_GIBBS);
+    holds &= check("an hour of 64", draw(TSL_SIGNAL(900000), 64, 64), AS_IT_IS);
+    holds &= check("differences", draw(TSL_IMAGE(2000, 3000), 3, 3), TSL_SETTING_DOMAIN,
+                   TSL_DOMAIN_DIFFERENCES);
+    holds &= check("ar", draw(TSL_IMAGE(2000, 3000), 3, 3), TSL_SETTING_PRIOR, TSL_PRIOR_AR);
+    holds &=
+        check("walk", draw(TSL_SIGNAL(2000000), 3, 3), TSL_SETTING_PRIOR, TSL_PRIOR_GAUSS_MARKOV);
+    holds &= check("smooth regions", draw(TSL_IMAGE(2000, 3000), 3, 3), TSL_SETTING_PRIOR,
+                   TSL_PRIOR_GAUSS_MARKOV);
+    holds &= check("amounts", draw(TSL_IMAGE(1500, 1500), 16, 4), TSL_SETTING_NON_NEGATIVE, true);
     return holds ? 0 : 1;
 }

@@ -61,7 +61,7 @@ int main(void)
     bench.model->sources[1] = bench.model->sources[0];
     g_auto(TslPlain) plain = tsl_plain_make(bench.model, bench.planes);
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(bench.planes, 0, bench.planes->n_planes, TSL_FIELD_POTTS);
+        tsl_label_field_new(bench.planes, 0, bench.planes->n_planes, TSL_FIELD_POTTS, NULL);
     const double plain_seconds =
         fmin(tsl_bench_time(sweep_plainly, &plain), tsl_bench_time(sweep_plainly, &plain));
 

@@ -32,7 +32,7 @@ static double time_sweep(const TslBench *bench, TslGrid grid)
 
     g_autoptr(TslClassTable) table = tsl_class_table_new(bench->model, TSL_OUTPUT_MEANS);
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(&planes, 0, planes.n_planes, TSL_FIELD_POTTS);
+        tsl_label_field_new(&planes, 0, planes.n_planes, TSL_FIELD_POTTS, NULL);
 
     for (int i = 0; i < N_SWEEPS; i++)
         seconds = fmin(seconds, tsl_bench_time(sweep_once, &(Sweep){table, field}));

@@ -60,7 +60,7 @@ static void take_turn(const TslBench *bench, uint32_t turn, gsl_rng *random, dou
     TslModel *model = bench->model;
     g_autoptr(TslClassTable) table = tsl_class_table_new(model, TSL_OUTPUT_MEANS);
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(bench->planes, 0, bench->planes->n_planes, TSL_FIELD_CHAIN);
+        tsl_label_field_new(bench->planes, 0, bench->planes->n_planes, TSL_FIELD_CHAIN, NULL);
     g_autofree double *outputs = tsl_matrix_new(table->n_outputs + table->n_marginals, N_SITES);
     const double *marginals = outputs + table->n_outputs * N_SITES;
     const TslPass pass = {.sweep = {table, TSL_LABELS_DRAWN, .draw = turn}};

@@ -59,7 +59,7 @@ static void check_sweep(const SweepCase *test, const TslKernels *kernels, const 
     const double slack = test->tolerance * sqrt((double)plain->n_sites);
     g_autoptr(TslClassTable) table = tsl_class_table_new(plain->model, TSL_OUTPUT_MEANS);
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(plain->planes, 0, plain->planes->n_planes, test->kind);
+        tsl_label_field_new(plain->planes, 0, plain->planes->n_planes, test->kind, NULL);
     g_autofree double *outputs =
         tsl_matrix_new(table->n_outputs + table->n_marginals, plain->n_sites);
     const TslPass pass = {.sweep.table = table, .kernels = kernels};

@@ -130,7 +130,7 @@ static void test_posterior(gconstpointer data)
     g_auto(TslPlain) plain = tsl_plain_make(bench.model, bench.planes);
     g_autoptr(TslClassTable) table = tsl_class_table_new(bench.model, TSL_OUTPUT_MEANS);
     g_autoptr(TslLabelField) field =
-        tsl_label_field_new(bench.planes, 0, bench.planes->n_planes, test->kind);
+        tsl_label_field_new(bench.planes, 0, bench.planes->n_planes, test->kind, NULL);
     const size_t size = plain.n_marginals * plain.n_sites;
     g_autofree double *expected = enumerate(&plain, test);
     g_autofree double *outputs =

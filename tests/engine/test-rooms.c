@@ -367,10 +367,10 @@ static void test_swapped_bands_have_no_margin(void)
     g_autoptr(TslResult) result = solve_unaided(dataset);
     double margins[2];
 
-    tsl_heard_margins(dataset, 2, result->sources, margins);
+    tsl_heard_margins(dataset, 2, result->sources, margins, NULL);
     g_assert_cmpfloat(fmin(margins[0], margins[1]), >, 0.7);
     swap_upper_bands(result);
-    tsl_heard_margins(dataset, 2, result->sources, margins);
+    tsl_heard_margins(dataset, 2, result->sources, margins, NULL);
     g_assert_cmpfloat(fmin(margins[0], margins[1]), <, 0.45);
 }
 

@@ -28,7 +28,7 @@ static void test_sources(void)
     TslSource sources[] = {{.values = leaky, .labels = renamed},
                            {.values = clean, .labels = one_wrong}};
 
-    tsl_score_sources(&(TslTruth){2, NULL, truths, true_labels}, 2, 4, true, sources);
+    tsl_score_sources(&(TslTruth){2, NULL, truths, true_labels}, 2, 4, true, sources, NULL);
     g_assert_cmpuint(sources[0].truth_index, ==, 1);
     g_assert_cmpint(sources[0].truth_sign, ==, -1);
     g_assert_cmpfloat_with_epsilon(sources[0].sdr, 10 * log10(101), 1e-3);

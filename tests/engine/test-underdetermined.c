@@ -101,7 +101,8 @@ static void test_bound_identity(void)
 {
     g_auto(TslBench) bench = tsl_test_bench((TslProblem){TSL_SIGNAL(20000), 3, 2, 2, 0, 10, 1});
     g_autoptr(gsl_rng) random = tsl_test_random(1);
-    g_autoptr(TslLabelField) field = tsl_label_field_new(bench.planes, 0, 3, TSL_FIELD_INDEPENDENT);
+    g_autoptr(TslLabelField) field =
+        tsl_label_field_new(bench.planes, 0, 3, TSL_FIELD_INDEPENDENT, NULL);
     g_autoptr(TslClassSums) before = tsl_mixture_start(bench.planes, N_COMPONENTS, 0, random, NULL);
     g_autofree double *noise = tsl_model_noise_covariance(bench.model);
     const TslHyperparameters hyper = tsl_settings_default().hyper;

@@ -127,7 +127,7 @@ static void test_agrees(const void *data)
         grid, planes->values, (double[]){ALPHA * test->alphas[0], ALPHA * test->alphas[1]});
 
     for (size_t k = 0; tsl_kernels_nth(k); k++) {
-        g_autoptr(TslLabelField) field = tsl_label_field_new(planes, 0, 1, TSL_FIELD_POTTS);
+        g_autoptr(TslLabelField) field = tsl_label_field_new(planes, 0, 1, TSL_FIELD_POTTS, NULL);
 
         for (int sweep = 0; sweep < N_SWEEPS; sweep++)
             g_free(tsl_label_field_sweep(

@@ -48,7 +48,7 @@ void tsl_prior_sample_plot_contours(TslCanvas *canvas, gconstpointer sample, Tsl
     const TslSourceDraw *image = ((const TslPriorSample *)sample)->image;
     TslSource source = {.labels = image->labels};
 
-    tsl_add_maps(image->grid, TSL_MAX_CLASSES, true, false, &source);
+    tsl_add_maps(image->grid, TSL_MAX_CLASSES, true, false, &source, NULL);
 
     const TslPlane plane = {image->grid, .shading = TSL_SHADING_MARKS, .labels = source.contours};
     draw_note(canvas, draw_square(canvas, &plane, area), _("Where the label changes"));
