@@ -34,6 +34,15 @@ foreach name : [
   )
 endforeach
 
+test('cancel',
+  executable('test-cancel', 'test-cancel.c',
+    dependencies: engine_support_dep,
+    link_args: '-Wl,--wrap=g_cancellable_is_cancelled',
+  ),
+  suite: 'engine',
+  kwargs: test_options,
+)
+
 # Many runs of the same code, so these start first, and the sanitizers leave them out.
 foreach name : ['auto', 'census', 'coverage', 'geweke', 'noisy']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),

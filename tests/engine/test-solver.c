@@ -146,43 +146,6 @@ static void test_meter(void)
     g_assert_true(g_str_has_prefix(text->str, "Iteration 1 · pass "));
 }
 
-/* Cancelled passes leave their buffers empty, and all that follows must bear that. */
-static void check_cancelled(TslDataset *dataset, const TslSettings *settings, size_t n_iterations)
-{
-    g_autoptr(GCancellable) cancellable = g_cancellable_new();
-    g_autoptr(TslSolver) solver = tsl_solver_new(dataset, settings, cancellable, NULL);
-
-    /* The prior and the estimator may not go together. */
-    if (!solver)
-        return;
-    tsl_solver_skip_start(solver);
-    for (size_t i = 0; i < n_iterations; i++)
-        tsl_solver_iterate(solver);
-
-    g_autoptr(TslResult) whole = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
-    g_cancellable_cancel(cancellable);
-    tsl_solver_iterate(solver);
-
-    g_autoptr(TslResult) cut_short = tsl_solver_result(solver, TSL_DETAIL_UNCERTAINTY);
-    g_assert_true(isfinite(whole->sources[0].sdr));
-    g_assert_true(isnan(cut_short->sources[0].sdr));
-}
-
-static void test_cancelled(void)
-{
-    for (int i = 0; i < 2 * TSL_N_PRIORS * TSL_N_ESTIMATORS; i++) {
-        const TslProblem problem = {i % 2 ? TSL_IMAGE(24, 25) : TSL_SIGNAL(600), 2, 2, 2, 1, 20, 1};
-        g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
-        TslSettings settings = tsl_test_settings(problem);
-
-        settings.prior = (TslPrior)(i / 2 % TSL_N_PRIORS);
-        settings.estimator = (TslEstimator)(i / 2 / TSL_N_PRIORS);
-        settings.start = TSL_START_FASTICA;
-        settings.max_iterations = 3;
-        check_cancelled(dataset, &settings, (size_t)i % 3);
-    }
-}
-
 static void test_threads(void)
 {
     for (size_t i = 0; i < 2 * (size_t)TSL_N_ESTIMATORS; i++) {
@@ -275,7 +238,6 @@ int main(int argc, char **argv)
     g_test_add_func("/solver/alpha", test_alpha);
     g_test_add_func("/solver/units", test_units);
     g_test_add_func("/solver/meter", test_meter);
-    g_test_add_func("/solver/cancelled", test_cancelled);
     g_test_add_func("/solver/threads", test_threads);
     g_test_add_func("/solver/watching", test_watching);
     g_test_add_func("/solver/live-changes", test_live_changes);
