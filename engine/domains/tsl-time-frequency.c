@@ -121,17 +121,18 @@ static float *synthesise(const float *parts, TslGrid grid, size_t length, GCance
 }
 
 /* A sample's variance is the mean over the frequencies of the two frames that hold it. */
-static float *spread_deviations(const float *deviations, TslGrid grid, size_t length)
+static float *spread_deviations(const float *deviations, TslGrid grid, size_t length,
+                                GCancellable *cancellable)
 {
     const size_t hop = grid.height / 2 - 1;
     g_autofree float *variances = g_new0(float, grid.width);
     float *spread = tsl_buffer_new(length, sizeof(float));
 
-    for (size_t row = 2; row < 2 * hop; row++)
+    for (size_t row = 2; row < 2 * hop && !g_cancellable_is_cancelled(cancellable); row++)
         for (size_t column = 0; column < grid.width; column++)
             variances[column] +=
                 powf(deviations[row * grid.width + column], 2) / (float)(2 * hop - 2);
-    for (size_t sample = 0; sample < length; sample++) {
+    for (size_t sample = 0; sample < length && tsl_goes_on(sample, cancellable); sample++) {
         const float *frames = variances + sample / hop;
         spread[sample] =
             sqrtf(frames[0] + (frames[1] - frames[0]) * (float)(sample % hop) / (float)hop);
@@ -157,8 +158,9 @@ static void leave(TslReturn *way, TslSource *sources)
                 source->spectrogram[row / 2 * grid.width + column] +=
                     powf(parts.values[row * grid.width + column], 2) / 2;
         source->values = synthesise(parts.values, grid, length, way->cancellable);
-        if (parts.deviations && !g_cancellable_is_cancelled(way->cancellable))
-            source->deviations = spread_deviations(parts.deviations, grid, length);
+        if (parts.deviations)
+            source->deviations =
+                spread_deviations(parts.deviations, grid, length, way->cancellable);
         tsl_domain_merge_rows(way, way->model->sources[j].n_classes, source);
         tsl_source_clear(&parts);
     }

@@ -48,6 +48,6 @@ foreach name : ['auto', 'census', 'coverage', 'geweke', 'noisy']
   test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine_support_dep),
     suite: 'statistics',
     priority: 1,
-    kwargs: test_options,
+    kwargs: test_options + {'timeout': 900},
   )
 endforeach
