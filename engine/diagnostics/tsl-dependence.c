@@ -26,6 +26,12 @@
 /* The noise's share of that power, past which photographs separate better by their values. */
 #define DROWNING 0.7
 
+/* A step's square counts up to about this, so that edges stand above the noise but no few decide.
+ */
+#define EDGE_SQUARE 8.0F
+/* A correlation. Unrelated photographs reach 0.03, and mosaics on one grid have 0.2 or more. */
+#define COINCIDING 0.1
+
 /* Of a signal's power. With less in its steps, it takes hundreds of samples to forget a value. */
 #define WANDERING 0.002
 
@@ -254,10 +260,10 @@ static void measure_delays(TslPlanes *sources, double *leads)
 }
 
 /* Sources may well be loud in the same stretches, so only what is peculiar to a site counts. */
-static void measure_sizes(const TslPlanes *sizes, double *largest)
+static void measure_sizes(const TslPlanes *sizes, size_t lag, double *largest)
 {
     const size_t n_sites = tsl_grid_sites(sizes->grid);
-    const size_t lag = MIN(lag_of(sizes->grid, N_LAGS - 1), n_sites / 2);
+
     g_autoptr(TslPlanes) excess = tsl_planes_new_like(sizes, sizes->n_planes);
 
     for (size_t j = 0; j < sizes->n_planes; j++) {
@@ -288,7 +294,7 @@ double *tsl_measure_dependence(const TslPlanes *sample, size_t n, const double *
 
             correlate(features, sources, feature == FEATURE_DIFFERENCE ? leads : leaks);
             if (feature == FEATURE_EVEN)
-                measure_sizes(features, sizes);
+                measure_sizes(features, lag_of(sample->grid, N_LAGS - 1), sizes);
         }
     }
     /* Noise that the sources share makes them large together, by the square of that share. */
@@ -305,4 +311,20 @@ double *tsl_measure_dependence(const TslPlanes *sample, size_t n, const double *
     for (size_t i = 0; i < n * n; i++)
         correlations[i] = correlations[i] > 0 ? fabs(moments[i]) : 0;
     return dependence;
+}
+
+bool tsl_edges_coincide(const TslPlanes *sample, size_t n, const double *unmixing)
+{
+    g_autoptr(TslPlanes) sources = tsl_planes_transform(sample, n, n, unmixing);
+    g_autoptr(TslPlanes) steps = tsl_domain_differences.enter(sources, NULL, NULL);
+    g_autoptr(TslPlanes) squares = make_features(steps, FEATURE_VALUE, 0);
+    g_autofree double *correlations = tsl_matrix_new(n, n);
+
+    for (float *value = squares->values; value < squares->values + n * squares->stride; value++)
+        *value = *value * *value / (1 + *value * *value / EDGE_SQUARE);
+
+    /* An edge that runs along either axis misses the diagonal neighbours. */
+    g_autoptr(TslPlanes) sizes = make_features(squares, FEATURE_VALUE, 0);
+    measure_sizes(sizes, 2 * sizes->grid.width + 1, correlations);
+    return gsl_stats_mean(correlations, 1, n * n) * (double)n > COINCIDING * (double)(n - 1);
 }

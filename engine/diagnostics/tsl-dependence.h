@@ -37,3 +37,7 @@ TslPlanes *tsl_dependence_sample(TslPlanes *values);
 /* Newly allocated: for each kind, a symmetric n x n matrix of the largest correlations, from 0 to
  * 1, among the sources that `unmixing` makes of the first n planes. */
 double *tsl_measure_dependence(const TslPlanes *sample, size_t n, const double *unmixing);
+
+/* Whether the sources that `unmixing` gives change at the same sites, as the cells of one grid do.
+ * Their steps are then not independent, whatever their values are. */
+bool tsl_edges_coincide(const TslPlanes *sample, size_t n, const double *unmixing);

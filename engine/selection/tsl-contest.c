@@ -179,18 +179,30 @@ static void revise_biases(TslContest *contest)
     }
 }
 
+/* FastICA often misses on a picture's values, so they start from what the edges give. Returns false
+ * where the edges coincide, and so tell nothing. */
+static bool lead_with_edges(TslContest *contest)
+{
+    TslEntrant *edges = contest->entrants;
+
+    tsl_replicate(&contest->sample, (TslReplication *[]){&edges->replication}, 1, 1);
+    if (tsl_edges_coincide(contest->sample.values, contest->n_components,
+                           tsl_halves_centre(&edges->replication.halves))) {
+        edges->bias = UNLABELLED_BIAS;
+        return false;
+    }
+    for (size_t i = 1; i < contest->count; i++)
+        if (contest->entrants[i].replication.settings.domain == TSL_DOMAIN_VALUES)
+            contest->entrants[i].replication.rough = &edges->replication.halves;
+    return true;
+}
+
 void tsl_contest_score_by_halves(TslContest *contest, size_t n_splits)
 {
-    /* FastICA often misses on a picture's values, so they start from what the edges give. */
-    if (has_clear_edges(contest)) {
-        tsl_replicate(&contest->sample, (TslReplication *[]){&contest->entrants->replication}, 1,
-                      1);
-        for (size_t i = 1; i < contest->count; i++)
-            if (contest->entrants[i].replication.settings.domain == TSL_DOMAIN_VALUES)
-                contest->entrants[i].replication.rough = &contest->entrants->replication.halves;
-    }
+    const bool steps_tell = !has_clear_edges(contest) || lead_with_edges(contest);
+
     replicate_those_above(contest, -HUGE_VAL, 1);
-    if (!contest->referee->unmixing) {
+    if (!contest->referee->unmixing && steps_tell) {
         find_faults_by_dependence(contest);
         revise_biases(contest);
     }

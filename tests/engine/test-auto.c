@@ -96,6 +96,32 @@ static void test_clear_regions(void)
     }
 }
 
+/* All their edges lie on one grid, so only the values tell these sources apart. */
+static void test_mosaics(void)
+{
+    const size_t side = 128;
+
+    for (unsigned seed = 0; seed < 6; seed++) {
+        const size_t n = 2 + seed % 3;
+        const size_t cell = seed % 2 ? 4 : 8;
+        g_autoptr(gsl_rng) random = tsl_test_random(seed);
+        float *sources = g_new(float, n *side *side);
+
+        for (size_t i = 0; i < n * side * side; i++) {
+            const size_t corner = i - i / side % cell * side - i % cell;
+
+            sources[i] = i == corner ? sqrtf(1.5F) * ((float)gsl_rng_uniform_int(random, 3) - 1)
+                                     : sources[corner];
+        }
+
+        g_autoptr(TslDataset) dataset = tsl_test_mix(
+            (TslProblem){TSL_IMAGE(side, side), n + 1, n, .snr = 25, .seed = seed}, sources, NULL);
+        const TslSettings settings = tsl_settings_default();
+        g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
+        g_assert_cmpfloat(result->estimate->amari, <, 0.02);
+    }
+}
+
 static void test_white_gaussians(void)
 {
     TslSettings settings = tsl_settings_default();
@@ -145,6 +171,7 @@ int main(int argc, char **argv)
     g_test_add_func("/auto/counts", test_counts);
     g_test_add_func("/auto/priors", test_priors);
     g_test_add_func("/auto/clear-regions", test_clear_regions);
+    g_test_add_func("/auto/mosaics", test_mosaics);
     g_test_add_func("/auto/white-gaussians", test_white_gaussians);
     g_test_add_func("/auto/empty-class", test_empty_class);
     g_test_add_func("/auto/one-source-left-open", test_one_source_left_open);
