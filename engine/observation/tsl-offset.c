@@ -27,7 +27,7 @@
 /* From this level on the gains are steady, so that all that is faster may count toward the rise. */
 #define STEADY_LEVEL ((size_t)8)
 
-/* Finer knots are not worth it for this share of what is left in the valley. */
+/* Finer knots are not worth it for this share of what the valley leaves of each channel. */
 #define NEGLIGIBLE 0.02
 
 /* Slower than any tone of four cycles: level 2 has a knot in the middle and no more. */
@@ -47,6 +47,8 @@ typedef struct {
 typedef struct {
     size_t n_levels;
     double left[MOST_LEVELS]; /* the share of the variance about level 0 that a level leaves */
+    size_t n_channels;
+    double each_left[MOST_STUDIED][MOST_LEVELS]; /* of which that is the mean */
 } Spectrum;
 
 static size_t span_of(const Offset *offset, size_t level)
@@ -111,6 +113,7 @@ static void add_channel(const Offset *offset, size_t row, double weight, Spectru
     const TslChannel *channel = tsl_draft_channel(offset->draft, row);
     double within = total_squares(channel);
     double misfits[MOST_LEVELS] = {0};
+    double *left = spectrum->each_left[spectrum->n_channels++];
 
     for (size_t stretch = 0; stretch <= offset->jumps->len; stretch++) {
         size_t first;
@@ -121,8 +124,10 @@ static void add_channel(const Offset *offset, size_t row, double weight, Spectru
             misfits[level] += tsl_spline_fit(&blocks, span_of(offset, level), NULL);
     }
     within = fmax(within, 1e-12 * total_squares(channel));
-    for (size_t level = 0; level < spectrum->n_levels; level++)
-        spectrum->left[level] += weight * (within + misfits[level]) / (within + misfits[0]);
+    for (size_t level = 0; level < spectrum->n_levels; level++) {
+        left[level] = (within + misfits[level]) / (within + misfits[0]);
+        spectrum->left[level] += weight * left[level];
+    }
 }
 
 static Spectrum measure_spectrum(const Offset *offset, const size_t *rows, size_t n_rows)
@@ -159,6 +164,16 @@ static bool rises_again(const Spectrum *spectrum, size_t level, double height, b
     return spectrum->left[spectrum->n_levels - 1] > (is_image ? FAST_RISE / 2 : FAST_RISE) * height;
 }
 
+/* Drift that is left in one weak channel passes for a source, however well the others are followed.
+ */
+static bool does_as_well(const Spectrum *spectrum, size_t level, size_t valley)
+{
+    for (size_t i = 0; i < spectrum->n_channels; i++)
+        if (spectrum->each_left[i][level] >= (1 + NEGLIGIBLE) * spectrum->each_left[i][valley])
+            return false;
+    return true;
+}
+
 /* The last level that follows the drift; 0 where there is no valley. */
 static size_t find_valley(const Spectrum *spectrum, TslKind kind)
 {
@@ -177,10 +192,10 @@ static size_t find_valley(const Spectrum *spectrum, TslKind kind)
         }
     }
 
-    const double enough = (1 + NEGLIGIBLE) * spectrum->left[valley];
-    while (valley > 3 && spectrum->left[valley - 1] < enough)
-        valley--;
-    return valley;
+    size_t level = valley;
+    while (level > 3 && does_as_well(spectrum, level - 1, valley))
+        level--;
+    return level;
 }
 
 static size_t find_usual_level(const Offset *offset, const Spectrum *spectrum)

@@ -76,6 +76,15 @@ static void drift(float *values, size_t row, G_GNUC_UNUSED gsl_rng *random)
         values[site] += 12 * (float)cos((double)((row + 1) * site) * 2.5 / LENGTH + (double)row);
 }
 
+/* Coarse knots follow two channels well, and leave a tiny share of the third, which is still much.
+ */
+static void uneven_drift(float *values, size_t row, G_GNUC_UNUSED gsl_rng *random)
+{
+    for (size_t site = 0; site < LENGTH; site++)
+        values[site] += row == 2 ? 60 * (float)cos((double)site * 7 / LENGTH)
+                                 : 4 * (float)cos((double)((row + 1) * site) * 2 / LENGTH);
+}
+
 static void breathing(float *values, size_t row, G_GNUC_UNUSED gsl_rng *random)
 {
     for (size_t site = 0; site < LENGTH; site++)
@@ -119,6 +128,7 @@ static const Flaw flaws[] = {
     {"burst", false, burst, "glitches", "no measurement"},
     {"pops", false, pops, "jumps", "sources: 3 of them"},
     {"drift", false, drift, "drift", "drifts"},
+    {"uneven-drift", false, uneven_drift, "drift", "drifts"},
     {"breathing", false, breathing, "drift", "drifts"},
     {"everything", false, everything, NULL, "sources: 3 of them"},
     {"clipping", false, clipping, "clipping", "Clipped"},
