@@ -93,7 +93,13 @@ TslRegistration tsl_register(const TslReferences *references, TslPyramid *pictur
         found.is_lost &= measure_peak(blocks, found.warp, exp2((double)level)) < TSL_SURE_EVIDENCE;
         if (found.is_lost)
             break;
-        found.evidence = fmax(found.evidence, tsl_blocks_compare(blocks, found.warp, origin));
+
+        /* In a pattern that repeats, coarse blocks count the same chance likeness many times over.
+         */
+        const double evidence = tsl_blocks_compare(blocks, found.warp, origin);
+        if (evidence < -TSL_SURE_EVIDENCE)
+            return (TslRegistration){origin, origin};
+        found.evidence = fmax(found.evidence, evidence);
     }
     return found;
 }

@@ -106,6 +106,36 @@ static void test_aligned_data_stay(void)
     }
 }
 
+/* The two share their grain in place, and a faint shade 40 rows apart, which coarse levels see. */
+static void test_detail_outvotes_shade(void)
+{
+    const TslGrid grid = TSL_IMAGE(600, 600);
+    const size_t n_sites = tsl_grid_sites(grid);
+    const TslLineFilter blur = tsl_line_filter_blur(4);
+
+    for (unsigned seed = 1; seed <= 4; seed++) {
+        g_autoptr(gsl_rng) random = tsl_test_random(seed);
+        g_autofree float *shades = g_new(float, n_sites);
+        g_autofree float *values = g_new(float, 2 * n_sites);
+
+        for (size_t site = 0; site < n_sites; site++)
+            shades[site] = (float)gsl_ran_gaussian_ziggurat(random, 9);
+        tsl_line_filter_run(&blur, grid, shades);
+        for (size_t site = 0; site < n_sites; site++) {
+            const double grain = gsl_ran_gaussian_ziggurat(random, 0.55);
+
+            for (size_t row = 0; row < 2; row++)
+                values[row * n_sites + site] =
+                    shades[(site + row * 40 * grid.width) % n_sites] +
+                    (float)(grain + gsl_ran_gaussian_ziggurat(random, 1));
+        }
+
+        g_autoptr(TslDataset) dataset = tsl_make_dataset(grid, 2, values);
+        g_autoptr(TslObservation) found = observe(dataset);
+        g_assert_false(tsl_observation_has_warps(found));
+    }
+}
+
 static void test_cleaned_in_own_frame(void)
 {
     const TslWarp warp = make_warp(4.4, -2.7, 1, 1);
@@ -334,6 +364,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unaligned/inverse", test_inverse);
     g_test_add_func("/unaligned/warps", test_warps_are_found);
     g_test_add_func("/unaligned/aligned", test_aligned_data_stay);
+    g_test_add_func("/unaligned/detail-outvotes-shade", test_detail_outvotes_shade);
     g_test_add_func("/unaligned/own-frame", test_cleaned_in_own_frame);
     g_test_add_func("/unaligned/sizes", test_sizes);
     g_test_add_data_func("/unaligned/leaf", &(double){1}, test_leaf);
