@@ -89,6 +89,7 @@ void tsl_choose_classes(const TslTrialData *data, const TslModel *model, bool is
                 goes_on = true;
             }
         }
+        goes_on &= !g_cancellable_is_cancelled(data->cancellable);
     }
     if (n <= MOST_SOURCES_TRIMMED ||
         tsl_must_join_sources(settings, data->values->grid.kind, model->n_dims))

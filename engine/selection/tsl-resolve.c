@@ -36,7 +36,8 @@ static void project(Draft *draft, const TslChannels *channels, size_t n_sources,
                     GCancellable *cancellable)
 {
     n_sources = MIN(n_sources, channels->rank);
-    if (draft->made->whitening && n_sources == draft->n_projected)
+    if (draft->made->whitening &&
+        (n_sources == draft->n_projected || g_cancellable_is_cancelled(cancellable)))
         return;
     draft->n_projected = n_sources;
     g_clear_pointer(&draft->made->values, tsl_planes_unref);

@@ -148,7 +148,8 @@ static TslEntry try_recipe(const TslMultistart *multistart, const Recipe *recipe
     const size_t radius = multistart->sample->grid.kind == TSL_KIND_IMAGE ? recipe->image_radius
                                                                           : recipe->signal_radius;
 
-    if ((radius > 0 && quality == TSL_PLANES_PLAIN) || (recipe->turns_at_random && !is_guess))
+    if ((radius > 0 && quality == TSL_PLANES_PLAIN) || (recipe->turns_at_random && !is_guess) ||
+        (recipe != recipes && g_cancellable_is_cancelled(multistart->data->cancellable)))
         return (TslEntry){0};
 
     g_autoptr(TslPlanes) planes = radius > 0 ? tsl_planes_smooth(multistart->sample, radius)
@@ -247,7 +248,8 @@ static void enter_determined(TslMultistart *multistart, TslModel *reference, boo
 
     if (is_auto && is_guess && (!tsl_prior_has_classes(prior) || tsl_leaves_classes_open(settings)))
         refine(multistart, multistart->data->trace, reference);
-    if (is_auto && is_guess && multistart->data->rival)
+    if (is_auto && is_guess && multistart->data->rival &&
+        !g_cancellable_is_cancelled(multistart->data->cancellable))
         consult_halves(multistart, reference);
     if (tsl_leaves_classes_open(settings))
         choose_classes(multistart, reference, is_guess, settings, trials);
