@@ -115,15 +115,14 @@ static double get_number(GStrv fields, size_t index, double fallback)
                                                       : (double)NAN;
 }
 
-/* Users rename the files but not the names inside, and then the part is the header's twin. */
+/* Users rename the files but not the names inside, which may then be another recording's. */
 static char *find_part(const TslInput *input, const char *name)
 {
     g_autofree char *twin =
         tsl_path_with_suffix(input->path, strrchr(name, '.') ? strrchr(name, '.') : "");
     g_autofree char *named = tsl_path_beside(input->path, name);
 
-    return g_file_test(named, G_FILE_TEST_EXISTS) ? g_steal_pointer(&named)
-                                                  : g_steal_pointer(&twin);
+    return g_file_test(twin, G_FILE_TEST_EXISTS) ? g_steal_pointer(&twin) : g_steal_pointer(&named);
 }
 
 static bool find_type(GHashTable *header, TslSampleType *type, GError **error)
@@ -199,11 +198,30 @@ static GDateTime *parse_date(const char *text)
                : NULL;
 }
 
+#define MARKER "marker infos/mk"
+
+/* 0 for another key. */
+static size_t number_marker(const char *key)
+{
+    return g_str_has_prefix(key, MARKER) ? (size_t)g_ascii_strtoull(key + strlen(MARKER), NULL, 10)
+                                         : 0;
+}
+
+static int compare_markers(gconstpointer a, gconstpointer b)
+{
+    return (number_marker(a) > number_marker(b)) - (number_marker(a) < number_marker(b));
+}
+
 /* Positions count samples from 1. A marker of one sample is an instant. */
 static void add_markers(GHashTable *markers, TslDataset *dataset)
 {
-    for (size_t number = 1; number <= g_hash_table_size(markers); number++) {
-        g_auto(GStrv) fields = get_fields(markers, "marker infos/mk", number);
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(markers), compare_markers);
+
+    for (const GList *key = keys; key; key = key->next) {
+        if (number_marker(key->data) == 0)
+            continue;
+
+        g_auto(GStrv) fields = get_fields(markers, MARKER, number_marker(key->data));
         const double position = get_number(fields, POSITION, NAN);
         const double length = get_number(fields, LENGTH, 1);
         g_autofree char *text =

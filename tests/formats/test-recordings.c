@@ -18,10 +18,23 @@ static const char *write_brainvision(const char *common, const char *binary)
 
     tsl_scratch_write("a.vmrk",
                       "Brain Vision Data Exchange Marker File, Version 1.0\n[Marker Infos]\n"
-                      "Mk1=New Segment,,1,1,0,20200131235958250000\nMk2=Stimulus,S  1,3,2,0\n",
+                      "Mk1=New Segment,,1,1,0,20200131235958250000\nMk40=Stimulus,S  1,3,2,0\n",
                       -1);
     tsl_scratch_write("a.eeg", "\1\0\2\0\3\0\4\0\xfb\xff\6\0", 12);
     return tsl_scratch_write("a.vhdr", header, -1);
+}
+
+static void test_renamed_brainvision(void)
+{
+    g_autofree char *header = NULL;
+
+    write_brainvision("DataOrientation=MULTIPLEXED", "");
+    g_assert_true(g_file_get_contents(tsl_scratch_path("a.vhdr"), &header, NULL, NULL));
+    tsl_scratch_write("renamed.vhdr", header, -1);
+    tsl_scratch_write("renamed.eeg", "\1\0\2\0\3\0\4\0", 8);
+
+    g_autoptr(TslDataset) dataset = tsl_must_read(tsl_scratch_path("renamed.vhdr"), NULL);
+    tsl_assert_size(dataset, 2, 1, 2);
 }
 
 static void test_brainvision(void)
@@ -179,6 +192,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     g_test_add_func("/recordings/brainvision", test_brainvision);
+    g_test_add_func("/recordings/renamed-brainvision", test_renamed_brainvision);
     g_test_add_func("/recordings/brainvision-layouts", test_brainvision_layouts);
     g_test_add_func("/recordings/wfdb", test_wfdb);
     g_test_add_func("/recordings/wfdb-refusals", test_wfdb_refusals);
