@@ -189,6 +189,18 @@ static void test_looks_come_back(void)
     g_assert_cmpuint(g_bytes_get_size(first), ==, g_bytes_get_size(second));
 }
 
+static void test_band_of_other_data(void)
+{
+    g_autoptr(TslScene) scene = switching();
+    TslFigurePlan plan = {0};
+
+    scene->view.display.band = 200;
+
+    g_autofree char *text = tsl_looks_write(&scene->view, &plan);
+    tsl_looks_read(text, scene, &plan);
+    g_assert_cmpuint(scene->view.display.band, ==, tsl_scene_dataset(scene)->n_data);
+}
+
 static void test_picture_as_shown(void)
 {
     TslExample example = *tsl_example_find("regions", NULL);
@@ -404,5 +416,6 @@ int main(int argc, char **argv)
     g_test_add_func("/figures/animation/flips", test_frames_follow_flips_on_still_axes);
     g_test_add_func("/figures/animation/frames", test_frames_are_the_run);
     g_test_add_func("/figures/animation/cancelled", test_cancelled_gif_leaves_the_earlier_file);
+    g_test_add_func("/figures/band-of-other-data", test_band_of_other_data);
     return g_test_run();
 }

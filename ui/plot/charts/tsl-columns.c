@@ -136,15 +136,10 @@ static void draw_interval(TslCanvas *canvas, const TslBands *bands, const TslEst
     cairo_restore(canvas->cr);
 }
 
-/* The truth's sources have unit variance, so it is brought to the scale that is shown. */
 static void draw_truth(TslCanvas *canvas, const TslBands *bands, const TslScene *scene,
                        size_t source)
 {
-    const TslEstimate *own = tsl_scene_estimate(scene);
-    const double scale =
-        tsl_matrix_column_length(bands->count, own->n_sources,
-                                 tsl_scene_amounts(scene)->estimate->mixing, source) /
-        tsl_matrix_column_length(bands->count, own->n_sources, own->mixing, source);
+    const double scale = tsl_scene_amount_scale(scene, source);
     double weights[TSL_MAX_CHANNELS];
 
     for (size_t row = 0; row < bands->count; row++)

@@ -102,6 +102,7 @@ static void draw_cell(TslCanvas *canvas, TslRect cell, const TslScene *scene, si
     }
     if (has_room && shows_truth(scene)) {
         g_autofree char *truth = tsl_format_number(
+            tsl_scene_amount_scale(scene, entry % estimate->n_sources) *
             tsl_scene_true_mixing(scene, entry / estimate->n_sources, entry % estimate->n_sources));
         g_autofree char *bracketed = g_strdup_printf("(%s)", truth);
 

@@ -21,7 +21,7 @@ static double site_height(const TslScene *scene)
                : 0;
 }
 
-/* The channels less `base` are the sum of the parts, the noise, and for amounts a small rest. */
+/* The data are the sum of the parts, the noise, and for amounts a small rest. */
 typedef struct {
     double data[TSL_MAX_CHANNELS], fit[TSL_MAX_CHANNELS];
     double amounts[TSL_MAX_SOURCES];

@@ -2,6 +2,7 @@
 #include "plot/charts/tsl-scalp.h"
 
 #include "core/tsl-matrix.h"
+#include "core/tsl-parallel.h"
 #include "plot/scene/tsl-names.h"
 #include "plot/scene/tsl-picks.h"
 
@@ -142,11 +143,6 @@ void tsl_scalp_draw(TslCanvas *canvas, const TslScene *scene, size_t source, Tsl
     g_free(montage.factor);
 }
 
-static size_t count_lines(size_t count, size_t n_columns)
-{
-    return (count + n_columns - 1) / n_columns;
-}
-
 /* In a figure a name may take two lines. */
 static double caption_height(const TslScene *scene)
 {
@@ -158,7 +154,7 @@ double tsl_scalps_height(const TslScene *scene)
     size_t sources[TSL_MAX_CHANNELS];
 
     return (LINE_HEIGHT - TSL_LINE + caption_height(scene)) *
-           (double)count_lines(tsl_pick_tiles(scene, TSL_ROW_SOURCES, sources), MAPS_A_LINE);
+           (double)tsl_divide_up(tsl_pick_tiles(scene, TSL_ROW_SOURCES, sources), MAPS_A_LINE);
 }
 
 void tsl_scalps_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
@@ -170,14 +166,14 @@ void tsl_scalps_draw(TslCanvas *canvas, const TslScene *scene, TslRect area)
     Montage montage;
 
     while (n_columns < n && area.width / (double)(n_columns + 1) >
-                                area.height / (double)count_lines(n, n_columns) - caption)
+                                area.height / (double)tsl_divide_up(n, n_columns) - caption)
         n_columns++;
     /* A figure has lines of about one length. */
     if (scene->view.is_printed)
-        n_columns = n_columns + 1 >= n ? n : count_lines(n, count_lines(n, n_columns));
+        n_columns = n_columns + 1 >= n ? n : tsl_divide_up(n, tsl_divide_up(n, n_columns));
 
     const double width = area.width / (double)n_columns;
-    const double height = fmin(area.height / (double)count_lines(n, n_columns), width + caption);
+    const double height = fmin(area.height / (double)tsl_divide_up(n, n_columns), width + caption);
     montage_init(&montage, tsl_scene_dataset(scene));
     for (size_t i = 0; i < n; i++) {
         const size_t source = sources[i];

@@ -30,7 +30,7 @@ static char *name_value(const TslSettings *settings, TslSettingId id)
     const TslSettingInfo *info = tsl_setting_info(id);
     const double value = tsl_settings_get(settings, id, 0);
 
-    if (value == TSL_AUTO)
+    if (value == TSL_AUTO && count_values(settings, id) == 1)
         /* Translators: %s is the name of a setting, such as “Alpha”. */
         return g_strdup_printf(_("%s auto"), _(info->label));
     if (id == TSL_SETTING_TEXTBOOK)
@@ -48,9 +48,15 @@ static char *name_value(const TslSettings *settings, TslSettingId id)
         return g_strdup_printf("%s %.10g–%.10g", _(info->label), range.low, range.high);
 
     GString *text = g_string_new(_(info->label));
-    for (size_t j = 0; j < count_values(settings, id); j++)
-        g_string_append_printf(text, "%c%.10g", j > 0 ? '/' : ' ',
-                               tsl_settings_get(settings, id, j));
+    for (size_t j = 0; j < count_values(settings, id); j++) {
+        const double own = tsl_settings_get(settings, id, j);
+
+        g_string_append_c(text, j > 0 ? '/' : ' ');
+        if (own == TSL_AUTO)
+            g_string_append(text, "auto");
+        else
+            g_string_append_printf(text, "%.10g", own);
+    }
     return g_string_free(text, FALSE);
 }
 

@@ -155,6 +155,7 @@ static void fit_view(TslScene *scene)
     const TslProbe probe = view->probe;
 
     view->zoom = fmin(view->zoom, (double)MAX(width, dataset->grid.height));
+    view->display.band = MIN(view->display.band, dataset->n_data);
     for (size_t axis = 0; axis < 2; axis++)
         view->scatter_channels[axis] = MIN(view->scatter_channels[axis], dataset->n_data - 1);
     if (probe.height == 0 || probe.site % width + probe.width > width ||

@@ -36,6 +36,11 @@ static char *describe_recipe(const TslRecipe *recipe)
                            recipe->is_shuffled ? "on" : "off");
     if (recipe->size > 0)
         g_string_append_printf(text, "size=%zu\n", recipe->size);
+    if (recipe->misalignment > 0)
+        g_string_append_printf(text, "misalignment=%s\n",
+                               tsl_format_double(recipe->misalignment, number));
+    if (recipe->echo > 0)
+        g_string_append_printf(text, "echo=%s\n", tsl_format_double(recipe->echo, number));
     return g_string_free(text, FALSE);
 }
 

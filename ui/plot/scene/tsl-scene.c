@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-matrix.h"
 #include "rebuild/tsl-ink.h"
 #include "rebuild/tsl-rebuild.h"
 #include "run/tsl-snapshot.h"
@@ -324,6 +325,19 @@ double tsl_scene_true_mixing(const TslScene *scene, size_t channel, size_t sourc
     const TslSource *match = &tsl_scene_result(scene)->sources[source];
 
     return match->truth_sign * truth->mixing[channel * truth->n_sources + match->truth_index];
+}
+
+double tsl_scene_amount_scale(const TslScene *scene, size_t source)
+{
+    const TslEstimate *own = tsl_scene_estimate(scene);
+    const double length =
+        tsl_matrix_column_length(own->n_channels, own->n_sources, own->mixing, source);
+
+    return length > 0
+               ? tsl_matrix_column_length(own->n_channels, own->n_sources,
+                                          tsl_scene_amounts(scene)->estimate->mixing, source) /
+                     length
+               : 1;
 }
 
 void tsl_range_include(TslRange *range, double value)

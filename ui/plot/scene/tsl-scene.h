@@ -243,6 +243,8 @@ size_t tsl_scene_most_classes(const TslScene *scene);
 
 /* The true value of an entry of the mixing matrix, in the estimate's order and sign. */
 double tsl_scene_true_mixing(const TslScene *scene, size_t channel, size_t source);
+/* The truth's sources have unit variance. This brings its column to the scale of the amounts. */
+double tsl_scene_amount_scale(const TslScene *scene, size_t source);
 
 /* Where `value` lies in `range`: 0 at its low end, 1 at its high end. */
 static inline double tsl_range_part(TslRange range, double value)
