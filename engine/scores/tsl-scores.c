@@ -128,8 +128,10 @@ void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, 
     g_autofree double *correlations = tsl_matrix_new(n, n);
     g_autofree size_t *matches = g_new(size_t, n);
 #pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < n * n; i++) if (!g_cancellable_is_cancelled(cancellable)) correlations[i] = match(n_sites, (n_sites / MATCHING_SITES) | 1,
-                                truth->sources + i % n * n_sites, sources[i / n].values);
+    for (size_t i = 0; i < n * n; i++)
+        if (!g_cancellable_is_cancelled(cancellable))
+            correlations[i] = match(n_sites, (n_sites / MATCHING_SITES) | 1,
+                                    truth->sources + i % n * n_sites, sources[i / n].values);
     tsl_assign(n, correlations, matches);
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++) {
