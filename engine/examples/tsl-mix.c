@@ -5,11 +5,10 @@
 #include <math.h>
 
 #include "core/tsl-buffer.h"
+#include "core/tsl-parallel.h"
 #include "core/tsl-random.h"
 #include "data/tsl-warp.h"
 #include "examples/tsl-echoes.h"
-
-#define SITES_PER_LOOK ((size_t)1 << 16)
 
 /* A copy of one generator gives every plane the same order. */
 static void shuffle(const gsl_rng *random, void *plane, size_t n_sites, size_t item_size)
@@ -71,7 +70,7 @@ bool tsl_mix(TslDataset *dataset, const TslMixer *mixer, GError **error)
             for (size_t source = 0; mixer->echo == 0 && source < truth->n_sources; source++)
                 value += weights[source] * (double)truth->sources[source * n_sites + site];
             channel->values[site] = (float)value;
-            if (site % SITES_PER_LOOK == 0 &&
+            if (!tsl_goes_on(site, mixer->cancellable) &&
                 g_cancellable_set_error_if_cancelled(mixer->cancellable, error))
                 return false;
         }

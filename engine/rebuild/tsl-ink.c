@@ -4,11 +4,11 @@
 #include <math.h>
 
 #include "core/tsl-error.h"
+#include "core/tsl-parallel.h"
 #include "rebuild/tsl-page-ink.h"
 #include "rebuild/tsl-rebuild.h"
 
 #define MASK_WHITE 255
-#define SITES_PER_LOOK ((size_t)1 << 16)
 
 /* Whether the source has a label for each pixel's value, which ink needs. */
 static bool can_ink(const TslResult *result, size_t source)
@@ -36,11 +36,6 @@ bool tsl_result_shows_ink(const TslResult *result)
            result->estimate->n_sources == count_sides(result) && can_ink(result, 0);
 }
 
-static bool goes_on(size_t count, GCancellable *cancellable)
-{
-    return count % SITES_PER_LOOK != 0 || !g_cancellable_is_cancelled(cancellable);
-}
-
 /* NaN where a channel is missing. */
 static double shade_at(const TslDataset *scan, size_t site)
 {
@@ -64,7 +59,8 @@ static Ink find_ink(const TslDataset *scan, const uint8_t *labels, GCancellable 
     double lightest = -HUGE_VAL;
     uint8_t label = 0;
 
-    for (size_t site = 0; site < tsl_grid_sites(scan->grid) && goes_on(site, cancellable); site++) {
+    for (size_t site = 0; site < tsl_grid_sites(scan->grid) && tsl_goes_on(site, cancellable);
+         site++) {
         const double shade = shade_at(scan, site);
 
         if (isnan(shade))
@@ -91,7 +87,7 @@ static void spread_from(const TslDataset *scan, size_t start, double edge, float
     const size_t width = scan->grid.width;
 
     g_array_append_val(pending, start);
-    for (size_t count = 1; pending->len > 0 && goes_on(count, cancellable); count++) {
+    for (size_t count = 1; pending->len > 0 && tsl_goes_on(count, cancellable); count++) {
         const size_t site = g_array_index(pending, size_t, pending->len - 1);
         const size_t neighbours[] = {
             site % width > 0 ? site - 1 : site,
@@ -138,8 +134,8 @@ static bool draw_ink(const TslResult *result, size_t source, TslChannel *mask,
     const Ink ink = find_ink(scan, labels, cancellable);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(size_t));
     /* Sites are left pending only by a cancellation. */
-    for (size_t site = 0; site < mask->length && pending->len == 0 && goes_on(site, cancellable);
-         site++)
+    for (size_t site = 0;
+         site < mask->length && pending->len == 0 && tsl_goes_on(site, cancellable); site++)
         if (labels[site] == ink.label)
             spread_from(scan, site, ink.edge, mask->values, pending, cancellable);
     return !g_cancellable_set_error_if_cancelled(cancellable, error);
