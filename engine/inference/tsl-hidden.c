@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "domains/tsl-domain.h"
 #include "inference/tsl-fisher-step.h"
 #include "scores/tsl-scores.h"
 #include "settings/tsl-estimator-table.h"
@@ -20,6 +21,11 @@
 #define MILESTONE_STEPS ((size_t)10)
 #define RESTING_RISE 1e-4
 #define RESTING_TURN 0.3
+#define LEAST_RESTING_TURN 3e-4 /* in radians */
+
+/* Neighbouring differences share a pixel's noise. That biases the columns, however many sites there
+ * are, and lets them wander within the bias; so there rest allows this many times as much. */
+#define OVERLAP_LATITUDE 5.0
 
 bool tsl_hidden_learns_alpha(const TslHidden *hidden, size_t source)
 {
@@ -130,13 +136,17 @@ static bool has_come_to_rest(TslHidden *hidden, TslProgress progress)
 
     g_autoptr(TslModel) earlier = hidden->milestone;
     const double rise = progress.objective - hidden->milestone_objective;
+    const double latitude =
+        tsl_domain_type(model->prior.domain)->neighbours_overlap ? OVERLAP_LATITUDE : 1;
+
     hidden->milestone = tsl_model_copy(model);
     hidden->milestone_objective = progress.objective;
     return earlier &&
-           rise <= (progress.is_likelihood ? 0 : RESTING_RISE) * (double)model->n_sources &&
+           rise <=
+               (progress.is_likelihood ? 0 : latitude * RESTING_RISE) * (double)model->n_sources &&
            tsl_column_angle(model->n_dims, model->n_sources, earlier->mixing, model->mixing) *
                    G_PI / 180 <
-               fmax(RESTING_TURN / sqrt(hidden->n_sites), 3e-4);
+               fmax(RESTING_TURN / sqrt(hidden->n_sites), latitude * LEAST_RESTING_TURN);
 }
 
 /* Where the gains shrink fast and steadily, what is left of them is a geometric series. */
