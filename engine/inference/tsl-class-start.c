@@ -3,7 +3,8 @@
 #include <math.h>
 
 #define N_BINS ((size_t)64)
-#define N_ROUNDS 30
+#define MOST_ROUNDS 30
+#define LEAST_GAIN 0.02 /* of a round, in nats */
 
 /* As a share of the whole variance. */
 #define LEAST_VARIANCE 2e-3
@@ -98,20 +99,24 @@ static double refine(const Histogram *histogram, bool has_means, TslSourceModel 
 {
     Moments classes[TSL_MAX_CLASSES] = {{0}};
     double heights[TSL_MAX_CLASSES];
+    double slopes[TSL_MAX_CLASSES];
     double log_likelihood = 0;
 
-    for (size_t k = 0; k < source->n_classes; k++)
+    for (size_t k = 0; k < source->n_classes; k++) {
         heights[k] = source->weight[k] / sqrt(source->variance[k]);
+        slopes[k] = -1 / (2 * source->variance[k]);
+    }
     for (const Moments *bin = histogram->bins; bin < histogram->bins + N_BINS; bin++) {
         double weights[TSL_MAX_CLASSES];
         double total = 1e-300;
         if (bin->count == 0)
             continue;
-        for (size_t k = 0; k < source->n_classes; k++) {
-            const double mean = source->mean[k];
-            const double distance = (bin->squares - 2 * mean * bin->sum) / bin->count + mean * mean;
-            total += weights[k] = heights[k] * exp(-distance / (2 * source->variance[k]));
-        }
+
+        const double centre = bin->sum / bin->count;
+        const double spread = bin->squares / bin->count - centre * centre;
+        for (size_t k = 0; k < source->n_classes; k++)
+            total += weights[k] =
+                heights[k] * exp(slopes[k] * (spread + pow(centre - source->mean[k], 2)));
         for (size_t k = 0; k < source->n_classes; k++)
             add_moments(&classes[k], bin, weights[k] / total);
         log_likelihood += bin->count * log(total);
@@ -151,9 +156,13 @@ double tsl_start_classes(const TslPlanes *planes, size_t plane, size_t n_classes
 
     for (Guess guess = has_means ? 0 : GUESS_WIDTHS; guess < end; guess++) {
         TslSourceModel trial = make_guess(&histogram, n_classes, guess);
-        double log_likelihood = 0;
-        for (int round = 0; round < N_ROUNDS; round++) {
+        double log_likelihood = -HUGE_VAL;
+        double gain = HUGE_VAL;
+        for (int round = 0; round < MOST_ROUNDS && gain > LEAST_GAIN; round++) {
+            const double before = log_likelihood;
+
             log_likelihood = refine(&histogram, has_means, &trial);
+            gain = fabs(log_likelihood - before);
             if (prior->has_equal_classes)
                 equalise(&trial);
         }

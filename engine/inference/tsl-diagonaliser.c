@@ -198,16 +198,28 @@ static double find_angle(const Pair *pair)
     return angle;
 }
 
-static void turn(TslDiagonaliser *self, size_t a, size_t b, double angle)
+/* Finds the pair's angle, and turns its sources by that. Returns 0 where it is too small to matter.
+ */
+static double turn_sources(const TslDiagonaliser *self, size_t a, size_t b)
+{
+    const Pair pair = measure_pair(self, a, b);
+    const double angle = find_angle(&pair);
+
+    if (!(fabs(angle) > LEAST_ANGLE))
+        return 0;
+    tsl_kernels()->turn(tsl_plane(self->sources, a), tsl_plane(self->sources, b),
+                        tsl_round_up(tsl_grid_sites(self->sources->grid), TSL_PADDING),
+                        (float)cos(angle), (float)sin(angle));
+    return angle;
+}
+
+static void turn_matrices(TslDiagonaliser *self, size_t a, size_t b, double angle)
 {
     const size_t n = self->n;
     const size_t row = n * self->n_lags;
     const double c = cos(angle);
     const double s = sin(angle);
 
-    tsl_kernels()->turn(tsl_plane(self->sources, a), tsl_plane(self->sources, b),
-                        tsl_round_up(tsl_grid_sites(self->sources->grid), TSL_PADDING), (float)c,
-                        (float)s);
     cblas_drot((int)n, self->unmixing + a * n, 1, self->unmixing + b * n, 1, c, s);
     cblas_drot((int)row, self->lagged + a * row, 1, self->lagged + b * row, 1, c, s);
     for (double *entries = self->lagged; entries < self->lagged + n * row; entries += row)
@@ -215,18 +227,24 @@ static void turn(TslDiagonaliser *self, size_t a, size_t b, double angle)
                    c, s);
 }
 
+/* Pairs whose indexes have one sum share no source, so they are turned side by side. */
 double tsl_diagonaliser_sweep(TslDiagonaliser *diagonaliser, GCancellable *cancellable)
 {
+    const size_t n = diagonaliser->n;
+    g_autofree double *angles = tsl_matrix_new(n, 1);
     double largest = 0;
 
-    for (size_t a = 0; a < diagonaliser->n && !g_cancellable_is_cancelled(cancellable); a++) {
-        for (size_t b = 0; b < a; b++) {
-            const Pair pair = measure_pair(diagonaliser, a, b);
-            const double angle = find_angle(&pair);
+    for (size_t sum = 1; sum + 2 < 2 * n && !g_cancellable_is_cancelled(cancellable); sum++) {
+        const size_t first = sum / 2 + 1;
+        const size_t end = MIN(sum + 1, n);
 
-            if (fabs(angle) > LEAST_ANGLE)
-                turn(diagonaliser, a, b, angle);
-            largest = fmax(largest, fabs(angle));
+#pragma omp parallel for if (end - first > 1)
+        for (size_t a = first; a < end; a++)
+            angles[a] = turn_sources(diagonaliser, a, sum - a);
+        for (size_t a = first; a < end; a++) {
+            if (angles[a] != 0)
+                turn_matrices(diagonaliser, a, sum - a, angles[a]);
+            largest = fmax(largest, fabs(angles[a]));
         }
     }
     return largest;

@@ -161,19 +161,22 @@ static inline void tile_weigh(const Tile *tile, Row *log_priors, Floats *restric
     Row *weights = tile->weights;
     size_t first = 0;
 
-    for (size_t u = 0; u < TILE; u++) {
+    for (size_t u = 0; u < TILE; u++)
         peak[u] = splat(-INFINITY);
-        total[u] = splat(0);
-    }
     for (; first + CLASS_BLOCK <= n_joint; first += CLASS_BLOCK)
         weigh_block(tile, first, CLASS_BLOCK, log_priors, peak);
     for (; first < n_joint; first++)
         weigh_block(tile, first, 1, log_priors, peak);
     for (size_t u = 0; tile->span->held && u < TILE; u++)
         tile_hold(tile, u, &peak[u]);
-    for (size_t c = 0; c < n_joint; c++)
-        for (size_t u = 0; u < TILE; u++)
-            total[u] += weights[c][u] = exponential(weights[c][u] - peak[u]);
+    for (size_t u = 0; u < TILE; u++) {
+        const Floats top = peak[u];
+        Floats sum = {0};
+
+        for (size_t c = 0; c < n_joint; c++)
+            sum += weights[c][u] = exponential(weights[c][u] - top);
+        total[u] = sum;
+    }
 }
 
 static inline void divide_rows(Row *restrict rows, size_t count, const Floats *restrict total)
