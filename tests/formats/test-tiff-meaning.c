@@ -120,6 +120,35 @@ static void test_geotiff(void)
     g_assert_true(TIFFLastDirectory(file.tiff));
 }
 
+static const char *write_packed(const char *scale)
+{
+    g_autofree char *items =
+        g_strdup_printf("<GDALMetadata><Item name=\"OFFSET\" sample=\"0\" role=\"offset\">-1</Item>"
+                        "<Item name=\"SCALE\" sample=\"0\" role=\"scale\">%s</Item></GDALMetadata>",
+                        scale);
+    TIFF *tiff = TIFFOpen(path(), "w");
+
+    start_page(tiff, PHOTOMETRIC_MINISBLACK, NULL);
+    tsl_tiff_set_private(tiff, 42112, TIFF_ASCII, items, strlen(items) + 1);
+    tsl_tiff_set_private(tiff, 42113, TIFF_ASCII, "1", sizeof "1");
+    end_page(tiff, 0, 2);
+    TIFFClose(tiff);
+    return path();
+}
+
+static void test_packed_band(void)
+{
+    g_autoptr(TslDataset) band = tsl_must_read(write_packed("0.25"), NULL);
+    g_autoptr(TslDataset) stored = tsl_must_read(path(), &first_rules);
+    g_autoptr(GError) error = NULL;
+
+    g_assert_cmpfloat(tsl_value_at(band, 0, 5), ==, 0.25);
+    g_assert_true(isnan(tsl_value_at(band, 0, 1)));
+    g_assert_cmpfloat(tsl_value_at(stored, 0, 5), ==, 5);
+    g_assert_null(tsl_read((const char *[]){write_packed("1e300"), NULL}, NULL, NULL, &error));
+    g_assert_nonnull(strstr(error->message, "SCALE"));
+}
+
 static void assert_survives(const TslDataset *stack)
 {
     g_autoptr(TslDataset) back = tsl_round_trip(stack, tsl_format_default(stack), "b.tif");
@@ -352,6 +381,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tiff-meaning/imagej-one-directory", test_imagej_one_directory);
     g_test_add_func("/tiff-meaning/ome", test_ome);
     g_test_add_func("/tiff-meaning/tifffile", test_tifffile);
+    g_test_add_func("/tiff-meaning/packed-band", test_packed_band);
     g_test_add_func("/tiff-meaning/map-masks", test_map_masks);
     g_test_add_func("/tiff-meaning/lsm", test_lsm);
     g_test_add_func("/tiff-meaning/lsm-wavelengths", test_lsm_wavelengths);

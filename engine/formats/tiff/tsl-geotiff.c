@@ -1,5 +1,6 @@
 #include "formats/tiff/tsl-geotiff.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -98,7 +99,12 @@ static char *unescape(const char *text)
     return g_string_free(plain, FALSE);
 }
 
-static void read_items(const char *metadata, TslDataset *dataset)
+/* A value in the band's unit is scale x stored + offset. */
+typedef struct {
+    double scale, offset;
+} Packing;
+
+static void read_items(const char *metadata, TslDataset *dataset, Packing *packings)
 {
     g_autoptr(GRegex) regex = g_regex_new(
         "<Item name=\"(\\w+)\" sample=\"(\\d{1,4})\"[^<>]*>([^<]{1,1000})<", 0, 0, NULL);
@@ -111,31 +117,61 @@ static void read_items(const char *metadata, TslDataset *dataset)
         const size_t band = g_ascii_strtoull(parts[2], NULL, 10);
         TslChannel *channel =
             band < dataset->channels->len ? tsl_dataset_channel(dataset, band) : NULL;
+        double number = 0;
 
         if (!channel)
             continue;
+        if (!tsl_parse_double(text, &number))
+            number = 0;
         if (g_str_equal(parts[1], "DESCRIPTION"))
             tsl_channel_take_name(channel, text);
         else if (g_str_equal(parts[1], "UNITTYPE"))
             tsl_channel_take_unit(channel, text);
-        else if (g_str_equal(parts[1], "wavelength") &&
-                 !tsl_parse_double(text, &channel->wavelength))
-            channel->wavelength = 0;
+        else if (g_str_equal(parts[1], "SCALE"))
+            packings[band].scale = number;
+        else if (g_str_equal(parts[1], "OFFSET"))
+            packings[band].offset = number;
+        else if (g_str_equal(parts[1], "wavelength"))
+            channel->wavelength = number;
         else if (g_str_equal(parts[1], "wavelength_units") && !dataset->wavelength_unit)
             dataset->wavelength_unit = g_steal_pointer(&text);
     }
 }
 
-void tsl_geotiff_read(TIFF *tiff, TslDataset *dataset)
+static bool unpack(TslChannel *channel, Packing packing, GError **error)
 {
-    g_autofree char *metadata = get_text(tiff, GDAL_METADATA_TAG);
+    const double scale = packing.scale != 0 ? packing.scale : 1;
+
+    if (scale == 1 && packing.offset == 0)
+        return true;
+    channel->white = 0;
+    channel->origin *= scale;
+    for (size_t site = 0; site < channel->length; site++) {
+        const double value = scale * (double)channel->values[site] + packing.offset;
+
+        if (fabs(value) + fabs(channel->origin) > (double)FLT_MAX)
+            return tsl_refuse_key("SCALE", error);
+        channel->values[site] = (float)value;
+    }
+    return true;
+}
+
+bool tsl_geotiff_read(const TslTiffFile *file, TslDataset *dataset, GError **error)
+{
+    g_autofree char *metadata = get_text(file->tiff, GDAL_METADATA_TAG);
+    g_autofree Packing *packings = g_new0(Packing, dataset->channels->len);
 
     for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
-        dataset->placement[i] = tsl_tiff_get_private(tiff, tags[i].tag, tags[i].type);
+        dataset->placement[i] = tsl_tiff_get_private(file->tiff, tags[i].tag, tags[i].type);
     if (tsl_is_on_map(dataset) && find_pixel_size(dataset->placement).unit != TSL_PIXEL_UNKNOWN)
         dataset->pixel_size = find_pixel_size(dataset->placement);
     if (metadata)
-        read_items(metadata, dataset);
+        read_items(metadata, dataset, packings);
+    for (size_t band = 0; band < dataset->channels->len && !tsl_reads_as_first_release(file->input);
+         band++)
+        if (!unpack(tsl_dataset_channel(dataset, band), packings[band], error))
+            return false;
+    return true;
 }
 
 static void append_item(GString *metadata, const char *name, size_t band, const char *role,

@@ -25,8 +25,9 @@ bool tsl_geotiff_is_present(TIFF *tiff);
 /* Leaves `type` as it is where the present page has no mark for missing values. */
 void tsl_geotiff_read_no_data(TIFF *tiff, TslSampleType *type);
 
-/* The placement, the pixel size and the bands' descriptions, where the present page has them. */
-void tsl_geotiff_read(TIFF *tiff, TslDataset *dataset);
+/* The placement, the pixel size, and the bands' descriptions and scales, where the present page has
+ * them. */
+bool tsl_geotiff_read(const TslTiffFile *file, TslDataset *dataset, GError **error);
 
 /* For a page whose samples are `channels`. */
 void tsl_geotiff_write(TIFF *tiff, const TslDataset *dataset, const GPtrArray *channels,

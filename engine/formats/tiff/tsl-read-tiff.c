@@ -264,7 +264,8 @@ static bool describe_whole(Reader *reader, TslDataset *dataset, GError **error)
         tsl_channel_take_name(tsl_dataset_channel(dataset, i), axes->names->pdata[i]);
     if (axes->pixel_size.unit != TSL_PIXEL_UNKNOWN)
         dataset->pixel_size = axes->pixel_size;
-    tsl_geotiff_read(reader->file.tiff, dataset);
+    if (!tsl_geotiff_read(&reader->file, dataset, error))
+        return false;
     tsl_set_spacing(dataset, axes->slice_distance, axes->interval);
     if (tsl_reads_as_first_release(reader->file.input))
         return true;
