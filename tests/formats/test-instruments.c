@@ -118,6 +118,21 @@ static void test_tops_and_clocks(void)
     }
 }
 
+static void newest_first(GString *text, int row)
+{
+    g_string_append_printf(text, "01.%02d.%d,", 12 - row % 12, 2020 - row / 12);
+}
+
+static void test_newest_first(void)
+{
+    g_autoptr(TslDataset) dataset =
+        assert_measurements(write_table("Datum,a,b\n", newest_first, NULL), NULL, 0);
+    const TslChannel *axis = tsl_dataset_channel(dataset, 0);
+
+    g_assert_cmpint(axis->role, ==, TSL_ROLE_AXIS);
+    g_assert_cmpfloat(axis->values[0] - axis->values[12], ==, 366 * 86400);
+}
+
 static void with_bookkeeping(GString *text, int row)
 {
     g_string_append_printf(text, ",%d,%d,%g,", row % 16, row % 40 == 3 ? 2 : 0, 5 + row * 0.25);
@@ -253,5 +268,6 @@ int main(int argc, char **argv)
     g_test_add_func("/instruments/lost-sample", test_lost_sample_keeps_its_place);
     g_test_add_func("/instruments/skip-rows-and-rate", test_skip_rows_and_rate);
     g_test_add_func("/instruments/maps", test_maps);
+    g_test_add_func("/instruments/newest-first", test_newest_first);
     return g_test_run();
 }

@@ -93,8 +93,12 @@ void tsl_pass_midnights(double *seconds, size_t length)
     double previous = NAN;
     double shift = 0;
 
+    /* Dates leave the one day, and say for themselves which they are on. */
+    for (size_t i = 0; i < length; i++)
+        if (seconds[i] < 0 || seconds[i] > DAY)
+            return;
     for (size_t i = 0; i < length; i++) {
-        if (previous < DAY && previous - seconds[i] > DAY / 2)
+        if (previous - seconds[i] > DAY / 2)
             shift += DAY;
         previous = isnan(seconds[i]) ? previous : seconds[i];
         seconds[i] += shift;
