@@ -342,15 +342,17 @@ static bool read_project(TslProject *project, const char *path, GCancellable *ca
                          GError **error)
 {
     g_auto(TslContainer) container = {0};
-    g_autoptr(JsonParser) parser = json_parser_new();
+
     TslSavedWork *saved = project->saved;
 
     if (!tsl_container_open(&container, path, cancellable, error))
         return false;
-    if (!json_parser_load_from_data(parser, container.text, (gssize)container.text_size, NULL))
+
+    g_autoptr(JsonNode) root = tsl_json_parse(container.text, container.text_size);
+    if (!root)
         return tsl_refuse_damaged(error, NULL);
 
-    g_auto(TslCodec) reader = tsl_codec_reader(json_parser_get_root(parser));
+    g_auto(TslCodec) reader = tsl_codec_reader(root);
     code_request(&reader, project, saved->files, path);
     tsl_project_adopt_paths(project);
     if (!tsl_project_has_data(project))

@@ -306,6 +306,9 @@ static void test_other_contents(void)
     assert_refused(rewrite(bytes, "\"order\" : 0", "\"order\" : 99"), "“order”");
     assert_refused(rewrite(bytes, "\"mixing\" : [", "\"mixing\" : [1,"), "“mixing”");
     assert_refused(rewrite(bytes, "\"result\" : {", "\"result\" : 1, \"x\": {"), "“result”");
+
+    g_autofree char *deep = g_strnfill(1000000, '[');
+    assert_refused(rewrite(bytes, "\"cgm\"", deep), "damaged");
 }
 
 static void test_flip(void)

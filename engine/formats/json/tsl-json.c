@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define DEEPEST 32
+
 static JsonBuilder *at(JsonBuilder *builder, const char *key)
 {
     return key ? json_builder_set_member_name(builder, key) : builder;
@@ -76,4 +78,33 @@ char *tsl_json_to_text(JsonBuilder *builder)
     g_autofree char *mended = g_regex_replace_literal(misspelt, text, -1, 0, "", 0, NULL);
 
     return g_strconcat(mended, "\n", NULL);
+}
+
+/* The parser recurses without a limit. It also takes comments and single quotes, which could hide
+ * brackets from this count. */
+static bool is_shallow(const char *text, size_t size)
+{
+    bool is_quoted = false;
+    int depth = 0;
+
+    for (size_t i = 0; i < size && depth >= 0 && depth <= DEEPEST; i++) {
+        if (text[i] == '"')
+            is_quoted = !is_quoted;
+        else if (is_quoted)
+            i += text[i] == '\\';
+        else if (text[i] == '\'' || text[i] == '/' || text[i] == '#')
+            return false;
+        else
+            depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
+    }
+    return depth == 0;
+}
+
+JsonNode *tsl_json_parse(const char *text, size_t size)
+{
+    g_autoptr(JsonParser) parser = json_parser_new();
+
+    return is_shallow(text, size) && json_parser_load_from_data(parser, text, (gssize)size, NULL)
+               ? json_parser_steal_root(parser)
+               : NULL;
 }

@@ -16,6 +16,9 @@ void tsl_json_add_known(JsonBuilder *builder, const char *key, double value);
 void tsl_json_begin_array(JsonBuilder *builder, const char *key);
 void tsl_json_begin_object(JsonBuilder *builder, const char *key);
 
+/* A new root; NULL unless the text is JSON, nested no deeper than any of Teasel's files. */
+JsonNode *tsl_json_parse(const char *text, size_t size);
+
 /* Reads what tsl_json_add_real() wrote. `node` may be NULL. */
 bool tsl_json_get_real(JsonNode *node, double *value);
 
