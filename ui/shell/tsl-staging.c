@@ -93,6 +93,18 @@ static void capture_comparison(TslComparePage *page, TslLessonStep *step)
     step->central_plot = shows_posterior ? tsl_plot_posterior.name : NULL;
 }
 
+/* A list with a value for each source holds for one number of them. */
+static TslSettings capture_settings(TslDocument *document)
+{
+    const TslScene *scene = tsl_document_get_scene(document);
+    const size_t n_found = tsl_scene_estimate(scene)->n_sources;
+    TslSettings settings = *tsl_document_get_settings(document);
+
+    if (settings.n_sources == TSL_AUTO && tsl_settings_tell_apart(&settings, n_found))
+        settings.n_sources = (int)n_found;
+    return settings;
+}
+
 TslLessonStep *tsl_capture_step(TslWindow *window)
 {
     GtkWidget *page = tsl_window_get_page(window, NULL);
@@ -117,7 +129,7 @@ TslLessonStep *tsl_capture_step(TslWindow *window)
         step->request.settings.potential = step->law.potential;
     } else {
         step->request = tsl_request_copy(&tsl_document_get_inputs(document)->project->request);
-        step->request.settings = *tsl_document_get_settings(document);
+        step->request.settings = capture_settings(document);
     }
     if (TSL_IS_SEPARATE_PAGE(page))
         capture_separation(TSL_SEPARATE_PAGE(page), step);

@@ -217,6 +217,25 @@ static void add_step(const TslFixture *fixture, GFile *lesson, const char *title
 }
 
 /* A file, the Mixer and the Priors page go into a new lesson, and come back from it. */
+static void test_values_for_each_source(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
+{
+    g_autoptr(GFile) file = tsl_fixture_file(fixture, "own.lesson");
+    g_autoptr(GFile) table =
+        tsl_fixture_write_table(fixture, "a.csv", (const char *[]){"a", "b", "c", "d", NULL});
+    TslDocument *document = tsl_fixture_open_file(fixture, table);
+
+    g_assert_cmpint(tsl_document_get_settings(document)->n_sources, ==, TSL_AUTO);
+    tsl_document_set_setting(document, TSL_SETTING_PRIOR, 0, TSL_PRIOR_IGM);
+    tsl_document_set_setting(document, TSL_SETTING_CLASSES, 1, 5);
+    add_step(fixture, file, "Mine");
+
+    g_autoptr(TslLesson) lesson = tsl_lesson_load(g_file_peek_path(file), NULL);
+    const TslLessonStep *step = lesson->steps->pdata[0];
+
+    g_assert_cmpint(step->request.settings.n_classes[0], ==, TSL_AUTO);
+    g_assert_cmpint(step->request.settings.n_classes[1], ==, 5);
+}
+
 static void test_writing_a_lesson(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
     g_autoptr(GFile) lesson = tsl_fixture_file(fixture, "own.lesson");
@@ -314,5 +333,6 @@ int main(int argc, char **argv)
     tsl_fixture_add("/lessons/own-work", test_own_work_is_kept, NULL);
     tsl_fixture_add("/lessons/going-on-while-loading", test_going_on_while_loading, NULL);
     tsl_fixture_add("/lessons/writing", test_writing_a_lesson, NULL);
+    tsl_fixture_add("/lessons/values-for-each-source", test_values_for_each_source, NULL);
     return g_test_run();
 }
