@@ -120,8 +120,8 @@ static bool check_medium(const TslRecipe *recipe, const TslDataset *stock, GErro
     return !reason;
 }
 
-static TslDataset *mix_stock(const TslRecipe *recipe, const TslDataset *stock,
-                             GCancellable *cancellable, GError **error)
+TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock,
+                           GCancellable *cancellable, GError **error)
 {
     g_autoptr(TslDataset) dataset = tsl_dataset_new_like(stock);
     double mixing[TSL_RECIPE_MAX * TSL_RECIPE_MAX];
@@ -145,14 +145,9 @@ static TslDataset *mix_stock(const TslRecipe *recipe, const TslDataset *stock,
                : NULL;
 }
 
-TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GError **error)
-{
-    return mix_stock(recipe, stock, NULL, error);
-}
-
 TslDataset *tsl_recipe_dataset(const TslRecipe *recipe, GCancellable *cancellable, GError **error)
 {
     g_autoptr(TslDataset) stock = tsl_stock_gather(recipe, cancellable, error);
 
-    return stock ? mix_stock(recipe, stock, cancellable, error) : NULL;
+    return stock ? tsl_recipe_mix(recipe, stock, cancellable, error) : NULL;
 }

@@ -55,7 +55,8 @@ TslSettings tsl_recipe_settings(const TslRecipe *recipe);
 
 /* The sealed mixture with its truth. `stock` is from tsl_stock_gather(). Fails when memory is
  * short. */
-TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock, GError **error);
+TslDataset *tsl_recipe_mix(const TslRecipe *recipe, const TslDataset *stock,
+                           GCancellable *cancellable, GError **error);
 
 /* Gathers and mixes. */
 TslDataset *tsl_recipe_dataset(const TslRecipe *recipe, GCancellable *cancellable, GError **error);

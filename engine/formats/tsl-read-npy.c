@@ -39,7 +39,7 @@ static bool parse_type(const char *text, TslSampleType *type, GError **error)
     if (text[0] == '\0' || text[1] == '\0')
         return tsl_refuse_damaged(error, NULL);
     if (text[1] == 'c')
-        return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
+        return tsl_refuse_complex(error);
 
     *type = (TslSampleType){.class = text[1] == 'f'   ? TSL_SAMPLE_FLOAT
                                      : text[1] == 'i' ? TSL_SAMPLE_SIGNED

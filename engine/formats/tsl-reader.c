@@ -30,6 +30,11 @@ bool tsl_refuse_damaged(GError **error, const char *detail)
     return tsl_refuse(error, _("It is damaged or cut short (%s)."), text);
 }
 
+bool tsl_refuse_complex(GError **error)
+{
+    return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
+}
+
 bool tsl_refuse_key(const char *key, GError **error)
 {
     return tsl_refuse(error, _("Its header’s “%s” is missing or wrong."), key);

@@ -97,6 +97,8 @@ bool tsl_refuse_damaged(GError **error, const char *detail);
 /* The same for a header whose entry `key` cannot be used. */
 bool tsl_refuse_key(const char *key, GError **error);
 
+bool tsl_refuse_complex(GError **error);
+
 /* Fails unless a file of values has the size that its header describes, with under `slack` bytes
  * to spare. */
 bool tsl_check_values_size(size_t described, size_t size, size_t slack, GError **error);

@@ -120,6 +120,13 @@ double tsl_density_cost(const TslDensity *density, double t)
     return density->info->cost(density->is_folded ? fabs(t) : t, density->shape);
 }
 
+double tsl_density_at(const TslDensity *density, double t)
+{
+    return density->info->is_bounded && fabs(t) > TSL_BOUNDED_RANGE
+               ? 0
+               : exp(-tsl_density_cost(density, t) - density->log_normaliser);
+}
+
 double tsl_density_variance(const TslDensity *density, double t)
 {
     const double at = copysign(fmax(fabs(t), LEAST_VARIANCE), t);

@@ -31,6 +31,8 @@ TslDensity tsl_density_make(TslPotential potential, double shape, bool is_folded
 
 double tsl_density_cost(const TslDensity *density, double t);
 
+double tsl_density_at(const TslDensity *density, double t);
+
 /* The variance of the centred Gaussian whose potential has the same slope at t. */
 double tsl_density_variance(const TslDensity *density, double t);
 

@@ -142,12 +142,7 @@ static bool parse(TslRecipe *recipe, const char *text, size_t size, const char *
     return true;
 }
 
-bool tsl_recipe_parse(TslRecipe *recipe, const char *text, GError **error)
-{
-    return tsl_recipe_parse_at(recipe, text, ".", error);
-}
-
-bool tsl_recipe_parse_at(TslRecipe *recipe, const char *text, const char *home, GError **error)
+bool tsl_recipe_parse(TslRecipe *recipe, const char *text, const char *home, GError **error)
 {
     return parse(recipe, text, strlen(text), home, error);
 }

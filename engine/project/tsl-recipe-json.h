@@ -10,11 +10,8 @@
 /* The members of the present object. Paths are spelt from the folder of the file at `home`. */
 void tsl_recipe_code(TslCodec *codec, TslRecipe *recipe, const char *home);
 
-/* Reads one JSON object. A failure changes nothing. */
-bool tsl_recipe_parse(TslRecipe *recipe, const char *text, GError **error);
-
-/* The same for text within the file at `home`. */
-bool tsl_recipe_parse_at(TslRecipe *recipe, const char *text, const char *home, GError **error);
+/* Reads one JSON object, which lies within the file at `home`. A failure changes nothing. */
+bool tsl_recipe_parse(TslRecipe *recipe, const char *text, const char *home, GError **error);
 
 /* The same from a file. An error names it. */
 bool tsl_recipe_load(TslRecipe *recipe, const char *path, GError **error);

@@ -124,6 +124,13 @@ bool tsl_settings_parse(TslSettings *settings, TslSettingId id, const char *text
     return true;
 }
 
+const char *tsl_choice_short_name(TslSettingId id, size_t index)
+{
+    const TslChoice *choice = &tsl_setting_info(id)->choices[index];
+
+    return choice->abbreviation ? choice->abbreviation : _(choice->label);
+}
+
 double tsl_critical_alpha(size_t n_classes)
 {
     return log1p(sqrt((double)n_classes));

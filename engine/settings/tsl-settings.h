@@ -218,6 +218,9 @@ typedef struct {
 TslSettings tsl_settings_default(void);
 const TslSettingInfo *tsl_setting_info(TslSettingId id);
 
+/* Its abbreviation, or else its translated label. */
+const char *tsl_choice_short_name(TslSettingId id, size_t index);
+
 /* Whether the setting has any effect, given the others. While the prior is left open, those of the
  * usual priors apply. */
 bool tsl_settings_applies(const TslSettings *settings, TslSettingId id);

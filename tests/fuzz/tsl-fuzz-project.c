@@ -48,12 +48,12 @@ static bool feed_recipe(const uint8_t *bytes, size_t size)
     g_autofree char *text = g_strndup((const char *)bytes, size);
     g_autoptr(GError) error = NULL;
     TslRecipe recipe = {0};
-    const bool is_read = tsl_recipe_parse(&recipe, text, &error);
+    const bool is_read = tsl_recipe_parse(&recipe, text, ".", &error);
 
     tsl_fuzz_check_outcome(is_read, error);
     if (is_read) {
         g_autofree char *again = tsl_recipe_to_json(&recipe, tsl_scratch_path("a.recipe"));
-        g_assert_true(tsl_recipe_parse(&recipe, again, NULL));
+        g_assert_true(tsl_recipe_parse(&recipe, again, ".", NULL));
     }
     return is_read;
 }

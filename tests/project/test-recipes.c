@@ -13,7 +13,7 @@ static bool try_parse(TslRecipe *recipe, const char *text, GError **error)
 {
     g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
 
-    return tsl_recipe_parse(recipe, json, error);
+    return tsl_recipe_parse(recipe, json, ".", error);
 }
 
 static TslRecipe parse(const char *text)

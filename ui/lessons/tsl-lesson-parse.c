@@ -202,7 +202,7 @@ static bool read_data(Parser *parser, const char *example, const char *mixture, 
         return tsl_example_find(example, error);
     if (mixture) {
         data->recipe = g_new(TslRecipe, 1);
-        return tsl_recipe_parse_at(data->recipe, mixture, parser->home, error);
+        return tsl_recipe_parse(data->recipe, mixture, parser->home, error);
     }
     data->paths = read_paths(parser, files);
     return data->paths || refuse_value(error, "files", files);

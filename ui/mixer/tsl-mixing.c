@@ -55,7 +55,7 @@ static bool make_batch(gpointer data, GCancellable *cancellable, GError **error)
     if (!batch->stock)
         return false;
     set_medium(&batch->recipe, batch->stock);
-    batch->mixture = tsl_recipe_mix(&batch->recipe, batch->stock, error);
+    batch->mixture = tsl_recipe_mix(&batch->recipe, batch->stock, cancellable, error);
     return batch->mixture != NULL;
 }
 

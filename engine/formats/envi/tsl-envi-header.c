@@ -96,7 +96,7 @@ static bool get_type(GHashTable *header, TslSampleType *type, GError **error)
     if (!get_count(header, "data type", G_N_ELEMENTS(types) - 1, &code, error))
         return false;
     if (code == 6 || code == 9)
-        return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
+        return tsl_refuse_complex(error);
     *type = types[code];
     if (type->size == 0)
         return tsl_refuse_key("data type", error);

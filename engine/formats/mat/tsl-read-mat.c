@@ -68,7 +68,7 @@ bool tsl_mat_describe(const matvar_t *variable, TslArray *array, size_t *size, G
     if (!is_numeric(variable) || !variable->data || variable->rank > TSL_ARRAY_MAX_AXES)
         return tsl_refuse_damaged(error, NULL);
     if (variable->isComplex)
-        return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
+        return tsl_refuse_complex(error);
 
     /* After the two kinds of float, the classes alternate between signed and unsigned. */
     const enum matio_classes class = variable->class_type;

@@ -1,6 +1,5 @@
 /* NIfTI-1 and NIfTI-2 in one file. Its first three axes are a volume whose rows run upward. The
  * fourth holds the channels, unless there is a fifth for those; then it is the time. */
-#include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "formats/nifti/tsl-nifti.h"
@@ -90,7 +89,7 @@ static bool check_header(const TslInput *input, bool has_size, const double *len
         n_values *= lengths[axis];
     }
     if (code == DT_COMPLEX64 || code == DT_COMPLEX128 || code == DT_COMPLEX256)
-        return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
+        return tsl_refuse_complex(error);
     if (!find_type(code))
         return tsl_refuse_key("datatype", error);
     return n_values <= (double)input->size || tsl_refuse_damaged(error, NULL);

@@ -91,7 +91,7 @@ static bool describe_samples(TIFF *tiff, TslTiffPage *page, GError **error)
 
     page->type = tsl_tiff_sample_type(class, bits);
     if (format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP)
-        return tsl_refuse(error, _("It holds complex numbers; save their real parts or sizes."));
+        return tsl_refuse_complex(error);
     if (bits == 0 || (bits > 32 && bits != 64) ||
         (class == TSL_SAMPLE_FLOAT && bits != 16 && bits != 32 && bits != 64))
         return tsl_refuse(error, _("Its kind of %u-bit samples cannot be read."), bits);

@@ -30,7 +30,7 @@ static const TslDataset *need_dataset(Trial *trial)
     if (trial->dataset)
         return trial->dataset;
     if (trial->claim->mixture)
-        g_assert_true(tsl_recipe_parse(&recipe, trial->claim->mixture, NULL));
+        g_assert_true(tsl_recipe_parse(&recipe, trial->claim->mixture, ".", NULL));
     trial->dataset =
         example ? tsl_example_dataset(example, &error) : tsl_recipe_dataset(&recipe, NULL, &error);
     g_assert_no_error(error);

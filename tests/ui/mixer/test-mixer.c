@@ -24,7 +24,7 @@ static const TslDataset *show_mixer(const TslFixture *fixture, const char *recip
 
     tsl_fixture_show_page(fixture, "mixer");
     if (recipe) {
-        g_assert_true(tsl_recipe_parse(&parsed, recipe, NULL));
+        g_assert_true(tsl_recipe_parse(&parsed, recipe, ".", NULL));
         tsl_mixer_page_set_recipe(tsl_find_widget(fixture->window, "TslMixerPage"), &parsed);
     }
     return await_mixture(fixture);

@@ -27,7 +27,7 @@ static TslScene *run(const char *mixture, TslPrior prior, TslEstimator estimator
     g_autofree char *json = g_strdelimit(g_strdup(mixture), "'", '"');
     TslRecipe recipe;
 
-    g_assert_true(tsl_recipe_parse(&recipe, json, NULL));
+    g_assert_true(tsl_recipe_parse(&recipe, json, ".", NULL));
 
     g_autoptr(TslDataset) dataset = tsl_recipe_dataset(&recipe, NULL, NULL);
     TslSettings settings = tsl_recipe_settings(&recipe);

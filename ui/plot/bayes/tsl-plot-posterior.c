@@ -383,10 +383,8 @@ static double posterior_height(const TslScene *scene)
 
 static void draw_posterior(TslCanvas *canvas, const TslScene *scene, TslRect area)
 {
-    const TslChoice *estimator = &tsl_setting_info(TSL_SETTING_ESTIMATOR)
-                                      ->choices[tsl_scene_result(scene)->settings.estimator];
-    const TslRoute route = {
-        scene, estimator->abbreviation ? estimator->abbreviation : _(estimator->label), SKY};
+    const TslEstimator estimator = tsl_scene_result(scene)->settings.estimator;
+    const TslRoute route = {scene, tsl_choice_short_name(TSL_SETTING_ESTIMATOR, estimator), SKY};
 
     tsl_posterior_draw(canvas, &route, 1, area);
 }

@@ -69,10 +69,8 @@ static void draw_potential(TslCanvas *canvas, const TslAxes *axes, const TslPrio
             const double t =
                 (value - source->location + node * node_step * sqrt(source->noise)) / scale;
 
-            if (!law.info->is_bounded || fabs(t) <= TSL_BOUNDED_RANGE)
-                density +=
-                    node_step * gsl_ran_ugaussian_pdf(node * node_step) / scale *
-                    exp(-tsl_density_cost(&law, source->is_mirrored ? -t : t) - law.log_normaliser);
+            density += node_step * gsl_ran_ugaussian_pdf(node * node_step) / scale *
+                       tsl_density_at(&law, source->is_mirrored ? -t : t);
         }
         const TslPoint point = tsl_axes_point(axes, value, fmin(density, 2 * axes->y.range.high));
         cairo_line_to(canvas->cr, point.x, point.y);

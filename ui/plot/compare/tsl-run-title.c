@@ -7,13 +7,6 @@
 /* More values than this are given as a range. */
 #define MOST_LISTED 3
 
-static const char *name_choice(TslSettingId id, size_t index)
-{
-    const TslChoice *choice = &tsl_setting_info(id)->choices[index];
-
-    return choice->abbreviation ? choice->abbreviation : _(choice->label);
-}
-
 static size_t count_values(const TslSettings *settings, TslSettingId id)
 {
     size_t count = tsl_setting_info(id)->per_source ? (size_t)MAX(settings->n_sources, 1) : 1;
@@ -39,7 +32,7 @@ static char *name_value(const TslSettings *settings, TslSettingId id)
     if (info->type == TSL_VALUE_SWITCH)
         return value != 0 ? g_strdup(_(info->label)) : NULL;
     if (info->type == TSL_VALUE_CHOICE)
-        return g_strdup(name_choice(id, (size_t)value));
+        return g_strdup(tsl_choice_short_name(id, (size_t)value));
 
     TslRange range = TSL_RANGE_EMPTY;
     for (size_t j = 0; j < count_values(settings, id); j++)
@@ -93,7 +86,8 @@ static char *list_differences(const TslSettings *const *runs, size_t n_runs, siz
             g_string_append_printf(title, "%s%s", title->len ? ", " : "", name);
     }
     if (title->len == 0)
-        g_string_append(title, name_choice(TSL_SETTING_ESTIMATOR, runs[index]->estimator));
+        g_string_append(title,
+                        tsl_choice_short_name(TSL_SETTING_ESTIMATOR, runs[index]->estimator));
     return g_string_free(title, FALSE);
 }
 

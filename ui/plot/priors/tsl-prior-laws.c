@@ -129,13 +129,8 @@ static void draw_density(TslCanvas *canvas, const TslAxes *axes, const TslDensit
 {
     Curve curve;
 
-    for (size_t node = 0; node <= N_NODES; node++) {
-        const double t = node_at(axes->x.range, node) / scale;
-
-        curve.of[node] = density->info->is_bounded && fabs(t) > TSL_BOUNDED_RANGE
-                             ? 0
-                             : exp(-tsl_density_cost(density, t) - density->log_normaliser) / scale;
-    }
+    for (size_t node = 0; node <= N_NODES; node++)
+        curve.of[node] = tsl_density_at(density, node_at(axes->x.range, node) / scale) / scale;
     draw_curve(canvas, axes, &curve, canvas->theme.ink, 1.4);
 }
 
