@@ -13,5 +13,8 @@ GCancellable *tsl_activity_begin(TslActivity *self, const char *text);
 /* From 0 to 1. Until it is set there is only a spinner. */
 void tsl_activity_set_progress(TslActivity *self, double fraction);
 
+/* For work whose length is not known. */
+void tsl_activity_set_news(TslActivity *self, const char *text);
+
 /* Hides the bar, and cancels whatever is left of the work. */
 void tsl_activity_end(TslActivity *self);

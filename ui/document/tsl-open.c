@@ -8,6 +8,8 @@ typedef struct {
     TslInputs *inputs;
     TslRun *run;
     GSource *cancellation;
+    TslMeterFunc tell;
+    gpointer user_data;
 } Opening;
 
 /* Call it once the task has returned. */
@@ -35,6 +37,12 @@ static void on_run_changed(TslRun *run, Opening *opening)
 {
     if (tsl_run_get_snapshot(run)->result)
         succeed(opening);
+}
+
+static void on_run_progressed(TslRun *run G_GNUC_UNUSED, const char *text, Opening *opening)
+{
+    if (!g_cancellable_is_cancelled(g_task_get_cancellable(opening->task)))
+        opening->tell(text, opening->user_data);
 }
 
 static void on_run_refused(TslRun *run G_GNUC_UNUSED, const GError *error, Opening *opening)
@@ -70,6 +78,7 @@ static void on_loaded(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoin
     }
     opening->run = tsl_run_new(opening->inputs->copy, &opening->inputs->project->request.settings);
     g_signal_connect(opening->run, "changed", G_CALLBACK(on_run_changed), opening);
+    g_signal_connect(opening->run, "progressed", G_CALLBACK(on_run_progressed), opening);
     g_signal_connect(opening->run, "refused", G_CALLBACK(on_run_refused), opening);
 
     opening->cancellation = g_cancellable_source_new(g_task_get_cancellable(opening->task));
@@ -88,14 +97,16 @@ static void load(GTask *task, gpointer source G_GNUC_UNUSED, gpointer inputs,
         g_task_return_error(task, error);
 }
 
-void tsl_open(TslInputs *inputs, GCancellable *cancellable, GAsyncReadyCallback callback,
-              gpointer user_data)
+void tsl_open(TslInputs *inputs, GCancellable *cancellable, TslMeterFunc tell,
+              GAsyncReadyCallback callback, gpointer user_data)
 {
     Opening *opening = g_new0(Opening, 1);
     g_autoptr(GTask) loading = g_task_new(NULL, cancellable, on_loaded, opening);
 
     opening->task = g_task_new(NULL, cancellable, callback, user_data);
     opening->inputs = tsl_inputs_ref(inputs);
+    opening->tell = tell;
+    opening->user_data = user_data;
     g_task_set_task_data(loading, inputs, NULL);
     g_task_run_in_thread(loading, load);
 }

@@ -4,10 +4,12 @@
 
 #include <gio/gio.h>
 
+#include "core/tsl-meter.h"
 #include "document/tsl-document.h"
 
-void tsl_open(TslInputs *inputs, GCancellable *cancellable, GAsyncReadyCallback callback,
-              gpointer user_data);
+/* Until it is cancelled, `tell` hears on this thread how far the solver has come. */
+void tsl_open(TslInputs *inputs, GCancellable *cancellable, TslMeterFunc tell,
+              GAsyncReadyCallback callback, gpointer user_data);
 
 /* A document that is paused at iteration 0, or shows a saved result. An error names the file and
  * the cause. */

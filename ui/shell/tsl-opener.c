@@ -140,6 +140,11 @@ static void on_opened(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpoin
     g_signal_emit_by_name(self, "opened", document);
 }
 
+static void tell(const char *text, void *data)
+{
+    tsl_activity_set_news(TSL_OPENER(data)->activity, text);
+}
+
 static char *name_inputs(const TslInputs *inputs)
 {
     if (inputs->project_path)
@@ -159,7 +164,7 @@ void tsl_opener_open(TslOpener *self, TslInputs *inputs)
     g_clear_pointer(&self->inputs, tsl_inputs_unref);
     self->inputs = tsl_inputs_ref(inputs);
     g_set_object(&self->cancellable, tsl_activity_begin(self->activity, text));
-    tsl_open(inputs, self->cancellable, on_opened, self);
+    tsl_open(inputs, self->cancellable, tell, on_opened, self);
 }
 
 static void tsl_opener_finalize(GObject *object)
