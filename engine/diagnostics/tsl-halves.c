@@ -105,8 +105,46 @@ void tsl_unit_unmixing(const TslModel *model, double *unmixing)
     tsl_matrix_normalise_rows(n, n, unmixing);
 }
 
+/* FastICA's mixing matrix, from a random one. */
+static void find_start(const TslTrialData *data, const TslReplication *replication, size_t index,
+                       double *mixing)
+{
+    const TslPriorParts prior = tsl_prior_parts(&replication->settings);
+    const size_t n = replication->halves.n_sources;
+    g_autoptr(TslPlanes) planes = tsl_deal_half(data->values, &prior, index / 2, index % 2);
+    g_autoptr(TslModel) model = tsl_model_new(data->whitening, n);
+    g_autoptr(gsl_rng) random =
+        tsl_random_new((unsigned long)replication->settings.seed, FIRST_STREAM + index);
+
+    for (size_t i = 0; i < n * n; i++)
+        model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
+    tsl_trial_ica(planes, model, NULL, data->cancellable);
+    memcpy(mixing, model->mixing, n * n * sizeof *mixing);
+}
+
+static bool needs_start(const TslReplication *replication, size_t index)
+{
+    return !replication->rough && index >= 2 * replication->halves.n_splits;
+}
+
+/* FastICA knows nothing of a law, so all priors on one domain take the start of the first. */
+static size_t find_first_alike(TslReplication *const *replications, size_t own, size_t index)
+{
+    const TslPriorParts prior = tsl_prior_parts(&replications[own]->settings);
+
+    for (size_t i = 0; i < own; i++) {
+        const TslPriorParts other = tsl_prior_parts(&replications[i]->settings);
+
+        if (needs_start(replications[i], index) && other.domain == prior.domain &&
+            other.hop == prior.hop)
+            return i;
+    }
+    return own;
+}
+
 /* Returns the objective. */
-static double fit_half(const TslTrialData *data, const TslReplication *replication, size_t index)
+static double fit_half(const TslTrialData *data, const TslReplication *replication, size_t index,
+                       const double *start)
 {
     const TslSettings *settings = &replication->settings;
     const TslPriorParts prior = tsl_prior_parts(settings);
@@ -114,17 +152,13 @@ static double fit_half(const TslTrialData *data, const TslReplication *replicati
     double *unmixing = replication->halves.unmixings + index * n * n;
     g_autoptr(TslPlanes) planes = tsl_deal_half(data->values, &prior, index / 2, index % 2);
     g_autoptr(TslModel) model = tsl_model_new(data->whitening, n);
-    g_autoptr(gsl_rng) random = tsl_random_new((unsigned long)settings->seed, FIRST_STREAM + index);
     double objective = 0;
 
-    if (replication->rough) {
+    if (replication->rough)
         tsl_model_set_unmixing(model, replication->rough->unmixings +
                                           index % (2 * replication->rough->n_splits) * n * n);
-    } else {
-        for (size_t i = 0; i < n * n; i++)
-            model->mixing[i] = gsl_ran_gaussian_ziggurat(random, 1);
-        tsl_trial_ica(planes, model, NULL, data->cancellable);
-    }
+    else
+        memcpy(model->mixing, start, n * n * sizeof *start);
     if (prior.law != TSL_LAW_NONE) {
         tsl_initialise_prior(planes, TSL_PLANES_PLAIN, &prior, settings->n_classes, model);
 
@@ -140,16 +174,32 @@ void tsl_replicate(const TslTrialData *data, TslReplication *const *replications
                    size_t n_splits)
 {
     const size_t n_fits = 2 * n_splits;
+    const size_t size =
+        count > 0 ? replications[0]->halves.n_sources * replications[0]->halves.n_sources : 0;
+    g_autofree double *starts = tsl_matrix_new(count * n_fits, size);
     g_autofree double *objectives = tsl_matrix_new(count, n_fits);
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t task = 0; task < count * n_fits; task++) {
-        const TslReplication *replication = replications[task / n_fits];
+        const size_t own = task / n_fits;
+        const size_t index = task % n_fits;
 
-        objectives[task] = task % n_fits < 2 * replication->halves.n_splits ||
-                                   g_cancellable_is_cancelled(data->cancellable)
-                               ? replication->halves.objective
-                               : fit_half(data, replication, task % n_fits);
+        if (needs_start(replications[own], index) &&
+            find_first_alike(replications, own, index) == own &&
+            !g_cancellable_is_cancelled(data->cancellable))
+            find_start(data, replications[own], index, starts + task * size);
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (size_t task = 0; task < count * n_fits; task++) {
+        const TslReplication *replication = replications[task / n_fits];
+        const size_t index = task % n_fits;
+        const size_t lender = find_first_alike(replications, task / n_fits, index);
+
+        objectives[task] =
+            index < 2 * replication->halves.n_splits ||
+                    g_cancellable_is_cancelled(data->cancellable)
+                ? replication->halves.objective
+                : fit_half(data, replication, index, starts + (lender * n_fits + index) * size);
     }
     for (size_t i = 0; i < count; i++) {
         replications[i]->halves.n_splits = MAX(replications[i]->halves.n_splits, n_splits);
