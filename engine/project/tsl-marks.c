@@ -42,17 +42,22 @@ TslMark *tsl_marks_add_blank(GPtrArray *marks)
 }
 
 /* The golden ratio keeps the sites out of step with any rhythm or row. */
-static size_t site_of(TslGrid grid, size_t sample)
+static void spread_sites(TslGrid grid, size_t *sites)
 {
-    const double turns = (double)sample * 0.6180339887498949;
+    for (size_t i = 0; i < N_SAMPLES; i++) {
+        const double turns = (double)i * 0.6180339887498949;
 
-    return (size_t)((turns - floor(turns)) * (double)tsl_grid_sites(grid));
+        sites[i] = (size_t)((turns - floor(turns)) * (double)tsl_grid_sites(grid));
+    }
 }
 
 static void sample_source(const TslResult *result, size_t source, float *samples)
 {
+    size_t sites[N_SAMPLES];
+
+    spread_sites(result->dataset->grid, sites);
     for (size_t i = 0; i < N_SAMPLES; i++)
-        samples[i] = result->sources[source].values[site_of(result->dataset->grid, i)];
+        samples[i] = result->sources[source].values[sites[i]];
 }
 
 static void add_mark(GPtrArray *marks, const TslResult *result, size_t source,
@@ -91,6 +96,9 @@ typedef struct {
 
 static void find_likeness(const TslMark *mark, const TslDataset *dataset, Likeness *likeness)
 {
+    size_t sites[N_SAMPLES];
+
+    spread_sites(dataset->grid, sites);
     for (size_t row = 0; row < dataset->n_data; row++)
         likeness->column[row] = NAN;
     memset(likeness->unmixed, 0, sizeof likeness->unmixed);
@@ -105,8 +113,7 @@ static void find_likeness(const TslMark *mark, const TslDataset *dataset, Likene
         if (values)
             likeness->column[row] = entry->mixing;
         for (size_t i = 0; i < N_SAMPLES && entry->unmixing != 0; i++)
-            likeness->unmixed[i] +=
-                values ? (float)entry->unmixing * values[site_of(dataset->grid, i)] : NAN;
+            likeness->unmixed[i] += values ? (float)entry->unmixing * values[sites[i]] : NAN;
     }
 }
 
