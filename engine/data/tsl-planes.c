@@ -208,6 +208,40 @@ TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites)
     return sample;
 }
 
+TslPlanes *tsl_planes_halve(const TslPlanes *planes, GCancellable *cancellable)
+{
+    const TslGrid whole = tsl_grid_slice(planes->grid);
+    const size_t height = whole.height / 2;
+    const TslGrid grid = tsl_grid_resize(planes->grid, height, whole.width / 2);
+    TslPlanes *half = tsl_planes_new(grid, planes->n_planes);
+    uint8_t *missing = planes->missing ? g_new0(uint8_t, tsl_grid_sites(grid)) : NULL;
+
+#pragma omp parallel for
+    for (size_t row = 0; row < grid.height; row++) {
+        const size_t first = (row / height * whole.height + row % height * 2) * whole.width;
+
+        for (size_t i = 0; i < grid.width && tsl_goes_on(i, cancellable); i++) {
+            const size_t upper = first + 2 * i;
+            const size_t lower = upper + whole.width;
+            const int count =
+                tsl_planes_observes(planes, upper) + tsl_planes_observes(planes, upper + 1) +
+                tsl_planes_observes(planes, lower) + tsl_planes_observes(planes, lower + 1);
+
+            for (size_t p = 0; p < planes->n_planes; p++) {
+                const float *from = tsl_plane(planes, p);
+
+                tsl_plane(half, p)[row * grid.width + i] =
+                    (from[upper] + from[upper + 1] + from[lower] + from[lower + 1]) /
+                    (float)MAX(count, 1);
+            }
+            if (missing)
+                missing[row * grid.width + i] = count == 0;
+        }
+    }
+    tsl_planes_take_missing(half, missing);
+    return half;
+}
+
 /* Averages each of `length` runs of `run` values with the runs up to `radius` before and after, in
  * each block of so many runs on the grid. */
 static void average_runs(TslGrid grid, const float *from, size_t length, size_t run, size_t radius,

@@ -98,5 +98,8 @@ void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const 
  * when they are that small. */
 TslPlanes *tsl_planes_sample(TslPlanes *planes, size_t max_sites);
 
+/* The means of the observed pixels in blocks of two by two, in each slice. */
+TslPlanes *tsl_planes_halve(const TslPlanes *planes, GCancellable *cancellable);
+
 /* The mean of the sites up to `radius` away along each axis of a slice. */
 TslPlanes *tsl_planes_smooth(const TslPlanes *planes, size_t radius);

@@ -12,6 +12,7 @@ typedef struct {
     size_t n_dims;         /* of the whitened channels that the method works on */
     TslEstimate *start;    /* the chosen start, before any fit; NULL in a saved result */
     bool is_second_choice; /* Auto's first gave a result that other fits contradicted */
+    size_t block_side;     /* where A is held as the means of such blocks of pixels gave it; or 0 */
 } TslPlan;
 
 /* A copy of `parts`, with a reference to its start. */

@@ -8,6 +8,7 @@ engine_sources += files(
   'tsl-memory-estimate.c',
   'tsl-multistart.c',
   'tsl-prior-selection.c',
+  'tsl-reduction.c',
   'tsl-resolve-room.c',
   'tsl-resolve.c',
   'tsl-source-count.c',

@@ -202,3 +202,9 @@ TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslC
         tsl_replication_clear(&contest.entrants[i].replication);
     return replicas;
 }
+
+void tsl_replicas_clear(TslReplicas *replicas)
+{
+    g_clear_pointer(&replicas->halves.unmixings, g_free);
+    tsl_referee_clear(&replicas->referee);
+}

@@ -17,6 +17,8 @@ typedef struct {
     bool has_runner_up; /* another prior was steady enough to take its place */
 } TslReplicas;
 
+void tsl_replicas_clear(TslReplicas *replicas);
+
 /* Sets the prior and the domain where `settings` leave them open, and appends a TslTrial for each
  * candidate. The fits are on the first `n_components` dimensions. */
 TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslCandidateSet refuted,

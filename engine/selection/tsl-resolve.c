@@ -10,6 +10,7 @@
 #include "methods/tsl-first-guess.h"
 #include "methods/tsl-segment-start.h"
 #include "selection/tsl-checks.h"
+#include "selection/tsl-reduction.h"
 #include "selection/tsl-resolve-room.h"
 #include "selection/tsl-source-count.h"
 #include "selection/tsl-start.h"
@@ -25,6 +26,7 @@ typedef struct {
     TslResolution *made;
     size_t n_projected;
     TslTrialData data;
+    TslReduction *reduction;
 } Draft;
 
 static size_t count_known(const TslChannels *channels)
@@ -87,6 +89,61 @@ static bool may_take_frames(const TslSettings *settings, TslGrid grid)
             (settings->prior == TSL_PRIOR_AUTO || prior.law == TSL_LAW_NONE));
 }
 
+static bool has_classes_of_steps(const TslSettings *settings)
+{
+    const TslPriorParts prior = tsl_prior_parts(settings);
+
+    return tsl_domain_type(prior.domain)->neighbours_overlap && tsl_prior_has_classes(&prior) &&
+           !prior.shares_labels && !prior.is_textbook;
+}
+
+static bool leaves_mixing_open(const Draft *draft)
+{
+    const TslSettings *settings = &draft->settings;
+
+    return settings->start == TSL_START_AUTO && settings->n_held == 0 &&
+           count_known(draft->made->whitening->channels) == 0 &&
+           !tsl_estimator_info(settings)->ignores_prior && settings->n_sources > 1 &&
+           (size_t)settings->n_sources == draft->n_projected;
+}
+
+/* A smooth picture in noise may also pass for a texture, or for classes, so those must hold on the
+ * reduction too. Where that is kept, its halves check the result. `asked` has the prior as it was
+ * requested, whose trials begin at `first_trial`. */
+static void consider_reduction(Draft *draft, const TslSettings *asked, guint first_trial)
+{
+    TslResolution *made = draft->made;
+    const bool is_settled = has_classes_of_steps(&draft->settings);
+    const bool is_open = asked->prior == TSL_PRIOR_AUTO && asked->domain == TSL_DOMAIN_AUTO &&
+                         asked->n_classes[0] == TSL_AUTO;
+
+    if (!(is_settled || is_open) || !leaves_mixing_open(draft))
+        return;
+    *draft->reduction = tsl_reduce(&draft->data, draft->n_projected);
+    if (!draft->reduction->values)
+        return;
+
+    const TslTrialData reduced = {made->whitening, draft->reduction->values,
+                                  draft->data.cancellable};
+    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(TslTrial));
+    TslSettings settings = is_settled ? draft->settings : *asked;
+    TslReplicas replicas =
+        tsl_select_prior(&reduced, draft->n_projected, made->refuted, &settings, trials);
+
+    if (g_cancellable_is_cancelled(reduced.cancellable) || !has_classes_of_steps(&settings) ||
+        !(is_settled || draft->settings.prior == TSL_PRIOR_AR ||
+          tsl_reduction_refutes(draft->reduction, &replicas.halves, &made->replicas.halves))) {
+        tsl_replicas_clear(&replicas);
+        tsl_reduction_clear(draft->reduction);
+        return;
+    }
+    tsl_replicas_clear(&made->replicas);
+    made->replicas = replicas;
+    draft->settings = settings;
+    if (!is_settled)
+        g_array_append_vals(g_array_set_size(made->trials, first_trial), trials->data, trials->len);
+}
+
 static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *cancellable)
 {
     TslSettings *settings = &draft->settings;
@@ -103,8 +160,13 @@ static void plan_prior(Draft *draft, const TslChannels *channels, GCancellable *
     project(draft, channels, (size_t)settings->n_sources, cancellable);
     if (may_take_frames(settings, channels->dataset->grid) && settings->hop == TSL_AUTO)
         settings->hop = tsl_choose_hop(draft->made->values);
+
+    const TslSettings asked = *settings;
+    const guint first_trial = draft->made->trials->len;
+
     draft->made->replicas = tsl_select_prior(&draft->data, draft->n_projected, draft->made->refuted,
                                              settings, draft->made->trials);
+    consider_reduction(draft, &asked, first_trial);
     if (tsl_settings_applies(settings, TSL_SETTING_DOMAIN))
         settings->domain = tsl_prior_parts(settings).domain;
     if (settings->shares_labels)
@@ -237,6 +299,30 @@ static TslModel *find_origin(const TslResolver *resolver, Draft *draft, const Ts
     return model;
 }
 
+static TslStartingPoint find_start(const TslResolver *resolver, Draft *draft,
+                                   const TslTrialData *data)
+{
+    TslResolution *made = draft->made;
+    g_autoptr(TslModel) origin = find_origin(resolver, draft, data);
+    const bool is_reduced = draft->reduction->values != NULL;
+    const bool was_reduced = !made->is_anew && resolver->earlier->plan->block_side > 0;
+    g_autoptr(TslModel) held =
+        is_reduced && !was_reduced
+            ? tsl_fit_reduction(data, draft->reduction, &draft->settings, origin)
+            : NULL;
+
+    if (was_reduced && !is_reduced)
+        origin->n_locked = 0;
+
+    const TslStartingPoint point = tsl_start_from(
+        data, held ? held : origin, made->is_anew && !held, &draft->settings, made->trials);
+
+    /* Intervals need A free. */
+    if (is_reduced && tsl_estimator_info(&draft->settings)->gives_intervals)
+        point.model->n_locked = 0;
+    return point;
+}
+
 /* Halves that mostly disagree have no better optimum to offer. */
 static const double *find_rival(const TslHalves *halves)
 {
@@ -250,7 +336,8 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
 {
     const TslChannels *channels = resolver->channels;
     const TslGrid grid = channels->dataset->grid;
-    Draft draft = {*request, .made = resolution};
+    g_auto(TslReduction) reduction = {0};
+    Draft draft = {*request, .made = resolution, .reduction = &reduction};
 
     *resolution = (TslResolution){*request, .refuted = resolver->refuted, .trace = tsl_trace_new(),
                                   .trials = g_array_new(FALSE, FALSE, sizeof(TslTrial))};
@@ -274,9 +361,7 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
 
     const TslTrialData data = {resolution->whitening, resolution->values, resolver->cancellable,
                                resolution->trace, find_rival(&resolution->replicas.halves)};
-    g_autoptr(TslModel) origin = find_origin(resolver, &draft, &data);
-    const TslStartingPoint point =
-        tsl_start_from(&data, origin, resolution->is_anew, &draft.settings, resolution->trials);
+    const TslStartingPoint point = find_start(resolver, &draft, &data);
     g_autoptr(TslModel) unfitted = point.unfitted;
     const TslProblemShape shape = tsl_problem_shape(&draft.settings, grid.kind, n_dims, 2);
 
@@ -294,9 +379,10 @@ bool tsl_resolve(const TslResolver *resolver, const TslSettings *request, TslRes
                                        ? tsl_estimate_new(unfitted)
                                        : tsl_estimate_ref(resolver->earlier->plan->start);
     resolution->model = point.model;
-    resolution->plan =
-        tsl_plan_new(&(TslPlan){draft.settings, tsl_method_for(&shape), shape.prior, channels->rank,
-                                n_dims, start, resolver->refuted != 0});
+    resolution->plan = tsl_plan_new(
+        &(TslPlan){draft.settings, tsl_method_for(&shape), shape.prior, channels->rank, n_dims,
+                   start, resolver->refuted != 0,
+                   reduction.values && point.model->n_locked > 0 ? reduction.side : 0});
     return !g_cancellable_set_error_if_cancelled(resolver->cancellable, error);
 }
 
@@ -304,8 +390,7 @@ void tsl_resolution_clear(TslResolution *resolution)
 {
     g_clear_pointer(&resolution->plan, tsl_plan_unref);
     g_clear_pointer(&resolution->model, tsl_model_free);
-    g_clear_pointer(&resolution->replicas.halves.unmixings, g_free);
-    tsl_referee_clear(&resolution->replicas.referee);
+    tsl_replicas_clear(&resolution->replicas);
     g_clear_pointer(&resolution->sample, tsl_planes_unref);
     g_clear_pointer(&resolution->trace, g_array_unref);
     g_clear_pointer(&resolution->trials, g_array_unref);

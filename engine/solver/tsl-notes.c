@@ -184,6 +184,11 @@ GStrv tsl_list_notes(const TslChannels *channels, const TslResult *result, bool 
         NOTE(notes, "%s",
              _("Other fits contradicted the result of the prior that won at first, so the next "
                "best took its place."));
+    if (was_fitted && result->plan->block_side > 0)
+        NOTE(notes,
+             _("The steps between pixels tell little, so A is fitted to the means of blocks that "
+               "are %zu pixels wide, and then held."),
+             result->plan->block_side);
     if (result->observation->white)
         note_white(result, notes);
     if (was_fitted && result->plan->prior.law == TSL_LAW_NON_NEGATIVE)

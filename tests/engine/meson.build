@@ -1,5 +1,6 @@
 engine_support_dep = declare_dependency(
   link_with: static_library('teasel-engine-support', 'tsl-plain-sweep.c', 'tsl-problems.c',
+    'tsl-scenes.c',
     dependencies: [engine_dep, wait_dep],
   ),
   include_directories: include_directories('.'),
@@ -18,6 +19,7 @@ foreach name : [
   'matrix',
   'plan',
   'priors',
+  'reduction',
   'rooms',
   'run',
   'scores',

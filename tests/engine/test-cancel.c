@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "examples/tsl-recipe.h"
-#include "tsl-problems.h"
+#include "tsl-scenes.h"
 
 #define N_ITERATIONS 3
 
@@ -115,11 +115,20 @@ static void test_auto(void)
     }
 }
 
+static void test_reduction(void)
+{
+    const TslProblem problem = {TSL_IMAGE(257, 260), 2, 2, .snr = 15, .seed = 2};
+    g_autoptr(TslDataset) dataset = tsl_test_make(problem, tsl_test_paint_broad_leaves);
+
+    cancel_throughout(dataset, tsl_settings_default(), 4);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/cancel/priors-and-estimators", test_priors_and_estimators);
     g_test_add_func("/cancel/other-models", test_other_models);
     g_test_add_func("/cancel/auto", test_auto);
+    g_test_add_func("/cancel/reduction", test_reduction);
     return g_test_run();
 }

@@ -2,35 +2,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-#include "examples/tsl-synthesis.h"
-#include "tsl-problems.h"
-
-#define SOFTNESS 0.4F
-
-typedef void MakeSource(TslGrid grid, gsl_rng *random, float *values);
-
-/* Shaded discs of all sizes that hide one another, as the things in a photograph do. */
-static void paint_leaves(TslGrid grid, gsl_rng *random, float *values)
-{
-    for (int leaf = 0; leaf < 400; leaf++) {
-        const double radius = leaf == 0 ? HUGE_VAL : gsl_ran_pareto(random, 1.5, 3);
-        const double x = gsl_ran_flat(random, 0, (double)grid.width);
-        const double y = gsl_ran_flat(random, 0, (double)grid.height);
-        const double level = gsl_ran_ugaussian(random);
-        const double slope = gsl_ran_gaussian(random, 0.03);
-        for (size_t site = 0; site < tsl_grid_sites(grid); site++) {
-            const size_t row = site / grid.width;
-            const double across = (double)(site % grid.width) - x;
-            if (pow(across, 2) + pow((double)row - y, 2) < radius * radius)
-                values[site] = (float)(level + slope * across);
-        }
-    }
-    /* A lens softens the edges. */
-    for (size_t site = 1; site < tsl_grid_sites(grid); site++)
-        values[site] += SOFTNESS * values[site - 1];
-    for (size_t site = grid.width; site < tsl_grid_sites(grid); site++)
-        values[site] += SOFTNESS * values[site - grid.width];
-}
+#include "tsl-scenes.h"
 
 /* Short notes between silences, which make a signal as spiky as a voice. */
 static void pluck_notes(TslGrid grid, gsl_rng *random, float *values)
@@ -40,20 +12,6 @@ static void pluck_notes(TslGrid grid, gsl_rng *random, float *values)
         for (size_t site = start; site < MIN(start + 2000, grid.width); site++)
             values[site] += (float)(exp(-(double)(site - start) / 200) * sin(pitch * (double)site));
     }
-}
-
-static TslDataset *make_mixture(TslProblem problem, MakeSource *make)
-{
-    const size_t n_sites = tsl_grid_sites(problem.grid);
-    g_autoptr(gsl_rng) random = tsl_test_random(problem.seed);
-    float *sources = g_malloc0_n(problem.n_sources * n_sites, sizeof(float));
-
-    for (size_t j = 0; j < problem.n_sources; j++) {
-        float *source = sources + j * n_sites;
-        make(problem.grid, random, source);
-        tsl_standardise(source, n_sites);
-    }
-    return tsl_test_mix(problem, sources, NULL);
 }
 
 static TslResult *solve_unaided(TslDataset *dataset)
@@ -66,7 +24,7 @@ static TslResult *solve_unaided(TslDataset *dataset)
 static TslResult *solve_pictures(size_t n_channels, unsigned seed)
 {
     const TslProblem problem = {TSL_IMAGE(130, 150), n_channels, 3, .snr = 18, .seed = seed};
-    g_autoptr(TslDataset) dataset = make_mixture(problem, paint_leaves);
+    g_autoptr(TslDataset) dataset = tsl_test_make(problem, tsl_test_paint_leaves);
 
     return solve_unaided(dataset);
 }
@@ -95,10 +53,41 @@ static void test_weak_direction(void)
     g_assert_cmpfloat(result->estimate->amari, <, 0.1);
 }
 
+/* A fit to the steps between single pixels has an Amari index of 0.2 to 0.5. */
+static void test_broad_pictures(void)
+{
+    static const TslProblem problems[] = {
+        {{TSL_KIND_IMAGE, 540, 561}, 3, 3, .snr = 18, .seed = 2},
+        {{TSL_KIND_IMAGE, 540, 561}, 3, 3, .snr = 10, .seed = 4},
+        {{TSL_KIND_IMAGE, 540, 561}, 4, 3, .snr = 10, .seed = 5},
+        {{TSL_KIND_IMAGE, 540, 561}, 9, 3, .snr = 5, .seed = 6},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(problems); i++) {
+        g_autoptr(TslDataset) dataset = tsl_test_make(problems[i], tsl_test_paint_broad_leaves);
+        g_autoptr(TslResult) result = solve_unaided(dataset);
+
+        g_assert_cmpfloat(result->estimate->amari, <, 0.05);
+        g_assert_true(tsl_test_notes(result, "blocks that are 4 pixels wide"));
+    }
+}
+
+/* Blocks would blend them, and their classes are real. */
+static void test_small_regions(void)
+{
+    for (unsigned seed = 0; seed < 4; seed++) {
+        const TslProblem problem = {TSL_IMAGE(520, 520), 3, 3, 3, 1.2, 10, seed};
+        g_autoptr(TslDataset) dataset = tsl_test_dataset(problem);
+        g_autoptr(TslResult) result = solve_unaided(dataset);
+
+        g_assert_cmpint(result->settings.domain, ==, TSL_DOMAIN_VALUES);
+    }
+}
+
 static void test_sound(void)
 {
     const TslProblem problem = {TSL_SIGNAL(32000), 3, 2, .snr = 10};
-    g_autoptr(TslDataset) dataset = make_mixture(problem, pluck_notes);
+    g_autoptr(TslDataset) dataset = tsl_test_make(problem, pluck_notes);
 
     g_autoptr(TslResult) as_signal = solve_unaided(dataset);
     dataset->rate = 16000;
@@ -117,6 +106,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/noisy/pictures", GSIZE_TO_POINTER(3), test_pictures);
     g_test_add_data_func("/noisy/pictures-with-spare-channels", GSIZE_TO_POINTER(5), test_pictures);
     g_test_add_func("/noisy/weak-direction", test_weak_direction);
+    g_test_add_func("/noisy/broad-pictures", test_broad_pictures);
+    g_test_add_func("/noisy/small-regions", test_small_regions);
     g_test_add_func("/noisy/sound", test_sound);
     return g_test_run();
 }
