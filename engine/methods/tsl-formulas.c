@@ -70,15 +70,14 @@ TslFormula tsl_class_parameter_formula(TslDecision decision)
 {
     static const TslFormula formulas[] = {
         [TSL_LABELS_WEIGHED] = {"θ ← argmax ln p(θ) + ∑_r ∑_z q(z) ln " TSL_CLASS_LAW,
-                                N_("A, the classes and the noise are fitted to all labels z, each "
-                                   "weighed by its probability "
-                                   "q.")},
-        [TSL_LABELS_BEST] =
-            {"θ ← argmax ln p(θ) + ∑_r ln " TSL_CLASS_LAW,
-             N_("A, the classes and the noise are fitted as if the labels z were certain.")},
-        [TSL_LABELS_DRAWN] =
-            {"θ ~ p(θ) ∏_r " TSL_CLASS_LAW,
-             N_("A, the classes and the noise are drawn at random, given the labels z.")},
+                                N_("The classes, the noise and A’s free columns are fitted to all "
+                                   "labels z, each weighed by its probability q.")},
+        [TSL_LABELS_BEST] = {"θ ← argmax ln p(θ) + ∑_r ln " TSL_CLASS_LAW,
+                             N_("The classes, the noise and A’s free columns are fitted as if the "
+                                "labels z were certain.")},
+        [TSL_LABELS_DRAWN] = {"θ ~ p(θ) ∏_r " TSL_CLASS_LAW,
+                              N_("The classes, the noise and A’s free columns are drawn at random, "
+                                 "given the labels z.")},
     };
 
     return formulas[decision];
