@@ -1,5 +1,6 @@
 engine_sources += files(
   'tsl-assignment.c',
+  'tsl-brake.c',
   'tsl-buffer.c',
   'tsl-error.c',
   'tsl-installation.c',

@@ -55,7 +55,7 @@ void tsl_parallel_run(const TslTasks *tasks, double *totals)
         for (size_t group = 0; group < n_groups; group++) {
             const size_t end = (group + 1) * tasks->n_tasks / n_groups;
             for (size_t index = group * tasks->n_tasks / n_groups;
-                 index < end && !g_cancellable_is_cancelled(tasks->cancellable); index++)
+                 index < end && !tsl_must_stop(tasks->cancellable); index++)
                 tasks->run(tasks->data, index, scratch, group_totals + group * stride);
             if (meter && omp_get_thread_num() == 0)
                 tsl_meter_advance(meter, (double)end / (double)tasks->n_tasks);

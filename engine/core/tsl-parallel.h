@@ -4,6 +4,7 @@
 #include <gio/gio.h>
 #include <stdbool.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-buffer.h"
 
 /* Does task `index` and adds what it finds to `totals`. `scratch` is the thread's own. */
@@ -31,7 +32,7 @@ int tsl_parallel_set_threads(int n_threads);
 /* For the condition of a long loop over sites, which looks at the cancellable now and then. */
 static inline bool tsl_goes_on(size_t site, GCancellable *cancellable)
 {
-    return site % 4096 != 0 || !g_cancellable_is_cancelled(cancellable);
+    return site % 4096 != 0 || !tsl_must_stop(cancellable);
 }
 
 static inline size_t tsl_divide_up(size_t count, size_t unit)

@@ -126,7 +126,7 @@ void tsl_planes_transform_into(const TslPlanes *planes, size_t n_columns, const 
 
 #pragma omp parallel for schedule(dynamic, 2) if (n_spans * n_columns > 32)
     for (size_t span = 0; span < n_spans; span++)
-        if (!g_cancellable_is_cancelled(cancellable))
+        if (!tsl_must_stop(cancellable))
             tsl_kernels()->transform(floats, output->n_planes,
                                      tsl_planes_view(planes, n_columns, span),
                                      tsl_span_length(planes->grid, span),

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/tsl-assignment.h"
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 #include "methods/tsl-first-guess.h"
@@ -185,8 +186,7 @@ void tsl_replicate(const TslTrialData *data, TslReplication *const *replications
         const size_t index = task % n_fits;
 
         if (needs_start(replications[own], index) &&
-            find_first_alike(replications, own, index) == own &&
-            !g_cancellable_is_cancelled(data->cancellable))
+            find_first_alike(replications, own, index) == own && !tsl_must_stop(data->cancellable))
             find_start(data, replications[own], index, starts + task * size);
     }
 #pragma omp parallel for schedule(dynamic)
@@ -196,8 +196,7 @@ void tsl_replicate(const TslTrialData *data, TslReplication *const *replications
         const size_t lender = find_first_alike(replications, task / n_fits, index);
 
         objectives[task] =
-            index < 2 * replication->halves.n_splits ||
-                    g_cancellable_is_cancelled(data->cancellable)
+            index < 2 * replication->halves.n_splits || tsl_must_stop(data->cancellable)
                 ? replication->halves.objective
                 : fit_half(data, replication, index, starts + (lender * n_fits + index) * size);
     }

@@ -3,6 +3,8 @@
 #include <fftw3.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
+
 /* Lines between two looks at the cancellable. */
 #define BATCH ((size_t)512)
 
@@ -22,7 +24,7 @@ static void transform_lines(size_t length, size_t stride, size_t count, size_t d
 
     for (size_t line = 0; direction == TSL_BACKWARD && line < count; line++)
         values[line * distance] *= (float)G_SQRT2;
-    for (size_t line = 0; line < count && !g_cancellable_is_cancelled(cancellable); line += BATCH) {
+    for (size_t line = 0; line < count && !tsl_must_stop(cancellable); line += BATCH) {
         float *first = values + line * distance;
         fftwf_plan plan = fftwf_plan_many_r2r(1, &n, (int)MIN(BATCH, count - line), first, NULL,
                                               (int)stride, (int)distance, first, NULL, (int)stride,

@@ -188,7 +188,7 @@ void tsl_coupled_solve(const TslCoupledProblem *problem, TslSource *sources)
     }
     for (size_t j = 0; j < n; j++) {
         sources[j].values = tsl_buffer_new(tsl_grid_sites(grid), sizeof(float));
-        if (!g_cancellable_is_cancelled(problem->cancellable))
+        if (!tsl_must_stop(problem->cancellable))
             memcpy(sources[j].values, tsl_plane(solution, j), tsl_grid_sites(grid) * sizeof(float));
     }
 }
@@ -244,8 +244,7 @@ void tsl_coupled_deviations(const TslCoupledProblem *problem, TslSource *sources
         g_autofree float *sums = g_new(float, grid.width);
 
         for (int round = 0; round < DEVIATION_ROUNDS; round++)
-            for (size_t row = 0;
-                 row < grid.height && !g_cancellable_is_cancelled(problem->cancellable); row++)
+            for (size_t row = 0; row < grid.height && !tsl_must_stop(problem->cancellable); row++)
                 inform_row(problem, j, row, own, sums, known);
         for (size_t site = 0; site < n_sites && tsl_goes_on(site, problem->cancellable); site++)
             known[site] = 1 / sqrtf(known[site]);

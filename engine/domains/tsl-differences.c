@@ -33,7 +33,7 @@ static TslPlanes *enter(const TslPlanes *planes, G_GNUC_UNUSED const TslPriorPar
         const size_t count = !is_downward                    ? grid.width - 1
                              : row / 2 % height + 1 < height ? grid.width
                                                              : 0;
-        for (size_t p = 0; p < planes->n_planes && !g_cancellable_is_cancelled(cancellable); p++) {
+        for (size_t p = 0; p < planes->n_planes && !tsl_must_stop(cancellable); p++) {
             const float *from = tsl_plane(planes, p) + first;
             for (size_t column = 0; column < count; column++)
                 tsl_plane(differences, p)[row * grid.width + column] =
@@ -91,8 +91,7 @@ static void leave(TslReturn *way, TslSource *sources)
 #pragma omp parallel for
     for (size_t j = 0; j < n; j++) {
         const float unseen = (float)(UNSEEN_VARIANCE * noise[j]);
-        for (size_t row = 0; row < grid.height && !g_cancellable_is_cancelled(way->cancellable);
-             row++) {
+        for (size_t row = 0; row < grid.height && !tsl_must_stop(way->cancellable); row++) {
             const float *variances = sources[j].variances + n_axes * row * grid.width;
             for (size_t column = 0; column + 1 < grid.width; column++)
                 tsl_plane(rightward, j)[row * grid.width + column] =

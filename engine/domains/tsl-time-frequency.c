@@ -69,8 +69,7 @@ static void analyse(const float *signal, size_t length, TslGrid grid, float *par
 {
     g_auto(Fourier) fourier = fourier_make(grid.height / 2 - 1, TSL_FORWARD);
 
-    for (size_t column = 0; column < grid.width && !g_cancellable_is_cancelled(cancellable);
-         column++) {
+    for (size_t column = 0; column < grid.width && !tsl_must_stop(cancellable); column++) {
         for (size_t i = 0; i < 2 * fourier.hop; i++) {
             const size_t sample = sample_of(column, fourier.hop, i);
             fourier.frame[i] = sample < length ? fourier.window[i] * signal[sample] : 0;
@@ -105,8 +104,7 @@ static float *synthesise(const float *parts, TslGrid grid, size_t length, GCance
     g_auto(Fourier) fourier = fourier_make(grid.height / 2 - 1, TSL_BACKWARD);
     float *signal = tsl_buffer_new(length, sizeof(float));
 
-    for (size_t column = 0; column < grid.width && !g_cancellable_is_cancelled(cancellable);
-         column++) {
+    for (size_t column = 0; column < grid.width && !tsl_must_stop(cancellable); column++) {
         for (size_t row = 0; row < grid.height; row++)
             fourier.spectrum[row / 2][row % 2] =
                 parts[row * grid.width + column] / part_scale(row, fourier.hop);
@@ -128,7 +126,7 @@ static float *spread_deviations(const float *deviations, TslGrid grid, size_t le
     g_autofree float *variances = g_new0(float, grid.width);
     float *spread = tsl_buffer_new(length, sizeof(float));
 
-    for (size_t row = 2; row < 2 * hop && !g_cancellable_is_cancelled(cancellable); row++)
+    for (size_t row = 2; row < 2 * hop && !tsl_must_stop(cancellable); row++)
         for (size_t column = 0; column < grid.width; column++)
             variances[column] +=
                 powf(deviations[row * grid.width + column], 2) / (float)(2 * hop - 2);
@@ -152,8 +150,7 @@ static void leave(TslReturn *way, TslSource *sources)
         TslSource *source = &sources[j];
         TslSource parts = {.values = source->values, .deviations = source->deviations};
         source->spectrogram = tsl_buffer_new(tsl_grid_sites(way->hidden_grid), sizeof(float));
-        for (size_t row = 0; row < grid.height && !g_cancellable_is_cancelled(way->cancellable);
-             row++)
+        for (size_t row = 0; row < grid.height && !tsl_must_stop(way->cancellable); row++)
             for (size_t column = 0; column < grid.width; column++)
                 source->spectrogram[row / 2 * grid.width + column] +=
                     powf(parts.values[row * grid.width + column], 2) / 2;

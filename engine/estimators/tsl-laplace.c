@@ -9,6 +9,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 #include "estimators/tsl-fit.h"
@@ -92,7 +93,7 @@ static void measure_response(TslHidden *hidden, const TslCriterion *layout, cons
     g_autofree double *stiffening = find_stiffening(layout, mode);
 
     memset(kept, 0, n * n * sizeof *kept);
-    for (size_t i = 0; i < 2 * n && !g_cancellable_is_cancelled(hidden->cancellable); i++) {
+    for (size_t i = 0; i < 2 * n && !tsl_must_stop(hidden->cancellable); i++) {
         const double nudge = i % 2 ? -NUDGE : NUDGE;
         g_autofree double *move = tsl_matrix_new(n, 1);
         move[i / 2] = nudge;

@@ -234,7 +234,7 @@ double tsl_diagonaliser_sweep(TslDiagonaliser *diagonaliser, GCancellable *cance
     g_autofree double *angles = tsl_matrix_new(n, 1);
     double largest = 0;
 
-    for (size_t sum = 1; sum + 2 < 2 * n && !g_cancellable_is_cancelled(cancellable); sum++) {
+    for (size_t sum = 1; sum + 2 < 2 * n && !tsl_must_stop(cancellable); sum++) {
         const size_t first = sum / 2 + 1;
         const size_t end = MIN(sum + 1, n);
 
@@ -270,7 +270,7 @@ void tsl_diagonaliser_get_unmixing(const TslDiagonaliser *diagonaliser, double *
 
 void tsl_diagonalise(const TslPlanes *planes, size_t n, double *unmixing, GCancellable *cancellable)
 {
-    if (g_cancellable_is_cancelled(cancellable))
+    if (tsl_must_stop(cancellable))
         return;
 
     g_autoptr(TslDiagonaliser) diagonaliser = tsl_diagonaliser_new(planes, n, unmixing);

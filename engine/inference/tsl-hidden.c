@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "domains/tsl-domain.h"
 #include "inference/tsl-fisher-step.h"
 #include "scores/tsl-scores.h"
@@ -193,7 +194,7 @@ TslProgress tsl_hidden_ascend(TslHidden *hidden, size_t limit)
     TslProgress progress = {.objective = -HUGE_VAL, .gain = HUGE_VAL};
 
     for (size_t i = 0; i < limit && !tsl_hidden_has_converged(hidden, progress) &&
-                       !g_cancellable_is_cancelled(hidden->cancellable);
+                       !tsl_must_stop(hidden->cancellable);
          i++)
         progress = tsl_hidden_climb(hidden);
     return progress;

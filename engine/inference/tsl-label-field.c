@@ -144,7 +144,7 @@ void tsl_label_field_load(TslLabelField *field, const TslPlanes *planes, size_t 
 {
 #pragma omp parallel for schedule(dynamic, 4)
     for (size_t i = 0; i < count_spans(field) * field->n_colours; i++)
-        if (!g_cancellable_is_cancelled(cancellable))
+        if (!tsl_must_stop(cancellable))
             pack_span(field, planes, first, i % field->n_colours, i / field->n_colours);
 }
 
@@ -204,7 +204,7 @@ TslLabelField *tsl_label_field_new(const TslPlanes *planes, size_t first, size_t
         colour->sites = tsl_buffer_new(field->stride, sizeof(int32_t));
 #pragma omp parallel for
         for (size_t span = 0; span < count_spans(field); span++)
-            if (!g_cancellable_is_cancelled(cancellable))
+            if (!tsl_must_stop(cancellable))
                 (kind == TSL_FIELD_POTTS ? number_pixels : number_samples)(
                     field, c, span * TSL_SPAN_LENGTH, span_length(field, span),
                     colour->sites + span * TSL_SPAN_LENGTH);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "inference/tsl-class-table.h"
 
@@ -62,7 +63,7 @@ double tsl_mixture_run(TslLabelField *field, TslClassSums **mixture, int n_steps
 {
     double log_likelihood = -HUGE_VAL;
 
-    for (int step = 0; step < n_steps && !g_cancellable_is_cancelled(cancellable); step++)
+    for (int step = 0; step < n_steps && !tsl_must_stop(cancellable); step++)
         log_likelihood = tsl_mixture_step(field, mixture, cancellable);
     return log_likelihood;
 }

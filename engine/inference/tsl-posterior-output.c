@@ -228,7 +228,7 @@ void tsl_read_kept_sources(const TslModel *model, const TslPlanes *means, const 
         g_malloc0_n(n_outputs + marginals->n_planes, TSL_SPAN_LENGTH * sizeof(float));
 
     tsl_posterior_output_allocate(model, means->grid, detail, sources);
-    for (size_t first = 0; first < output.n_sites && !g_cancellable_is_cancelled(cancellable);
+    for (size_t first = 0; first < output.n_sites && !tsl_must_stop(cancellable);
          first += TSL_SPAN_LENGTH) {
         const size_t length = MIN(TSL_SPAN_LENGTH, output.n_sites - first);
         int32_t sites[TSL_SPAN_LENGTH];

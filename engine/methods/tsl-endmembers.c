@@ -4,6 +4,7 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "inference/tsl-non-negative-fit.h"
 #include "methods/tsl-methods.h"
@@ -100,8 +101,7 @@ TslModel *tsl_guess_endmembers(const TslTrialData *data, const TslSettings *sett
     /* Two columns often settle on one material. Each is offered the site that is explained worst.
      */
     double misfit = settle(&search, model, &worst);
-    for (size_t i = 0; i < SWAP_ROUNDS * n_free && !g_cancellable_is_cancelled(data->cancellable);
-         i++) {
+    for (size_t i = 0; i < SWAP_ROUNDS * n_free && !tsl_must_stop(data->cancellable); i++) {
         g_autoptr(TslModel) trial = tsl_model_copy(model);
         size_t trial_worst = 0;
         take_site(smooth, worst, search.n_known + i % n_free, trial);

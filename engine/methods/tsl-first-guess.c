@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "inference/tsl-ica.h"
 #include "methods/tsl-methods.h"
 
@@ -23,7 +24,7 @@ void tsl_trial_ica(TslPlanes *planes, TslModel *model, GArray *trace, GCancellab
         const size_t end = step.count + MAX(LEAST_ICA_STEPS, model->n_sources);
 
         for (double angle = HUGE_VAL; angle > SETTLED_ANGLE && step.count < end;) {
-            if (g_cancellable_is_cancelled(cancellable))
+            if (tsl_must_stop(cancellable))
                 return;
             angle = tsl_ica_step(ica);
             step.count++;
@@ -54,8 +55,7 @@ static void follow_gmm_parafac(const TslTrialData *data, const TslSettings *sett
 
     g_autoptr(TslHidden) hidden =
         tsl_hidden_new(&tsl_gmm_parafac, sample, model, &own, 0, data->cancellable);
-    for (size_t count = 1; !progress.has_ended && !g_cancellable_is_cancelled(data->cancellable);
-         count++) {
+    for (size_t count = 1; !progress.has_ended && !tsl_must_stop(data->cancellable); count++) {
         const TslStage before = progress.stage;
 
         progress = tsl_hidden_step(hidden, (TslStep){.moves = true});

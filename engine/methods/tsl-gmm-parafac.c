@@ -54,7 +54,7 @@ void tsl_gmm_parafac_decompose(TslModel *model, const TslHyperparameters *hyper,
 
         g_autoptr(TslModel) trial = tsl_model_copy(starts[i]);
         const TslCriterion criterion = tsl_class_criterion(trial, trial->mixture, hyper);
-        for (int step = 0; step < TRIAL_STEPS && !g_cancellable_is_cancelled(cancellable); step++)
+        for (int step = 0; step < TRIAL_STEPS && !tsl_must_stop(cancellable); step++)
             tsl_parameters_improve(&criterion, trial, 1);
         costs[i] = tsl_criterion_evaluate(&criterion, trial, NULL, NULL);
     }

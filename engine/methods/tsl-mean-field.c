@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-minimise.h"
 #include "inference/tsl-class-likelihood.h"
 #include "inference/tsl-fisher-step.h"
@@ -61,10 +62,9 @@ static void field_begin(TslHidden *hidden, TslPlanes *planes)
     tsl_joint_labels.read(labels, TSL_LABELS_WEIGHED, TSL_DETAIL_PROBABILITIES, first);
     for (size_t j = 0, m = 0; j < n; j++) {
         const TslSourceModel *source = &model->sources[j];
-        if (!g_cancellable_is_cancelled(hidden->cancellable))
+        if (!tsl_must_stop(hidden->cancellable))
             memcpy(tsl_plane(sources->state.means, j), first[j].values, n_sites * sizeof(float));
-        for (size_t k = 0;
-             k < source->n_classes && !g_cancellable_is_cancelled(hidden->cancellable); k++, m++)
+        for (size_t k = 0; k < source->n_classes && !tsl_must_stop(hidden->cancellable); k++, m++)
             for (size_t site = 0; site < n_sites; site++)
                 tsl_plane(sources->state.marginals, m)[site] =
                     (first[j].probabilities[k * n_sites + site] + 0.01F) / 255;

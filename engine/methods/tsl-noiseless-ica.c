@@ -406,7 +406,7 @@ static TslProgress fields_step(TslHidden *hidden, TslStep step)
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++)
-        if (!g_cancellable_is_cancelled(hidden->cancellable))
+        if (!tsl_must_stop(hidden->cancellable))
             (state->fields[j].labels ? update_labels : update_variances)(hidden, j, step);
     tsl_matrix_multiply(TSL_ABT, n, n, n, state->unmixing, state->unmixing, gram);
     if (!tsl_matrix_cholesky(n, gram, &progress.objective))
@@ -458,7 +458,7 @@ static void fields_read(TslHidden *hidden, TslDecision decision, TslDetail detai
     tsl_posterior_output_allocate(hidden->model, hidden->grid, detail, sources);
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < hidden->model->n_sources; j++) {
-        if (g_cancellable_is_cancelled(hidden->cancellable))
+        if (tsl_must_stop(hidden->cancellable))
             continue;
         read_source(hidden, j, decision, &sources[j]);
         for (size_t site = 0; sources[j].deviations && site < tsl_grid_sites(hidden->grid); site++)

@@ -308,7 +308,7 @@ static void variances_read(TslHidden *hidden, TslDecision decision, TslDetail de
     if (!(detail & TSL_DETAIL_UNCERTAINTY))
         g_clear_pointer(&spreads, tsl_planes_unref);
     tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
-    for (size_t j = 0; j < n && !g_cancellable_is_cancelled(hidden->cancellable); j++) {
+    for (size_t j = 0; j < n && !tsl_must_stop(hidden->cancellable); j++) {
         memcpy(sources[j].values, tsl_plane(means, j), n_sites * sizeof(float));
         memcpy(sources[j].variances, tsl_plane(pass.variances, j), n_sites * sizeof(float));
         for (size_t site = 0; spreads && site < n_sites; site++)

@@ -139,8 +139,7 @@ static void update_classes(const TslHidden *hidden, size_t j, size_t first, gsl_
     TslSourceModel *source = &hidden->model->sources[j];
 
     source->is_walk = true;
-    for (size_t k = 0; k < source->n_classes && !g_cancellable_is_cancelled(hidden->cancellable);
-         k++) {
+    for (size_t k = 0; k < source->n_classes && !tsl_must_stop(hidden->cancellable); k++) {
         const float *marginals = tsl_plane(walk->marginals, first + k);
         const float *stays = tsl_plane(walk->stays, first + k);
         const double inverse = 1 / source->variance[k];
@@ -176,8 +175,7 @@ static void learn_labels(const TslHidden *hidden, TslStep step, size_t j, size_t
     TslSourceModel *source = &hidden->model->sources[j];
     TslSweepTotals totals = {0};
 
-    for (size_t k = 0; k < source->n_classes && !g_cancellable_is_cancelled(hidden->cancellable);
-         k++) {
+    for (size_t k = 0; k < source->n_classes && !tsl_must_stop(hidden->cancellable); k++) {
         double count = 0;
         double agreements = 0;
 

@@ -6,6 +6,7 @@
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "inference/tsl-class-table.h"
 #include "inference/tsl-clouds.h"
@@ -202,8 +203,7 @@ static double centre_clouds(const TslHidden *hidden, gsl_rng *random)
     Unmixing *state = hidden->state;
     double turned = 0;
 
-    for (int shift = 0;
-         shift < (random ? 1 : SHIFTS) && !g_cancellable_is_cancelled(hidden->cancellable);
+    for (int shift = 0; shift < (random ? 1 : SHIFTS) && !tsl_must_stop(hidden->cancellable);
          shift++) {
         if (!random || !state->clouds) {
             g_free(state->clouds);
@@ -352,12 +352,12 @@ static void unmixing_read(TslHidden *hidden, G_GNUC_UNUSED TslDecision decision,
 
     g_autoptr(TslSimplex) simplex = tsl_simplex_new(model, state->planes, hidden->cancellable);
 
-    if (model->sources[0].alpha > 0 && !g_cancellable_is_cancelled(hidden->cancellable))
+    if (model->sources[0].alpha > 0 && !tsl_must_stop(hidden->cancellable))
         tsl_simplex_denoise(simplex);
 
     g_autoptr(TslPlanes) amounts = tsl_simplex_read(simplex, state->weights, hidden->cancellable);
     tsl_posterior_output_allocate(model, hidden->grid, detail, sources);
-    if (g_cancellable_is_cancelled(hidden->cancellable))
+    if (tsl_must_stop(hidden->cancellable))
         return;
     if (state->field)
         tsl_read_shared_labels(model, state->weights, sources);

@@ -4,6 +4,7 @@
 
 #include <gio/gio.h>
 
+#include "core/tsl-brake.h"
 #include "model/tsl-observation.h"
 #include "settings/tsl-settings.h"
 
@@ -29,7 +30,7 @@ static inline const TslChannel *tsl_draft_channel(const TslDraft *draft, size_t 
 
 static inline bool tsl_draft_has_ended(const TslDraft *draft)
 {
-    return draft->error || g_cancellable_is_cancelled(draft->cancellable);
+    return draft->error || tsl_must_stop(draft->cancellable);
 }
 
 /* A plane of zeros; NULL where memory is short. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "data/tsl-line-filter.h"
 #include "observation/tsl-draft.h"
 
@@ -126,8 +127,7 @@ static Line choose_blur(const TslGhostSide *side, float *ink, float *is_telling,
     Line best = fit_line(ink, sample);
     double reached = 0;
     for (size_t i = 0, n_worse = 0;
-         i < G_N_ELEMENTS(reaches) && n_worse < 2 && !g_cancellable_is_cancelled(side->cancellable);
-         i++) {
+         i < G_N_ELEMENTS(reaches) && n_worse < 2 && !tsl_must_stop(side->cancellable); i++) {
         const TslLineFilter triangle = {
             2, {TSL_LINE_MEAN, TSL_LINE_MEAN}, {reaches[i], reaches[i]}};
 
@@ -159,7 +159,7 @@ TslGhost tsl_fit_ghost(const TslGhostSide *side, float *ink, float *const *work)
         ink[site] = isnan(ink[site]) ? 0 : ink[site];
 
     const Line line = choose_blur(side, ink, shared, squares, &variance);
-    if (g_cancellable_is_cancelled(side->cancellable))
+    if (tsl_must_stop(side->cancellable))
         return (TslGhost){0};
     for (size_t site = 0; site < n_sites; site++) {
         const float weight =

@@ -80,8 +80,7 @@ float *tsl_low_rank_spectrogram(TslGrid grid, size_t row_step, const float *valu
     const size_t n_stretches = tsl_divide_up(grid.width, MOST_COLUMNS);
     float *fitted = g_new0(float, tsl_grid_sites(grid));
 
-    for (size_t stretch = 0; stretch < n_stretches && !g_cancellable_is_cancelled(cancellable);
-         stretch++) {
+    for (size_t stretch = 0; stretch < n_stretches && !tsl_must_stop(cancellable); stretch++) {
         const size_t first = stretch * grid.width / n_stretches;
         const size_t end = (stretch + 1) * grid.width / n_stretches;
         fit_stretch(grid, row_step, end - first, values + first, fitted + first);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "priors/tsl-low-rank-spectrogram.h"
 
 #define SIGNAL_REACH ((size_t)6) /* the farthest along a row */
@@ -122,7 +123,7 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
 
     for (size_t site = 0; site < n_sites; site++)
         roots[site] = sqrtf(sqrtf(roots[site]));
-    if (g_cancellable_is_cancelled(cancellable))
+    if (tsl_must_stop(cancellable))
         return;
 
     g_autofree float *nearby = g_new0(float, n_sites);
@@ -131,7 +132,7 @@ void tsl_tie_pool(const TslPriorParts *prior, const TslPlanes *planes, const flo
     const size_t row_step = tsl_tie_reach(prior, planes->grid).row_step;
     g_autofree float *usual =
         row_step > 1 ? tsl_low_rank_spectrogram(planes->grid, row_step, roots, cancellable) : NULL;
-    if (g_cancellable_is_cancelled(cancellable))
+    if (tsl_must_stop(cancellable))
         return;
     for (size_t site = 0; site < n_sites; site++) {
         const float local = OWN_SHARE * roots[site] + (1 - OWN_SHARE) * nearby[site];

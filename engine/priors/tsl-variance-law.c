@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-buffer.h"
 #include "core/tsl-matrix.h"
 #include "priors/tsl-potential.h"
@@ -248,7 +249,7 @@ static double weigh_block(const Sites *sites, size_t first, size_t count, size_t
 TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMoments *moments,
                                        TslSourceModel *source, float *variances)
 {
-    if (g_cancellable_is_cancelled(step->cancellable))
+    if (tsl_must_stop(step->cancellable))
         return (TslLawFindings){0};
 
     const size_t n_sites = tsl_grid_sites(moments->planes->grid);
@@ -269,14 +270,14 @@ TslLawFindings tsl_variance_law_update(const TslLawStep *step, const TslSourceMo
         source->power = power;
     fill_table(step->prior, source->shape, table);
 
-    if (is_tied && !g_cancellable_is_cancelled(step->cancellable))
+    if (is_tied && !tsl_must_stop(step->cancellable))
         tsl_tie_average(step->prior, moments->planes, squares, (float)source->power, variances);
 
     const Sites sites = {step, moments, source, table, squares, is_tied};
     double log_density = 0;
 
     for (size_t first = 0; first < n_sites; first += BLOCK) {
-        if (g_cancellable_is_cancelled(step->cancellable))
+        if (tsl_must_stop(step->cancellable))
             return (TslLawFindings){0};
         log_density += weigh_block(&sites, first, MIN(BLOCK, n_sites - first), stride,
                                    step->learns ? &sums : NULL, variances);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "registration/tsl-edge-search.h"
 
 #define FEW_BLOCKS ((size_t)128)
@@ -55,7 +56,7 @@ static TslEdgeMatch search(const TslReferences *references, TslPyramid *picture,
         top++;
     for (int turns = 0; turns <= may_turn; turns++) {
         for (size_t i = 0; i < MIN(N_SEARCHED, top + 1) && best.height < CLEAR_PEAK &&
-                           !g_cancellable_is_cancelled(cancellable);
+                           !tsl_must_stop(cancellable);
              i++) {
             const TslEdgeMatch match =
                 tsl_search_edges(references, picture, top - i, origin, turns);
@@ -85,7 +86,7 @@ TslRegistration tsl_register(const TslReferences *references, TslPyramid *pictur
 
         found.warp = tsl_blocks_refine(blocks, found.warp, MOST_STEPS / 2);
     }
-    for (size_t level = match.level + 1; level-- > 0 && !g_cancellable_is_cancelled(cancellable);) {
+    for (size_t level = match.level + 1; level-- > 0 && !tsl_must_stop(cancellable);) {
         g_autoptr(TslBlocks) blocks =
             tsl_blocks_new(references, picture, level, HUGE_VAL, MANY_BLOCKS);
 

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "rooms/tsl-bins.h"
 #include "rooms/tsl-heard.h"
 
@@ -100,7 +101,7 @@ void tsl_heard_margins(const TslDataset *dataset, size_t n_sources, const TslSou
     double squares[MOST] = {0};
     double powers[MOST] = {0};
 
-    for (size_t index = 0; index < n_rows && !g_cancellable_is_cancelled(cancellable); index++) {
+    for (size_t index = 0; index < n_rows && !tsl_must_stop(cancellable); index++) {
         read_row(&row, index);
         for (size_t i = 0; i < count; i++)
             sums[i] += courses[i];
@@ -109,7 +110,7 @@ void tsl_heard_margins(const TslDataset *dataset, size_t n_sources, const TslSou
         squares[j] = dot(grid.width, sums + j * grid.width, sums + j * grid.width);
         margins[j] = 0;
     }
-    for (size_t index = 0; index < n_rows && !g_cancellable_is_cancelled(cancellable); index++) {
+    for (size_t index = 0; index < n_rows && !tsl_must_stop(cancellable); index++) {
         read_row(&row, index);
         for (size_t j = 0; j < n_sources; j++) {
             margins[j] += row.powers[j] * measure_margin(&row, j, sums, squares);

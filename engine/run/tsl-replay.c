@@ -1,5 +1,6 @@
 #include "run/tsl-replay.h"
 
+#include "core/tsl-brake.h"
 #include "model/tsl-match.h"
 #include "solver/tsl-solver.h"
 
@@ -44,7 +45,7 @@ static double seconds_at(const TslReplay *replay, size_t iteration)
 static void record(TslReplay *replay, double seconds_before, gint64 began)
 {
     const double seconds =
-        seconds_before + (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
+        seconds_before + (double)(tsl_working_time(replay->cancellable) - began) / G_USEC_PER_SEC;
 
     TslEstimate *estimate = tsl_solver_estimate(replay->solver);
     const bool has_ended = tsl_solver_status(replay->solver) != TSL_STATUS_RUNNING;
@@ -88,7 +89,7 @@ static bool begin(TslReplay *replay, GError **error)
 
 bool tsl_replay_approach(TslReplay *replay, size_t iteration, GError **error)
 {
-    const gint64 began = g_get_monotonic_time();
+    const gint64 began = tsl_working_time(replay->cancellable);
 
     if (g_cancellable_set_error_if_cancelled(replay->cancellable, error))
         return false;
@@ -193,7 +194,7 @@ const TslSettings *tsl_replay_settings(const TslReplay *replay, size_t iteration
 
 bool tsl_replay_configure(TslReplay *replay, const TslSettings *settings, GError **error)
 {
-    const gint64 began = g_get_monotonic_time();
+    const gint64 began = tsl_working_time(replay->cancellable);
 
     if (!tsl_solver_configure(replay->solver, settings, error))
         return false;

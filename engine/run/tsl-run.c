@@ -1,6 +1,10 @@
 #include "run/tsl-run.h"
 
+#include "core/tsl-brake.h"
 #include "run/tsl-worker.h"
+
+/* A step that ends within this time of a halt is still shown. */
+#define GRACE (G_USEC_PER_SEC / 20)
 
 struct _TslRun {
     GObject parent_instance;
@@ -13,6 +17,8 @@ G_DEFINE_FINAL_TYPE(TslRun, tsl_run, G_TYPE_OBJECT)
 static void send(TslRun *self, TslCommand command)
 {
     g_async_queue_push(self->mailbox->commands, g_memdup2(&command, sizeof command));
+    if (command.kind != TSL_COMMAND_SET_PACE)
+        tsl_brake_release(self->mailbox->cancellable);
 }
 
 static gboolean collect_news(gpointer data)
@@ -34,7 +40,7 @@ static gboolean collect_news(gpointer data)
         self->snapshot = snapshot;
         g_signal_emit_by_name(self, "changed");
     }
-    if (progress)
+    if (progress && !tsl_brake_is_applied(mailbox->cancellable))
         g_signal_emit_by_name(self, "progressed", progress);
     return G_SOURCE_CONTINUE;
 }
@@ -114,9 +120,16 @@ void tsl_run_pause(TslRun *run)
     send(run, (TslCommand){.kind = TSL_COMMAND_PAUSE});
 }
 
+void tsl_run_halt(TslRun *run)
+{
+    tsl_run_pause(run);
+    tsl_brake_apply(run->mailbox->cancellable, GRACE);
+}
+
 void tsl_run_step(TslRun *run)
 {
-    send(run, (TslCommand){.kind = TSL_COMMAND_STEP});
+    if (!tsl_brake_release(run->mailbox->cancellable))
+        send(run, (TslCommand){.kind = TSL_COMMAND_STEP});
 }
 
 void tsl_run_step_part(TslRun *run)

@@ -27,9 +27,15 @@ TslRun *tsl_run_resume(TslSnapshot *snapshot);
 TslSnapshot *tsl_run_get_snapshot(TslRun *run);
 
 void tsl_run_play(TslRun *run);
+
+/* Once the work that was asked for is done and published. */
 void tsl_run_pause(TslRun *run);
 
-/* Pauses after one more iteration. */
+/* Pauses at once, if need be in the middle of a step. No snapshot comes then, and the next request
+ * other than a pace finishes that step first. */
+void tsl_run_halt(TslRun *run);
+
+/* Pauses after one more iteration, which may be the one that was halted. */
 void tsl_run_step(TslRun *run);
 
 /* Each of these pauses too. Going back forgets nothing, until the settings are changed there. */

@@ -1,5 +1,6 @@
 #include "run/tsl-worker.h"
 
+#include "core/tsl-brake.h"
 #include "core/tsl-meter.h"
 #include "core/tsl-parallel.h"
 #include "run/tsl-timeline.h"
@@ -85,15 +86,18 @@ static TslRunState state_of(const Worker *worker)
 
 static void publish(Worker *worker)
 {
-    const gint64 began = g_get_monotonic_time();
+    GCancellable *cancellable = worker->mailbox->cancellable;
+    const gint64 began = tsl_working_time(cancellable);
 
     post(worker->mailbox,
          worker->timeline ? tsl_timeline_snapshot(worker->timeline, state_of(worker))
                           : tsl_snapshot_new(TSL_RUN_FAILED, NULL, NULL),
          NULL);
     worker->is_stale = false;
+
+    const gint64 cost = tsl_working_time(cancellable) - began;
     worker->next_snapshot_time =
-        began + MAX(FRAME_TIME, WORK_PER_SNAPSHOT * (g_get_monotonic_time() - began));
+        g_get_monotonic_time() - cost + MAX(FRAME_TIME, WORK_PER_SNAPSHOT * cost);
 }
 
 /* One piece of the work that the timeline owes; false when there was none. */
@@ -260,6 +264,7 @@ TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, T
 
     mailbox->commands = g_async_queue_new_full(g_free);
     mailbox->cancellable = g_cancellable_new();
+    tsl_brake_attach(mailbox->cancellable);
     mailbox->wake_up = g_source_ref(wake_up);
     g_mutex_init(&mailbox->lock);
     *worker = (Worker){
@@ -267,7 +272,6 @@ TslMailbox *tsl_worker_start(TslDataset *dataset, const TslSettings *settings, T
         .dataset = tsl_dataset_ref(dataset),
         .settings = *settings,
         .resumed = resumed ? tsl_snapshot_ref(resumed) : NULL,
-
         .is_paused = true,
     };
     g_thread_unref(g_thread_new("teasel-run", work, worker));

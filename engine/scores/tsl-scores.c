@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/tsl-assignment.h"
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 
 /* So many tell which source is which. */
@@ -129,13 +130,13 @@ void tsl_score_sources(const TslTruth *truth, size_t n_sources, size_t n_sites, 
     g_autofree size_t *matches = g_new(size_t, n);
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < n * n; i++)
-        if (!g_cancellable_is_cancelled(cancellable))
+        if (!tsl_must_stop(cancellable))
             correlations[i] = match(n_sites, (n_sites / MATCHING_SITES) | 1,
                                     truth->sources + i % n * n_sites, sources[i / n].values);
     tsl_assign(n, correlations, matches);
 #pragma omp parallel for schedule(dynamic)
     for (size_t j = 0; j < n; j++) {
-        if (g_cancellable_is_cancelled(cancellable))
+        if (tsl_must_stop(cancellable))
             continue;
 
         TslSource *source = &sources[j];

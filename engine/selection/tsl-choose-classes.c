@@ -2,6 +2,7 @@
 #include <gsl/gsl_statistics.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "methods/tsl-noiseless-ica.h"
 #include "selection/tsl-prior-selection.h"
 
@@ -89,7 +90,7 @@ void tsl_choose_classes(const TslTrialData *data, const TslModel *model, bool is
                 goes_on = true;
             }
         }
-        goes_on &= !g_cancellable_is_cancelled(data->cancellable);
+        goes_on &= !tsl_must_stop(data->cancellable);
     }
     if (n <= MOST_SOURCES_TRIMMED ||
         tsl_must_join_sources(settings, data->values->grid.kind, model->n_dims))

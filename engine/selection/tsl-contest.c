@@ -4,6 +4,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "diagnostics/tsl-dependence.h"
 #include "diagnostics/tsl-structure.h"
@@ -217,7 +218,7 @@ TslReferee tsl_contest_appoint_referee(TslContest *contest, size_t n_splits)
 {
     TslReferee referee = tsl_referee_make(&contest->sample, contest->n_components, n_splits);
 
-    if (g_cancellable_is_cancelled(contest->sample.cancellable)) {
+    if (tsl_must_stop(contest->sample.cancellable)) {
         tsl_referee_clear(&referee);
         return referee;
     }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/tsl-brake.h"
+
 #define FITTING_STEPS ((size_t)80)
 
 TslMultistart tsl_multistart_make(const TslTrialData *data, const TslSettings *settings)
@@ -83,7 +85,7 @@ void tsl_multistart_fit_winner(TslMultistart *multistart)
     TslProgress progress = {.gain = HUGE_VAL};
 
     while (hidden->n_steps < FITTING_STEPS && !tsl_hidden_has_converged(hidden, progress) &&
-           !g_cancellable_is_cancelled(data->cancellable)) {
+           !tsl_must_stop(data->cancellable)) {
         progress = tsl_hidden_climb(hidden);
         tsl_trace_add(data->trace, hidden->model,
                       tsl_hidden_record(hidden, TSL_STAGE_SAMPLE, progress), &progress);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "diagnostics/tsl-dependence.h"
 #include "diagnostics/tsl-structure.h"
 #include "selection/tsl-contest.h"
@@ -170,7 +171,7 @@ TslReplicas tsl_select_prior(const TslTrialData *data, size_t n_components, TslC
         if (replicas.referee.unmixing)
             for_sound = find_sound(&contest, candidates, n_candidates, trials);
     }
-    if (g_cancellable_is_cancelled(data->cancellable))
+    if (tsl_must_stop(data->cancellable))
         return replicas;
     replicas.has_runner_up = for_sound != NULL;
     for (size_t i = 0; i < MAX(n_candidates, 1); i++)

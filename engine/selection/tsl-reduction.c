@@ -89,7 +89,7 @@ TslReduction tsl_reduce(const TslTrialData *data, size_t n_sources)
     for (const TslPlanes *finer = data->values; can_halve(finer); finer = reduction.values) {
         g_autoptr(TslPlanes) half = tsl_planes_halve(finer, data->cancellable);
 
-        if (g_cancellable_is_cancelled(data->cancellable) ||
+        if (tsl_must_stop(data->cancellable) ||
             measure_roughness(half, n_sources) > fmax(measure_roughness(finer, n_sources), SMOOTH))
             break;
         tsl_reduction_clear(&reduction);

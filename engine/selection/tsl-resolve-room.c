@@ -74,8 +74,7 @@ static size_t count_sources(const TslChannels *channels, TslSettings settings,
     settings.n_sources = (int)channels->rank;
 
     g_autoptr(TslRoomFit) fit = tsl_room_fit_new(channels, &settings, cancellable);
-    while (!g_cancellable_is_cancelled(cancellable) &&
-           !tsl_room_fit_step(fit, settings.alpha).has_ended)
+    while (!tsl_must_stop(cancellable) && !tsl_room_fit_step(fit, settings.alpha).has_ended)
         ;
 
     g_autoptr(TslRoom) room = tsl_room_fit_room(fit);

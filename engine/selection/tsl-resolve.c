@@ -38,8 +38,7 @@ static void project(Draft *draft, const TslChannels *channels, size_t n_sources,
                     GCancellable *cancellable)
 {
     n_sources = MIN(n_sources, channels->rank);
-    if (draft->made->whitening &&
-        (n_sources == draft->n_projected || g_cancellable_is_cancelled(cancellable)))
+    if (draft->made->whitening && (n_sources == draft->n_projected || tsl_must_stop(cancellable)))
         return;
     draft->n_projected = n_sources;
     g_clear_pointer(&draft->made->values, tsl_planes_unref);
@@ -130,7 +129,7 @@ static void consider_reduction(Draft *draft, const TslSettings *asked, guint fir
     TslReplicas replicas =
         tsl_select_prior(&reduced, draft->n_projected, made->refuted, &settings, trials);
 
-    if (g_cancellable_is_cancelled(reduced.cancellable) || !has_classes_of_steps(&settings) ||
+    if (tsl_must_stop(reduced.cancellable) || !has_classes_of_steps(&settings) ||
         !(is_settled || draft->settings.prior == TSL_PRIOR_AR ||
           tsl_reduction_refutes(draft->reduction, &replicas.halves, &made->replicas.halves))) {
         tsl_replicas_clear(&replicas);

@@ -5,6 +5,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
+#include "core/tsl-brake.h"
 #include "core/tsl-matrix.h"
 #include "domains/tsl-domain.h"
 #include "methods/tsl-first-guess.h"
@@ -149,7 +150,7 @@ static TslEntry try_recipe(const TslMultistart *multistart, const Recipe *recipe
                                                                           : recipe->signal_radius;
 
     if ((radius > 0 && quality == TSL_PLANES_PLAIN) || (recipe->turns_at_random && !is_guess) ||
-        (recipe != recipes && g_cancellable_is_cancelled(multistart->data->cancellable)))
+        (recipe != recipes && tsl_must_stop(multistart->data->cancellable)))
         return (TslEntry){0};
 
     g_autoptr(TslPlanes) planes = radius > 0 ? tsl_planes_smooth(multistart->sample, radius)
@@ -249,7 +250,7 @@ static void enter_determined(TslMultistart *multistart, TslModel *reference, boo
     if (is_auto && is_guess && (!tsl_prior_has_classes(prior) || tsl_leaves_classes_open(settings)))
         refine(multistart, multistart->data->trace, reference);
     if (is_auto && is_guess && multistart->data->rival &&
-        !g_cancellable_is_cancelled(multistart->data->cancellable))
+        !tsl_must_stop(multistart->data->cancellable))
         consult_halves(multistart, reference);
     if (tsl_leaves_classes_open(settings))
         choose_classes(multistart, reference, is_guess, settings, trials);

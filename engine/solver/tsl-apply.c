@@ -144,8 +144,7 @@ static void infer(TslPlanes *values, TslModel *model, const TslResult *fitted, T
                            ? tsl_method_for_model(model, &settings, planes->grid.kind)
                            : fitted->plan->method->applier,
                        planes, model, &settings, 0, way->cancellable);
-    for (int sweep = 0; sweep < MAX_SWEEPS && !g_cancellable_is_cancelled(way->cancellable);
-         sweep++) {
+    for (int sweep = 0; sweep < MAX_SWEEPS && !tsl_must_stop(way->cancellable); sweep++) {
         const double before = objective;
         objective = tsl_hidden_step(hidden, (TslStep){0}).objective;
         if (fabs(objective - before) < SETTLED)
@@ -222,7 +221,7 @@ static TslResult *apply(TslEstimate *estimate, const TslResult *fitted, TslDatas
     } else {
         tsl_read_linear(values, model, sources, cancellable);
     }
-    for (size_t j = 0; j < n && !g_cancellable_is_cancelled(cancellable); j++)
+    for (size_t j = 0; j < n && !tsl_must_stop(cancellable); j++)
         for (size_t site = 0; site < tsl_grid_sites(dataset->grid); site++)
             sources[j].values[site] += (float)levels[j];
 

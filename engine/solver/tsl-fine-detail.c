@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/tsl-brake.h"
 #include "observation/tsl-draft.h"
 
 /* Detail of this size, against its median, is halved: about 1.3 deviations of the noise. */
@@ -40,8 +41,7 @@ void tsl_add_fine_detail(TslResult *result, GCancellable *cancellable)
 
     if (!result->observation || result->observation->n_shifted == 0)
         return;
-    for (size_t j = 0; j < result->estimate->n_sources && !g_cancellable_is_cancelled(cancellable);
-         j++) {
+    for (size_t j = 0; j < result->estimate->n_sources && !tsl_must_stop(cancellable); j++) {
         const float noise = measure_noise(result, j);
         float *values = result->sources[j].values;
 

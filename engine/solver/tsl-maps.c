@@ -13,8 +13,7 @@ static uint8_t *find_contours(TslGrid grid, const uint8_t *labels, GCancellable 
 {
     uint8_t *contours = tsl_buffer_new(tsl_grid_sites(grid), 1);
 
-    for (size_t row = 0, site = 0;
-         site < tsl_grid_sites(grid) && !g_cancellable_is_cancelled(cancellable);
+    for (size_t row = 0, site = 0; site < tsl_grid_sites(grid) && !tsl_must_stop(cancellable);
          row = (row + 1) % tsl_grid_slice(grid).height)
         for (size_t column = 0; column < grid.width; column++, site++)
             contours[site] = (column > 0 && labels[site] != labels[site - 1]) ||

@@ -212,7 +212,7 @@ TslResult *tsl_solver_result(TslSolver *solver, TslDetail detail)
     add_what_was_learnt(solver->fit, &result->settings);
 
     add_intervals(solver, result);
-    if (arrangement && !g_cancellable_is_cancelled(solver->cancellable))
+    if (arrangement && !tsl_must_stop(solver->cancellable))
         tsl_arrange_result(arrangement, result);
     tsl_judge(resolved, solver->assessment, result);
     result->notes = tsl_list_notes(solver->channels, result, true);

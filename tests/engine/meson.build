@@ -10,6 +10,7 @@ engine_support_dep = declare_dependency(
 foreach name : [
   'any-settings',
   'awkward',
+  'brake',
   'criterion',
   'cubes',
   'explanation',

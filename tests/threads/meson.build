@@ -4,6 +4,7 @@ wrapped = [
   'g_async_queue_timeout_pop',
   'g_async_queue_try_pop',
   'g_atomic_rc_box_release_full',
+  'g_cond_wait',
   'g_mutex_lock',
   'g_mutex_unlock',
 ]

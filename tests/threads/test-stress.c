@@ -23,7 +23,8 @@ static void read_snapshot(TslRun *run, size_t *n_read)
 static void command(TslRun *run, GRand *random)
 {
     static void (*const plain[])(TslRun *) = {tsl_run_play, tsl_run_play,      tsl_run_pause,
-                                              tsl_run_step, tsl_run_step_part, tsl_run_restart};
+                                              tsl_run_step, tsl_run_step_part, tsl_run_restart,
+                                              tsl_run_halt};
     const int choice = g_rand_int_range(random, -2, G_N_ELEMENTS(plain));
     TslSettings settings = tsl_test_settings(problem);
 

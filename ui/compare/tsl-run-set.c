@@ -50,11 +50,16 @@ static bool can_go_on(const Member *member)
     return state_of(member) == TSL_RUN_PAUSED || state_of(member) == TSL_RUN_PLAYING;
 }
 
+static bool is_out_of_line(const Member *member)
+{
+    return member->document &&
+           state_of(member) == (member->set->is_paused ? TSL_RUN_PLAYING : TSL_RUN_PAUSED);
+}
+
 static void follow_set(const Member *member)
 {
-    if (member->document &&
-        state_of(member) == (member->set->is_paused ? TSL_RUN_PLAYING : TSL_RUN_PAUSED))
-        tsl_document_toggle(member->document);
+    if (is_out_of_line(member))
+        tsl_document_set_paused(member->document, member->set->is_paused);
 }
 
 /* A finished run plays again when its settings are edited, but not while the others wait. */
@@ -301,7 +306,8 @@ static void set_paused(TslRunSet *self, bool is_paused)
 {
     self->is_paused = is_paused;
     for (size_t i = 0; i < self->members->len; i++)
-        follow_set(member_at(self, i));
+        if (is_out_of_line(member_at(self, i)))
+            tsl_document_toggle(member_at(self, i)->document);
     emit_changed(self);
 }
 

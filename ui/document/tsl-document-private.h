@@ -34,7 +34,6 @@ TslDocument *tsl_document_new_showing(TslInputs *inputs, TslSnapshot *snapshot, 
  * is made again from its changes. */
 TslRun *tsl_document_need_run(TslDocument *self);
 void tsl_document_hold_run(TslDocument *self, TslRun *run);
-void tsl_document_set_paused(TslDocument *self, bool is_paused);
 
 /* tsl-document-undo.c */
 /* Call it before every change. `burst` is as for tsl_undo_stack_push(). */

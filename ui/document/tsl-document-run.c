@@ -111,7 +111,10 @@ void tsl_document_set_paused(TslDocument *self, bool is_paused)
 
 void tsl_document_toggle(TslDocument *self)
 {
-    if (tsl_document_get_state(self) != TSL_RUN_FINISHED) {
+    if (tsl_document_get_state(self) == TSL_RUN_PLAYING) {
+        tsl_document_set_paused(self, true);
+        tsl_run_halt(self->run);
+    } else if (tsl_document_get_state(self) != TSL_RUN_FINISHED) {
         tsl_document_set_paused(self, !self->is_paused);
     } else if (tsl_document_get_timeline(self).can_move) {
         tsl_document_seek(self, 0);

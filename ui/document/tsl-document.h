@@ -67,8 +67,11 @@ TslDocument *tsl_document_undo(TslDocument *self, TslUndoWay way);
 /* Playing or paused as soon as that is asked for, however long an iteration takes. */
 TslRunState tsl_document_get_state(TslDocument *self);
 
-/* Plays or pauses; a finished run is played again from its beginning, and keeps its timeline. */
+/* Plays, or halts the engine where it is. A finished run is played again from its beginning, and
+ * keeps its timeline. */
 void tsl_document_toggle(TslDocument *self);
+/* A pause that lets the engine finish what it was asked for. */
+void tsl_document_set_paused(TslDocument *self, bool is_paused);
 void tsl_document_step(TslDocument *self);
 void tsl_document_step_part(TslDocument *self);
 void tsl_document_restart(TslDocument *self);

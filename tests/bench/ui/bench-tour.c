@@ -204,7 +204,7 @@ static bool has_run(Tour *tour)
 
     if (has_waited(tour) && tsl_step_has_prior(&tsl_scene_estimate(scene)->step) &&
         tsl_document_get_state(document_of(tour)) == TSL_RUN_PLAYING)
-        tsl_document_toggle(document_of(tour));
+        tsl_document_set_paused(document_of(tour), true);
     return tsl_document_get_state(document_of(tour)) != TSL_RUN_PLAYING &&
            scene->snapshot->state != TSL_RUN_PLAYING;
 }

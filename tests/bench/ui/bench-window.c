@@ -113,7 +113,47 @@ static void keep_playing(TslDocument *document, const gulong *handler)
     g_signal_handler_unblock(document, *handler);
 }
 
-/* The controls answer at once; the engine finishes what it is doing, and sends a last picture. */
+static char *read_about_thread(const char *id, const char *what)
+{
+    g_autofree char *path = g_build_filename("/proc/self/task", id, what, NULL);
+    char *text = NULL;
+
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+/* Processor time, without the drawing. OpenMP's threads bear the name of their master. */
+static double engine_seconds(void)
+{
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    double seconds = 0;
+
+    for (const char *id = g_dir_read_name(threads); id; id = g_dir_read_name(threads)) {
+        g_autofree char *name = read_about_thread(id, "comm");
+        g_autofree char *times = read_about_thread(id, "schedstat");
+
+        if (times && g_strcmp0(name, "teasel-run\n") == 0)
+            seconds += 1e-9 * g_ascii_strtod(times, NULL);
+    }
+    return seconds;
+}
+
+/* Until the end of the last slice of time in which the engine was at work. */
+static double wait_for_rest(gint64 began)
+{
+    const double slice = 0.02;
+    double busy_until = 0;
+
+    while (tsl_seconds_since(began) < busy_until + 0.5) {
+        const double before = engine_seconds();
+
+        wait_for(slice);
+        if (engine_seconds() > before)
+            busy_until = tsl_seconds_since(began);
+    }
+    return busy_until;
+}
+
 static void time_stops(const TslFixture *fixture, const char *input)
 {
     double slowest_answer = 0;
@@ -131,8 +171,7 @@ static void time_stops(const TslFixture *fixture, const char *input)
         tsl_document_toggle(document_of(fixture));
         wait_for_signal(gtk_widget_get_frame_clock(GTK_WIDGET(fixture->window)), "after-paint");
         slowest_answer = fmax(slowest_answer, tsl_seconds_since(began));
-        WAIT_UNTIL(state_on_screen(fixture) != TSL_RUN_PLAYING);
-        slowest_rest = fmax(slowest_rest, tsl_seconds_since(began));
+        slowest_rest = fmax(slowest_rest, wait_for_rest(began));
     }
     tsl_bench_report("stop, shown", input, slowest_answer, 0);
     tsl_bench_report("stop, engine at rest", input, slowest_rest, 0);
