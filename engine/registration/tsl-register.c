@@ -39,9 +39,12 @@ static bool plainly_holds(const TslReferences *references, TslPyramid *picture, 
         return false;
 
     const TslWarp better = tsl_blocks_refine(blocks, warp, 2);
-    return tsl_warp_distance(better, warp, picture->grid) < NEGLIGIBLE ||
-           (tsl_warp_distance(better, warp, picture->grid) < 4 * NEGLIGIBLE &&
-            tsl_blocks_compare(blocks, better, warp) < 1);
+    const double distance = tsl_warp_distance(better, warp, picture->grid);
+    /* Evidence grows with the root of the blocks, so many would not make less than this sure. */
+    const double hint = TSL_SURE_EVIDENCE * sqrt((double)FEW_BLOCKS / (double)MANY_BLOCKS);
+
+    return distance < NEGLIGIBLE ||
+           (distance < 4 * NEGLIGIBLE && tsl_blocks_compare(blocks, better, warp) < hint);
 }
 
 static TslEdgeMatch search(const TslReferences *references, TslPyramid *picture, TslWarp origin,
