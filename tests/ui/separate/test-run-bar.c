@@ -53,7 +53,7 @@ static void test_rewinding(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED
 
 static void test_parts(TslFixture *fixture, gconstpointer data G_GNUC_UNUSED)
 {
-    static const char *const meanings[] = {"A, the classes and the noise*",
+    static const char *const meanings[] = {"The classes, the noise and A’s free columns*",
                                            "Each label is weighed*", "Each class pulls*"};
 
     tsl_fixture_open_example(fixture, "switching");
