@@ -3,8 +3,12 @@
 #include <math.h>
 
 #include "core/tsl-brake.h"
+#include "scores/tsl-scores.h"
 
 #define FITTING_STEPS ((size_t)80)
+
+/* In nats. Starts that end closer than this have found one optimum. */
+#define LEAST_LEAD 1.0
 
 TslMultistart tsl_multistart_make(const TslTrialData *data, const TslSettings *settings)
 {
@@ -56,13 +60,30 @@ TslEntry tsl_multistart_try(const TslMultistart *multistart, const TslModel *fir
     return entry;
 }
 
+static double measure_turn(const TslEntry *entry)
+{
+    const TslModel *first = entry->first;
+
+    return tsl_column_angle(first->n_dims, first->n_sources, first->mixing, entry->fitted->mixing);
+}
+
+/* Of two starts that lead to one optimum, the nearer is the better. */
+static bool beats_best(const TslMultistart *multistart, const TslEntry *entry)
+{
+    const TslEntry *best = &multistart->best;
+    const double lead = (entry->progress.objective - best->progress.objective) *
+                        (double)multistart->sample->n_observed;
+
+    if (!best->first || isnan(best->progress.objective))
+        return true;
+    return fabs(lead) < LEAST_LEAD ? measure_turn(entry) < measure_turn(best) : lead > 0;
+}
+
 void tsl_multistart_keep_best(TslMultistart *multistart, TslEntry entry)
 {
-    const double best = multistart->best.progress.objective;
-
     if (entry.step.method)
         tsl_trace_add(multistart->data->trace, entry.fitted, entry.step, &entry.progress);
-    if (!multistart->best.first || entry.progress.objective > best || isnan(best)) {
+    if (beats_best(multistart, &entry)) {
         const TslEntry loser = multistart->best;
 
         multistart->best = entry;

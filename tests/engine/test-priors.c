@@ -1,5 +1,6 @@
 /* Each prior draws samples of itself, and finds their mixing matrix and parameters again. */
 #include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "core/tsl-error.h"
@@ -175,20 +176,32 @@ static void test_estimators(gconstpointer data)
     }
 }
 
-/* At low noise the textbook's steps are tiny; at high noise they get there. */
-static void test_textbook(void)
+/* Joint MAP stays near its start, so one draw would say little. */
+static void check_textbook_in_noise(TslEstimator estimator)
 {
-    for (TslEstimator estimator = 0; estimator <= TSL_ESTIMATOR_GIBBS; estimator++) {
-        const TslProblem noisy = {TSL_IMAGE(64, 64), 3, 2, 2, 1, 10, 7};
+    double errors[15], label_errors[G_N_ELEMENTS(errors)];
+
+    for (unsigned i = 0; i < G_N_ELEMENTS(errors); i++) {
+        const TslProblem noisy = {TSL_IMAGE(64, 64), 3, 2, 2, 1, 10, 7 + i};
         TslSettings settings = tsl_test_settings(noisy);
         g_autoptr(TslDataset) dataset = tsl_test_dataset(noisy);
         settings.is_textbook = true;
         settings.estimator = estimator;
         settings.max_iterations = 100;
         g_autoptr(TslResult) result = tsl_test_solve(dataset, &settings);
-        g_assert_cmpfloat(result->estimate->amari, <, 0.04);
-        g_assert_cmpfloat(result->sources[0].label_error, <, 0.05);
+        errors[i] = result->estimate->amari;
+        label_errors[i] = result->sources[0].label_error;
     }
+    g_assert_cmpfloat(gsl_stats_median(errors, 1, G_N_ELEMENTS(errors)), <,
+                      estimator == TSL_ESTIMATOR_JMAP ? 0.04 : 0.01);
+    g_assert_cmpfloat(gsl_stats_median(label_errors, 1, G_N_ELEMENTS(errors)), <, 0.05);
+}
+
+/* At low noise the textbook's steps are tiny; at high noise they get there. */
+static void test_textbook(void)
+{
+    for (TslEstimator estimator = 0; estimator <= TSL_ESTIMATOR_GIBBS; estimator++)
+        check_textbook_in_noise(estimator);
 
     const TslProblem clean = {TSL_IMAGE(64, 64), 3, 2, 3, 1.3, 50, 2};
     TslSettings settings = tsl_test_settings(clean);
