@@ -19,6 +19,9 @@
 /* A ratio of kurtoses. It is about 1 for noises, waves, resonances and bursts. */
 #define FAR_SPARSER 1.7
 
+/* A Gaussian has 3, and a uniform law 1.8. */
+#define LIGHT_KURTOSIS 2.5
+
 /* Half-cycles in the record. */
 #define N_SLOWEST ((size_t)6)
 
@@ -173,6 +176,16 @@ static Kurtosis measure_kurtosis(const TslPlanes *planes, size_t index, double o
 
     const double scale = (double)tsl_grid_sites(grid) / (power * power);
     return (Kurtosis){observed * scale * sums.whole, scale * sums.by_rows};
+}
+
+bool tsl_has_light_tails(const TslPlanes *planes)
+{
+    const double observed = (double)planes->n_observed / (double)tsl_grid_sites(planes->grid);
+
+    for (size_t p = 0; p < planes->n_planes; p++)
+        if (measure_kurtosis(planes, p, observed).whole < LIGHT_KURTOSIS)
+            return true;
+    return false;
 }
 
 double tsl_measure_sound(TslPlanes *planes, size_t n, size_t hop)

@@ -12,6 +12,9 @@ double tsl_measure_colour(const TslPlanes *planes, size_t index);
 /* Whether nothing tells it from such noise, however little would be enough. */
 bool tsl_looks_like_noise(const TslPlanes *planes, size_t index);
 
+/* Whether any plane has tails that are clearly lighter than a Gaussian's, as flat regions do. */
+bool tsl_has_light_tails(const TslPlanes *planes);
+
 /* Whether the order of the sites tells anything: in the values of any plane, or in their sizes. */
 bool tsl_order_matters(const TslPlanes *planes);
 

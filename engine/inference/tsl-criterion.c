@@ -1,5 +1,6 @@
 #include "inference/tsl-criterion.h"
 
+#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>
 #include <string.h>
@@ -46,6 +47,8 @@ TslCriterion tsl_criterion_make(const TslModel *model, const TslHyperparameters 
         n_classes += model->sources[j].n_classes;
 
     const size_t n_means = n_classes > 0 || model->mixture ? n_classes : model->n_dims;
+    criterion.holds_columns =
+        n_classes == 0 || model->mixture || !tsl_prior_has_means(&model->prior);
     if (model->mixture)
         n_classes = model->mixture->n_joint * model->n_sources;
     criterion.first_mean = model->n_dims * model->n_sources;
@@ -169,21 +172,52 @@ double tsl_criterion_add_priors(const TslCriterion *criterion, const TslModel *m
     return cost;
 }
 
+/* The gradient of the logarithm of column j's length. */
+static void slope_of_column(const TslModel *model, size_t j, double *slope)
+{
+    const size_t n = model->n_sources;
+    const double length = tsl_matrix_column_length(model->n_dims, n, model->mixing, j);
+
+    for (size_t p = j; p < model->n_dims * n; p += n)
+        slope[p] = model->mixing[p] / (length * length + 1e-12);
+}
+
+/* The same of source j's standard deviation. Its classes begin at `first`. */
+static void slope_of_source(const TslCriterion *criterion, const TslModel *model, size_t j,
+                            size_t first, double *slope)
+{
+    const TslSourceModel *source = &model->sources[j];
+    const double mean = cblas_ddot((int)source->n_classes, source->share, 1, source->mean, 1);
+    const double variance = tsl_source_power(source) - mean * mean + 1e-12;
+
+    for (size_t k = 0; k < source->n_classes; k++) {
+        const double weight = source->share[k] / variance;
+
+        slope[criterion->first_mean + first + k] = weight * (source->mean[k] - mean);
+        slope[criterion->first_variance + (model->prior.has_equal_classes ? j : first + k)] +=
+            weight * tsl_excess_variance(&model->prior, source->variance[k]) / 2;
+    }
+}
+
+/* Classes keep their source's deviation, to which their least variance is relative. If its column
+ * kept its length instead, two columns could close up, and so blow up a source of flat regions. */
 static void stiffen_scales(const TslCriterion *criterion, const TslModel *model,
                            double *information)
 {
     const size_t n = model->n_sources;
+    const size_t count = criterion->n_parameters;
 
-    for (size_t j = 0; j < n; j++) {
-        double square = 1e-12;
-        for (size_t p = j; p < criterion->first_mean; p += n)
-            square += model->mixing[p] * model->mixing[p];
+    for (size_t j = 0, first = 0; j < n; first += model->sources[j++].n_classes) {
+        g_autofree double *slope = tsl_matrix_new(count, 1);
+
         for (size_t p = j; j < model->n_locked && p < criterion->first_mean; p += n)
-            information[p * criterion->n_parameters + p] += LOCKED * criterion->n_sites;
-        for (size_t p = j; p < criterion->first_mean; p += n)
-            for (size_t q = j; q <= p; q += n)
-                information[p * criterion->n_parameters + q] +=
-                    criterion->stiffness * model->mixing[p] * model->mixing[q] / (square * square);
+            information[p * count + p] += LOCKED * criterion->n_sites;
+        if (j >= model->n_locked && !criterion->holds_columns)
+            slope_of_source(criterion, model, j, first, slope);
+        else
+            slope_of_column(model, j, slope);
+        cblas_dsyr(CblasRowMajor, CblasLower, (int)count, criterion->stiffness, slope, 1,
+                   information, (int)count);
     }
 }
 

@@ -17,7 +17,8 @@ struct TslCriterion {
     TslLikelihoodFunc likelihood;
     const void *data;
     double n_sites;
-    double stiffness; /* see tsl_criterion_evaluate() */
+    double stiffness;   /* see tsl_criterion_evaluate() */
+    bool holds_columns; /* their lengths fix the scales, whatever the prior */
     TslHyperparameters hyper;
     size_t n_parameters;
     /* Where each kind of parameter begins in the vector. */

@@ -170,6 +170,7 @@ void tsl_parameters_draw(const TslCriterion *rigid, TslModel *model, int n_steps
     TslCriterion soft = *rigid;
     const TslCriterion *criterion = &soft;
     soft.stiffness = soft.n_sites;
+    soft.holds_columns = true;
 
     g_autofree double *point = tsl_matrix_new(criterion->n_parameters, 1);
     g_autoptr(TslModel) trial = tsl_model_copy(model);

@@ -2,6 +2,7 @@
  * whole mixture. */
 #include "observation/tsl-slow-sources.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #include "core/tsl-matrix.h"
@@ -45,12 +46,19 @@
 /* Waves are drift only where every direction has this much of them, against what is faster. */
 #define LEAST_WANDER 0.1
 
+/* Of a histogram, in standard deviations of the fast part. */
+#define BIN_WIDTH 0.25
+
+/* Of the entropy power that independent parts must reach; the rest allows for a short record. */
+#define LEAST_ENTROPY_SHARE 0.8
+
 /* Covariances on the scale of each channel's fast part. */
 typedef struct {
     size_t n_channels;
     double slow[MOST_CHANNELS * MOST_CHANNELS], fast[MOST_CHANNELS * MOST_CHANNELS];
     size_t n_points;
     double points[TSL_DRAFT_SAMPLE * MOST_CHANNELS]; /* of the fast part, on that scale */
+    double slow_points[TSL_DRAFT_SAMPLE * MOST_CHANNELS];
     /* The most of any channel: the fast part's mean squared step between neighbours, over its
      * variance. */
     double roughness;
@@ -119,8 +127,8 @@ static bool measure(const TslDraft *draft, float *const *planes, Parts *parts)
     if (m < 2)
         return false;
 
-    g_autofree double *slow = tsl_matrix_new(n_sampled, m);
     g_autofree double *steps = tsl_matrix_new(n_sampled, m);
+    double *slow = parts->slow_points;
     double *fast = parts->points;
     for (size_t i = 0; i < n_sampled; i++) {
         const size_t site = tsl_draft_sample_site(draft, i);
@@ -152,8 +160,10 @@ static bool measure(const TslDraft *draft, float *const *planes, Parts *parts)
         scales[a] = 1 / sqrt(parts->fast[a * m + a]);
         parts->roughness = fmax(parts->roughness, parts->steps[a * m + a] / parts->fast[a * m + a]);
     }
-    for (size_t i = 0; i < count * m; i++)
+    for (size_t i = 0; i < count * m; i++) {
+        slow[i] *= scales[i % m];
         fast[i] *= scales[i % m];
+    }
     for (size_t i = 0; i < m * m; i++) {
         parts->slow[i] *= scales[i / m] * scales[i % m];
         parts->fast[i] *= scales[i / m] * scales[i % m];
@@ -196,6 +206,42 @@ static bool goes_on_smoothly(const Parts *parts, const double *direction)
     return SMOOTHER * roughness < parts->roughness;
 }
 
+/* Of a sum of the two parts along `direction`: e^2H, which is in step with a Gaussian's variance.
+ */
+static double measure_entropy_power(const Parts *parts, const double *direction, double slow_share,
+                                    double fast_share)
+{
+    const size_t m = parts->n_channels;
+    const size_t count = parts->n_points;
+    const double width = BIN_WIDTH / sqrt((double)count);
+    g_autofree double *values = tsl_matrix_new(count, 1);
+    double entropy = 0;
+
+    for (size_t i = 0; i < count * m; i++)
+        values[i / m] +=
+            direction[i % m] * (slow_share * parts->slow_points[i] + fast_share * parts->points[i]);
+    gsl_sort(values, 1, count);
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        if (end < count && floor(values[end] / width) == floor(values[first] / width))
+            continue;
+
+        const double share = (double)(end - first) / (double)count;
+        entropy -= share * log(share);
+        first = end;
+    }
+    return exp(2 * entropy);
+}
+
+/* Drift owes nothing to what it lies on, so by Shannon's inequality their sum has at least both
+ * entropy powers. With clearly less, they are parts of one source, such as broad shapes and their
+ * edges. */
+static bool completes_the_rest(const Parts *parts, const double *direction)
+{
+    return measure_entropy_power(parts, direction, 1, 1) <
+           LEAST_ENTROPY_SHARE * (measure_entropy_power(parts, direction, 1, 0) +
+                                  measure_entropy_power(parts, direction, 0, 1));
+}
+
 bool tsl_slow_part_is_sources(const TslDraft *draft, float *const *slow, TslSlowness slowness)
 {
     g_autofree Parts *parts = g_new(Parts, 1);
@@ -222,7 +268,8 @@ bool tsl_slow_part_is_sources(const TslDraft *draft, float *const *slow, TslSlow
     const double left = compare(parts, ratios, direction) / powers[0];
     if (ratios[0] <
             (draft->input->grid.kind == TSL_KIND_IMAGE ? LEAST_PICTURE_SWAMPING : LEAST_SWAMPING) ||
-        (ratios[m - 1] > FAINT && parts->roughness < SMOOTH))
+        (ratios[m - 1] > FAINT && parts->roughness < SMOOTH) ||
+        completes_the_rest(parts, direction))
         return true;
     if (slowness == TSL_SLOWNESS_OF_WAVES)
         return ratios[m - 1] < LEAST_WANDER;

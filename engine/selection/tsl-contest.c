@@ -20,6 +20,9 @@
 /* Edges then win only where classes hardly pass the check. */
 #define UNLABELLED_BIAS 0.05
 
+/* A turn by 45 degrees. */
+#define SADDLE_BIAS 0.5
+
 void tsl_contest_enter(TslContest *contest, const TslCandidate *candidate)
 {
     const TslHalves *rough = &contest->referee->halves;
@@ -162,10 +165,27 @@ static bool is_texture(const TslContest *contest, const TslEntrant *filters)
     return gsl_stats_max(unexplained, 1, n) < filters->bias / 10;
 }
 
+/* Under heavy tails, a source with light ones is a saddle of the likelihood. Brief fits to the
+ * halves stay on it, and a whole fit slides off. */
+static bool stands_on_saddle(const TslContest *contest, const TslEntrant *entrant)
+{
+    const TslSettings *settings = &entrant->replication.settings;
+    const size_t n = contest->n_components;
+
+    if (settings->prior != TSL_PRIOR_STUDENT || contest->sample.values->grid.kind != TSL_KIND_IMAGE)
+        return false;
+
+    g_autoptr(TslPlanes) sources = tsl_planes_transform(
+        contest->sample.values, n, n, tsl_halves_centre(&entrant->replication.halves));
+    return tsl_has_light_tails(sources);
+}
+
 /* The biases are those on photographs. In a picture of flat regions the classes are real, and only
  * they give its labels, so there the edges bear the bias instead. */
 static void revise_biases(TslContest *contest)
 {
+    if (stands_on_saddle(contest, contest->entrants))
+        contest->entrants->bias = SADDLE_BIAS;
     for (TslEntrant *entrant = contest->entrants + 1; entrant < contest->entrants + contest->count;
          entrant++) {
         const TslPrior prior = entrant->replication.settings.prior;

@@ -14,8 +14,8 @@
 /* Iterations without a higher objective or a shorter step, after which a run has stalled. */
 #define PATIENCE ((size_t)60)
 
-/* A held-out objective that has sunk by this much for each source, for so many iterations, will not
- * come back, however the steps shrink. */
+/* A held-out objective that has sunk by this much for each source, for so many iterations and with
+ * no shorter step, will not come back. */
 #define DEEP_FALL 0.003
 #define FALLING_PATIENCE ((size_t)20)
 
@@ -330,6 +330,7 @@ void tsl_solver_iterate(TslSolver *solver)
     }
     if (solver->report.length < 0.9 * solver->least_length) {
         solver->least_length = solver->report.length;
+        solver->n_falls = 0;
         solver->best_iteration = solver->n_iterations;
     }
     if (tsl_solver_status(solver) == TSL_STATUS_CONVERGED ||

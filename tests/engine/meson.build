@@ -25,6 +25,7 @@ foreach name : [
   'run',
   'scores',
   'settings',
+  'silhouette',
   'solver',
   'timeline',
   'uncertainty',
